@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Sourced by every script in this folder.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${SERRATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/serrate}
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf '%s: %s\n' "$(basename "$0")" "$*" >&2
+  exit 2
+}
+
+# Prints the comment that opens the calling script.
+usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+
+# build PRESET [TARGET...]: configures build/PRESET and builds it.
+build() {
+  local preset=$1 log
+  shift
+  say "building $preset"
+  log=$(cd "$root" && cmake --preset "$preset" 2>&1) || die "CMake could not configure:"$'\n'"$log"
+  cmake --build "$root/build/$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+}
+
+# python_env NAME REQUIREMENTS: makes a private Python environment once, and prints its folder.
+python_env() {
+  local folder=$cache/$1
+  if ! cmp -s "$2" "$folder/requirements.txt"; then
+    say "installing $(basename "$2") into $folder"
+    python3 -m venv --clear "$folder" >&2 || return
+    "$folder/bin/pip" install --quiet --requirement "$2" >&2 || return
+    cp "$2" "$folder/requirements.txt"
+  fi
+  echo "$folder"
+}
