@@ -1,0 +1,113 @@
+#pragma once
+
+// The compile-time checks on a call's arguments, and the erasure of their types.
+
+#include <cstdint>
+#include <type_traits>
+
+#include <Kokkos_Core.hpp>
+
+#include <serrate/detail/tensor.hpp>
+#include <serrate/half.hpp>
+
+namespace serrate::detail {
+
+template <class T>
+constexpr DType find_dtype() {
+  if constexpr (std::is_same_v<T, bool>) {
+    return DType::boolean;
+  } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+    constexpr DType by_size[] = {DType::i8, DType::i16, DType::i32, DType::i32, DType::i64};
+    return static_cast<DType>(static_cast<int>(by_size[sizeof(T) / 2]) + (std::is_unsigned_v<T> ? 1 : 0));
+  } else if constexpr (std::is_same_v<T, float>) {  // Kokkos's half types are float on host builds
+    return DType::f32;
+  } else if constexpr (std::is_same_v<T, half> || std::is_same_v<T, Kokkos::Experimental::half_t>) {
+    return DType::f16;
+  } else if constexpr (std::is_same_v<T, bfloat16> || std::is_same_v<T, Kokkos::Experimental::bhalf_t>) {
+    return DType::bf16;
+  } else {
+    static_assert(std::is_same_v<T, double>,
+                  "serrate: the element type must be bool, an integer, half, bfloat16, float or double");
+    return DType::f64;
+  }
+}
+
+template <class View>
+constexpr DType find_view_dtype() {
+  static_assert(Kokkos::is_view_v<View>, "serrate: this argument must be a Kokkos::View");
+  return find_dtype<typename View::non_const_value_type>();
+}
+
+template <class View>
+inline constexpr DType dtype_of = find_view_dtype<View>();
+
+template <class First, class... Rest>
+constexpr void require_one_type() {
+  static_assert(((dtype_of<First> == dtype_of<Rest>) && ...), "serrate: the Views must have the same element type");
+}
+
+template <class View>
+constexpr void require_Floating() {
+  static_assert(is_floating(dtype_of<View>), "serrate: this op needs half, bfloat16, float or double elements");
+}
+
+template <class View>
+constexpr void require_Arithmetic() {
+  static_assert(is_arithmetic(dtype_of<View>), "serrate: this op needs floating, int32 or int64 elements");
+}
+
+template <class ExecutionSpace>
+Exec erase_exec(const ExecutionSpace& exec) {
+  static_assert(Kokkos::is_execution_space_v<ExecutionSpace>,
+                "serrate: the first argument must be an execution space instance");
+  if constexpr (std::is_same_v<ExecutionSpace, Kokkos::DefaultHostExecutionSpace>) {
+    return {Space::host, &exec};
+  } else {
+    return {std::is_same_v<ExecutionSpace, Kokkos::DefaultExecutionSpace> ? Space::device : Space::serial, &exec};
+  }
+}
+
+template <class View>
+Tensor erase_view(const View& view) {
+  Tensor tensor;
+  tensor.dtype = dtype_of<View>;
+  tensor.data = static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(view.data())));
+  tensor.scalar = 0;
+  tensor.rank = static_cast<int>(View::rank());
+  if constexpr (View::rank() > 0) {
+    for (int axis = 0; axis < tensor.rank; ++axis) {
+      tensor.extent[axis] = static_cast<std::int64_t>(view.extent(axis));
+      tensor.stride[axis] = static_cast<std::int64_t>(view.stride(axis));
+    }
+  }
+  return tensor;
+}
+
+template <class ExecutionSpace, class View>
+inline constexpr bool can_reach = Kokkos::SpaceAccessibility<ExecutionSpace, typename View::memory_space>::accessible;
+
+template <class ExecutionSpace, class View>
+Tensor input(const View& view) {
+  static_assert(can_reach<ExecutionSpace, View>, "serrate: the execution space cannot reach this View's memory");
+  return erase_view(view);
+}
+
+template <class ExecutionSpace, class View>
+Tensor output(const View& view) {
+  static_assert(!std::is_const_v<typename View::value_type>, "serrate: the output View must not be const");
+  return input<ExecutionSpace>(view);
+}
+
+template <class ExecutionSpace, class View>
+Tensor mask_input(const View& view) {
+  static_assert(is_mask(dtype_of<View>), "serrate: a mask must hold bool or uint8");
+  return input<ExecutionSpace>(view);
+}
+
+template <class ExecutionSpace, class View>
+Tensor index_input(const View& view) {
+  static_assert(is_index(dtype_of<View>), "serrate: indices must be int32 or int64");
+  return input<ExecutionSpace>(view);
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+// Kokkos has its own annotations, but the SIMD kernels share these headers and include no Kokkos.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define SERRATE_HOST_DEVICE __host__ __device__
+#else
+#define SERRATE_HOST_DEVICE
+#endif
+
+#define SERRATE_INLINE SERRATE_HOST_DEVICE inline __attribute__((always_inline))
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define SERRATE_DEVICE_PASS 1
+// A device keeps an array in registers only if every index is a constant.
+#define SERRATE_UNROLL _Pragma("unroll")
+#define SERRATE_NO_UNROLL _Pragma("unroll 1")
+#else
+#define SERRATE_DEVICE_PASS 0
+#define SERRATE_UNROLL
+#define SERRATE_NO_UNROLL
+#endif
+
+namespace serrate::detail {
+
+// std::bit_cast cannot be called from device code.
+template <class To, class From>
+SERRATE_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  return to;
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <serrate/detail/erase.hpp>
+
+namespace serrate::detail {
+
+// The bits of a value as a `dtype`: rounded once if that is floating, otherwise exact or an Error.
+std::uint64_t signed_bits(const char* op, DType dtype, std::int64_t value);
+std::uint64_t unsigned_bits(const char* op, DType dtype, std::uint64_t value);
+std::uint64_t floating_bits(DType dtype, long double value);
+
+template <DType dtype, class Scalar>
+std::uint64_t scalar_bits(const char* op, Scalar value) {
+  if constexpr (std::is_integral_v<Scalar>) {
+    static_assert(sizeof(Scalar) <= 8, "serrate: an integer scalar must fit in 64 bits");
+    return std::is_signed_v<Scalar> ? signed_bits(op, dtype, static_cast<std::int64_t>(value))
+                                    : unsigned_bits(op, dtype, static_cast<std::uint64_t>(value));
+  } else {
+    static_assert(is_floating(dtype), "serrate: an integer or bool View takes only an integer scalar");
+    if constexpr (std::is_same_v<Scalar, long double>) {
+      return floating_bits(dtype, value);
+    } else if constexpr (find_dtype<Scalar>() == dtype) {
+      using Narrow = std::conditional_t<sizeof(Scalar) == 2, std::uint16_t, std::uint32_t>;
+      return bit_cast<std::conditional_t<sizeof(Scalar) == 8, std::uint64_t, Narrow>>(value);
+    } else {
+      return floating_bits(dtype, static_cast<std::conditional_t<sizeof(Scalar) == 8, double, float>>(value));
+    }
+  }
+}
+
+}  // namespace serrate::detail

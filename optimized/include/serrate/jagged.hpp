@@ -1,0 +1,67 @@
+#pragma once
+
+// Values are [N, ...] and a dense operand is [B, L1..LJ, ...], for J levels of lists. The dense View gives the
+// lengths: longer lists are cut at the end, and past its extent a dense operand counts as 0. Rows outside the lists
+// are neither read nor written. None of these ops allocates or blocks.
+
+#include <serrate/detail/erase.hpp>
+#include <serrate/detail/ops.hpp>
+#include <serrate/detail/scalar.hpp>
+#include <serrate/offsets.hpp>
+
+namespace serrate {
+
+/// Pads each list with `pad`.
+template <class Exec, class Values, class Dense, class Scalar = int>
+void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, Scalar pad = 0) {
+  detail::require_one_type<Values, Dense>();
+  detail::jagged_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::output<Exec>(dense),
+                          detail::scalar_bits<detail::dtype_of<Values>>("jagged_to_dense", pad));
+}
+
+/// Drops the padding.
+template <class Exec, class Dense, class Values>
+void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists, const Values& values) {
+  detail::require_one_type<Dense, Values>();
+  detail::dense_to_jagged(detail::erase_exec(exec), detail::input<Exec>(dense), lists, detail::output<Exec>(values));
+}
+
+/// Jagged out = values + dense. `out` may be `values`.
+template <class Exec, class Values, class Dense, class Out>
+void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense, Out>();
+  detail::jagged_add(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
+                     detail::output<Exec>(out));
+}
+
+/// Jagged out = (values + dense0) + dense1. 16-bit types are added in float and rounded once.
+template <class Exec, class Values, class Dense0, class Dense1, class Out>
+void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense0& dense0,
+                const Dense1& dense1, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense0, Dense1, Out>();
+  detail::jagged_add(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense0),
+                     detail::input<Exec>(dense1), detail::output<Exec>(out));
+}
+
+/// Jagged out = values * dense. `out` may be `values`.
+template <class Exec, class Values, class Dense, class Out>
+void jagged_mul(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense, Out>();
+  detail::jagged_mul(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
+                     detail::output<Exec>(out));
+}
+
+/// Dense out = values padded with 0 + dense. `out` may be `dense`.
+template <class Exec, class Values, class Dense, class Out>
+void jagged_add_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense,
+                         const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense, Out>();
+  detail::jagged_add_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
+                              detail::output<Exec>(out));
+}
+
+}  // namespace serrate

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <serrate/detail/erase.hpp>
+#include <serrate/detail/ops.hpp>
+#include <serrate/error.hpp>
+
+namespace serrate {
+
+/// Where each list starts: list i is rows [entry i, entry i + 1). It is checked once, when it is made, and keeps its
+/// View alive. The View must not change meanwhile. Copies are cheap and share the entries.
+class Offsets {
+ public:
+  struct Totals {
+    std::int64_t first = 0, last = 0, max_length = 0;
+  };
+
+  /// Wraps non-decreasing int32 or int64 entries without a copy. Blocks.
+  template <class Exec, class View>
+  Offsets(const Exec& exec, const View& offsets)
+      : Offsets(detail::checked_level(detail::erase_exec(exec), detail::input<Exec>(offsets)), offsets) {}
+
+  /// Scans lengths of any integer type into new int64 entries that start at 0. Blocks.
+  template <class Exec, class View>
+  static Offsets from_lengths(const Exec& exec, const View& lengths) {
+    static_assert(View::rank() == 1, "serrate: lengths must have rank 1");
+    static_assert(!detail::is_floating(detail::dtype_of<View>), "serrate: lengths must be integers");
+    const Kokkos::View<std::int64_t*, typename Exec::memory_space> entries(
+        Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "serrate::Offsets::from_lengths"), lengths.extent(0) + 1);
+    return {detail::scanned_level(detail::erase_exec(exec), detail::input<Exec>(lengths), detail::erase_view(entries)),
+            entries};
+  }
+
+  /// Wraps entries without reading them, so it never blocks. Wrong entries or totals are undefined behaviour.
+  template <class View>
+  static Offsets trusted(const View& offsets, Totals totals) {
+    return {detail::trusted_level(detail::erase_view(offsets), totals.first, totals.last, totals.max_length), offsets};
+  }
+
+  std::int64_t size() const { return level_.size; }  ///< The number of lists.
+  std::int64_t first() const { return level_.first; }
+  std::int64_t last() const { return level_.last; }
+  std::int64_t total() const { return level_.last - level_.first; }
+  std::int64_t max_length() const { return level_.max_length; }
+
+  /// The size() + 1 entries. Throws unless they are contiguous, of this type and in this memory space.
+  template <class Index, class MemorySpace>
+  Kokkos::View<const Index*, MemorySpace> view() const {
+    using Stored = Kokkos::View<const Index*, Kokkos::LayoutStride, typename MemorySpace::memory_space>;
+    const auto* stored = std::any_cast<Stored>(view_.get());
+    if (stored == nullptr) {
+      throw Error(std::string("serrate::Offsets::view: the entries are ") + (level_.entries.wide ? "int64" : "int32") +
+                  " in " + memory_space_ + ", which is not the type and memory space asked for");
+    }
+    if (stored->stride(0) != 1) throw Error("serrate::Offsets::view: the entries are not contiguous");
+    return *stored;
+  }
+
+ private:
+  friend class Nesting;
+
+  template <class View>
+  Offsets(const detail::Level& level, const View& offsets) : level_(level), memory_space_(View::memory_space::name()) {
+    static_assert(View::rank() == 1, "serrate: offsets must have rank 1");
+    static_assert(detail::is_index(detail::dtype_of<View>), "serrate: offsets must be int32 or int64");
+    using Stored = Kokkos::View<typename View::const_value_type*, Kokkos::LayoutStride, typename View::memory_space>;
+    view_ = std::make_shared<const std::any>(Stored(offsets));
+    level_.on_host = detail::can_reach<Kokkos::DefaultHostExecutionSpace, View>;
+    level_.on_device = detail::can_reach<Kokkos::DefaultExecutionSpace, View>;
+  }
+
+  detail::Level level_;
+  const char* memory_space_;
+  std::shared_ptr<const std::any> view_;
+};
+
+/// The `lists` argument of a jagged op: one Offsets, or `{outer, inner, ...}` for lists of lists. It owns nothing.
+class Nesting {
+ public:
+  Nesting(const Offsets& lists) : Nesting(std::span(&lists, 1)) {}
+  Nesting(std::initializer_list<Offsets> levels) : Nesting(std::span(levels.begin(), levels.size())) {}
+  Nesting(const std::vector<Offsets>& levels) : Nesting(std::span(levels)) {}
+  Nesting(std::span<const Offsets> levels) {
+    levels_.depth = static_cast<std::int64_t>(levels.size());
+    for (std::size_t i = 0; i < levels.size() && i < detail::kMaxDepth; ++i) levels_.level[i] = levels[i].level_;
+  }
+
+  operator const detail::Levels&() const { return levels_; }
+
+ private:
+  detail::Levels levels_;
+};
+
+}  // namespace serrate

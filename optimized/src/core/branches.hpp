@@ -1,0 +1,58 @@
+#pragma once
+
+// The kernels' specialised branches. The property suite watches them, and fails if its cases miss one.
+
+#include <atomic>
+#include <cstdint>
+
+#include <serrate/detail/macros.hpp>
+
+// X(name, the path that has it)
+#define SERRATE_BRANCHES(X)        \
+  X(parallel_split, any)           \
+  X(map_tail, simd)                \
+  X(map_under_a_block, simd)       \
+  X(map_streamed, simd)            \
+  X(map_tile_of_runs, simd)        \
+  X(map_input_reused, simd)        \
+  X(map_output_buffered, simd)     \
+  X(copy_rows, simd)               \
+  X(copy_broadcast, simd)          \
+  X(copy_every_second, simd)       \
+  X(copy_transposed, simd)         \
+  X(copy_strided, simd)            \
+  X(bytes_streamed, simd)          \
+  X(take_fixed_run, simd)          \
+  X(take_any_run, simd)            \
+  X(jagged_by_list, simd)          \
+  X(jagged_pad_short, simd)        \
+  X(jagged_pack_short, simd)       \
+  X(jagged_pad_tiles, simd)        \
+  X(jagged_pack_transposed, simd)  \
+  X(packet_wide, portable)         \
+  X(packet_partial, portable)      \
+  X(packet_tiled, portable)        \
+  X(packet_one_key, portable)      \
+  X(packet_key_per_lane, portable) \
+  X(jagged_dense_order, portable)
+
+namespace serrate::detail {
+
+enum class Branch : std::uint8_t {
+#define SERRATE_ROW(name, path) name,
+  SERRATE_BRANCHES(SERRATE_ROW)
+#undef SERRATE_ROW
+};
+
+// One flag per Branch while a test watches, and null otherwise.
+inline std::atomic<bool>* reached_branches = nullptr;
+
+SERRATE_INLINE void reach([[maybe_unused]] Branch branch) {
+#if !SERRATE_DEVICE_PASS
+  if (reached_branches != nullptr) [[unlikely]] {
+    reached_branches[static_cast<int>(branch)].store(true, std::memory_order_relaxed);
+  }
+#endif
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// The run-time checks that all families share. Each throws an Error that names the op and the argument.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+#include <serrate/detail/tensor.hpp>
+
+#include "core/fail.hpp"
+
+namespace serrate::detail {
+
+struct Argument {
+  const char* name;
+  const Tensor& tensor;
+  bool may_be_output = false;  // the output may be exactly this input
+};
+
+inline Shape shape_of(const Tensor& tensor) { return {tensor.extent, static_cast<std::size_t>(tensor.rank)}; }
+
+inline std::int64_t byte_stride(const Tensor& tensor, int axis) { return tensor.stride[axis] * size_of(tensor.dtype); }
+
+// The byte stride along `axis` of a result of rank `rank` that the tensor broadcasts to.
+inline std::int64_t broadcast_stride(const Tensor& tensor, int axis, int rank) {
+  const int own = axis - (rank - tensor.rank);
+  return own < 0 || tensor.extent[own] == 1 ? 0 : byte_stride(tensor, own);
+}
+
+// The axis counted from the front.
+int check_axis(const char* op, int axis, Argument argument);
+void check_shape(const char* op, Argument argument, Shape expected);
+void check_broadcasts(const char* op, Argument argument, Argument target);
+
+// Sizes must fit in 64 bits, and the output may share no element with itself or an input.
+void check_memory(const char* op, Argument output, std::initializer_list<Argument> inputs);
+
+}  // namespace serrate::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include <serrate/error.hpp>
+
+namespace serrate::detail {
+
+using Shape = std::span<const std::int64_t>;
+
+inline std::string text(const std::string& words) { return words; }
+std::string text(Shape shape);
+std::string text(std::integral auto number) { return std::to_string(number); }
+
+// Kept out of line, so that a check costs its caller one branch.
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(const char* op, Parts... parts) {
+  throw Error(((std::string("serrate::") + op + ": ") + ... + text(parts)));
+}
+
+}  // namespace serrate::detail

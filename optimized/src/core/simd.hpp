@@ -1,0 +1,25 @@
+#pragma once
+
+// Included first by each file that Highway compiles once per instruction set.
+
+#define HWY_COMPILE_ALL_ATTAINABLE
+#ifdef SERRATE_WITHOUT_AVX512
+#define SERRATE_SIMD_TARGETS (HWY_AVX2 | HWY_NEON)
+#else
+#define SERRATE_SIMD_TARGETS (HWY_AVX2 | HWY_AVX3 | HWY_NEON)
+#endif
+// Highway insists on a baseline target. The kernels leave it empty: such CPUs take the portable path.
+#define HWY_DISABLED_TARGETS (~(SERRATE_SIMD_TARGETS | HWY_SCALAR | HWY_EMU128))
+#define SERRATE_IS_SIMD_TARGET ((HWY_TARGET & SERRATE_SIMD_TARGETS) != 0)
+
+#include <array>
+#include <cstddef>
+
+// The version of `function` for the path in use, in the order of enum Path. Highway's own dispatch is one setting
+// per process, so forcing a path through it would also change the user's Highway code.
+#define SERRATE_DISPATCH(function)                                                                 \
+  ([] {                                                                                            \
+    static constexpr std::array<decltype(&(function)), 4> versions{                                \
+        nullptr, HWY_CHOOSE_AVX2(function), HWY_CHOOSE_AVX3(function), HWY_CHOOSE_NEON(function)}; \
+    return versions[static_cast<std::size_t>(::serrate::detail::tuning().path)];                   \
+  }())

@@ -1,0 +1,37 @@
+#pragma once
+
+// The choices that change how an op runs and never what it computes. Tests and benchmarks set them between calls.
+
+#include <cstdint>
+#include <string_view>
+
+#include <serrate/detail/tensor.hpp>
+
+namespace serrate::detail {
+
+enum class Path : std::uint8_t { portable, avx2, avx512, neon };
+inline constexpr Path kPaths[] = {Path::portable, Path::avx2, Path::avx512, Path::neon};
+
+const char* name_of(Path path);
+bool is_supported(Path path);
+// Throws if the name is unknown or this CPU lacks the path.
+Path path_named(std::string_view name);
+
+std::int64_t last_cache_bytes();
+
+struct Tuning {
+  Path path;
+  std::int64_t stream_bytes;  // a call that moves more than this writes past the caches
+  int forced_chunks;          // if not 0, host work of any size is split into this many chunks
+};
+
+Tuning default_tuning();
+
+inline Tuning& tuning() {
+  static Tuning current = default_tuning();
+  return current;
+}
+
+inline bool use_simd(Exec exec) { return exec.space != Space::device && tuning().path != Path::portable; }
+
+}  // namespace serrate::detail

@@ -1,0 +1,25 @@
+#include "core/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "elementwise/host_arithmetic.cpp"
+#include <hwy/foreach_target.h>
+
+#include "elementwise/host_kernel-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+#include "elementwise/arithmetic.inc"
+
+RunKernel arithmetic_kernel(MapOp op, DType dtype) { return with_arithmetic(op, dtype, MakeRunKernel()); }
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+serrate::detail::RunKernel serrate::detail::arithmetic_kernel(MapOp op, DType dtype) {
+  return SERRATE_DISPATCH(arithmetic_kernel)(op, dtype);
+}
+#endif

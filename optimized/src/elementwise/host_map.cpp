@@ -1,0 +1,194 @@
+#include "elementwise/host_map.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/branches.hpp"
+#include "core/chunks.hpp"
+#include "host/copy_block.hpp"
+#include "host/stream.hpp"
+
+namespace serrate::detail {
+namespace {
+
+// Shorter runs are gathered into tiles, as a kernel call and its tail would cost more than the copy.
+constexpr std::int64_t kShortRunBytes = 512;
+
+struct Inputs {
+  const std::byte* at[kMaxInputs];
+
+  Inputs(const HostMap& map, const std::byte* const* in, std::int64_t skipped) {
+    for (int i = 0; i < map.inputs; ++i) at[i] = in[i] + skipped * map.operand[1 + i].size;
+  }
+};
+
+void run_under_a_block(const HostMap& map, std::byte* out, const std::byte* const* in, std::int64_t count) {
+  reach(Branch::map_under_a_block);
+  alignas(kLine) std::byte blocks[1 + kMaxInputs][kMaxBlockBytes];
+  const std::byte* padded[kMaxInputs];
+  for (int i = 0; i < map.inputs; ++i) {
+    std::memset(blocks[1 + i], 0, kMaxBlockBytes);
+    std::memcpy(blocks[1 + i], in[i], static_cast<std::size_t>(count * map.operand[1 + i].size));
+    padded[i] = blocks[1 + i];
+  }
+  map.kernel.run(blocks[0], padded, map.kernel.block, false);
+  std::memcpy(out, blocks[0], static_cast<std::size_t>(count * map.operand[0].size));
+}
+
+void run_blocks(const HostMap& map, std::byte* out, const std::byte* const* in, std::int64_t count, bool stream) {
+  const std::int64_t block = map.kernel.block;
+  const std::int64_t tail = count & (block - 1);
+  if (tail == 0) return map.kernel.run(out, in, count, stream);
+  if (count < block) return run_under_a_block(map, out, in, count);
+
+  // The last block overlaps the one before. It is computed first, while an input that is also the output is intact.
+  reach(Branch::map_tail);
+  const std::int64_t size = map.operand[0].size;
+  alignas(kLine) std::byte last[kMaxBlockBytes];
+  map.kernel.run(last, Inputs(map, in, count - block).at, block, false);
+  map.kernel.run(out, in, count - tail, stream);
+  std::memcpy(out + (count - tail) * size, last + (block - tail) * size, static_cast<std::size_t>(tail * size));
+}
+
+// Walks the rectangles of one loop in tiles.
+class Tiler {
+ public:
+  Tiler(const HostMap& map, const Loop& loop) : map_(map), across_(loop.dim[0].stride), down_(loop.dim[1].stride) {
+    int widest = 1;
+    bool transposed = false;
+    for (int i = 0; i <= map.inputs; ++i) {
+      const int size = map.operand[i].size;
+      widest = std::max(widest, size);
+      transposed |= across_[i] != size && across_[i] != 0 && down_[i] == size;
+    }
+    const std::int64_t capacity = kTileBytes / widest;
+    const std::int64_t run = loop.dim[0].extent;
+    if (transposed) {
+      width_ = std::min(run, capacity / std::min<std::int64_t>(loop.dim[1].extent, 2 * kLine / widest));
+    } else {
+      width_ = std::min(run, capacity);
+    }
+    height_ = transposed || run * widest < kShortRunBytes ? capacity / width_ : 1;
+  }
+
+  void block(const Steps& at, std::int64_t width, std::int64_t height) {
+    for (std::int64_t y = 0; y < height; y += height_) {
+      for (std::int64_t x = 0; x < width; x += width_) {
+        Steps corner = at;
+        corner.advance(across_, x);
+        corner.advance(down_, y);
+        tile(corner, std::min(width_, width - x), std::min(height_, height - y));
+      }
+    }
+  }
+
+ private:
+  struct Held {
+    const std::byte* source;
+    std::int64_t width, height;
+    bool operator==(const Held&) const = default;
+  };
+
+  bool is_contiguous(int i, std::int64_t width, std::int64_t height) const {
+    const int size = map_.operand[i].size;
+    return (across_[i] == size || width == 1) && (height == 1 || down_[i] == width * size);
+  }
+
+  Plane buffer(int i, std::int64_t width) { return {buffers_[i], map_.operand[i].size, width * map_.operand[i].size}; }
+
+  const std::byte* input(int i, const Steps& at, std::int64_t width, std::int64_t height) {
+    const Operand& operand = map_.operand[i];
+    std::uint64_t scalar = operand.scalar;
+    std::byte* source = operand.data == nullptr ? nullptr : operand.data + at[i];
+    if (source != nullptr && is_contiguous(i, width, height)) return source;
+    if (const Held wanted{source, width, height}; std::exchange(held_[i], wanted) == wanted) {
+      reach(Branch::map_input_reused);
+    } else if (source == nullptr) {
+      copy_block(buffer(i, width), {reinterpret_cast<std::byte*>(&scalar), 0, 0}, width * height, 1, operand.size);
+    } else {
+      copy_block(buffer(i, width), {source, across_[i], down_[i]}, width, height, operand.size);
+    }
+    return buffers_[i];
+  }
+
+  void tile(const Steps& at, std::int64_t width, std::int64_t height) {
+    if (height > 1) reach(Branch::map_tile_of_runs);
+    const std::byte* in[kMaxInputs];
+    for (int i = 0; i < map_.inputs; ++i) in[i] = input(1 + i, at, width, height);
+    std::byte* out = map_.operand[0].data + at[0];
+    if (is_contiguous(0, width, height)) return map_.run(out, in, width * height);
+    reach(Branch::map_output_buffered);
+    run_blocks(map_, buffers_[0], in, width * height, false);
+    copy_block({out, across_[0], down_[0]}, buffer(0, width), width, height, map_.operand[0].size);
+  }
+
+  alignas(kLine) std::byte buffers_[1 + kMaxInputs][kTileBytes];
+  const HostMap& map_;
+  const Steps& across_;
+  const Steps& down_;
+  std::int64_t width_, height_;
+  Held held_[1 + kMaxInputs]{};
+};
+
+[[gnu::noinline]] void range_in_tiles(const HostMap& map, const Loop& loop, std::int64_t begin, std::int64_t end) {
+  Tiler tiler(map, loop);
+  for_each_block(loop, begin, end,
+                 [&](const Steps& at, std::int64_t width, std::int64_t height) { tiler.block(at, width, height); });
+}
+
+int extra_cost(MapOp op) {
+#define SERRATE_ROW(name, types, low, high, ulp, cost) cost,
+  static constexpr int kCosts[] = {SERRATE_UNARY_OPS(SERRATE_ROW)};
+#undef SERRATE_ROW
+  return is_unary(op) ? kCosts[static_cast<int>(op)] : 0;
+}
+
+}  // namespace
+
+void HostMap::run(std::byte* out, const std::byte* const* in, std::int64_t count) const {
+  const std::int64_t size = operand[0].size;
+  if (!stream || count * size < kShortestStream) return run_blocks(*this, out, in, count, false);
+  reach(Branch::map_streamed);
+  const std::int64_t head = bytes_to_line(out) / size;
+  run_blocks(*this, out, in, head, false);
+  run_blocks(*this, out + head * size, Inputs(*this, in, head).at, count - head, true);
+}
+
+void HostMap::range(const Loop& loop, std::int64_t begin, std::int64_t end) const {
+  bool one_run = loop.rank == 1;
+  for (int i = 0; i <= inputs; ++i) one_run &= operand[i].data != nullptr && loop.dim[0].stride[i] == operand[i].size;
+  if (!one_run) return range_in_tiles(*this, loop, begin, end);
+  const std::byte* in[kMaxInputs];
+  for (int i = 0; i < inputs; ++i) in[i] = operand[1 + i].data + begin * operand[1 + i].size;
+  run(operand[0].data + begin * operand[0].size, in, end - begin);
+}
+
+void HostMap::pair_dimensions(Loop& loop) const {
+  for (int i = 1; i <= inputs; ++i) {
+    if (loop.pair_with_transposed(i, operand[i].size)) return;
+  }
+}
+
+void host_map(Exec exec, Map& map) {
+  HostMap host;
+  host.kernel = is_unary(map.op) ? unary_kernel(map.op, map.dtype) : arithmetic_kernel(map.op, map.dtype);
+  host.inputs = map.inputs;
+  std::int64_t bytes = 0;
+  bool in_place = false;
+  for (int i = 0; i <= map.inputs; ++i) {
+    host.operand[i] = map.operand[i];
+    bytes += map.operand[i].data == nullptr ? 0 : map.operand[i].size;
+    in_place |= i > 0 && map.operand[i].data == map.operand[0].data;
+  }
+  // An op in place has each line in the cache already when it writes it.
+  host.stream = !in_place && should_stream(map.loop.size, bytes);
+  host.pair_dimensions(map.loop);
+
+  const std::int64_t cost = bytes + std::int64_t{2} * std::max(size_of(map.dtype), 4) * extra_cost(map.op);
+  for_each_chunk(exec, map.name, map.loop.size, cost, [&](std::int64_t begin, std::int64_t end) {
+    host.range(map.loop, begin, end);
+    finish_stream(host.stream);
+  });
+}
+
+}  // namespace serrate::detail

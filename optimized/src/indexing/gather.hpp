@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include <serrate/detail/tensor.hpp>
+#include <serrate/options.hpp>
+
+#include "core/loop.hpp"
+
+namespace serrate::detail {
+
+// The axis that indices choose along.
+struct Axis {
+  std::int64_t extent;
+  std::int64_t stride;  // in bytes
+  Bounds bounds;
+
+  SERRATE_INLINE std::int64_t offset(std::int64_t index) const {
+    // Without a branch, as negative indices may be mixed with the others.
+    index += index >> 63 & (bounds == Bounds::clip ? 0 : extent);
+    if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(extent)) [[unlikely]] {
+      if (bounds == Bounds::clip) return index < 0 ? 0 : (extent - 1) * stride;
+      index %= extent;
+      if (index < 0) index += extent;
+    }
+    return index * stride;
+  }
+};
+
+// A loop over the output of take or take_along_axis. The operands are out and x, and the key is the byte offset of
+// the element's index.
+struct Gather {
+  const char* name;
+  Operand operand[2];
+  Entries indices;  // in steps of one byte
+  Axis axis;
+  Loop loop;
+};
+
+inline constexpr int kIndices = kMaxOperands - 1;
+
+struct BadIndex {
+  std::int64_t position;  // in row-major order, or -1 if all indices are good
+  std::int64_t index;
+};
+
+// Loops over indices have two operands: the byte offset, and the row-major position.
+bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent);
+BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent);
+
+void host_gather(Exec exec, const Gather& gather);
+void portable_gather(Exec exec, const Gather& gather);
+
+}  // namespace serrate::detail

@@ -1,0 +1,111 @@
+#pragma once
+
+// From a position on one side of a jagged op to the other side, for the portable kernel.
+
+#include <algorithm>
+#include <cstdint>
+
+#include "jagged/plan.hpp"
+#include "portable/kernel.hpp"
+
+namespace serrate::detail {
+
+// From a padded row, numbered in row-major order, down the offsets to a row of the values.
+class PaddedRowLocator {
+ public:
+  static constexpr int kPackets = 1;
+  struct Cursor {};
+
+  PaddedRowLocator(const Jagged& job, Found::State padding) : row_(job.row), depth_(job.depth), padding_(padding) {
+    std::int64_t rows = 1;
+    for (int j = depth_ - 1; j >= 0; --j) {
+      entries_[j] = job.level[j].entries;
+      rows_in_list_[j] = Divisor(rows *= std::max<std::int64_t>(job.extent[j + 1], 1));
+    }
+  }
+
+  SERRATE_INLINE Found operator()(Cursor& /*cursor*/, std::int64_t key) const {
+    std::int64_t node = rows_in_list_[0].split(key);
+    for (int j = 0; j < depth_; ++j) {
+      const std::int64_t end = entries_[j][node + 1];
+      node = entries_[j][node] + (j + 1 < depth_ ? rows_in_list_[j + 1].split(key) : key);
+      if (node >= end) return {padding_, {}};
+    }
+    Found found{Found::present, {}};
+    found.offset.advance(row_, node);
+    return found;
+  }
+
+ private:
+  Entries entries_[kMaxDepth]{};
+  Divisor rows_in_list_[kMaxDepth];
+  Steps row_;
+  int depth_;
+  Found::State padding_;
+};
+
+// From a row of the values up the offsets to its place in the dense operands.
+class ValueRowLocator {
+ public:
+  static constexpr int kPackets = 4;
+
+  // The list that the thread met last. Rows [begin, held) of it are in the dense operands.
+  struct Cursor {
+    std::int64_t list, begin, held, end;
+    Steps dense;
+    bool outside;  // no list of the outermost level owns it
+  };
+
+  ValueRowLocator(const Jagged& job, Found::State held)
+      : first_row_(job.leaves().first), depth_(job.depth), held_(held) {
+    std::copy_n(job.level, depth_, level_);
+    std::copy_n(job.extent, depth_ + 1, extent_);
+    std::copy_n(job.stride, depth_ + 1, stride_);
+  }
+
+  // The key counts from the innermost level's first row.
+  SERRATE_INLINE Found operator()(Cursor& cursor, std::int64_t key) const {
+    const std::int64_t row = first_row_ + key;
+    if (row < cursor.begin || row >= cursor.end) seek(cursor, row);
+    Found found{cursor.outside ? Found::skipped : row < cursor.held ? held_ : Found::absent, cursor.dense};
+    found.offset.advance(stride_[depth_], row - cursor.begin);
+    return found;
+  }
+
+ private:
+  SERRATE_INLINE void seek(Cursor& cursor, std::int64_t row) const {
+    const Level& leaves = level_[depth_ - 1];
+    std::int64_t low = 0;
+    std::int64_t count = leaves.size;
+    // A later row is usually in a list close by, so gallop from the last one.
+    if (cursor.end > 0 && row >= cursor.end) {
+      low = cursor.list + 1;
+      for (count = 1; low + count < leaves.size && leaves.entries[low + count] <= row; count *= 2) low += count;
+      if (low + count > leaves.size) count = leaves.size - low;
+    }
+    std::int64_t node = last_at_most(leaves.entries, low, count, row);
+    const std::int64_t begin = leaves.entries[node];
+    cursor = {node, begin, begin + extent_[depth_], leaves.entries[node + 1], {}, false};
+
+    for (int axis = depth_ - 1; axis > 0; --axis) {
+      const Level& parents = level_[axis - 1];
+      cursor.outside = node < parents.first || node >= parents.last;
+      if (cursor.outside) return;
+      const std::int64_t parent = last_at_most(parents.entries, 0, parents.size, node);
+      const std::int64_t index = node - parents.entries[parent];
+      if (index >= extent_[axis]) cursor.held = begin;
+      cursor.dense.advance(stride_[axis], index);
+      node = parent;
+    }
+    cursor.dense.advance(stride_[0], node);
+  }
+
+  Level level_[kMaxDepth]{};
+  std::int64_t extent_[kMaxDepth + 1]{};
+  Steps stride_[kMaxDepth + 1]{};
+  std::int64_t first_row_;
+  int depth_;
+  Found::State held_;
+};
+
+}  // namespace serrate::detail

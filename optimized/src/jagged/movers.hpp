@@ -1,0 +1,33 @@
+#pragma once
+
+// The two SIMD loops of the jagged ops. They move bytes between contiguous lists and evenly spaced padded rows.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/loop.hpp"
+
+namespace serrate::detail {
+
+// Bytes [from, to) of each of `count` consecutive lists.
+struct Window {
+  Entries entries;  // from the first list's on
+  std::int64_t count;
+  std::int64_t row_bytes;
+  std::int64_t from, to;
+};
+
+// Byte `from` of the first padded list, and the distance to the next list's.
+struct Padded {
+  std::byte* data;
+  std::int64_t step;
+};
+
+// Fills past each list's end with the operand's scalar. Any of the values before byte `readable` may be read.
+void pad_lists(const Window& window, const Operand& values, std::int64_t readable, Padded out, bool stream);
+
+// Writes zeros from byte `held` of a list on. `out` stands for byte `origin` of the values.
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
+                bool stream);
+
+}  // namespace serrate::detail

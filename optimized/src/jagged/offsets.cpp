@@ -1,0 +1,154 @@
+#include <cstdint>
+
+#include <serrate/detail/ops.hpp>
+
+#include "core/check.hpp"
+#include "core/kokkos.hpp"
+
+namespace serrate::detail {
+
+// What one pass learns about offsets or lengths. It carries the values that a message needs, to save a second read.
+struct Summary {
+  std::int64_t first, last, max_length;
+  std::int64_t bad_at, bad_value, before_bad;  // bad_at is -1 if all is well
+};
+
+struct Summarize {
+  using value_type = Summary;
+  static constexpr std::int64_t kLargest = INT64_MAX;
+
+  KOKKOS_INLINE_FUNCTION static void init(Summary& sum) { sum = {0, 0, 0, -1, 0, 0}; }
+
+  // `last` saturates, which keeps the sum of lengths associative.
+  KOKKOS_INLINE_FUNCTION static void join(Summary& sum, const Summary& part) {
+    sum.first += part.first;
+    sum.last = part.last > kLargest - sum.last ? kLargest : sum.last + part.last;
+    sum.max_length = Kokkos::max(sum.max_length, part.max_length);
+    if (part.bad_at >= 0 && (sum.bad_at < 0 || part.bad_at < sum.bad_at)) {
+      sum.bad_at = part.bad_at;
+      sum.bad_value = part.bad_value;
+      sum.before_bad = part.before_bad;
+    }
+  }
+};
+
+struct SummarizeOffsets : Summarize {
+  Entries entries;
+  std::int64_t lists;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t i, Summary& sum) const {
+    const std::int64_t entry = entries[i];
+    const std::int64_t before = i == 0 ? entry : entries[i - 1];
+    if (entry < before || entry < 0 || before < 0) return join(sum, {0, 0, 0, i, entry, before});
+    join(sum, {i == 0 ? entry : 0, i == lists ? entry : 0, entry - before, -1, 0, 0});
+  }
+};
+
+// A column of any integer type. A uint64 above the range of int64 reads as negative.
+struct Integers {
+  const void* data;
+  std::int64_t stride;
+  DType dtype;
+
+  template <class T>
+  KOKKOS_INLINE_FUNCTION std::int64_t as(std::int64_t i) const {
+    return static_cast<std::int64_t>(static_cast<const T*>(data)[i * stride]);
+  }
+
+  KOKKOS_INLINE_FUNCTION std::int64_t operator[](std::int64_t i) const {
+    switch (dtype) {
+    case DType::i8: return as<std::int8_t>(i);
+    case DType::i16: return as<std::int16_t>(i);
+    case DType::u16: return as<std::uint16_t>(i);
+    case DType::i32: return as<std::int32_t>(i);
+    case DType::u32: return as<std::uint32_t>(i);
+    case DType::i64:
+    case DType::u64: return as<std::int64_t>(i);
+    default: return as<std::uint8_t>(i);
+    }
+  }
+};
+
+struct SummarizeLengths : Summarize {
+  Integers lengths;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t i, Summary& sum) const {
+    const std::int64_t length = lengths[i];
+    join(sum, length < 0 ? Summary{0, 0, 0, i, length, 0} : Summary{0, length, length, -1, 0, 0});
+  }
+};
+
+struct ScanLengths {
+  using value_type = std::int64_t;
+
+  Integers lengths;
+  std::int64_t* entries;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t i, std::int64_t& total, bool last_pass) const {
+    if (i > 0) total += lengths[i - 1];
+    if (last_pass) entries[i] = total;
+  }
+};
+
+namespace {
+
+Level unchecked_level(const char* op, const Tensor& offsets) {
+  if (offsets.extent[0] == 0) fail(op, "offsets has no entry, but must have one more than there are lists");
+  return {{offsets.data, byte_stride(offsets, 0), offsets.dtype == DType::i64},
+          offsets.extent[0] - 1,
+          0,
+          0,
+          0,
+          false,
+          false};
+}
+
+Level with_totals(Level level, std::int64_t first, std::int64_t last, std::int64_t max_length) {
+  level.first = first;
+  level.last = last;
+  level.max_length = max_length;
+  return level;
+}
+
+}  // namespace
+
+Level checked_level(Exec exec, const Tensor& offsets) {
+  const char* op = "Offsets";
+  const Level level = unchecked_level(op, offsets);
+  const Summary sum = reduce(exec, op, level.size + 1, SummarizeOffsets{{}, level.entries, level.size});
+  if (sum.bad_value < 0) fail(op, "entry ", sum.bad_at, " of offsets is ", sum.bad_value, ", which is negative");
+  if (sum.bad_at >= 0) {
+    fail(op, "entry ", sum.bad_at, " of offsets is ", sum.bad_value, ", less than the ", sum.before_bad, " before it");
+  }
+  return with_totals(level, sum.first, sum.last, sum.max_length);
+}
+
+Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last, std::int64_t max_length) {
+  const char* op = "Offsets::trusted";
+  const Level level = unchecked_level(op, offsets);
+  const bool possible = first >= 0 && last >= first && max_length >= 0 &&
+                        static_cast<__int128_t>(max_length) * level.size >= last - first;
+  if (!possible)
+    fail(op, "no ", level.size, " lists have first ", first, ", last ", last, " and max_length ", max_length);
+  return with_totals(level, first, last, max_length);
+}
+
+Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
+  const char* op = "Offsets::from_lengths";
+  const Integers integers{lengths.data, lengths.stride[0], lengths.dtype};
+  const Summary sum = reduce(exec, op, lengths.extent[0], SummarizeLengths{{}, integers});
+  if (sum.bad_at >= 0 && lengths.dtype != DType::u64) {
+    fail(op, "entry ", sum.bad_at, " of lengths is ", sum.bad_value, ", which is negative");
+  }
+  if (sum.bad_at >= 0 || sum.last == Summarize::kLargest) fail(op, "the sum of lengths overflows 64 bits");
+
+  const ScanLengths scan{integers, reinterpret_cast<std::int64_t*>(offsets.data)};
+  launch_or_inline(
+      exec, offsets.extent[0], [&](const auto& policy) { Kokkos::parallel_scan(label(op), policy, scan); },
+      [&] {
+        for (std::int64_t i = 0, total = 0; i < offsets.extent[0]; ++i) scan(i, total, true);
+      });
+  return with_totals(unchecked_level(op, offsets), 0, sum.last, sum.max_length);
+}
+
+}  // namespace serrate::detail

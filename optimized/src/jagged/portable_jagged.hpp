@@ -1,0 +1,83 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "jagged/locators.hpp"
+#include "portable/launch.hpp"
+
+namespace serrate::detail {
+namespace scalar {
+#include "elementwise/arithmetic.inc"
+}  // namespace scalar
+
+// The loop over every element of the dense operands, in the order of the first of them.
+inline Loop padded_loop(const Jagged& job) {
+  Loop loop;
+  loop.lead = job.dense_output ? 0 : job.first_located;
+  for (int axis = job.depth; axis >= 0; --axis) {
+    Steps stride = job.stride[axis];
+    stride[kKey] = loop.size;
+    loop.add(job.extent[axis], stride);
+  }
+  for (int d = 0; d < job.columns.rank; ++d) loop.add(job.columns.dim[d].extent, job.columns.dim[d].stride);
+  loop.merge();
+  return loop;
+}
+
+template <class Formula, class Out, class... In>
+void portable_write_dense(Exec exec, const Jagged& job) {
+  constexpr unsigned kValues = 1U << sizeof...(In);
+  using Padding = Kernel<Formula, PaddedRowLocator, kValues, Out, In...>;
+  launch(exec, job.name, Padding(padded_loop(job), job.operand, {job, Found::absent}));
+}
+
+// Two kernels in one launch.
+template <class First, class Second>
+struct Both {
+  First first;
+  Second second;
+  std::int64_t split = first.threads();
+
+  std::int64_t threads() const { return split + second.threads(); }
+  SERRATE_INLINE void operator()(std::int64_t thread) const { thread < split ? first(thread) : second(thread - split); }
+};
+
+// Threads usually follow the values, which balances any lengths. A dense operand in LayoutLeft cannot be read in that
+// order with coalesced loads. Unless it is mostly padding, threads follow it instead, in tiles, and others follow the
+// values only to write the rows past its extent.
+template <class Formula, class Out, class... In>
+void portable_write_jagged(Exec exec, const Jagged& job) {
+  constexpr int kMostPadding = 8;
+  constexpr unsigned kJagged = sizeof...(In) == 1 ? 0b1 : 0b11;
+  constexpr unsigned kDense = (2U << sizeof...(In)) - 1 - kJagged;
+  const Level& leaves = job.leaves();
+  const std::int64_t rows = leaves.last - leaves.first;
+  if (rows == 0) return;
+
+  Loop by_padded = padded_loop(job);
+  const bool dense_order = by_padded.size > 0 && by_padded.dim[0].stride[kKey] > 1 && job.row[0] == sizeof(Out) &&
+                           job.padded_rows() / kMostPadding <= rows;
+  bool cut = false;
+  for (int j = 0; j < job.depth; ++j) cut |= job.level[j].max_length > job.extent[j + 1];
+
+  Loop by_values = job.columns;
+  Steps row = job.row;
+  row[kKey] = 1;
+  by_values.add(rows, row);
+  by_values.merge();
+  Operand from_first_row[1 + kMaxInputs];
+  std::copy_n(job.operand, job.operands, from_first_row);
+  for (int i = 0; i < job.first_located; ++i) from_first_row[i].data += leaves.first * job.row[i];
+
+  if (dense_order) reach(Branch::jagged_dense_order);
+  if (!dense_order) by_padded.size = 0;
+  if (dense_order && !cut) by_values.size = 0;
+  using ByPadded = Kernel<Formula, PaddedRowLocator, kJagged, Out, In...>;
+  using ByValues = Kernel<Formula, ValueRowLocator, kDense, Out, In...>;
+  launch(exec, job.name,
+         Both<ByPadded, ByValues>{{by_padded, job.operand, {job, Found::skipped}},
+                                  {by_values, from_first_row, {job, dense_order ? Found::skipped : Found::present}}});
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+#include <Kokkos_Macros.hpp>
+
+#include "core/chunks.hpp"
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define SERRATE_HAS_DEVICE
+#include "core/kokkos.hpp"
+#endif
+
+namespace serrate::detail {
+
+// Calls kernel(thread) for each of kernel.threads(). The host runs the very same threads, a chunk of them per core,
+// through one Kokkos launch that all kernels share; that keeps the build short.
+template <class Kernel>
+void launch(Exec exec, const char* op, const Kernel& kernel) {
+#ifdef SERRATE_HAS_DEVICE
+  if (exec.space == Space::device)
+    return Kokkos::parallel_for(label(op), range<DeviceExec>(exec, kernel.threads()), kernel);
+#endif
+  constexpr std::int64_t kCostPerThread = 1024;
+  for_each_chunk(exec, op, kernel.threads(), kCostPerThread, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t thread = begin; thread < end; ++thread) kernel(thread);
+  });
+}
+
+}  // namespace serrate::detail
