@@ -1,0 +1,141 @@
+#include "properties/harness/ops.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <serrate/detail/ops.hpp>
+
+#include "reference/ops.hpp"
+
+namespace harness {
+namespace {
+
+namespace library = serrate::detail;
+
+std::vector<Type> types_from(Type first, Type last) {
+  std::vector<Type> types;
+  for (auto type = static_cast<int>(first); type <= static_cast<int>(last); ++type)
+    types.push_back(static_cast<Type>(type));
+  return types;
+}
+
+std::vector<Type> AllTypes() { return types_from(Type::boolean, Type::f64); }
+std::vector<Type> Floating() { return types_from(Type::f16, Type::f64); }
+std::vector<Type> Arithmetic() { return {Type::f32, Type::f16, Type::bf16, Type::f64, Type::i32, Type::i64}; }
+
+const Array& in(const Call& call, std::size_t i) { return call.inputs[i].array; }
+
+std::vector<std::int64_t> integers(const Array& array) {
+  std::vector<std::int64_t> result;
+  for (const Bits bits : array.bits) result.push_back(static_cast<std::int64_t>(value_of(array.type, bits)));
+  return result;
+}
+
+reference::Lists lists(const Call& call) {
+  reference::Lists result;
+  for (const Argument& level : call.offsets) result.push_back(integers(level.array));
+  return result;
+}
+
+Op unary(const char* name, library::Unary op, std::vector<Type> types, double low, double high, double ulp) {
+  const auto expect = [ulp, &function = reference::unary(name)](const Call& call, const Array&) {
+    Expected expected{in(call, 0)};
+    for (Bits& bits : expected.array.bits) {
+      if (ulp > 0) expected.exact.push_back(function.exact(expected.array.type, bits));
+      bits =
+          ulp > 0 ? bits_of(expected.array.type, expected.exact.back()) : function.rounded(expected.array.type, bits);
+    }
+    return expected;
+  };
+  const auto run = [op](const Operands& p) { library::unary(exec(), op, p.in[0], p.out); };
+  return {name, "unary", std::move(types), run, expect, true, ulp, low, high};
+}
+
+template <auto kOp, auto kReference>
+Op gather(const char* name) {
+  return {name, "indexing", AllTypes(),
+          [](const Operands& p) { kOp(exec(), p.in[0], p.in[1], p.out, {p.call.axis, p.call.bounds}); },
+          [](const Call& c, const Array&) {
+            return Expected{kReference(in(c, 0), in(c, 1), c.axis, static_cast<reference::Bounds>(c.bounds))};
+          }};
+}
+
+// The Level that the library returns must describe the entries that it wrote.
+void run_from_lengths(const Operands& p) {
+  const library::Level made = library::scanned_level(exec(), p.in[0], p.out);
+  const library::Level read = library::checked_level(exec(), p.out);
+  std::vector<std::int64_t> lengths = integers(in(p.call, 0));
+  const std::int64_t total = reference::offsets_from_lengths(lengths).back();
+  lengths.push_back(0);
+  for (const library::Level& level : {made, read}) {
+    if (level.size + 1 != std::ssize(lengths) || level.first != 0 || level.last != total ||
+        level.max_length != std::ranges::max(lengths)) {
+      throw std::logic_error("the totals of the Offsets are wrong");
+    }
+  }
+}
+
+std::vector<Op> make_ops() {
+  return {
+#define SERRATE_ROW(name, types, low, high, ulp, cost) unary(#name, library::Unary::name, types(), low, high, ulp),
+      SERRATE_UNARY_OPS(SERRATE_ROW)
+#undef SERRATE_ROW
+          {"masked_fill", "masking", AllTypes(),
+           [](const Operands& p) { library::masked_fill(exec(), p.in[0], p.in[1], p.call.scalar, p.out); },
+           [](const Call& c, const Array&) { return Expected{reference::masked_fill(in(c, 0), in(c, 1), c.scalar)}; }},
+      gather<library::take, reference::take>("take"),
+      gather<library::take_along_axis, reference::take_along_axis>("take_along_axis"),
+      {"from_lengths", "offsets", types_from(Type::i8, Type::u64), run_from_lengths,
+       [](const Call& c, const Array& out) {
+         const auto offsets = reference::offsets_from_lengths(integers(in(c, 0)));
+         return Expected{{Type::i64, out.shape, {offsets.begin(), offsets.end()}}};
+       }},
+      {"jagged_to_dense", "jagged", AllTypes(),
+       [](const Operands& p) { library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.scalar); },
+       [](const Call& c, const Array& out) {
+         return Expected{reference::jagged_to_dense(in(c, 0), lists(c), out.shape, c.scalar)};
+       }},
+      {"dense_to_jagged", "jagged", AllTypes(),
+       [](const Operands& p) { library::dense_to_jagged(exec(), p.in[0], p.lists, p.out); },
+       [](const Call& c, const Array& out) { return Expected{reference::dense_to_jagged(in(c, 0), lists(c), out)}; }},
+      {"jagged_add", "jagged", Arithmetic(),
+       [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.out); },
+       [](const Call& c, const Array& out) {
+         return Expected{reference::jagged_add(in(c, 0), lists(c), {in(c, 1)}, out)};
+       },
+       true},
+      {"jagged_add_two", "jagged", Arithmetic(),
+       [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.in[2], p.out); },
+       [](const Call& c, const Array& out) {
+         return Expected{reference::jagged_add(in(c, 0), lists(c), {in(c, 1), in(c, 2)}, out)};
+       },
+       true},
+      {"jagged_mul", "jagged", Arithmetic(),
+       [](const Operands& p) { library::jagged_mul(exec(), p.in[0], p.lists, p.in[1], p.out); },
+       [](const Call& c, const Array& out) {
+         return Expected{reference::jagged_mul(in(c, 0), lists(c), in(c, 1), out)};
+       },
+       true},
+      {"jagged_add_to_dense", "jagged", Arithmetic(),
+       [](const Operands& p) { library::jagged_add_to_dense(exec(), p.in[0], p.lists, p.in[1], p.out); },
+       [](const Call& c, const Array&) {
+         return Expected{reference::jagged_add_to_dense(in(c, 0), lists(c), in(c, 1))};
+       },
+       true},
+  };
+}
+
+}  // namespace
+
+const std::vector<Op>& ops() {
+  static const std::vector<Op> all = make_ops();
+  return all;
+}
+
+const Op& op_named(const std::string& name) {
+  const auto found = std::ranges::find(ops(), name, &Op::name);
+  if (found == ops().end()) throw std::out_of_range("there is no op named " + name);
+  return *found;
+}
+
+}  // namespace harness

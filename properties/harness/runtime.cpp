@@ -1,0 +1,103 @@
+#include "properties/harness/runtime.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <new>
+#include <stdexcept>
+
+#include <serrate/detail/erase.hpp>
+
+namespace harness {
+namespace {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+using Device = Kokkos::DefaultExecutionSpace;
+using DeviceBytes = Kokkos::View<std::byte*, Device::memory_space, Kokkos::MemoryUnmanaged>;
+using HostBytes = Kokkos::View<std::byte*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+struct Instances {
+  Host host;
+  Device device;
+  bool use_device;
+};
+std::unique_ptr<Instances> instances;
+
+}  // namespace
+
+Runtime::Runtime(const RuntimeOptions& options) {
+  constexpr bool has_device = !std::is_same_v<Host, Device>;
+  if (options.space != "default" && options.space != "host" && options.space != "device") {
+    throw std::invalid_argument("--space is '" + options.space + "', but must be default, host or device");
+  }
+  if (options.space == "device" && !has_device)
+    throw std::invalid_argument("this build's Kokkos has no device back end");
+  if (options.threads < 0) throw std::invalid_argument("--threads must be positive");
+  Kokkos::InitializationSettings settings;
+  settings.set_disable_warnings(true);
+  if (options.threads > 0) settings.set_num_threads(options.threads);
+  Kokkos::initialize(settings);
+  instances = std::make_unique<Instances>();
+  instances->use_device = has_device && options.space != "host";
+}
+
+Runtime::~Runtime() {
+  instances.reset();
+  Kokkos::finalize();
+}
+
+serrate::detail::Exec exec() {
+  return instances->use_device ? serrate::detail::erase_exec(instances->device)
+                               : serrate::detail::erase_exec(instances->host);
+}
+
+void fence() {
+  if (on_device()) instances->device.fence();
+}
+
+int threads() { return instances->host.concurrency(); }
+
+std::string space_name() { return on_device() ? Device::name() : Host::name(); }
+
+std::string kokkos_version() {
+  return std::to_string(KOKKOS_VERSION_MAJOR) + "." + std::to_string(KOKKOS_VERSION_MINOR) + "." +
+         std::to_string(KOKKOS_VERSION_PATCH);
+}
+
+std::vector<serrate::detail::Path> paths() {
+  using serrate::detail::Path;
+  if (on_device()) return {Path::portable};
+  const char* forced = std::getenv("SERRATE_PATH");
+  if (forced != nullptr && *forced != '\0') return {serrate::detail::path_named(forced)};
+  static const std::vector<Path> supported = [] {
+    std::vector<Path> found;
+    std::ranges::copy_if(serrate::detail::kPaths, std::back_inserter(found), serrate::detail::is_supported);
+    return found;
+  }();
+  return supported;
+}
+
+Memory::Memory(std::size_t size) : size_(size) {
+  using Space = Device::memory_space;
+  static constexpr std::align_val_t kAlignment{64};
+  if (on_device()) {
+    data_.reset(static_cast<std::byte*>(Kokkos::kokkos_malloc<Space>("harness", size)), Kokkos::kokkos_free<Space>);
+  } else {
+    data_.reset(static_cast<std::byte*>(::operator new(size, kAlignment)),
+                [](void* p) { ::operator delete(p, kAlignment); });
+  }
+}
+
+void write_bytes(std::byte* to, std::span<const std::byte> bytes) {
+  const HostBytes from(const_cast<std::byte*>(bytes.data()), bytes.size());
+  if (on_device()) return Kokkos::deep_copy(DeviceBytes(to, bytes.size()), from);
+  std::ranges::copy(bytes, to);
+}
+
+std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size) {
+  if (!on_device()) return {from, from + size};
+  std::vector<std::byte> bytes(size);
+  Kokkos::deep_copy(HostBytes(bytes.data(), size), DeviceBytes(const_cast<std::byte*>(from), size));
+  return bytes;
+}
+
+}  // namespace harness

@@ -1,0 +1,37 @@
+#pragma once
+
+// Element values from a seed. They are the same on every platform, which the standard distributions are not.
+
+#include <cstdint>
+
+#include "properties/harness/call.hpp"
+
+namespace harness {
+
+// Vigna's SplitMix64.
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : state_(seed) {}
+
+  std::uint64_t bits() {
+    std::uint64_t mixed = state_ += 0x9e3779b97f4a7c15;
+    mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
+    mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
+    return mixed ^ mixed >> 31;
+  }
+  std::int64_t below(std::int64_t limit) {
+    return static_cast<std::int64_t>(bits() % static_cast<std::uint64_t>(limit));
+  }
+  double between(double low, double high) { return low + (high - low) * static_cast<double>(bits() >> 11) * 0x1p-53; }
+
+ private:
+  std::uint64_t state_;
+};
+
+// Uniform in [low, high].
+Array typical_values(Type type, const Shape& shape, Random& random, double low, double high);
+// Those, mixed with raw bit patterns, ties, and the type's special values and their neighbours.
+Array mixed_values(Type type, const Shape& shape, Random& random, double low, double high);
+Array permutation(Type type, std::int64_t size, Random& random);
+
+}  // namespace harness

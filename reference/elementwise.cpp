@@ -1,0 +1,72 @@
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <map>
+
+#include "reference/ops.hpp"
+#include "reference/tensor.hpp"
+
+namespace reference {
+namespace {
+
+template <class Generic>
+Function widths(Generic f) {
+  return {f, f, f};
+}
+
+float as_float(Type type, Bits bits) { return static_cast<float>(value_of(type, bits)); }
+double as_double(Type type, Bits bits) { return static_cast<double>(value_of(type, bits)); }
+
+template <class Read, class Write, class Op>
+Array fold_as(const std::vector<Array>& arrays, Read read, Write write, Op op) {
+  Array result = arrays[0];
+  for (std::size_t i = 0; i < result.bits.size(); ++i) {
+    auto total = read(result.type, result.bits[i]);
+    for (std::size_t k = 1; k < arrays.size(); ++k) total = op(total, read(result.type, arrays[k].bits[i]));
+    result.bits[i] = write(result.type, total);
+  }
+  return result;
+}
+
+template <class Op>
+Array fold(const std::vector<Array>& arrays, Op op) {
+  if (arrays[0].type == Type::f64) return fold_as(arrays, as_double, bits_of, op);
+  if (is_floating(arrays[0].type)) return fold_as(arrays, as_float, bits_of, op);
+  const auto wrap = [](Type type, Bits bits) { return type == Type::i32 ? bits & 0xffffffff : bits; };
+  return fold_as(arrays, wrap, wrap, op);
+}
+
+}  // namespace
+
+const Function& unary(const std::string& name) {
+  static const std::map<std::string, Function> functions = {
+      {"ceil", widths([](auto x) { return std::ceil(x); })},
+      {"floor", widths([](auto x) { return std::floor(x); })},
+      {"round", widths([](auto x) { return std::nearbyint(x); })},
+      {"trunc", widths([](auto x) { return std::trunc(x); })},
+      {"sqrt", widths([](auto x) { return std::sqrt(x); })},
+      {"acos", widths([](auto x) { return std::acos(x); })},
+  };
+  return functions.at(name);
+}
+
+Bits Function::rounded(Type type, Bits x) const {
+  return bits_of(type, type == Type::f64 ? in_double(as_double(type, x)) : in_float(as_float(type, x)));
+}
+
+long double Function::exact(Type type, Bits x) const {
+  return type == Type::f64 ? in_long_double(value_of(type, x)) : in_double(as_double(type, x));
+}
+
+Array masked_fill(const Array& x, const Array& mask, Bits value) {
+  const Array chosen = broadcast(mask, x.shape);
+  Array result = x;
+  const auto n = x.bits.size();
+  reshaped(result, n) = xt::where(xt::not_equal(reshaped(chosen, n), 0U), value, reshaped(x, n));
+  return result;
+}
+
+Array add(const std::vector<Array>& terms) { return fold(terms, std::plus<>()); }
+Array mul(const std::vector<Array>& factors) { return fold(factors, std::multiplies<>()); }
+
+}  // namespace reference
