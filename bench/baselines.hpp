@@ -1,0 +1,18 @@
+#pragma once
+
+// What a workload is measured against.
+
+#include <cstddef>
+
+#include "properties/harness/prepared.hpp"
+
+namespace bench {
+
+// memcpy, split evenly between the threads or on this one. On a device, deep_copy.
+void plain_copy(std::byte* to, const std::byte* from, std::size_t size, bool threaded);
+
+// The loop that a Kokkos user would write for this call.
+using HandLoop = void (*)(const harness::Operands&);
+HandLoop hand_loop(const harness::Call& call);
+
+}  // namespace bench

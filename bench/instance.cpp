@@ -1,0 +1,102 @@
+#include "bench/instance.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+#include <stdexcept>
+
+#include "properties/harness/checks.hpp"
+
+namespace bench {
+namespace {
+
+using serrate::detail::Tensor;
+
+constexpr std::int64_t kDeviceCacheBytes = 64 << 20;
+
+std::int64_t repeats_for(const Workload& workload, const Call& call, Scale scale) {
+  if (!workload.large) return workload.repeats * scale.times;
+  if (scale.large_bytes == 0) scale.large_bytes = on_device() ? 1'000'000'000 : 4 * serrate::detail::last_cache_bytes();
+  return (scale.large_bytes + bytes_moved(call) - 1) / bytes_moved(call) * scale.times;
+}
+
+bool is_column_major(const Call& call) { return !call.output.strides.empty(); }
+
+void fill_with_repeats(const Tensor& whole, const Tensor& part) {
+  const std::vector<std::byte> bytes = read_bytes(part.data, bytes_of(part));
+  for (std::size_t at = 0; at < bytes_of(whole); at += bytes.size()) write_bytes(whole.data + at, bytes);
+}
+
+}  // namespace
+
+std::size_t bytes_of(const Tensor& tensor) {
+  return static_cast<std::size_t>(count({tensor.extent, tensor.extent + tensor.rank}) * size_of(tensor.dtype));
+}
+
+Instance::Instance(const Workload& workload, Scale scale)
+    : call(workload.make()),
+      op(op_named(call.op)),
+      repeats(repeats_for(workload, call, scale)),
+      bytes(repeats * bytes_moved(call)),
+      base_(call) {
+  const bool rotate = on_device() && bytes > kDeviceCacheBytes / 16;
+  do {
+    copies_.push_back(make_copy());
+  } while (rotate && std::ssize(copies_) * bytes < 4 * kDeviceCacheBytes);
+  reset();
+}
+
+Tensor Instance::repeated(Tensor tensor, bool repeats_too) {
+  if (repeats_too) tensor.extent[is_column_major(call) ? tensor.rank - 1 : 0] *= repeats;
+  tensor.data = memory_.emplace_back(bytes_of(tensor)).data();
+  return tensor;
+}
+
+Operands Instance::make_copy() {
+  Operands copy{call};
+  for (const Tensor& input : base_.in) copy.in.push_back(repeated(input, call.op != "take" || copy.in.empty()));
+  copy.out = call.output_inside < 0 ? repeated(base_.out, true) : copy.in[static_cast<std::size_t>(call.output_inside)];
+  for (const Argument& level : call.offsets) {
+    std::vector<Bits> entries = level.array.bits;
+    const std::size_t lists = entries.size() - 1;
+    for (std::size_t i = 0; !is_column_major(call) && i < lists * static_cast<std::size_t>(repeats - 1); ++i) {
+      entries.push_back(entries[i + 1] + entries[lists]);
+    }
+    const Tensor offsets = repeated({nullptr, 0, serrate::detail::DType::i64, 1, {std::ssize(entries)}, {1}}, false);
+    write_bytes(offsets.data, std::as_bytes(std::span(entries)));
+    copy.add_level(offsets);
+  }
+  return copy;
+}
+
+void Instance::reset() const {
+  base_.reset();
+  for (const Operands& copy : copies_) {
+    fill_with_repeats(copy.out, base_.out);
+    for (std::size_t i = 0; i < copy.in.size(); ++i) fill_with_repeats(copy.in[i], base_.in[i]);
+  }
+}
+
+void Instance::check(const char* who, const std::function<void(const Operands&)>& run) {
+  const auto wrong = [&](const std::string& problem) {
+    return std::logic_error(std::string(who) + " gives a wrong result: " + problem);
+  };
+  if (expected_.empty()) {
+    const Expected expected = op.expect(call, base_.read_output());
+    base_.run();
+    if (const std::string problem = difference(op, base_.read_output(), expected); !problem.empty())
+      throw wrong(problem);
+    expected_ = read_bytes(base_.out.data, bytes_of(base_.out));
+  }
+  reset();
+  run(first());
+  fence();
+  for (std::int64_t i = 0; i < repeats; ++i) {
+    const std::vector<std::byte> actual = read_bytes(first().out.data + i * std::ssize(expected_), expected_.size());
+    if (!actual.empty() && std::memcmp(actual.data(), expected_.data(), actual.size()) != 0) {
+      throw wrong("repeat " + std::to_string(i) + " of the output differs");
+    }
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "bench/workloads.hpp"
+#include "properties/harness/ops.hpp"
+
+namespace bench {
+
+struct Scale {
+  std::int64_t times = 1;        // for every workload
+  std::int64_t large_bytes = 0;  // what a large workload moves; 0 for four times the last cache, or 1 GB on a device
+};
+
+// A workload at its full size in the execution space's memory.
+class Instance {
+ public:
+  Instance(const Workload& workload, Scale scale);
+
+  // Throws unless `run` turns the inputs into the reference's output.
+  void check(const char* who, const std::function<void(const Operands&)>& run);
+  // Puts the inputs back, and poisons the output.
+  void reset() const;
+
+  // On a device, successive calls cycle through copies, so that a large case does not sit in the cache.
+  const Operands& next() { return copies_[turn_ = turn_ + 1 == copies_.size() ? 0 : turn_ + 1]; }
+  const Operands& first() const { return copies_[0]; }
+  std::size_t copies() const { return copies_.size(); }
+
+  const Call call;
+  const Op& op;
+  const std::int64_t repeats;
+  const std::int64_t bytes;
+
+ private:
+  serrate::detail::Tensor repeated(serrate::detail::Tensor tensor, bool repeats_too);
+  Operands make_copy();
+
+  Prepared base_;
+  std::vector<std::byte> expected_;  // one repeat of the output, once it is checked
+  std::vector<Memory> memory_;
+  std::vector<Operands> copies_;
+  std::size_t turn_ = 0;
+};
+
+std::size_t bytes_of(const serrate::detail::Tensor& tensor);
+
+}  // namespace bench

@@ -1,0 +1,31 @@
+#pragma once
+
+// The two faces of the benchmark program: a table for people, and a line protocol for scripts.
+
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "bench/instance.hpp"
+
+namespace bench {
+
+struct Settings {
+  Scale scale;
+  int rounds = 5;
+  double round_seconds = 0.02;
+};
+
+// The hardware and versions of this run.
+nlohmann::json context();
+
+// Prints a row as each workload ends, and returns them all.
+nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings);
+
+// Prints the context and the workloads' names, then answers each line of standard input with a line of JSON:
+//   prepare NAME    builds and checks a workload; gives its op, options and bytes moved
+//   export FOLDER   writes its inputs, offsets and output there as raw bytes; gives their dtypes, shapes and strides
+//   time WHO        one round of serrate, copy or loop; gives the seconds per call
+void serve(const std::vector<Workload>& workloads, const Settings& settings);
+
+}  // namespace bench

@@ -1,0 +1,79 @@
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <optional>
+
+#include "bench/report.hpp"
+#include "bench/timing.hpp"
+
+namespace bench {
+namespace {
+
+using nlohmann::json;
+using serrate::detail::Tensor;
+
+json save(const Tensor& tensor, const std::filesystem::path& file) {
+  const std::vector<std::byte> bytes = read_bytes(tensor.data, bytes_of(tensor));
+  std::ofstream stream(file, std::ios::binary);
+  stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
+  if (!stream) throw std::runtime_error("cannot write " + file.string());
+  return {{"file", file.string()},
+          {"dtype", name_of(static_cast<Type>(tensor.dtype))},
+          {"shape", Shape(tensor.extent, tensor.extent + tensor.rank)},
+          {"strides", Shape(tensor.stride, tensor.stride + tensor.rank)}};
+}
+
+json save(const Instance& instance, const std::filesystem::path& folder) {
+  const Operands& operands = instance.first();
+  instance.reset();
+  json saved = {{"inputs", json::array()}, {"offsets", json::array()}};
+  for (const Tensor& input : operands.in)
+    saved["inputs"].push_back(save(input, folder / ("input" + std::to_string(saved["inputs"].size()))));
+  for (int j = 0; j < operands.lists.depth; ++j) {
+    const serrate::detail::Level& level = operands.lists.level[j];
+    const Tensor entries{
+        const_cast<std::byte*>(level.entries.data), 0, serrate::detail::DType::i64, 1, {level.size + 1}, {1}};
+    saved["offsets"].push_back(save(entries, folder / ("offsets" + std::to_string(j))));
+  }
+  instance.op.run(operands);
+  fence();
+  saved["output"] = save(operands.out, folder / "output");
+  return saved;
+}
+
+json summary(const Instance& instance) {
+  const Call& call = instance.call;
+  return {{"op", call.op},
+          {"bytes", instance.bytes},
+          {"axis", call.axis},
+          {"clip", call.bounds == Bounds::clip},
+          {"in_place", call.output_inside >= 0},
+          {"scalar", static_cast<double>(value_of(call.inputs[0].array.type, call.scalar))},
+          {"ulp", instance.op.ulp}};
+}
+
+}  // namespace
+
+void serve(const std::vector<Workload>& workloads, const Settings& settings) {
+  json names = json::array();
+  for (const Workload& workload : workloads) names.push_back(workload.name);
+  std::cout << json{{"context", context()}, {"workloads", names}} << '\n' << std::flush;
+
+  std::optional<Race> race;
+  for (std::string command, argument; std::cin >> command >> std::ws && std::getline(std::cin, argument);) {
+    if (command == "prepare") {
+      const auto found = std::ranges::find(workloads, argument, &Workload::name);
+      if (found == workloads.end()) throw std::invalid_argument("there is no workload named " + argument);
+      std::cout << summary(race.emplace(*found, settings.scale).instance);
+    } else if (race && command == "export") {
+      std::cout << save(race->instance, argument);
+    } else if (race && command == "time") {
+      std::cout << json{{"seconds", race->time(argument, settings.round_seconds)}};
+    } else {
+      throw std::invalid_argument("expected prepare, and then export or time, but read " + command);
+    }
+    std::cout << '\n' << std::flush;
+  }
+}
+
+}  // namespace bench

@@ -1,0 +1,78 @@
+#include "bench/timing.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <benchmark/benchmark.h>
+
+#include "bench/baselines.hpp"
+
+namespace bench {
+namespace {
+
+struct LastRun : benchmark::BenchmarkReporter {
+  double seconds_per_call = 0;
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    seconds_per_call = runs.back().real_accumulated_time / static_cast<double>(runs.back().iterations);
+  }
+};
+
+double seconds_per_call(const std::function<void()>& call, std::int64_t calls) {
+  const auto body = [&](benchmark::State& state) {
+    while (state.KeepRunningBatch(calls)) {
+      for (std::int64_t i = 0; i < calls; ++i) call();
+      fence();
+    }
+  };
+  benchmark::ClearRegisteredBenchmarks();
+  benchmark::RegisterBenchmark("call", body)->Iterations(calls)->UseRealTime();
+  LastRun reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter, "call");
+  return reporter.seconds_per_call;
+}
+
+}  // namespace
+
+Race::Race(const Workload& workload, Scale scale) : instance(workload, scale) {
+  instance.check("Serrate", instance.op.run);
+}
+
+double Race::time(const std::string& key, double duration, const std::function<void()>& call) {
+  double& estimate = estimates_[key];
+  const auto calls_in = [&](double seconds) {
+    return std::max<std::int64_t>(static_cast<std::int64_t>(seconds / std::max(estimate, 1e-9)), 1);
+  };
+  if (estimate == 0) estimate = seconds_per_call(call, 1);
+  // A call that outlasts a round has nothing in the caches to warm.
+  if (estimate < duration) estimate = seconds_per_call(call, calls_in(duration / 4));
+  return estimate = seconds_per_call(call, calls_in(duration));
+}
+
+double Race::time(const std::string& contender, double duration) {
+  if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
+  if (contender == "loop") {
+    const HandLoop loop = hand_loop(instance.call);
+    // A math library's function has an error bound of its own.
+    if (!estimates_.contains(contender) && instance.op.ulp == 0) instance.check("The hand-written loop", loop);
+    return time(contender, duration, [&] { loop(instance.next()); });
+  }
+  if (contender != "copy") throw std::invalid_argument("there is no contender named " + contender);
+
+  const auto size = static_cast<std::size_t>(instance.bytes / 2);
+  while (copy_buffers_.size() < 2 * instance.copies())
+    copy_buffers_.emplace_back(size).write(std::vector(size, std::byte{1}));
+  std::size_t turn = 0;
+  const auto copy = [&](bool threaded) {
+    return time(threaded ? "threaded copy" : "copy", duration, [&] {
+      turn = turn + 2 == copy_buffers_.size() ? 0 : turn + 2;
+      plain_copy(copy_buffers_[turn].data(), copy_buffers_[turn + 1].data(), size, threaded);
+    });
+  };
+  // A small copy is faster without a launch, and the faster one is the yardstick.
+  if (on_device() || threads() == 1) return copy(false);
+  return size > 4 << 20 ? copy(true) : std::min(copy(true), copy(false));
+}
+
+}  // namespace bench

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "bench/instance.hpp"
+
+namespace bench {
+
+// A checked workload and its contenders: "serrate", "copy" of as many bytes, and the hand-written "loop".
+class Race {
+ public:
+  Race(const Workload& workload, Scale scale);
+
+  // One round of about `duration` seconds after a warm-up. Returns the seconds per call.
+  double time(const std::string& contender, double duration);
+
+  Instance instance;
+
+ private:
+  double time(const std::string& key, double duration, const std::function<void()>& call);
+
+  std::vector<Memory> copy_buffers_;
+  std::map<std::string, double> estimates_;
+};
+
+}  // namespace bench

@@ -1,0 +1,203 @@
+#include "bench/workloads.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "properties/harness/ops.hpp"
+#include "properties/harness/values.hpp"
+#include "reference/ops.hpp"
+
+namespace bench {
+namespace {
+
+constexpr std::int64_t kMillion = 1'000'000;
+
+// Draws from a pool, as rounding each of many millions of values to half would take longer than the benchmark.
+Argument random_argument(Type type, const Shape& shape, Random& random, double low = -100, double high = 100) {
+  constexpr std::int64_t kPool = 1 << 17;
+  if (count(shape) <= kPool) return {typical_values(type, shape, random, low, high)};
+  const Array pool = typical_values(type, {kPool}, random, low, high);
+  Array array{type, shape, std::vector<Bits>(static_cast<std::size_t>(count(shape)))};
+  for (Bits& bits : array.bits) bits = pool.bits[random.bits() % kPool];
+  return {std::move(array)};
+}
+
+Workload unary(const std::string& op, Type type, const std::string& size, std::int64_t elements) {
+  const auto make = [=, n = std::min(elements, kMillion)] {
+    Random random(1);
+    return Call{.op = op,
+                .inputs = {random_argument(type, {n}, random, op_named(op).low, op_named(op).high)},
+                .output = {{type, {n}}}};
+  };
+  return {op + "/" + name_of(type) + "/" + size, make, std::max<std::int64_t>(elements / kMillion, 1)};
+}
+
+Workload unary(const std::string& op, Type type, int decade) {
+  return unary(op, type, "1e" + std::to_string(decade), std::llround(std::pow(10, decade)));
+}
+
+Workload large(Workload workload) {
+  workload.name = workload.name.substr(0, workload.name.rfind('/')) + "/large";
+  workload.repeats = 1;
+  workload.large = true;
+  return workload;
+}
+
+Workload masked_fill(const std::string& variant, std::int64_t n, bool in_place) {
+  return {"masked_fill/" + variant, [=] {
+            Random random(1);
+            return Call{
+                .op = "masked_fill",
+                .inputs = {random_argument(Type::f32, {n}, random), random_argument(Type::boolean, {n}, random, 0, 2)},
+                .output = {{Type::f32, {n}}},
+                .output_inside = in_place ? 0 : -1,
+                .scalar = bits_of(Type::f32, -1.5)};
+          }};
+}
+
+Workload take(const std::string& variant, const Shape& shape, Bounds bounds) {
+  return {"take/" + variant, [=] {
+            Random random(1);
+            return Call{
+                .op = "take",
+                .inputs = {random_argument(Type::f32, shape, random), {permutation(Type::i64, shape[1], random)}},
+                .output = {{Type::f32, shape}},
+                .axis = 1,
+                .bounds = bounds};
+          }};
+}
+
+Call take_along_axis() {
+  const Shape shape = {8, 1023, 256};
+  Random random(1);
+  return {.op = "take_along_axis",
+          .inputs = {random_argument(Type::f32, shape, random), random_argument(Type::i64, shape, random, 0, 1023)},
+          .output = {{Type::f32, shape}},
+          .axis = 1};
+}
+
+Call jagged_call(const std::string& op, const JaggedShape& shape) {
+  const Shape offsets = reference::offsets_from_lengths(shape.lengths);
+  Shape values = {offsets.back()};
+  Shape dense = {std::ssize(shape.lengths), shape.padded};
+  if (shape.columns != 1) {
+    values.push_back(shape.columns);
+    dense.push_back(shape.columns);
+  }
+  Random random(1);
+  Call call{.op = op,
+            .offsets = {{{Type::i64, {std::ssize(offsets)}, {offsets.begin(), offsets.end()}}}},
+            .output = {{shape.type, op.ends_with("to_dense") ? dense : values}}};
+  if (op != "dense_to_jagged") call.inputs.push_back(random_argument(shape.type, values, random));
+  if (op != "jagged_to_dense") call.inputs.push_back(random_argument(shape.type, dense, random));
+  if (op == "jagged_add_two") call.inputs.push_back(random_argument(shape.type, dense, random));
+  if (shape.left) {
+    for (Argument& input : call.inputs) input.strides = column_major_strides(input.array.shape);
+    call.output.strides = column_major_strides(call.output.array.shape);
+  }
+  return call;
+}
+
+template <class Draw>
+Shape drawn_lengths(std::int64_t lists, Draw draw) {
+  Random random(7);
+  Shape lengths(static_cast<std::size_t>(lists));
+  for (std::int64_t& length : lengths) length = draw(random);
+  return lengths;
+}
+
+std::int64_t poisson_with_mean_2(Random& random) {
+  std::int64_t n = 0;
+  for (double product = random.between(0, 1); product > std::exp(-2); product *= random.between(0, 1)) ++n;
+  return n;
+}
+
+std::int64_t log_normal_with_median_70(Random& random) {
+  const double radius = std::sqrt(-2 * std::log(1 - random.between(0, 1)));
+  return std::llround(70 * std::exp(1.2 * radius * std::cos(random.between(0, 2 * std::numbers::pi))));
+}
+
+void add_jagged(std::vector<Workload>& all) {
+  const auto add = [&](const std::string& variant, const std::function<JaggedShape()>& shape, std::size_t ops = 5,
+                       bool is_large = false) {
+    std::vector<Workload> workloads = jagged_workloads(variant, shape);
+    workloads.resize(ops);
+    for (const Workload& workload : workloads) all.push_back(is_large ? large(workload) : workload);
+  };
+  const auto right = [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16}; };
+  const auto left = [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16, true}; };
+  const auto flat = [] { return JaggedShape{uniform_lengths(128, 128), 1, 128}; };
+  add("512", right);
+  add("1d", flat, 2);
+  add("512_left", left);
+  add("512/", right, 5, true);
+  add("512_left/", left, 5, true);
+  add("1d/", flat, 2, true);
+  add("short", [] { return JaggedShape{drawn_lengths(kMillion, poisson_with_mean_2), 1, 8}; });
+  add("heavy_tail", [] { return JaggedShape{drawn_lengths(4096, log_normal_with_median_70), 32, 512}; });
+  add("one_huge", [] { return JaggedShape{{10, 10, 10, kMillion, 10, 10, 10, 10}, 4, kMillion}; });
+}
+
+std::int64_t bytes_of(const Argument& argument) { return count(argument.array.shape) * size_of(argument.array.type); }
+
+}  // namespace
+
+Shape uniform_lengths(std::int64_t lists, std::int64_t limit) {
+  return drawn_lengths(lists, [=](Random& random) { return random.below(limit); });
+}
+
+std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
+  std::vector<Workload> all;
+  for (const std::string op : {"jagged_to_dense", "dense_to_jagged", "jagged_add", "jagged_mul", "jagged_add_two"}) {
+    all.push_back({std::string(op).append("/").append(variant), [=] { return jagged_call(op, shape()); }});
+  }
+  return all;
+}
+
+std::vector<Workload> standard_workloads() {
+  std::vector<Workload> all;
+  add_jagged(all);
+  for (const Type type : {Type::f16, Type::f32, Type::f64}) {
+    for (const int decade : {4, 5}) all.push_back(unary("acos", type, decade));
+  }
+  all.push_back(large(unary("acos", Type::f32, 6)));
+  for (const char* op : {"ceil", "floor", "round", "trunc", "sqrt"}) {
+    for (int decade = 0; decade <= 8; ++decade) all.push_back(unary(op, Type::f32, decade));
+    all.push_back(large(unary(op, Type::f32, 6)));
+  }
+  all.push_back(take("8x1023x256", {8, 1023, 256}, Bounds::check));
+  all.push_back(take("8x1024x4", {8, 1024, 4}, Bounds::check));
+  all.push_back(large(take("8x1023x256/", {8, 1023, 256}, Bounds::check)));
+  if (on_device()) {
+    all.push_back(take("8x1023x256/clip", {8, 1023, 256}, Bounds::clip));
+    all.push_back(take("8x1024x4/clip", {8, 1024, 4}, Bounds::clip));
+  }
+  all.push_back({"take_along_axis/8x1023x256", take_along_axis});
+  all.push_back(masked_fill("in_place/1e2", 100, true));
+  all.push_back(masked_fill("in_place/1e7", 10 * kMillion, true));
+  all.push_back(masked_fill("out/1e7", 10 * kMillion, false));
+  all.push_back(large(masked_fill("out/", kMillion, false)));
+  return all;
+}
+
+std::int64_t bytes_moved(const Call& call) {
+  std::int64_t bytes = bytes_of(call.output);
+  if (call.offsets.empty()) {
+    for (const Argument& input : call.inputs) bytes += bytes_of(input);
+    return bytes;
+  }
+  // Of an operand on the other side than the output, only the rows that both sides have.
+  const Array& dense = (call.op.ends_with("to_dense") ? call.output : call.inputs.back()).array;
+  const std::vector<Bits>& offsets = call.offsets[0].array.bits;
+  std::int64_t shared_rows = 0;
+  for (std::size_t i = 1; i < offsets.size(); ++i)
+    shared_rows += std::min(static_cast<std::int64_t>(offsets[i] - offsets[i - 1]), dense.shape[1]);
+  const std::int64_t row = count({dense.shape.begin() + 2, dense.shape.end()}) * size_of(dense.type);
+  for (const Argument& input : call.inputs) {
+    bytes += input.array.shape.size() == call.output.array.shape.size() ? bytes_of(input) : shared_rows * row;
+  }
+  return bytes + bytes_of(call.offsets[0]);
+}
+
+}  // namespace bench

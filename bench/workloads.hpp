@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "properties/harness/call.hpp"
+
+namespace bench {
+
+using namespace harness;
+
+// A large workload is a smaller call repeated along its slowest axis. The slow reference then checks the one call,
+// and every repeat of the output is compared with that.
+struct Workload {
+  std::string name;  // op/variant
+  std::function<Call()> make;
+  std::int64_t repeats = 1;
+  bool large = false;  // repeat until it is beyond the caches
+};
+
+struct JaggedShape {
+  Shape lengths;
+  std::int64_t columns = 1;  // 1 gives 1-D values
+  std::int64_t padded = 0;
+  Type type = Type::f32;
+  bool left = false;
+};
+
+Shape uniform_lengths(std::int64_t lists, std::int64_t limit);
+
+std::vector<Workload> standard_workloads();
+std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape);
+
+// Those that the op must read and write.
+std::int64_t bytes_moved(const Call& call);
+
+}  // namespace bench
