@@ -1,0 +1,1 @@
+"""Times Serrate beside PyTorch, FBGEMM, NestedTensor and NumPy. See docs/peers.md."""

@@ -1,0 +1,61 @@
+"""What the race needs to know of a peer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from bench.peers.case import Array, Case
+
+Step = Callable[[], Any]
+
+# By the names that Serrate and PyTorch share.
+UNARY_OPS = frozenset(
+    {"ceil", "floor", "round", "trunc", "sqrt", "rsqrt", "reciprocal", "abs", "neg", "sign", "erf", "sigmoid"}
+    | {"exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan", "acos", "asin", "atan", "sinh", "cosh", "tanh"}
+)
+# The elementwise op that joins the values with each dense operand.
+JAGGED_ARITHMETIC = {"jagged_add": "add", "jagged_add_two": "add", "jagged_mul": "multiply"}
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to write an op in a peer, bound to a case's operands."""
+
+    name: str
+    call: Step
+    out: Any = None  # what `call` writes; None if it allocates and returns its output
+    per_list: bool = False  # its overhead grows with the number of lists
+
+
+def in_turn(*steps: Step) -> Step:
+    if len(steps) == 1:
+        return steps[0]
+
+    def call() -> None:
+        for step in steps:
+            step()
+
+    return call
+
+
+class Peer(ABC):
+    name: str
+    version: str
+
+    @abstractmethod
+    def forms(self, case: Case) -> Iterator[Form]:
+        """Nothing, if the peer lacks the op."""
+
+    def use_threads(self, threads: int) -> None:
+        return
+
+    def synchronize(self) -> None:
+        return
+
+    def write(self, target: Any, source: Array) -> None:
+        """Brings `target`, the peer's version of `source`, up to date. On a CPU they share their memory."""
+        return
+
+    @abstractmethod
+    def read(self, result: Any) -> Array: ...

@@ -1,0 +1,81 @@
+"""The results file, and the figures that the table and the plots both draw from it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from bench.server import Json
+
+FORMAT = "serrate-peers"
+VERSION = 1
+MOST_OVERHEAD = 0.1
+TIMES = "\N{MULTIPLICATION SIGN}"
+
+
+class ResultsError(ValueError):
+    """A file holds no results that this version can read."""
+
+
+def write_whole(file: Path, text: str) -> None:
+    partial = file.with_name(file.name + ".partial")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def save(results: Json, file: Path) -> None:
+    write_whole(file, json.dumps(results, indent=1) + "\n")
+
+
+def load(file: Path) -> Json:
+    try:
+        results = json.loads(file.read_bytes())
+    except ValueError as error:
+        raise ResultsError(f"{file} is not JSON: {error}") from None
+    if not isinstance(results, dict) or results.get("format") != FORMAT:
+        raise ResultsError(f"{file} is not in the format {FORMAT}")
+    if results.get("version") != VERSION:
+        raise ResultsError(f"{file} has format version {results.get('version')}, but only {VERSION} can be read")
+    if missing := {"context", "options", "rounds", "peers", "left_out", "workloads"} - results.keys():
+        raise ResultsError(f"{file} lacks {', '.join(sorted(missing))}")
+    return results
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A peer's form against Serrate."""
+
+    form: Json
+    seconds: float
+    ratio: float  # its time over ours
+    overhead_matters: bool
+
+
+def fastest(row: Json, peer: str | None = None) -> Standing | None:
+    """The fastest form of one peer, or of all."""
+    timed = [form for form in row["forms"] if form["status"] == "timed" and peer in (None, form["peer"])]
+    if not timed:
+        return None
+    form = min(timed, key=lambda form: median(form["seconds"]))
+    seconds = median(form["seconds"])
+    return Standing(form, seconds, seconds / median(row["serrate"]), form["overhead_seconds"] > MOST_OVERHEAD * seconds)
+
+
+def forms_with_status(results: Json, status: str) -> list[tuple[Json, Json]]:
+    return [(row, form) for row in results["workloads"] for form in row["forms"] if form["status"] == status]
+
+
+def rows_by_threads(results: Json) -> dict[int, list[Json]]:
+    groups: dict[int, list[Json]] = {}
+    for row in results["workloads"]:
+        groups.setdefault(row["threads"], []).append(row)
+    return groups
+
+
+def runs_on(results: Json, threads: int) -> str:
+    if results["context"]["space"] == "Cuda":
+        return str(results["context"].get("device", "CUDA"))
+    return "1 thread" if threads == 1 else f"{threads} threads"

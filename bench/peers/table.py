@@ -1,0 +1,102 @@
+"""The results as Markdown, aligned so that it reads well in a terminal too."""
+
+from statistics import geometric_mean, median
+
+from bench.peers.results import TIMES, Standing, fastest, forms_with_status, rows_by_threads, runs_on
+from bench.server import Json
+
+HEADINGS = ["Workload", "Serrate", "Of a copy", "Fastest peer", "Its time", "Ratio", "Over FBGEMM", "Peer's form"]
+LEFT_ALIGNED = (0, 3, 7)
+LEGEND = (
+    "Times are medians, ± half the range of the rounds. A ratio is the peer's time over Serrate's. "
+    "† Python's call overhead is over a tenth of the peer's time, so the row is not in the mean. "
+    "‡ The form allocates its output, as all of FBGEMM's do."
+)
+
+
+def duration(samples: list[float]) -> str:
+    seconds = median(samples)
+    unit, factor = ("ns", 1e9) if seconds < 1e-6 else ("µs", 1e6) if seconds < 1e-3 else ("ms", 1e3)
+    spread = (max(samples) - min(samples)) / 2 / seconds
+    return f"{seconds * factor:.{2 if seconds * factor < 10 else 1}f} {unit} ±{spread:.0%}"
+
+
+def ratio(standing: Standing | None) -> str:
+    return f"{standing.ratio:.2f}{TIMES}{'†' if standing.overhead_matters else ' '}" if standing else ""
+
+
+def cells(row: Json) -> list[str]:
+    ours = [row["name"], duration(row["serrate"]), f"{median(row['copy']) / median(row['serrate']):.0%}"]
+    best = fastest(row)
+    if best is None:
+        return ours + [""] * (len(HEADINGS) - len(ours))
+    form = f"`{best.form['form']}`{' ‡' if best.form['allocates'] else ''}"
+    return [*ours, best.form["peer"], duration(best.form["seconds"]), ratio(best), ratio(fastest(row, "FBGEMM")), form]
+
+
+def progress_line(row: Json) -> str:
+    name, ours, _, peer, _, speedup, *_ = cells(row)
+    return f"{name:<32} {row['threads']} thread(s) {ours:>15} {speedup:>10} {peer}".rstrip()
+
+
+def grid(rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(HEADINGS, *rows, strict=True)]
+    rule = ["-" * (width - 1) + ("-" if i in LEFT_ALIGNED else ":") for i, width in enumerate(widths)]
+
+    def line(texts: list[str]) -> str:
+        padded = (text.ljust(widths[i]) if i in LEFT_ALIGNED else text.rjust(widths[i]) for i, text in enumerate(texts))
+        return f"| {' | '.join(padded)} |"
+
+    return "\n".join(map(line, [HEADINGS, rule, *rows]))
+
+
+def headline(rows: list[Json]) -> str:
+    ratios = {row["name"]: best.ratio for row in rows if (best := fastest(row)) and not best.overhead_matters}
+    if not ratios:
+        return "No workload counts towards a mean."
+    lowest = min(ratios, key=ratios.__getitem__)
+    mean = geometric_mean(ratios.values())
+    return (
+        f"Geometric mean over the fastest peer: {mean:.2f}{TIMES} on {len(ratios)} workload(s). "
+        f"The lowest is {ratios[lowest]:.2f}{TIMES}, on {lowest}."
+    )
+
+
+def setting(results: Json) -> str:
+    context = results["context"]
+    peers = ", ".join(f"{name} {version}" for name, version in results["peers"].items()) or "none"
+    options = f" Options: `{' '.join(results['options'])}`." if results["options"] else ""
+    return (
+        f"{context['cpu']}, {context['cores']} cores, {context['last_cache_bytes'] / 2**20:g} MiB last cache. "
+        f"Serrate {context['serrate']} ({context['path']} path) on Kokkos {context['kokkos']} ({context['space']}). "
+        f"Peers: {peers}. {results['rounds']} alternating round(s).{options}"
+    )
+
+
+def listing(title: str, items: list[str]) -> list[str]:
+    return [f"### {title}", "\n".join(f"- {item}" for item in dict.fromkeys(items))] if items else []
+
+
+def problems(results: Json, status: str) -> list[str]:
+    found = forms_with_status(results, status)
+    return [f"{row['name']}: {form['peer']} `{form['form']}`: {form['output']}" for row, form in found]
+
+
+def accepted_differences(results: Json) -> list[str]:
+    found = forms_with_status(results, "timed") + forms_with_status(results, "dropped")
+    peers: dict[str, set[str]] = {}
+    for row, form in found:
+        if form["output"] != "same bits":
+            peers.setdefault(f"{row['name'].partition('/')[0]}: {form['output']}", set()).add(form["peer"])
+    return sorted(f"{difference} ({', '.join(sorted(names))})" for difference, names in peers.items())
+
+
+def markdown(results: Json) -> str:
+    blocks = [setting(results), LEGEND]
+    for threads, rows in rows_by_threads(results).items():
+        blocks += [f"### {runs_on(results, threads)}", grid([cells(row) for row in rows]), headline(rows)]
+    blocks += listing("Peers left out", [f"{name}: {reason}" for name, reason in results["left_out"].items()])
+    blocks += listing("Calls that a peer refused", problems(results, "refused"))
+    blocks += listing("Accepted differences in output", accepted_differences(results))
+    blocks += listing("Unexplained differences in output", problems(results, "differs"))
+    return "\n\n".join(blocks) + "\n"
