@@ -1,5 +1,6 @@
 """The speed-up per workload, and bandwidth against size."""
 
+import io
 import math
 import re
 from itertools import cycle
@@ -9,6 +10,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from bench.peers.results import TIMES, fastest, rows_by_threads, runs_on
 from bench.server import Json
@@ -100,13 +102,20 @@ def bandwidth(results: Json) -> Figure | None:
     return figure
 
 
+def save_small(figure: Figure, file: Path) -> None:
+    """A palette makes the file a fraction of the size."""
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format="png", dpi=96)
+    Image.open(buffer).convert("RGB").quantize(128, Image.Quantize.MAXCOVERAGE).save(file, optimize=True)
+
+
 def draw(results: Json, beside: Path) -> list[Path]:
     """Writes the plots that the results have data for."""
     written = []
     for plot in (speedup, bandwidth):
         file = beside.with_name(f"{beside.stem}-{plot.__name__}.png")
         if figure := plot(results):
-            figure.savefig(file, dpi=96)
+            save_small(figure, file)
             written.append(file)
         else:
             file.unlink(missing_ok=True)  # it would show an earlier run
