@@ -36,6 +36,22 @@ template <class T>
 KOKKOS_FUNCTION T round(T x) {
   return Kokkos::nearbyint(x);
 }
+template <class T>
+KOKKOS_FUNCTION T neg(T x) {
+  return -x;
+}
+template <class T>
+KOKKOS_FUNCTION T sign(T x) {
+  return x > 0 ? 1 : x < 0 ? -1 : x;
+}
+template <class T>
+KOKKOS_FUNCTION T reciprocal(T x) {
+  return 1 / x;
+}
+template <class T>
+KOKKOS_FUNCTION T sigmoid(T x) {
+  return 1 / (1 + Kokkos::exp(-x));
+}
 }  // namespace by_hand
 
 #define SERRATE_ROW(name, ...)                                                      \
@@ -143,12 +159,18 @@ void jagged_loop(const Operands& operands) {
 template <class Space>
 HandLoop hand_loop_on(const harness::Call& call) {
   const auto dtype = static_cast<serrate::detail::DType>(call.inputs[0].array.type);
-#define SERRATE_ROW(name, ...) \
-  if (call.op == #name) return with_Floating(dtype, []<class T>(T) { return &name##_loop<Space, T>; });
+  const auto half_float_or_double = [size = size_of(dtype)](HandLoop half, HandLoop single, HandLoop wide) {
+    return size == 2 ? half : size == 4 ? single : wide;
+  };
+#define SERRATE_ROW(name, ...)                                                                  \
+  if (call.op == #name)                                                                         \
+    return half_float_or_double(&name##_loop<Space, serrate::half>, &name##_loop<Space, float>, \
+                                &name##_loop<Space, double>);
   SERRATE_UNARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW
   if (call.op == "masked_fill") return &masked_fill_loop<Space>;
   if (call.op.starts_with("take")) return &take_loop<Space>;
+  if (call.offsets.size() > 1) return nullptr;
   if (!call.output.strides.empty()) return &jagged_loop<Space, serrate::half, Kokkos::LayoutLeft>;
   return with_Arithmetic(dtype, []<class T>(T) { return &jagged_loop<Space, T, Kokkos::LayoutRight>; });
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <fstream>
 #include <map>
@@ -65,9 +66,10 @@ nlohmann::json print_table(const std::vector<Workload>& workloads, const Setting
       }
     }
     const double seconds = median(samples["serrate"]);
-    std::printf("%10s %8.1f %8.0f%% %14.1fx\n", readable(seconds).c_str(),
-                static_cast<double>(race.instance.bytes) / seconds / 1e9, 100 * median(samples["copy"]) / seconds,
-                median(samples["loop"]) / seconds);
+    std::printf("%10s %8.1f %8.0f%%", readable(seconds).c_str(),
+                static_cast<double>(race.instance.bytes) / seconds / 1e9, 100 * median(samples["copy"]) / seconds);
+    if (!std::isnan(samples["loop"][0])) std::printf(" %14.1fx", median(samples["loop"]) / seconds);
+    std::printf("\n");
     rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", samples}});
   }
   return rows;

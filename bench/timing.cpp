@@ -1,6 +1,7 @@
 #include "bench/timing.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 #include <benchmark/benchmark.h>
@@ -54,6 +55,7 @@ double Race::time(const std::string& contender, double duration) {
   if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
   if (contender == "loop") {
     const HandLoop loop = hand_loop(instance.call);
+    if (loop == nullptr) return std::nan("");
     // A math library's function has an error bound of its own.
     if (!estimates_.contains(contender) && instance.op.ulp == 0) instance.check("The hand-written loop", loop);
     return time(contender, duration, [&] { loop(instance.next()); });

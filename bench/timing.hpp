@@ -15,7 +15,8 @@ class Race {
  public:
   Race(const Workload& workload, Scale scale);
 
-  // One round of about `duration` seconds after a warm-up. Returns the seconds per call.
+  // One round of about `duration` seconds after a warm-up. Returns the seconds per call, or NaN if there is no such
+  // loop.
   double time(const std::string& contender, double duration);
 
   Instance instance;

@@ -12,6 +12,8 @@ namespace bench {
 namespace {
 
 constexpr std::int64_t kMillion = 1'000'000;
+constexpr const char* kJaggedOps[] = {"jagged_to_dense", "dense_to_jagged", "jagged_add", "jagged_mul",
+                                      "jagged_add_two"};
 
 // Draws from a pool, as rounding each of many millions of values to half would take longer than the benchmark.
 Argument random_argument(Type type, const Shape& shape, Random& random, double low = -100, double high = 100) {
@@ -99,6 +101,20 @@ Call jagged_call(const std::string& op, const JaggedShape& shape) {
   return call;
 }
 
+// Lists of lists, cut on both levels.
+Call nested_call(const std::string& op) {
+  const Shape outer = reference::offsets_from_lengths(uniform_lengths(128, 20));
+  Call call = jagged_call(op, {uniform_lengths(outer.back(), 20), 32, 16});
+  call.offsets.insert(call.offsets.begin(), {{Type::i64, {std::ssize(outer)}, {outer.begin(), outer.end()}}});
+  const Shape dense = {128, 16, 16, 32};
+  Random random(2);
+  for (Argument& input : call.inputs) {
+    if (input.array.shape.size() == 3) input = random_argument(Type::f32, dense, random);
+  }
+  if (op == "jagged_to_dense") call.output.array.shape = dense;
+  return call;
+}
+
 template <class Draw>
 Shape drawn_lengths(std::int64_t lists, Draw draw) {
   Random random(7);
@@ -134,12 +150,25 @@ void add_jagged(std::vector<Workload>& all) {
   add("512/", right, 5, true);
   add("512_left/", left, 5, true);
   add("1d/", flat, 2, true);
+  for (const char* op : kJaggedOps) all.push_back({std::string(op) + "/nested", [=] { return nested_call(op); }});
   add("short", [] { return JaggedShape{drawn_lengths(kMillion, poisson_with_mean_2), 1, 8}; });
   add("heavy_tail", [] { return JaggedShape{drawn_lengths(4096, log_normal_with_median_70), 32, 512}; });
   add("one_huge", [] { return JaggedShape{{10, 10, 10, kMillion, 10, 10, 10, 10}, 4, kMillion}; });
 }
 
 std::int64_t bytes_of(const Argument& argument) { return count(argument.array.shape) * size_of(argument.array.type); }
+
+// The rows under lists [first, last) of a level that are not cut off.
+std::int64_t rows_kept(const Call& call, const Shape& dense, std::size_t level, Bits first, Bits last) {
+  if (level == call.offsets.size()) return static_cast<std::int64_t>(last - first);
+  const std::vector<Bits>& offsets = call.offsets[level].array.bits;
+  std::int64_t rows = 0;
+  for (Bits list = first; list < last; ++list) {
+    const Bits end = std::min(offsets[list + 1], offsets[list] + static_cast<Bits>(dense[level + 1]));
+    rows += rows_kept(call, dense, level + 1, offsets[list], end);
+  }
+  return rows;
+}
 
 }  // namespace
 
@@ -149,8 +178,8 @@ Shape uniform_lengths(std::int64_t lists, std::int64_t limit) {
 
 std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
   std::vector<Workload> all;
-  for (const std::string op : {"jagged_to_dense", "dense_to_jagged", "jagged_add", "jagged_mul", "jagged_add_two"}) {
-    all.push_back({std::string(op).append("/").append(variant), [=] { return jagged_call(op, shape()); }});
+  for (const char* op : kJaggedOps) {
+    all.push_back({std::string(op) + "/" + variant, [=] { return jagged_call(op, shape()); }});
   }
   return all;
 }
@@ -165,6 +194,12 @@ std::vector<Workload> standard_workloads() {
   for (const char* op : {"ceil", "floor", "round", "trunc", "sqrt"}) {
     for (int decade = 0; decade <= 8; ++decade) all.push_back(unary(op, Type::f32, decade));
     all.push_back(large(unary(op, Type::f32, 6)));
+  }
+  for (const Op& op : ops()) {
+    if (op.family != "unary" ||
+        std::ranges::any_of(all, [&](const Workload& w) { return w.name.starts_with(op.name + "/"); }))
+      continue;
+    for (const Type type : {Type::f16, Type::f32, Type::f64}) all.push_back(unary(op.name, type, 5));
   }
   all.push_back(take("8x1023x256", {8, 1023, 256}, Bounds::check));
   all.push_back(take("8x1024x4", {8, 1024, 4}, Bounds::check));
@@ -189,15 +224,14 @@ std::int64_t bytes_moved(const Call& call) {
   }
   // Of an operand on the other side than the output, only the rows that both sides have.
   const Array& dense = (call.op.ends_with("to_dense") ? call.output : call.inputs.back()).array;
-  const std::vector<Bits>& offsets = call.offsets[0].array.bits;
-  std::int64_t shared_rows = 0;
-  for (std::size_t i = 1; i < offsets.size(); ++i)
-    shared_rows += std::min(static_cast<std::int64_t>(offsets[i] - offsets[i - 1]), dense.shape[1]);
-  const std::int64_t row = count({dense.shape.begin() + 2, dense.shape.end()}) * size_of(dense.type);
+  const std::vector<Bits>& outermost = call.offsets[0].array.bits;
+  const std::int64_t shared_rows = rows_kept(call, dense.shape, 0, 0, outermost.size() - 1);
+  const std::int64_t row =
+      count({dense.shape.begin() + 1 + std::ssize(call.offsets), dense.shape.end()}) * size_of(dense.type);
   for (const Argument& input : call.inputs) {
     bytes += input.array.shape.size() == call.output.array.shape.size() ? bytes_of(input) : shared_rows * row;
   }
-  return bytes + bytes_of(call.offsets[0]);
+  return bytes + bytes_of(call.offsets.back());
 }
 
 }  // namespace bench

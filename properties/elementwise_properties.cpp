@@ -1,3 +1,4 @@
+#include <cmath>
 #include <set>
 
 #include "properties/derive.hpp"
@@ -39,6 +40,30 @@ void spoil_masked_fill(Call& call, int fault) {
   }
   replace(call.inputs[1], shape);
 }
+
+// Scalars at the ends of the integer types, and a last bit away from the ties of the floating ones.
+Case scalar_case(const Op& op, const Recipe& recipe) {
+  Deriver d(op, recipe);
+  const auto target = static_cast<Type>(d.type == Type::f64 ? 9 + recipe.axis % 4 : recipe.axis % 13);
+  Array x = mixed_values(d.type, {}, d.random, op.low, op.high);
+  if (recipe.values < 2) {
+    const Type narrow = is_floating(target) ? target : Type::f16;
+    const Bits neighbour = d.random.bits() >> (65 - 8 * size_of(narrow));
+    long double edge = (value_of(narrow, neighbour) + value_of(narrow, neighbour + 1)) / 2;
+    if (!is_floating(target) || (d.type != Type::f64 && !(edge < 0x1p63L)))
+      edge = std::ldexp(1.0L, 8 * size_of(target) % 64 - recipe.bounds % 2);
+    x.bits[0] = bits_of(d.type, recipe.fault % 2 == 0 ? edge : -edge) + static_cast<Bits>(d.random.below(3) - 1);
+  }
+  const long double value = value_of(d.type, x.bits[0]);
+  const bool fits =
+      target == Type::boolean ? value == 0 || value == 1 : value_of(target, bits_of(target, value)) == value;
+  const Call call{.op = op.name, .inputs = {{x}}, .output = {{target, {}}}};
+  return is_floating(target) || fits ? SERRATE_CASE(check_agreement, call) : SERRATE_CASE(check_refusal, call);
+}
+
+const Family scalar("scalar", [](const Op& op) {
+  registry().push_back({op.name, "agrees", [&op](const Recipe& recipe) { return scalar_case(op, recipe); }});
+});
 
 const Family unary("unary", [](const Op& op) {
   const auto valid = [&op](const Recipe& recipe) { return unary_call(op, recipe); };

@@ -45,12 +45,35 @@ const Function& unary(const std::string& name) {
       {"round", widths([](auto x) { return std::nearbyint(x); })},
       {"trunc", widths([](auto x) { return std::trunc(x); })},
       {"sqrt", widths([](auto x) { return std::sqrt(x); })},
+      {"abs", widths([](auto x) { return std::abs(x); })},
+      {"neg", widths([](auto x) { return -x; })},
+      {"sign", widths([](auto x) { return x > 0   ? 1
+                                          : x < 0 ? -1
+                                                  : std::abs(x); })},
+      {"reciprocal", widths([](auto x) { return 1 / x; })},
+      {"rsqrt", widths([](auto x) { return 1 / std::sqrt(x); })},
+      {"sigmoid", widths([](auto x) { return 1 / (1 + std::exp(-x)); })},
+      {"exp", widths([](auto x) { return std::exp(x); })},
+      {"expm1", widths([](auto x) { return std::expm1(x); })},
+      {"log", widths([](auto x) { return std::log(x); })},
+      {"log1p", widths([](auto x) { return std::log1p(x); })},
+      {"log2", widths([](auto x) { return std::log2(x); })},
+      {"sin", widths([](auto x) { return std::sin(x); })},
+      {"cos", widths([](auto x) { return std::cos(x); })},
+      {"tan", widths([](auto x) { return std::tan(x); })},
+      {"asin", widths([](auto x) { return std::asin(x); })},
+      {"atan", widths([](auto x) { return std::atan(x); })},
+      {"sinh", widths([](auto x) { return std::sinh(x); })},
+      {"cosh", widths([](auto x) { return std::cosh(x); })},
+      {"tanh", widths([](auto x) { return std::tanh(x); })},
+      {"erf", widths([](auto x) { return std::erf(x); })},
       {"acos", widths([](auto x) { return std::acos(x); })},
   };
   return functions.at(name);
 }
 
 Bits Function::rounded(Type type, Bits x) const {
+  if (!is_floating(type)) return bits_of(type, in_long_double(value_of(type, x)));
   return bits_of(type, type == Type::f64 ? in_double(as_double(type, x)) : in_float(as_float(type, x)));
 }
 

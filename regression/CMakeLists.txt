@@ -1,0 +1,53 @@
+add_library(serrate_test_main OBJECT main.cpp)
+target_link_libraries(serrate_test_main PUBLIC serrate_harness GTest::gmock PRIVATE CLI11::CLI11)
+
+# Tests that use Kokkos themselves. In a CUDA build only these go through nvcc.
+add_library(serrate_kokkos_tests OBJECT kokkos_manners.cpp large_cases.cpp public_api.cpp)
+target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_harness GTest::gmock)
+
+add_executable(serrate_regression allocations.cpp found_cases.cpp known_faults.cpp npy_files.cpp pinned_values.cpp
+                                  $<TARGET_OBJECTS:serrate_kokkos_tests>)
+target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_npy)
+foreach(target serrate_test_main serrate_regression serrate_kokkos_tests)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+set_source_files_properties(large_cases.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+add_executable(serrate_accuracy accuracy.cpp accuracy_main.cpp)
+target_link_libraries(serrate_accuracy PRIVATE serrate_harness CLI11::CLI11)
+set_source_files_properties(accuracy_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+add_test(NAME regression COMMAND serrate_regression --gtest_filter=-Large.* --threads 2)
+add_test(NAME accuracy COMMAND serrate_accuracy)
+add_test(NAME large COMMAND serrate_regression --gtest_filter=Large.*)
+set_tests_properties(regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
+set_tests_properties(large PROPERTIES LABELS large RUN_SERIAL ON)
+
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/optimized/include/serrate/*.hpp)
+add_library(serrate_headers_alone OBJECT EXCLUDE_FROM_ALL)
+foreach(header ${public_headers})
+  cmake_path(GET header STEM name)
+  file(CONFIGURE OUTPUT alone/${name}.cpp CONTENT "#include <serrate/${name}.hpp>\n")
+  target_sources(serrate_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${name}.cpp)
+endforeach()
+target_link_libraries(serrate_headers_alone PRIVATE serrate)
+add_test(NAME headers_compile_alone COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target serrate_headers_alone)
+
+add_library(serrate_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
+target_link_libraries(serrate_misuse PRIVATE serrate)
+add_test(NAME misuse_does_not_compile
+         COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DDEVICE=${Kokkos_ENABLE_CUDA}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
+set_tests_properties(headers_compile_alone misuse_does_not_compile PROPERTIES RESOURCE_LOCK build_tree LABELS build)
+
+foreach(way installed fetched)
+  add_test(NAME consumer.${way}
+           COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake)
+  set_tests_properties(consumer.${way} PROPERTIES LABELS build)
+endforeach()
+
+find_package(Python3 REQUIRED)
+add_test(NAME tools COMMAND Python3::Interpreter -m unittest discover -s tools/tests -t .
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME example.pad_muons COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/pad_muons_test.py $<TARGET_FILE:pad_muons>)

@@ -67,12 +67,23 @@ void run_from_lengths(const Operands& p) {
   std::vector<std::int64_t> lengths = integers(in(p.call, 0));
   const std::int64_t total = reference::offsets_from_lengths(lengths).back();
   lengths.push_back(0);
-  for (const library::Level& level : {made, read}) {
+  const library::Level trusted = library::trusted_level(p.out, 0, total, read.max_length);
+  for (const library::Level& level : {made, read, trusted}) {
     if (level.size + 1 != std::ssize(lengths) || level.first != 0 || level.last != total ||
         level.max_length != std::ranges::max(lengths)) {
       throw std::logic_error("the totals of the Offsets are wrong");
     }
   }
+}
+
+// Converts its one input element as an op converts a scalar argument.
+void run_scalar(const Operands& p) {
+  const Array& x = in(p.call, 0);
+  const Bits bits = x.type == Type::f64 ? library::floating_bits(p.out.dtype, value_of(x.type, x.bits[0]))
+                    : x.type == Type::u64
+                        ? library::unsigned_bits("scalar", p.out.dtype, x.bits[0])
+                        : library::signed_bits("scalar", p.out.dtype, static_cast<std::int64_t>(x.bits[0]));
+  write_bytes(p.out.data, std::as_bytes(std::span(&bits, 1)).first(static_cast<std::size_t>(size_of(p.out.dtype))));
 }
 
 std::vector<Op> make_ops() {
@@ -83,6 +94,14 @@ std::vector<Op> make_ops() {
           {"masked_fill", "masking", AllTypes(),
            [](const Operands& p) { library::masked_fill(exec(), p.in[0], p.in[1], p.call.scalar, p.out); },
            [](const Call& c, const Array&) { return Expected{reference::masked_fill(in(c, 0), in(c, 1), c.scalar)}; }},
+      {"scalar",
+       "scalar",
+       {Type::i64, Type::u64, Type::f64},
+       run_scalar,
+       [](const Call& c, const Array& out) {
+         return Expected{array_of(out.type, {}, {value_of(in(c, 0).type, in(c, 0).bits[0])})};
+       },
+       true},
       gather<library::take, reference::take>("take"),
       gather<library::take_along_axis, reference::take_along_axis>("take_along_axis"),
       {"from_lengths", "offsets", types_from(Type::i8, Type::u64), run_from_lengths,

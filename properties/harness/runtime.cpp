@@ -45,9 +45,9 @@ Runtime::~Runtime() {
   Kokkos::finalize();
 }
 
+serrate::detail::Exec host_exec() { return serrate::detail::erase_exec(instances->host); }
 serrate::detail::Exec exec() {
-  return instances->use_device ? serrate::detail::erase_exec(instances->device)
-                               : serrate::detail::erase_exec(instances->host);
+  return instances->use_device ? serrate::detail::erase_exec(instances->device) : host_exec();
 }
 
 void fence() {

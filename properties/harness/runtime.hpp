@@ -35,6 +35,7 @@ class Runtime {
 };
 
 serrate::detail::Exec exec();
+serrate::detail::Exec host_exec();
 inline bool on_device() { return exec().space == serrate::detail::Space::device; }
 void fence();
 int threads();

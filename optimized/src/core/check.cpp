@@ -7,7 +7,7 @@
 namespace serrate::detail {
 namespace {
 
-// From the first byte to just past the last; 0 for an empty tensor or a scalar argument.
+// From the first byte to just past the last; 0 for an empty tensor.
 inline std::int64_t bytes_spanned(const char* op, Argument argument) {
   const Tensor& tensor = argument.tensor;
   std::int64_t dense = size_of(tensor.dtype);
@@ -23,9 +23,8 @@ inline std::int64_t bytes_spanned(const char* op, Argument argument) {
   }
   overflow |= __builtin_mul_overflow(span, size_of(tensor.dtype), &span);
   if (overflow) fail(op, "the size of ", argument.name, ", of shape ", shape_of(tensor), ", overflows 64 bits");
-  if (tensor.data != nullptr) return span;
-  if (tensor.rank > 0) fail(op, argument.name, " has shape ", shape_of(tensor), " but no memory");
-  return 0;
+  if (tensor.data == nullptr) fail(op, argument.name, " has shape ", shape_of(tensor), " but no memory");
+  return span;
 }
 
 bool same_elements(const Tensor& a, const Tensor& b) {
@@ -74,7 +73,6 @@ void check_broadcasts(const char* op, Argument argument, Argument target) {
 void check_memory(const char* op, Argument output, std::initializer_list<Argument> inputs) {
   const auto begin = reinterpret_cast<std::uintptr_t>(output.tensor.data);
   const auto end = begin + static_cast<std::uintptr_t>(bytes_spanned(op, output));
-  if (output.tensor.rank == 0 && begin == 0) fail(op, output.name, " has no memory");
   if (begin != end) refuse(op, self_overlap(output.tensor), output.name, "itself");
   for (const Argument& input : inputs) {
     const auto input_begin = reinterpret_cast<std::uintptr_t>(input.tensor.data);

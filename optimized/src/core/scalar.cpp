@@ -1,6 +1,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include <serrate/detail/ops.hpp>
+
 #include "core/dtypes.hpp"
 #include "core/fail.hpp"
 

@@ -39,7 +39,8 @@ void gather(Exec exec, const char* name, const Tensor& x, const Tensor& indices,
   plan.operand[0] = operand_of(out);
   plan.operand[1] = operand_of(x);
   plan.indices = {indices.data, 1, indices.dtype == DType::i64};
-  plan.axis = {x.extent[axis], byte_stride(x, axis), bounds};
+  plan.axis = {x.extent[axis], byte_stride(x, axis), bounds, {}};
+  if (bounds == Bounds::wrap && x.extent[axis] > 0) plan.axis.period = Divisor(x.extent[axis]);
   for (int d = out.rank - 1; d >= 0; --d) {
     Steps stride{byte_stride(out, d)};
     std::tie(stride[1], stride[kIndices]) = stride_of(d);

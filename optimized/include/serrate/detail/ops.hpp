@@ -16,6 +16,11 @@ enum class Unary : std::uint8_t {
 #undef SERRATE_ROW
 };
 
+// The bits of a value as a `dtype`: rounded once if that is floating, otherwise exact or an Error.
+std::uint64_t signed_bits(const char* op, DType dtype, std::int64_t value);
+std::uint64_t unsigned_bits(const char* op, DType dtype, std::uint64_t value);
+std::uint64_t floating_bits(DType dtype, long double value);
+
 void unary(Exec exec, Unary op, const Tensor& x, const Tensor& out);
 void masked_fill(Exec exec, const Tensor& x, const Tensor& mask, std::uint64_t value, const Tensor& out);
 

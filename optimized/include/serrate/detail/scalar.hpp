@@ -4,13 +4,9 @@
 #include <type_traits>
 
 #include <serrate/detail/erase.hpp>
+#include <serrate/detail/ops.hpp>
 
 namespace serrate::detail {
-
-// The bits of a value as a `dtype`: rounded once if that is floating, otherwise exact or an Error.
-std::uint64_t signed_bits(const char* op, DType dtype, std::int64_t value);
-std::uint64_t unsigned_bits(const char* op, DType dtype, std::uint64_t value);
-std::uint64_t floating_bits(DType dtype, long double value);
 
 template <DType dtype, class Scalar>
 std::uint64_t scalar_bits(const char* op, Scalar value) {

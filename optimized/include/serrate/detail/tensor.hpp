@@ -26,7 +26,7 @@ constexpr bool is_arithmetic(DType dtype) { return is_floating(dtype) || is_inde
 constexpr bool is_mask(DType dtype) { return dtype == DType::boolean || dtype == DType::u8; }
 
 struct Tensor {
-  std::byte* data;  // null for a scalar argument, and possibly for an empty View
+  std::byte* data;  // null for a scalar argument
   std::uint64_t scalar;
   DType dtype;
   int rank;

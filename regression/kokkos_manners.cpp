@@ -1,0 +1,143 @@
+// What a Kokkos tool sees of each op.
+
+#include <functional>
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "regression/allocations.hpp"
+#include "regression/views.hpp"
+
+namespace regression {
+namespace {
+
+namespace Tools = Kokkos::Tools::Experimental;
+using Kokkos::View;
+using testing::Each;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct Events {
+  std::vector<std::string> kernels, allocations;
+  std::vector<std::uint32_t> kernel_instances, fenced_instances;
+};
+Events events;
+
+Events watch(const std::function<void()>& call) {
+  events = {};
+  const Tools::EventSet before = Tools::get_callbacks();
+  const auto on_kernel = [](const char* name, std::uint32_t instance, std::uint64_t*) {
+    events.kernels.emplace_back(name);
+    events.kernel_instances.push_back(instance);
+  };
+  Tools::set_begin_parallel_for_callback(on_kernel);
+  Tools::set_begin_parallel_reduce_callback(on_kernel);
+  Tools::set_begin_parallel_scan_callback(on_kernel);
+  Tools::set_begin_fence_callback([](const char* name, std::uint32_t instance, std::uint64_t*) {
+    // Kokkos itself fences around each kernel for a tool's sake.
+    if (!std::string(name).starts_with("Kokkos::Tools")) events.fenced_instances.push_back(instance);
+  });
+  Tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
+    events.allocations.emplace_back(name);
+  });
+  call();
+  Tools::set_callbacks(before);
+  return events;
+}
+
+// Large enough that the host launches too.
+struct Manners : testing::Test {
+  static constexpr int kLists = 50'000;
+  Exec exec = Kokkos::Experimental::partition_space(Exec(), std::vector{1})[0];
+  View<int*> lengths = vector_of<int>(Values(kLists, 4));
+  serrate::Offsets lists = serrate::Offsets::from_lengths(exec, lengths);
+  View<float*> x{"x", 4 * kLists}, out{"out", 4 * kLists};
+  View<bool*> mask{"mask", 4 * kLists};
+  View<int*> indices{"indices", 4 * kLists};
+  View<float**> dense{"dense", kLists, 4};
+
+  std::multimap<std::string, std::function<void()>> calls_that_never_block() const {
+    return {
+#define SERRATE_ROW(name, ...) {#name, [this] { serrate::name(exec, x, out); }},
+        SERRATE_UNARY_OPS(SERRATE_ROW)
+#undef SERRATE_ROW
+            {"masked_fill", [this] { serrate::masked_fill(exec, x, mask, 1); }},
+        {"take", [this] { serrate::take(exec, x, indices, out, {.bounds = serrate::Bounds::wrap}); }},
+        {"take_along_axis",
+         [this] { serrate::take_along_axis(exec, x, indices, out, {.bounds = serrate::Bounds::clip}); }},
+        {"jagged_to_dense", [this] { serrate::jagged_to_dense(exec, x, lists, dense); }},
+        {"dense_to_jagged", [this] { serrate::dense_to_jagged(exec, dense, lists, out); }},
+        {"jagged_add", [this] { serrate::jagged_add(exec, x, lists, dense, out); }},
+        {"jagged_add", [this] { serrate::jagged_add(exec, x, {lists}, dense, dense, out); }},
+        {"jagged_mul", [this] { serrate::jagged_mul(exec, x, lists, dense, out); }},
+        {"jagged_add_to_dense", [this] { serrate::jagged_add_to_dense(exec, x, lists, dense, dense); }},
+    };
+  }
+};
+
+TEST_F(Manners, OneLabelledLaunchOnTheGivenInstanceAndNothingElse) {
+  if (exec.concurrency() == 1) GTEST_SKIP() << "one thread needs no launch";
+  on_each_path([&] {
+    for (const auto& [name, call] : calls_that_never_block()) {
+      const Events seen = watch(call);
+      EXPECT_THAT(seen.kernels, ElementsAre("serrate::" + name));
+      EXPECT_THAT(seen.kernel_instances, Each(Tools::device_id(exec))) << name;
+      EXPECT_THAT(seen.fenced_instances, IsEmpty()) << name;
+      EXPECT_THAT(seen.allocations, IsEmpty()) << name;
+    }
+  });
+}
+
+// A tool cannot tell OpenMP instances apart, but one of a single thread has no use for a launch.
+TEST_F(Manners, TheHostUsesOnlyTheThreadsOfTheInstance) {
+  const Kokkos::DefaultHostExecutionSpace all;
+  if (all.concurrency() != 2) GTEST_SKIP() << "needs --threads 2";
+  const auto one = Kokkos::Experimental::partition_space(all, std::vector{1, 1})[1];
+  const View<float*, Kokkos::HostSpace> on_host("on_host", 1'000'000);
+  EXPECT_THAT(watch([&] { serrate::floor(one, on_host, on_host); }).kernels, IsEmpty());
+  EXPECT_THAT(watch([&] { serrate::floor(all, on_host, on_host); }).kernels, ElementsAre("serrate::floor"));
+}
+
+TEST_F(Manners, CallsThatBlockFenceOnlyTheirInstance) {
+  std::vector<serrate::Offsets> kept;  // freeing a View fences globally
+  const std::map<std::string, std::function<void()>> calls = {
+      {"take", [&] { serrate::take(exec, x, indices, out); }},
+      {"Offsets", [&] { kept.emplace_back(exec, indices); }},
+      {"Offsets::from_lengths", [&] { kept.push_back(serrate::Offsets::from_lengths(exec, lengths)); }}};
+  on_each_path([&] {
+    for (const auto& [name, call] : calls) {
+      call();  // Kokkos's own scratch for reductions grows once
+      const Events seen = watch(call);
+      EXPECT_THAT(seen.kernels, Each("serrate::" + name));
+      EXPECT_THAT(seen.fenced_instances, Each(Tools::device_id(exec))) << name;
+      EXPECT_THAT(seen.allocations, Each("serrate::Offsets::from_lengths")) << name;
+      EXPECT_EQ(seen.allocations.size(), name == "Offsets::from_lengths" ? 1 : 0) << name;
+    }
+  });
+}
+
+TEST_F(Manners, TrustedOffsetsTouchNothing) {
+  const Events seen = watch([&] { serrate::Offsets::trusted(indices, {}); });
+  EXPECT_EQ(seen.kernels.size() + seen.fenced_instances.size() + seen.allocations.size(), 0);
+}
+
+TEST_F(Manners, NoOpUsesTheHeap) {
+  if (!std::is_same_v<Exec, Kokkos::DefaultHostExecutionSpace>)
+    GTEST_SKIP() << "a device launch is the driver's business";
+  auto calls = calls_that_never_block();
+  calls.emplace("take", [&] { serrate::take(exec, x, indices, out); });
+  on_each_path([&] {
+    for (const auto& [name, call] : calls) {
+      const std::int64_t before = heap_allocations();
+      call();
+      const std::int64_t made = heap_allocations() - before;
+      EXPECT_EQ(made, 0) << name << " on " << name_of(serrate::detail::tuning().path);
+    }
+  });
+  const std::int64_t before = heap_allocations();
+  serrate::Offsets::trusted(indices, {});
+  EXPECT_GT(heap_allocations(), before) << "the counter must be able to move";
+}
+
+}  // namespace
+}  // namespace regression

@@ -1,0 +1,149 @@
+// More than 2^31 elements for each family, on each path. They need about 5 GB.
+
+#include <gtest/gtest.h>
+
+#include "regression/views.hpp"
+
+namespace regression {
+
+using Index = std::int64_t;
+using Byte = std::uint8_t;
+
+template <class Data>
+using View = Kokkos::View<Data, Kokkos::LayoutRight>;
+
+constexpr Index kCount = (Index{1} << 31) + 1000;
+
+Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> range(Index count) { return {Exec(), 0, count}; }
+
+template <class Data, class... Extents>
+View<Data> uninitialized(Extents... extents) {
+  return View<Data>(Kokkos::view_alloc("large", Kokkos::WithoutInitializing), extents...);
+}
+
+template <class T, class F>
+void generate(T* data, Index count, F f) {
+  Kokkos::parallel_for(range(count), KOKKOS_LAMBDA(Index i) { data[i] = static_cast<T>(f(i)); });
+}
+
+template <class T, class F>
+Index mismatches(const T* data, Index count, F f) {
+  Index wrong = 0;
+  Kokkos::parallel_reduce(
+      range(count), KOKKOS_LAMBDA(Index i, Index & sum) { sum += data[i] == static_cast<T>(f(i)) ? 0 : 1; }, wrong);
+  return wrong;
+}
+
+// These are structs because nvcc allows no device lambda in a test's body.
+
+// Differs between i and i - 2^31, so an index that wraps shows.
+struct Mark {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return (i + (i >> 31) * 5) & 63; }
+};
+
+// From 64 to 128, the last bit of a bfloat16 is worth one half.
+struct WholeAndHalf {
+  Index half;
+  KOKKOS_FUNCTION Index operator()(Index i) const { return 0x4280 + 2 * Mark()(i) + half; }
+};
+
+struct One {
+  KOKKOS_FUNCTION Index operator()(Index /*i*/) const { return 1; }
+};
+
+struct MaskedMark {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return i % 1024 == 1 ? 200 : Mark()(i); }
+};
+
+struct ReversedRows {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return Mark()(i < kCount / 2 ? i + kCount / 2 : i - kCount / 2); }
+};
+
+struct PaddedRows {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return i % (Index{1} << 30) < 1024 ? 1 + (i >> 30) : 7; }
+};
+
+struct FirstRows {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return 1 + i / 1024; }
+};
+
+struct CutLists {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return i < 2 ? 1 + i : i >= kCount - 2 ? 5 + i - kCount : 0; }
+};
+
+TEST(Large, Unary) {
+  const auto x = uninitialized<serrate::bfloat16*>(kCount);
+  auto* bits = reinterpret_cast<std::uint16_t*>(x.data());
+  on_each_path([&] {
+    generate(bits, kCount, WholeAndHalf{1});
+    serrate::floor(Exec(), x, x);
+    EXPECT_EQ(mismatches(bits, kCount, WholeAndHalf{0}), 0);
+  });
+}
+
+TEST(Large, LongAxisInEachPlace_Kokkos4192) {
+  for (int axis = 0; axis < 4; ++axis) {
+    constexpr Index kLong = (1 << 24) + 1;
+    const View<float****> x("x", axis == 0 ? kLong : 1, axis == 1 ? kLong : 1, axis == 2 ? kLong : 1,
+                            axis == 3 ? kLong : 1);
+    on_each_path([&] {
+      Kokkos::deep_copy(x, 0);
+      serrate::exp(Exec(), x, x);
+      EXPECT_EQ(mismatches(x.data(), kLong, One()), 0);
+    });
+  }
+}
+
+TEST(Large, MaskedFill) {
+  const auto x = uninitialized<Byte**>(kCount / 1024 + 1, 1024);
+  const auto size = static_cast<Index>(x.size());
+  Values mask(1024);
+  mask[1] = 1;
+  on_each_path([&] {
+    generate(x.data(), size, Mark());
+    serrate::masked_fill(Exec(), x, vector_of<bool>(mask), 200);
+    EXPECT_EQ(mismatches(x.data(), size, MaskedMark()), 0);
+  });
+}
+
+TEST(Large, Take) {
+  const auto x = uninitialized<Byte**>(2, kCount / 2);
+  const auto out = uninitialized<Byte**>(2, kCount / 2);
+  generate(x.data(), kCount, Mark());
+  on_each_path([&] {
+    Kokkos::deep_copy(out, 255);
+    serrate::take(Exec(), x, vector_of<int>({1, 0}), out);
+    EXPECT_EQ(mismatches(out.data(), kCount, ReversedRows()), 0);
+
+    const View<Byte*> picked("picked", 2);
+    serrate::take_along_axis(Exec(), View<Byte*>(x.data(), kCount), vector_of<Index>({kCount - 2, -kCount}), picked);
+    EXPECT_EQ(values_of(picked), (Values{static_cast<double>(Mark()(kCount - 2)), 0}));
+  });
+}
+
+TEST(Large, PaddedOutput_Fbgemm5755) {
+  const auto values = uninitialized<Byte**>(3, 1024);
+  const auto dense = uninitialized<Byte***>(3, 1 << 20, 1024);
+  const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<int>({1, 1, 1}));
+  generate(values.data(), 3072, FirstRows());
+  on_each_path([&] {
+    Kokkos::deep_copy(dense, 255);
+    serrate::jagged_to_dense(Exec(), values, lists, dense, 7);
+    EXPECT_EQ(mismatches(dense.data(), Index{3} << 30, PaddedRows()), 0);
+  });
+}
+
+TEST(Large, JaggedRows) {
+  const auto values = uninitialized<Byte*>(kCount);
+  const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<Index>({kCount - 2, 2}));
+  on_each_path([&] {
+    Kokkos::deep_copy(values, 255);
+    serrate::dense_to_jagged(Exec(), filled(View<Byte**>("dense", 2, 2), {1, 2, 3, 4}), lists, values);
+    EXPECT_EQ(mismatches(values.data(), kCount, CutLists()), 0);
+    const View<Byte**> back("back", 2, 2);
+    serrate::jagged_to_dense(Exec(), values, lists, back);
+    EXPECT_EQ(values_of(back), (Values{1, 2, 3, 4}));
+  });
+}
+
+}  // namespace regression

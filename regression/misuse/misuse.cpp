@@ -1,0 +1,37 @@
+// Must not compile. check.cmake expects the message above each line among the compiler's errors.
+
+#include <serrate/serrate.hpp>
+
+template <class Data>
+using View = Kokkos::View<Data>;
+
+void misuse(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& lists) {
+  // serrate: the output View must not be const
+  serrate::floor(exec, View<float*>(), View<const float*>());
+  // serrate: the Views must have the same element type
+  serrate::floor(exec, View<float*>(), View<double*>());
+  // serrate: this op needs half, bfloat16, float or double elements
+  serrate::sqrt(exec, View<int*>(), View<int*>());
+  // serrate: this op needs floating, int32 or int64 elements
+  serrate::jagged_add(exec, View<short*>(), lists, View<short**>(), View<short*>());
+  // serrate: the element type must be bool, an integer, half, bfloat16, float or double
+  serrate::dense_to_jagged(exec, View<Kokkos::complex<float>**>(), lists, View<Kokkos::complex<float>*>());
+  // serrate: a mask must hold bool or uint8
+  serrate::masked_fill(exec, View<float*>(), View<int*>(), 0);
+  // serrate: an integer or bool View takes only an integer scalar
+  serrate::masked_fill(exec, View<int*>(), View<bool*>(), 1.0);
+  // serrate: indices must be int32 or int64
+  serrate::take(exec, View<float*>(), View<unsigned*>(), View<float*>());
+  // serrate: offsets must be int32 or int64
+  serrate::Offsets(exec, View<float*>());
+  // serrate: offsets must have rank 1
+  serrate::Offsets::trusted(View<int**>(), {});
+  // serrate: lengths must be integers
+  serrate::Offsets::from_lengths(exec, View<double*>());
+  // serrate: the first argument must be an execution space instance
+  serrate::ceil(Kokkos::HostSpace(), View<float*>(), View<float*>());
+  // serrate: this argument must be a Kokkos::View
+  serrate::ceil(exec, std::vector<float>(), View<float*>());
+  // With a device, serrate: the execution space cannot reach this View's memory
+  serrate::trunc(exec, Kokkos::View<float*, Kokkos::HostSpace>(), View<float*>());
+}

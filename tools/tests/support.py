@@ -1,0 +1,31 @@
+import contextlib
+import io
+import sys
+import tempfile
+import textwrap
+import unittest
+from pathlib import Path
+
+
+class ToolTest(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def fake_program(self, name, *parts):
+        file = self.folder / name
+        file.write_text(f"#!{sys.executable} -S\n" + "\n".join(map(textwrap.dedent, parts)))
+        file.chmod(0o755)
+        return file
+
+    def call(self, main, *arguments):
+        """Returns the exit status, and keeps what was printed in self.output."""
+        output = io.StringIO()
+        with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+            try:
+                status = main([str(argument) for argument in arguments])
+            except SystemExit as ending:
+                status = ending.code
+        self.output = output.getvalue()
+        return status
