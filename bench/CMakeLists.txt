@@ -9,3 +9,13 @@ target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines 
                                             CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The heavy headers of options and JSON gain nothing from the optimiser.
 set_source_files_properties(main.cpp serve.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
+if(CALLGRIND_INCLUDE_DIR)
+  add_executable(serrate_count count.cpp)
+  target_include_directories(serrate_count SYSTEM PRIVATE ${CALLGRIND_INCLUDE_DIR})
+  target_link_libraries(serrate_count PRIVATE serrate_workloads)
+  target_compile_definitions(serrate_count PRIVATE
+    SERRATE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+    SERRATE_ARCHITECTURE="${CMAKE_SYSTEM_PROCESSOR}")
+endif()
