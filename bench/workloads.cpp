@@ -202,6 +202,7 @@ std::vector<Workload> standard_workloads() {
     for (const Type type : {Type::f16, Type::f32, Type::f64}) all.push_back(unary(op.name, type, 5));
   }
   all.push_back(take("8x1023x256", {8, 1023, 256}, Bounds::check));
+  all.push_back(take("1x25x4", {1, 25, 4}, Bounds::check));
   all.push_back(take("8x1024x4", {8, 1024, 4}, Bounds::check));
   all.push_back(large(take("8x1023x256/", {8, 1023, 256}, Bounds::check)));
   if (on_device()) {

@@ -5,6 +5,8 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${SERRATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/serrate}
 
+export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} # so that builds of other revisions share its cache
+
 say() { printf '==> %s\n' "$*" >&2; }
 
 die() {
@@ -13,7 +15,7 @@ die() {
 }
 
 # Prints the comment that opens the calling script.
-usage() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+usage() { sed -n '/^# shellcheck/d; 2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
 
 # build PRESET [TARGET...]: configures build/PRESET and builds it.
 build() {

@@ -26,6 +26,8 @@ add_library(serrate_host OBJECT
   src/jagged/movers.cpp
   src/portable/grid.cpp)
 target_link_libraries(serrate_host PRIVATE serrate_internals hwy::hwy)
+# Packing neighbouring scalars into vectors makes a small call wait on its own stores.
+target_compile_options(serrate_host PRIVATE -fno-tree-slp-vectorize)
 if(NOT SERRATE_AVX512)
   target_compile_definitions(serrate_host PRIVATE SERRATE_WITHOUT_AVX512)
 endif()

@@ -88,15 +88,17 @@ TEST_F(Manners, OneLabelledLaunchOnTheGivenInstanceAndNothingElse) {
   });
 }
 
+#ifdef KOKKOS_ENABLE_OPENMP
 // A tool cannot tell OpenMP instances apart, but one of a single thread has no use for a launch.
 TEST_F(Manners, TheHostUsesOnlyTheThreadsOfTheInstance) {
-  const Kokkos::DefaultHostExecutionSpace all;
-  if (all.concurrency() != 2) GTEST_SKIP() << "needs --threads 2";
-  const auto one = Kokkos::Experimental::partition_space(all, std::vector{1, 1})[1];
+  const Kokkos::OpenMP all;
+  if (all.concurrency() == 1) GTEST_SKIP() << "needs two threads";
+  const Kokkos::OpenMP one(1);
   const View<float*, Kokkos::HostSpace> on_host("on_host", 1'000'000);
   EXPECT_THAT(watch([&] { serrate::floor(one, on_host, on_host); }).kernels, IsEmpty());
   EXPECT_THAT(watch([&] { serrate::floor(all, on_host, on_host); }).kernels, ElementsAre("serrate::floor"));
 }
+#endif
 
 TEST_F(Manners, CallsThatBlockFenceOnlyTheirInstance) {
   std::vector<serrate::Offsets> kept;  // freeing a View fences globally

@@ -35,7 +35,7 @@ struct Call {
   int axis = 0;
   Bounds bounds = Bounds::check;
   int chunks = 0;       // forces a split between threads
-  bool stream = false;  // forces streaming stores
+  bool stream = false;  // forces the branches for data beyond the caches
 };
 
 Shape row_major_strides(const Shape& shape);

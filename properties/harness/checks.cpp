@@ -45,7 +45,7 @@ std::string check_second_call(const Call& call, const std::function<Call(const A
 std::function<void(const Call&, Path)> on_checked_run;
 
 Tuned::Tuned(Path path, int chunks, bool stream) : before_(serrate::detail::tuning()) {
-  serrate::detail::tuning() = {path, stream ? 0 : before_.stream_bytes, chunks};
+  serrate::detail::tuning() = {path, stream ? 0 : before_.stream_bytes, chunks, stream ? 0 : before_.near_bytes};
 }
 
 std::string difference(const Op& op, const Array& actual, const Expected& expected) {

@@ -1,5 +1,8 @@
 #include "properties/harness/runtime.hpp"
 
+#include <malloc.h>
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <new>
@@ -32,6 +35,11 @@ Runtime::Runtime(const RuntimeOptions& options) {
   if (options.space == "device" && !has_device)
     throw std::invalid_argument("this build's Kokkos has no device back end");
   if (options.threads < 0) throw std::invalid_argument("--threads must be positive");
+#ifdef __GLIBC__
+  // Keeps freed memory. Faulting it in again for each case takes longer than the cases.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
   Kokkos::InitializationSettings settings;
   settings.set_disable_warnings(true);
   if (options.threads > 0) settings.set_num_threads(options.threads);
@@ -84,6 +92,12 @@ Memory::Memory(std::size_t size) : size_(size) {
   } else {
     data_.reset(static_cast<std::byte*>(::operator new(size, kAlignment)),
                 [](void* p) { ::operator delete(p, kAlignment); });
+#ifdef MADV_HUGEPAGE
+    // NumPy asks for huge pages from this size on, so the benchmarks' contenders all get the same.
+    constexpr std::size_t kPage = 4096;
+    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data()) % kPage;
+    if (size >= 4 << 20) madvise(data() + skipped, size - skipped, MADV_HUGEPAGE);
+#endif
   }
 }
 

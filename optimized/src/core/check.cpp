@@ -1,6 +1,7 @@
 #include "core/check.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/overlap.hpp"
 
@@ -8,7 +9,7 @@ namespace serrate::detail {
 namespace {
 
 // From the first byte to just past the last; 0 for an empty tensor.
-inline std::int64_t bytes_spanned(const char* op, Argument argument) {
+inline std::int64_t bytes_spanned(const char* op, const Argument& argument) {
   const Tensor& tensor = argument.tensor;
   std::int64_t dense = size_of(tensor.dtype);
   std::int64_t span = 1;
@@ -35,6 +36,21 @@ bool same_elements(const Tensor& a, const Tensor& b) {
   return true;
 }
 
+// True of every layout that Kokkos makes itself: each axis steps over all that the smaller strides reach, so
+// no two indices meet.
+bool is_nested(const Tensor& tensor) {
+  for (int axis = 0; axis < tensor.rank; ++axis) {
+    std::int64_t reach = 0;
+    for (int other = 0; other < tensor.rank; ++other) {
+      if (other != axis && tensor.stride[other] <= tensor.stride[axis]) {
+        reach += tensor.stride[other] * (tensor.extent[other] - 1);
+      }
+    }
+    if (tensor.extent[axis] > 1 && tensor.stride[axis] <= reach) return false;
+  }
+  return true;
+}
+
 void refuse(const char* op, Overlap overlap, const char* output, const char* other) {
   if (overlap == Overlap::yes) fail(op, output, " overlaps ", other);
   if (overlap == Overlap::undecided)
@@ -49,19 +65,20 @@ std::string text(Shape shape) {
   return result + ")";
 }
 
-int check_axis(const char* op, int axis, Argument argument) {
+int check_axis(const char* op, int axis, const Argument& argument) {
   const int rank = argument.tensor.rank;
   if (axis < -rank || axis >= rank) fail(op, "axis ", axis, " is out of range for ", argument.name, " of rank ", rank);
   return axis < 0 ? axis + rank : axis;
 }
 
-void check_shape(const char* op, Argument argument, Shape expected) {
-  if (!std::ranges::equal(shape_of(argument.tensor), expected)) {
+void check_shape(const char* op, const Argument& argument, Shape expected) {
+  // With a predicate this stays a short loop, and not a call of memcmp.
+  if (!std::ranges::equal(shape_of(argument.tensor), expected, std::equal_to<>())) {
     fail(op, argument.name, " has shape ", shape_of(argument.tensor), ", but must have shape ", expected);
   }
 }
 
-void check_broadcasts(const char* op, Argument argument, Argument target) {
+void check_broadcasts(const char* op, const Argument& argument, const Argument& target) {
   const Shape from = shape_of(argument.tensor);
   const Shape to = shape_of(target.tensor);
   const auto fits = [](std::int64_t extent, std::int64_t wanted) { return extent == wanted || extent == 1; };
@@ -70,10 +87,10 @@ void check_broadcasts(const char* op, Argument argument, Argument target) {
   }
 }
 
-void check_memory(const char* op, Argument output, std::initializer_list<Argument> inputs) {
+void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs) {
   const auto begin = reinterpret_cast<std::uintptr_t>(output.tensor.data);
   const auto end = begin + static_cast<std::uintptr_t>(bytes_spanned(op, output));
-  if (begin != end) refuse(op, self_overlap(output.tensor), output.name, "itself");
+  if (begin != end && !is_nested(output.tensor)) refuse(op, self_overlap(output.tensor), output.name, "itself");
   for (const Argument& input : inputs) {
     const auto input_begin = reinterpret_cast<std::uintptr_t>(input.tensor.data);
     const auto input_end = input_begin + static_cast<std::uintptr_t>(bytes_spanned(op, input));

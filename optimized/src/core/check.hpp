@@ -29,11 +29,11 @@ inline std::int64_t broadcast_stride(const Tensor& tensor, int axis, int rank) {
 }
 
 // The axis counted from the front.
-int check_axis(const char* op, int axis, Argument argument);
-void check_shape(const char* op, Argument argument, Shape expected);
-void check_broadcasts(const char* op, Argument argument, Argument target);
+int check_axis(const char* op, int axis, const Argument& argument);
+void check_shape(const char* op, const Argument& argument, Shape expected);
+void check_broadcasts(const char* op, const Argument& argument, const Argument& target);
 
 // Sizes must fit in 64 bits, and the output may share no element with itself or an input.
-void check_memory(const char* op, Argument output, std::initializer_list<Argument> inputs);
+void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs);
 
 }  // namespace serrate::detail

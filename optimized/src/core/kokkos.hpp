@@ -3,6 +3,7 @@
 // From an erased Exec back to Kokkos.
 
 #include <cstdint>
+#include <mutex>
 #include <string>
 #include <type_traits>
 
@@ -30,30 +31,39 @@ auto range(Exec exec, std::int64_t count) {
                                        Kokkos::Experimental::WorkItemProperty::HintLightWeight);
 }
 
-// Calls launch(policy) over [0, count) on the instance, or serial() where a host launch is not allowed or worth it.
-template <class Launch, class Serial>
-void launch_or_inline(Exec exec, std::int64_t count, Launch launch, Serial serial) {
-  constexpr double kCostPerItem = 64;
-  if (exec.space == Space::device) {
-    launch(range<DeviceExec>(exec, count));
-  } else if (is_small(static_cast<double>(count) * kCostPerItem) || must_run_inline(exec)) {
-    serial();
-  } else {
-    launch(range<HostExec>(exec, count));
-  }
-}
+inline constexpr std::int64_t kCostPerEntry = 64;
 
-// Blocks until the result is on the host.
+// Blocks until the result is on the host. The functor's join must not depend on the order.
 template <class Functor>
 auto reduce(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
   typename Functor::value_type result;
   functor.init(result);
-  launch_or_inline(
-      exec, count, [&](const auto& policy) { Kokkos::parallel_reduce(label(op), policy, functor, result); },
-      [&] {
-        for (std::int64_t i = 0; i < count; ++i) functor(i, result);
-      });
+  if constexpr (!std::is_same_v<DeviceExec, HostExec>) {
+    if (exec.space == Space::device) {
+      Kokkos::parallel_reduce(label(op), range<DeviceExec>(exec, count), functor, result);
+      return result;
+    }
+  }
+  // Kokkos's own host reduction allocates, and may not run inside an OpenMP region.
+  std::mutex mutex;
+  for_each_chunk(exec, op, count, kCostPerEntry, [&](std::int64_t begin, std::int64_t end) {
+    typename Functor::value_type part;
+    functor.init(part);
+    for (std::int64_t i = begin; i < end; ++i) functor(i, part);
+    const std::scoped_lock lock(mutex);
+    functor.join(result, part);
+  });
   return result;
+}
+
+template <class Functor>
+void scan(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
+  if (exec.space == Space::device) return Kokkos::parallel_scan(label(op), range<DeviceExec>(exec, count), functor);
+  if (!is_small(static_cast<double>(count) * kCostPerEntry) && !must_run_inline(exec)) {
+    return Kokkos::parallel_scan(label(op), range<HostExec>(exec, count), functor);
+  }
+  typename Functor::value_type total{};
+  for (std::int64_t i = 0; i < count; ++i) functor(i, total, true);
 }
 
 }  // namespace serrate::detail

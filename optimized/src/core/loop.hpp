@@ -53,7 +53,9 @@ struct Loop {
     if (extent == 1) return;
     int at = rank++;
     for (; at > 0 && dim[at - 1].stride[lead] > stride[lead]; --at) dim[at] = dim[at - 1];
-    dim[at] = {extent, stride};
+    // One by one: a wider load of numbers that were just stored would stall.
+    dim[at].extent = extent;
+    for (int i = 0; i < kMaxOperands; ++i) dim[at].stride[i] = stride[i];
   }
 
   // Call after the last add. Joins the dimensions that every operand crosses in even steps.

@@ -71,20 +71,6 @@ class Equation {
   std::int64_t steps_left_ = 1 << 20;
 };
 
-// True of every layout that Kokkos makes itself: each axis steps over all that the smaller strides reach.
-bool is_nested(const Tensor& tensor) {
-  for (int axis = 0; axis < tensor.rank; ++axis) {
-    std::int64_t reach = 0;
-    for (int other = 0; other < tensor.rank; ++other) {
-      if (other != axis && tensor.stride[other] <= tensor.stride[axis]) {
-        reach += tensor.stride[other] * (tensor.extent[other] - 1);
-      }
-    }
-    if (tensor.extent[axis] > 1 && tensor.stride[axis] <= reach) return false;
-  }
-  return true;
-}
-
 }  // namespace
 
 // Counting b's indices from their ends makes every coefficient positive.
@@ -101,7 +87,6 @@ Overlap overlap(const Tensor& a, const Tensor& b) {
 
 // Two indices meet if they first differ on some axis, and the later axes make up for it.
 Overlap self_overlap(const Tensor& tensor) {
-  if (is_nested(tensor)) return Overlap::no;
   for (int axis = 0; axis < tensor.rank; ++axis) {
     if (tensor.extent[axis] == 1) continue;
     Equation equation;

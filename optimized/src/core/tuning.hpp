@@ -21,8 +21,9 @@ std::int64_t last_cache_bytes();
 
 struct Tuning {
   Path path;
-  std::int64_t stream_bytes;  // a call that moves more than this writes past the caches
-  int forced_chunks;          // if not 0, host work of any size is split into this many chunks
+  std::int64_t stream_bytes;            // a call that moves more than this writes past the caches
+  int forced_chunks;                    // if not 0, host work of any size is split into this many chunks
+  std::int64_t near_bytes = 384 << 10;  // what the second cache holds beside the streams that pass through it
 };
 
 Tuning default_tuning();

@@ -71,15 +71,14 @@ template <class Formula, class Out, class... In>
 struct Runner {
   using V = Block<Out>;
 
-  static HWY_INLINE void loop(Out* out, std::int64_t count, bool stream, const In*... in) {
-    for (std::int64_t i = 0; i < count; i += V::kCount) {
-      store_block(Formula::apply(load_block<V>(in + i)...), out + i, stream);
-    }
-  }
-
   template <std::size_t... I>
-  static void run(std::byte* out, const std::byte* const* in, std::int64_t count, bool stream) {
-    loop(reinterpret_cast<Out*>(out), count, stream, reinterpret_cast<const In*>(in[I])...);
+  static void run(std::byte* out, const RunInputs& inputs, std::int64_t count, bool stream) {
+    const std::byte* const data[] = {inputs.data[I]...};  // copies stay in registers across the stores
+    const std::int64_t mask[] = {inputs.mask[I]...};
+    for (std::int64_t i = 0; i < count; i += V::kCount) {
+      const auto result = Formula::apply(load_block<V>(reinterpret_cast<const In*>(data[I]) + (i & mask[I]))...);
+      store_block(result, reinterpret_cast<Out*>(out) + i, stream);
+    }
   }
 
   template <std::size_t... I>

@@ -13,29 +13,31 @@ namespace {
 
 // Shorter runs are gathered into tiles, as a kernel call and its tail would cost more than the copy.
 constexpr std::int64_t kShortRunBytes = 512;
+constexpr std::byte kZeroBlock[kMaxBlockBytes]{};
 
-struct Inputs {
-  const std::byte* at[kMaxInputs];
-
-  Inputs(const HostMap& map, const std::byte* const* in, std::int64_t skipped) {
-    for (int i = 0; i < map.inputs; ++i) at[i] = in[i] + skipped * map.operand[1 + i].size;
+RunInputs skip(const HostMap& map, const RunInputs& in, std::int64_t count) {
+  RunInputs later;
+  for (int i = 0; i < map.inputs; ++i) {
+    later.data[i] = in.data[i] + (count & in.mask[i]) * map.operand[1 + i].size;
+    later.mask[i] = in.mask[i];
   }
-};
+  return later;
+}
 
-void run_under_a_block(const HostMap& map, std::byte* out, const std::byte* const* in, std::int64_t count) {
+void run_under_a_block(const HostMap& map, std::byte* out, const RunInputs& in, std::int64_t count) {
   reach(Branch::map_under_a_block);
   alignas(kLine) std::byte blocks[1 + kMaxInputs][kMaxBlockBytes];
-  const std::byte* padded[kMaxInputs];
+  RunInputs padded{};
   for (int i = 0; i < map.inputs; ++i) {
-    std::memset(blocks[1 + i], 0, kMaxBlockBytes);
-    std::memcpy(blocks[1 + i], in[i], static_cast<std::size_t>(count * map.operand[1 + i].size));
-    padded[i] = blocks[1 + i];
+    std::ranges::copy(kZeroBlock, blocks[1 + i]);
+    std::memcpy(blocks[1 + i], in.data[i], static_cast<std::size_t>(count * map.operand[1 + i].size));
+    padded.data[i] = blocks[1 + i];
   }
   map.kernel.run(blocks[0], padded, map.kernel.block, false);
   std::memcpy(out, blocks[0], static_cast<std::size_t>(count * map.operand[0].size));
 }
 
-void run_blocks(const HostMap& map, std::byte* out, const std::byte* const* in, std::int64_t count, bool stream) {
+void run_blocks(const HostMap& map, std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
   const std::int64_t block = map.kernel.block;
   const std::int64_t tail = count & (block - 1);
   if (tail == 0) return map.kernel.run(out, in, count, stream);
@@ -45,7 +47,7 @@ void run_blocks(const HostMap& map, std::byte* out, const std::byte* const* in, 
   reach(Branch::map_tail);
   const std::int64_t size = map.operand[0].size;
   alignas(kLine) std::byte last[kMaxBlockBytes];
-  map.kernel.run(last, Inputs(map, in, count - block).at, block, false);
+  map.kernel.run(last, skip(map, in, count - block), block, false);
   map.kernel.run(out, in, count - tail, stream);
   std::memcpy(out + (count - tail) * size, last + (block - tail) * size, static_cast<std::size_t>(tail * size));
 }
@@ -94,17 +96,17 @@ class Tiler {
     return (across_[i] == size || width == 1) && (height == 1 || down_[i] == width * size);
   }
 
-  Plane buffer(int i, std::int64_t width) { return {buffers_[i], map_.operand[i].size, width * map_.operand[i].size}; }
+  Plane buffer(int i, std::int64_t width) {
+    return {buffers_[i], map_.operand[i].size, width * map_.operand[i].size, true};
+  }
 
   const std::byte* input(int i, const Steps& at, std::int64_t width, std::int64_t height) {
     const Operand& operand = map_.operand[i];
-    std::uint64_t scalar = operand.scalar;
-    std::byte* source = operand.data == nullptr ? nullptr : operand.data + at[i];
-    if (source != nullptr && is_contiguous(i, width, height)) return source;
+    if (operand.data == nullptr) return nullptr;
+    std::byte* source = operand.data + at[i];
+    if (is_contiguous(i, width, height)) return source;
     if (const Held wanted{source, width, height}; std::exchange(held_[i], wanted) == wanted) {
       reach(Branch::map_input_reused);
-    } else if (source == nullptr) {
-      copy_block(buffer(i, width), {reinterpret_cast<std::byte*>(&scalar), 0, 0}, width * height, 1, operand.size);
     } else {
       copy_block(buffer(i, width), {source, across_[i], down_[i]}, width, height, operand.size);
     }
@@ -118,7 +120,7 @@ class Tiler {
     std::byte* out = map_.operand[0].data + at[0];
     if (is_contiguous(0, width, height)) return map_.run(out, in, width * height);
     reach(Branch::map_output_buffered);
-    run_blocks(map_, buffers_[0], in, width * height, false);
+    map_.run(buffers_[0], in, width * height, false);
     copy_block({out, across_[0], down_[0]}, buffer(0, width), width, height, map_.operand[0].size);
   }
 
@@ -145,21 +147,32 @@ int extra_cost(MapOp op) {
 
 }  // namespace
 
-void HostMap::run(std::byte* out, const std::byte* const* in, std::int64_t count) const {
+void HostMap::run(std::byte* out, const std::byte* const* in, std::int64_t count, bool may_stream) const {
+  alignas(kLine) std::uint64_t scalars[kMaxInputs][kMaxBlockBytes / 8];
+  RunInputs from;
+  for (int i = 0; i < inputs; ++i) {
+    if (in[i] == nullptr) std::ranges::fill(scalars[i], repeated(operand[1 + i].scalar, operand[1 + i].size));
+    from.data[i] = in[i] != nullptr ? in[i] : reinterpret_cast<const std::byte*>(scalars[i]);
+    from.mask[i] = in[i] != nullptr ? -1 : 0;
+  }
   const std::int64_t size = operand[0].size;
-  if (!stream || count * size < kShortestStream) return run_blocks(*this, out, in, count, false);
+  if (!stream || !may_stream || !is_worth_streaming(out, count * size))
+    return run_blocks(*this, out, from, count, false);
   reach(Branch::map_streamed);
   const std::int64_t head = bytes_to_line(out) / size;
-  run_blocks(*this, out, in, head, false);
-  run_blocks(*this, out + head * size, Inputs(*this, in, head).at, count - head, true);
+  run_blocks(*this, out, from, head, false);
+  run_blocks(*this, out + head * size, skip(*this, from, head), count - head, true);
 }
 
 void HostMap::range(const Loop& loop, std::int64_t begin, std::int64_t end) const {
-  bool one_run = loop.rank == 1;
-  for (int i = 0; i <= inputs; ++i) one_run &= operand[i].data != nullptr && loop.dim[0].stride[i] == operand[i].size;
+  bool one_run = loop.rank <= 1;
+  for (int i = 0; i <= inputs && loop.rank == 1; ++i) {
+    one_run &= operand[i].data == nullptr || loop.dim[0].stride[i] == operand[i].size;
+  }
   if (!one_run) return range_in_tiles(*this, loop, begin, end);
   const std::byte* in[kMaxInputs];
-  for (int i = 0; i < inputs; ++i) in[i] = operand[1 + i].data + begin * operand[1 + i].size;
+  for (int i = 1; i <= inputs; ++i)
+    in[i - 1] = operand[i].data == nullptr ? nullptr : operand[i].data + begin * operand[i].size;
   run(operand[0].data + begin * operand[0].size, in, end - begin);
 }
 
@@ -173,16 +186,16 @@ void host_map(Exec exec, Map& map) {
   HostMap host;
   host.kernel = is_unary(map.op) ? unary_kernel(map.op, map.dtype) : arithmetic_kernel(map.op, map.dtype);
   host.inputs = map.inputs;
+  host.operand = map.operand;
   std::int64_t bytes = 0;
   bool in_place = false;
   for (int i = 0; i <= map.inputs; ++i) {
-    host.operand[i] = map.operand[i];
     bytes += map.operand[i].data == nullptr ? 0 : map.operand[i].size;
     in_place |= i > 0 && map.operand[i].data == map.operand[0].data;
   }
   // An op in place has each line in the cache already when it writes it.
   host.stream = !in_place && should_stream(map.loop.size, bytes);
-  host.pair_dimensions(map.loop);
+  if (map.loop.rank > 2) host.pair_dimensions(map.loop);
 
   const std::int64_t cost = bytes + std::int64_t{2} * std::max(size_of(map.dtype), 4) * extra_cost(map.op);
   for_each_chunk(exec, map.name, map.loop.size, cost, [&](std::int64_t begin, std::int64_t end) {

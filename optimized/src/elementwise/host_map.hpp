@@ -9,9 +9,15 @@
 
 namespace serrate::detail {
 
+// Element i of a run is element `i & mask` of an input. With a mask of 0, one block stands for a scalar.
+struct RunInputs {
+  const std::byte* data[kMaxInputs];
+  std::int64_t mask[kMaxInputs];
+};
+
 struct RunKernel {
   // `count` is a multiple of `block`. A streamed output starts on a cache line.
-  void (*run)(std::byte* out, const std::byte* const* in, std::int64_t count, bool stream);
+  void (*run)(std::byte* out, const RunInputs& in, std::int64_t count, bool stream);
   std::int64_t block;
 };
 
@@ -24,10 +30,10 @@ struct HostMap {
   RunKernel kernel;
   bool stream;
   int inputs;
-  Operand operand[1 + kMaxInputs];
+  const Operand* operand;  // the output first
 
-  // One contiguous run of any length. The operands give only their element sizes.
-  void run(std::byte* out, const std::byte* const* in, std::int64_t count) const;
+  // One contiguous run of any length, from these addresses. A null input is its operand's scalar.
+  void run(std::byte* out, const std::byte* const* in, std::int64_t count, bool may_stream = true) const;
   // Positions [begin, end) of a loop, on the calling thread.
   void range(const Loop& loop, std::int64_t begin, std::int64_t end) const;
   // Orders the loop so that `range` can cross a transposed input in tiles.

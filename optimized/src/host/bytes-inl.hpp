@@ -13,6 +13,7 @@
 #include <hwy/highway.h>
 
 #include "core/branches.hpp"
+#include "host/copy_block.hpp"
 #include "host/stream.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -39,9 +40,8 @@ struct Pattern {
   alignas(kVector) std::byte bytes[kVector];
 
   HWY_INLINE Pattern(std::uint64_t element, int size) {
-    for (int bits = 8 * size; bits < 64; bits *= 2) element |= element << bits;
     const hn::ScalableTag<std::uint64_t> words;
-    store_bytes(words, hn::Set(words, element), bytes);
+    store_bytes(words, hn::Set(words, repeated(element, size)), bytes);
   }
 };
 
@@ -87,7 +87,7 @@ HWY_NOINLINE void stream_bytes(std::byte* to, const std::byte* from, std::int64_
 
 template <Motion motion>
 HWY_INLINE void move_bytes(std::byte* to, const std::byte* from, std::int64_t n, bool stream) {
-  if (stream && n >= kShortestStream) return stream_bytes<motion>(to, from, n);
+  if (stream && is_worth_streaming(to, n)) return stream_bytes<motion>(to, from, n);
   move_bytes<motion>(to, from, n);
 }
 

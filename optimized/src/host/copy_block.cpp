@@ -49,12 +49,33 @@ struct Transposer {
     for (int i = 0; i < kRows; ++i) store_bytes(tag, rows[i], to + i * to_step);
   }
 
-  // The last tile of each direction steps back to overlap the one before.
+  // Follows the rows of the side that is not in the cache, and fetches those of the next band but one meanwhile. The
+  // last tile of each direction steps back to overlap the one before.
+  template <bool kFollowSource>
   static void copy(Plane to, Plane from, std::int64_t width, std::int64_t height) {
-    for (std::int64_t top = 0; top < height; top += kRows) {
-      const std::int64_t y = std::min(top, height - kRows);
-      for (std::int64_t left = 0; left < width; left += kColumns) {
-        const std::int64_t x = std::min(left, width - kColumns);
+    constexpr int kBand = kFollowSource ? kColumns : kRows;
+    constexpr int kStep = kFollowSource ? kRows : kColumns;
+    constexpr int kFetched = (kBand * kStep * sizeof(T) + kLine - 1) / kLine;
+    const std::int64_t rows = kFollowSource ? width : height;
+    const std::int64_t length = kFollowSource ? height : width;
+    const std::byte* far = kFollowSource ? from.data : to.data;
+    const std::int64_t pitch = kFollowSource ? from.across : to.down;
+    for (std::int64_t band = 0; band < rows; band += kBand) {
+      const std::int64_t row = std::min(band, rows - kBand);
+      std::int64_t ahead = (band + 2 * kBand) * pitch;
+      std::int64_t fetched = 0;
+      for (std::int64_t done = 0; done < length; done += kStep) {
+        for (int i = 0; i < kFetched; ++i) {
+          prefetch(far, ahead + fetched);
+          fetched += kLine;
+          if (fetched >= length * std::int64_t{sizeof(T)}) {
+            fetched = 0;
+            ahead += pitch;
+          }
+        }
+        const std::int64_t along = std::min(done, length - kStep);
+        const std::int64_t x = kFollowSource ? row : along;
+        const std::int64_t y = kFollowSource ? along : row;
         tile(to.data + y * to.down + x * to.across, to.down, from.data + y * from.down + x * from.across, from.across);
       }
     }
@@ -81,7 +102,8 @@ void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height
   constexpr std::int64_t size = sizeof(T);
   if (to.across == size && from.down == size && width >= Transposer<T>::kColumns && height >= Transposer<T>::kRows) {
     reach(Branch::copy_transposed);
-    return Transposer<T>::copy(to, from, width, height);
+    return (to.is_tile ? Transposer<T>::template copy<true> : Transposer<T>::template copy<false>)(to, from, width,
+                                                                                                   height);
   }
   reach(Branch::copy_strided);
   if (width < std::min<std::int64_t>(height, 8)) {
@@ -98,7 +120,8 @@ void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height
 
 void copy_block(Plane to, Plane from, std::int64_t width, std::int64_t height, int size) {
   if (height > 1 && to.down == size && (to.across != size || width == 1)) {
-    return copy_block({to.data, to.down, to.across}, {from.data, from.down, from.across}, height, width, size);
+    return copy_block({to.data, to.down, to.across, to.is_tile}, {from.data, from.down, from.across, from.is_tile},
+                      height, width, size);
   }
   if (to.across == size && from.across == size) {
     reach(Branch::copy_rows);

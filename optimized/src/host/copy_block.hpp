@@ -12,7 +12,14 @@ inline constexpr std::int64_t kTileBytes = 8192;
 struct Plane {
   std::byte* data;
   std::int64_t across, down;
+  bool is_tile = false;  // so it is in the first cache, and the order of its accesses matters little
 };
+
+// An element, as often as it fits in a word.
+inline std::uint64_t repeated(std::uint64_t element, int size) {
+  for (int bits = 8 * size; bits < 64; bits *= 2) element |= element << bits;
+  return element;
+}
 
 void copy_block(Plane to, Plane from, std::int64_t width, std::int64_t height, int size);
 

@@ -18,12 +18,10 @@ struct Axis {
   Divisor period;  // the extent, for Bounds::wrap
 
   SERRATE_INLINE std::int64_t offset(std::int64_t index) const {
-    // Without a branch, as negative indices may be mixed with the others.
-    index += index >> 63 & (bounds == Bounds::clip ? 0 : extent);
     if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(extent)) [[unlikely]] {
       if (bounds == Bounds::clip) return index < 0 ? 0 : (extent - 1) * stride;
       std::int64_t remainder = index < 0 ? ~index : index;
-      period.split(remainder);
+      if (bounds == Bounds::wrap) period.split(remainder);
       index = index < 0 ? extent - 1 - remainder : remainder;
     }
     return index * stride;

@@ -37,24 +37,52 @@ bool run_fits(const std::byte* from, std::int64_t step, std::int64_t count, std:
   return fits;
 }
 
-// Copies `count` runs that are `step` apart. kBytes is the length of a run, or 0 for any.
+// The hardware finds a run's later lines by itself, but only after it has missed the first ones. So each line copied
+// asks for a line of a later run.
+HWY_INLINE void copy_and_fetch(std::byte* to, const std::byte* from, std::int64_t bytes, const std::byte* later,
+                               bool stream) {
+  const std::int64_t lines = bytes > 32 * kLine ? 0 : bytes / kLine * kLine;
+  const bool stream_lines = stream && bytes == lines && bytes_to_line(to) == 0;
+  for (std::int64_t line = 0; line < lines; line += kLine) {
+    prefetch(later, line);
+    for (std::int64_t i = line; i < line + kLine; i += kVector)
+      store_bytes(Bytes(), load_bytes(Bytes(), from + i), to + i, stream_lines);
+  }
+  if (lines < bytes) move_bytes<kCopy>(to + lines, from + lines, bytes - lines, stream);
+}
+
+// Runs that are `step` apart in the output, the source and the indices.
+struct Runs {
+  std::byte* out;
+  const std::byte* x;
+  const std::byte* indices;
+  std::int64_t count, bytes;
+  std::int64_t out_step, x_step, index_step;
+  bool stream;
+};
+
+// kBytes is the length of a run, or 0 for any.
 template <class Index, std::int64_t kBytes>
-void copy_runs(const Gather& gather, const Steps& at, const Steps& step, std::int64_t count, std::int64_t bytes,
-               bool stream) {
+void copy_runs(const Runs& runs, const Axis& axis) {
   reach(kBytes == 0 ? Branch::take_any_run : Branch::take_fixed_run);
-  const Axis axis = gather.axis;
-  const std::int64_t out_step = step[0];
-  const std::int64_t x_step = step[1];
-  const std::int64_t index_step = step[kIndices];
-  std::byte* out = gather.operand[0].data + at[0];
-  const std::byte* x = gather.operand[1].data + at[1];
-  const std::byte* indices = gather.indices.data + at[kIndices];
-  _Pragma("GCC unroll 2") for (std::int64_t i = 0; i < count; ++i) {
-    const std::byte* from = x + i * x_step + axis.offset(*reinterpret_cast<const Index*>(indices + i * index_step));
+  auto [out, x, indices, count, bytes, out_step, x_step, index_step, stream] = runs;
+  const auto extent = static_cast<std::uint64_t>(axis.extent);
+  const std::int64_t stride = axis.stride;
+  const auto offset = [&](const std::byte* entry) HWY_ATTR {
+    const std::int64_t index = *reinterpret_cast<const Index*>(entry);
+    return HWY_LIKELY(static_cast<std::uint64_t>(index) < extent) ? index * stride : axis.offset(index);
+  };
+  _Pragma("GCC unroll 4") for (; count > 0; --count, out += out_step, x += x_step, indices += index_step) {
     if constexpr (kBytes == 0) {
-      move_bytes<kCopy>(out + i * out_step, from, bytes, stream);
+      constexpr std::int64_t kAhead = 2;
+      if (bytes <= kLine || count <= kAhead) {
+        move_bytes<kCopy>(out, x + offset(indices), bytes, stream);
+      } else {
+        copy_and_fetch(out, x + offset(indices), bytes, x + kAhead * x_step + offset(indices + kAhead * index_step),
+                       stream);
+      }
     } else {
-      std::memcpy(out + i * out_step, from, kBytes);
+      std::memcpy(out, x + offset(indices), kBytes);
     }
   }
 }
@@ -71,6 +99,40 @@ auto run_copier(std::int64_t bytes) {
   }
 }
 
+using RunCopier = void (*)(const Runs&, const Axis&);
+
+constexpr std::int64_t kStripBytes = 128 << 10;
+
+// Where each element has its own index into a slab that outgrows the second cache, every load would miss it. A few
+// columns at a time are copied into a strip that fits, and the gather reads that.
+HWY_NOINLINE void gather_by_strips(const Runs& all, const Steps& down, std::int64_t height, const Axis& axis,
+                                   RunCopier copy) {
+  reach(Branch::take_by_strips);
+  constexpr std::int64_t kAhead = 8;
+  alignas(kLine) std::byte strip[kStripBytes];
+  Axis in_strip = axis;
+  in_strip.stride = std::min(2 * kLine, kStripBytes / axis.extent / kLine * kLine);
+  const std::int64_t columns = in_strip.stride / all.bytes;
+  for (std::int64_t first = 0; first < all.count; first += columns) {
+    Runs row = all;
+    row.count = std::min(columns, all.count - first);
+    row.out += first * all.out_step;
+    row.indices += first * all.index_step;
+    row.x = strip;
+    const std::byte* source = all.x + first * all.bytes;
+    for (std::int64_t i = 0; i < axis.extent; ++i) {
+      for (std::int64_t b = 0; b < in_strip.stride; b += kLine) prefetch(source, (i + 2 * kAhead) * axis.stride + b);
+      move_bytes<kCopy>(strip + i * in_strip.stride, source + i * axis.stride, row.count * all.bytes);
+    }
+    for (std::int64_t y = 0; y < height; ++y, row.out += down[0], row.indices += down[kIndices]) {
+      for (std::int64_t b = 0; b < row.count * row.index_step; b += kLine)
+        prefetch(row.indices, kAhead * down[kIndices] + b);
+      for (std::int64_t b = 0; b < in_strip.stride; b += kLine) prefetch(row.out, kAhead * down[0] + b);
+      copy(row, in_strip);
+    }
+  }
+}
+
 }  // namespace
 
 bool block_fits(Entries indices, const Loop& loop, const Steps& at, std::int64_t width, std::int64_t height,
@@ -82,15 +144,33 @@ bool block_fits(Entries indices, const Loop& loop, const Steps& at, std::int64_t
   return true;
 }
 
-void gather_block(const Gather& gather, Steps at, std::int64_t width, std::int64_t height, bool stream) {
+void gather_block(const Gather& gather, const Steps& at, std::int64_t width, std::int64_t height, bool stream) {
   const Steps& across = gather.loop.dim[0].stride;
   const Steps& down = gather.loop.dim[1].stride;
   const int size = gather.operand[0].size;
   const bool whole_rows = across[0] == size && across[1] == size && across[kIndices] == 0;
   const std::int64_t bytes = whole_rows ? width * size : size;
-  const auto copy = gather.indices.wide ? run_copier<std::int64_t>(bytes) : run_copier<std::int32_t>(bytes);
-  if (whole_rows) return copy(gather, at, down, height, bytes, stream);
-  for (std::int64_t y = 0; y < height; ++y, at.advance(down, 1)) copy(gather, at, across, width, bytes, false);
+  const RunCopier copy = gather.indices.wide ? run_copier<std::int64_t>(bytes) : run_copier<std::int32_t>(bytes);
+  const Steps& step = whole_rows ? down : across;
+  Runs runs{gather.operand[0].data + at[0],
+            gather.operand[1].data + at[1],
+            gather.indices.data + at[kIndices],
+            whole_rows ? height : width,
+            bytes,
+            step[0],
+            step[1],
+            step[kIndices],
+            stream};
+  if (whole_rows) return copy(runs, gather.axis);
+
+  const std::int64_t extent = gather.axis.extent;
+  const bool one_slab = across[0] == size && across[1] == size && across[kIndices] <= 8 && down[1] == 0;
+  if (one_slab && extent * width * size > tuning().near_bytes && extent * kLine <= kStripBytes && 4 * height > extent) {
+    return gather_by_strips(runs, down, height, gather.axis, copy);
+  }
+  for (std::int64_t y = 0; y < height; ++y, runs.out += down[0], runs.x += down[1], runs.indices += down[kIndices]) {
+    copy(runs, gather.axis);
+  }
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE
@@ -102,7 +182,7 @@ namespace serrate::detail {
 
 // Declared for their types alone.
 bool block_fits(Entries, const Loop&, const Steps&, std::int64_t, std::int64_t, std::int64_t);
-void gather_block(const Gather&, Steps, std::int64_t, std::int64_t, bool);
+void gather_block(const Gather&, const Steps&, std::int64_t, std::int64_t, bool);
 
 bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent) {
   std::atomic<bool> fit = true;

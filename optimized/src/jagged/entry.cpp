@@ -10,7 +10,7 @@
 namespace serrate::detail {
 namespace {
 
-void check_lists(const char* op, Exec exec, const Levels& lists, const Tensor& values, Argument output) {
+void check_lists(const char* op, Exec exec, const Levels& lists, const Tensor& values, const Argument& output) {
   if (lists.depth < 1 || lists.depth > kMaxDepth) fail(op, "lists has ", lists.depth, " levels, but must have 1 to 5");
   if (values.rank == 0) fail(op, "values has rank 0, but must have rows");
   for (int j = 0; j < lists.depth; ++j) {
@@ -35,7 +35,7 @@ void check_lists(const char* op, Exec exec, const Levels& lists, const Tensor& v
   }
 }
 
-void check_dense(const char* op, Argument dense, const Levels& lists, const Tensor& values) {
+void check_dense(const char* op, const Argument& dense, const Levels& lists, const Tensor& values) {
   const int depth = static_cast<int>(lists.depth);
   if (dense.tensor.rank != values.rank + depth) {
     fail(op, dense.name, " has rank ", dense.tensor.rank, ", but must have rank ", values.rank + depth,

@@ -72,7 +72,9 @@ void pad(const Column& column, const Span& span, Padded out, bool stream) {
 void add_tile(const Column& column, const Span& span, Plane tile) {
   const Plane planes[] = {plane(column, span, 0), plane(column, span, 1), tile};
   HostMap map = column.map;
-  for (int i = 0; i < 3; ++i) map.operand[i].data = planes[i].data;
+  const int size = element_size(column);
+  const Operand operands[] = {{planes[0].data, 0, size}, {planes[1].data, 0, size}, {tile.data, 0, size}};
+  map.operand = operands;
   Loop loop;
   loop.add(span.to - span.from, {planes[0].across, planes[1].across, tile.across});
   loop.add(span.lists, {planes[0].down, planes[1].down, tile.down});
@@ -89,7 +91,7 @@ void add_tile(const Column& column, const Span& span, Plane tile) {
     for (std::int64_t from = span.from; from < span.to; from += shape.positions) {
       const Span part =
           positions_of(lists_of(column, span, first, shape.lists), from, std::min(span.to, from + shape.positions));
-      const Plane tile{buffer, size, (part.to - from) * size};
+      const Plane tile{buffer, size, (part.to - from) * size, true};
       pad(column, part, {buffer, tile.down}, false);
       if (column.job.op == MapOp::copy) {
         copy_block(plane(column, part, 0), tile, part.to - from, part.lists, size);
@@ -120,7 +122,7 @@ std::int64_t longest_list(const Window& lists) {
     const std::int64_t read = std::min(to, held);
     for (std::int64_t from = span.from; from < read; from += shape.positions) {
       Span part = positions_of(group, from, std::min(read, from + shape.positions));
-      const Plane tile{buffer, size, (part.to - from) * size};
+      const Plane tile{buffer, size, (part.to - from) * size, true};
       copy_block(tile, plane(column, part, operand), part.to - from, part.lists, size);
       // The last tile also takes what lies past the dense extent.
       const std::int64_t in_tile = part.to * size;
@@ -131,10 +133,11 @@ std::int64_t longest_list(const Window& lists) {
 }
 
 // Elements [begin, end) of a dense operand, as they would lie in the values.
-void pack(const Column& column, int operand, std::int64_t begin, std::int64_t end, std::byte* out, bool stream) {
+void pack(const Column& column, int operand, std::int64_t begin, std::int64_t end, std::int64_t& list, std::byte* out,
+          bool stream) {
   const int size = element_size(column);
   const std::int64_t held = column.job.extent[column.job.depth] * column.width;
-  for_each_jagged_span(column.job, column.width, begin, end, [&](const Span& span) {
+  for_each_jagged_span(column.job, column.width, begin, end, list, [&](const Span& span) {
     if (!span.present || span.from >= held) return pack_lists(window(column, span), {}, 0, out, begin * size, stream);
     if (across(column, operand) != size) return pack_transposed(column, span, operand, out, begin * size);
     const Plane dense = plane(column, span, operand);
@@ -143,17 +146,22 @@ void pack(const Column& column, int operand, std::int64_t begin, std::int64_t en
 }
 
 // Packs a stretch of each dense operand, and hands the stretches to the elementwise kernel.
-[[gnu::noinline]] void combine_in_tiles(const Column& column, std::int64_t begin, std::int64_t end) {
-  constexpr std::int64_t kTransposedBytes = 4 * kTileBytes;
+[[gnu::noinline]] void map_in_tiles(const Column& column, std::int64_t begin, std::int64_t end) {
+  constexpr std::int64_t kStretchBytes = 4 * kTileBytes;
   const Jagged& job = column.job;
   const int size = element_size(column);
-  const std::int64_t length = (across(column, 2) == size ? kTileBytes : kTransposedBytes) / size;
-  alignas(kLine) std::byte buffers[2][kTransposedBytes];
-  for (; begin < end; begin += length) {
-    const std::int64_t count = std::min(length, end - begin);
-    for (int i = 2; i < job.operands; ++i) pack(column, i, begin, begin + count, buffers[i - 2], false);
-    const std::byte* in[] = {job.operand[1].data + column.at[1] + begin * size, buffers[0], buffers[1]};
-    column.map.run(job.operand[0].data + column.at[0] + begin * size, in, count);
+  alignas(kLine) std::byte buffers[2][kStretchBytes];
+  std::int64_t lists[2] = {};
+  while (begin < end) {
+    std::byte* out = job.operand[0].data + column.at[0] + begin * size;
+    const std::int64_t count = std::min((kStretchBytes - (kLine - bytes_to_line(out)) % kLine) / size, end - begin);
+    for (int i = job.first_located; i < job.operands; ++i) {
+      pack(column, i, begin, begin + count, lists[i - job.first_located], buffers[i - job.first_located], false);
+    }
+    const std::byte* first = job.op == MapOp::copy ? buffers[0] : job.operand[1].data + column.at[1] + begin * size;
+    const std::byte* in[] = {first, buffers[0], buffers[1]};
+    column.map.run(out, in, count);
+    begin += count;
   }
 }
 
@@ -168,8 +176,12 @@ void Column::write_dense(std::int64_t begin, std::int64_t end) const {
 }
 
 void Column::write_jagged(std::int64_t begin, std::int64_t end) const {
-  if (job.op != MapOp::copy) return combine_in_tiles(*this, begin, end);
-  pack(*this, 1, begin, end, job.operand[0].data + at[0] + begin * element_size(*this), map.stream);
+  // Lists that end inside cache lines can stream only from a tile that joins them.
+  const bool ragged = width * element_size(*this) % kLine != 0 &&
+                      last_row * width * element_size(*this) < kShortestRaggedStream * job.leaves().size;
+  if (job.op != MapOp::copy || (map.stream && ragged)) return map_in_tiles(*this, begin, end);
+  std::int64_t list = 0;
+  pack(*this, 1, begin, end, list, job.operand[0].data + at[0] + begin * element_size(*this), map.stream);
 }
 
 }  // namespace serrate::detail

@@ -24,9 +24,12 @@ void map_rows(const Jagged& job, HostMap map, const Span& span, Steps at, std::i
   Steps step = job.row;
   step.advance(job.stride[job.depth], 1);
   at.advance(step, first);
+  Operand operands[1 + kMaxInputs];
   for (int i = 0; i < job.operands; ++i) {
-    map.operand[i].data = held || i < job.first_located ? job.operand[i].data + at[i] : nullptr;
+    const Operand& whole = job.operand[i];
+    operands[i] = {held || i < job.first_located ? whole.data + at[i] : nullptr, whole.scalar, whole.size};
   }
+  map.operand = operands;
   Loop loop = job.columns;
   loop.add(last - first, step);
   loop.merge();
@@ -94,7 +97,7 @@ void host_jagged(Exec exec, const Jagged& job) {
   HostMap map;
   map.kernel = arithmetic_kernel(job.op, job.dtype);
   map.inputs = job.operands - 1;
-  std::copy_n(job.operand, job.operands, map.operand);
+  map.operand = job.operand;
   const std::int64_t bytes = std::int64_t{job.operands} * job.operand[0].size;
   map.stream = job.operand[0].data != job.operand[1].data && should_stream(elements, bytes);
 
@@ -112,8 +115,9 @@ void host_jagged(Exec exec, const Jagged& job) {
       const std::int64_t to = std::min(end - index * per_column, per_column) + skipped_rows * width;
       if (by_list) {
         const auto each = [&](const Span& span) { map_lists(job, map, span); };
+        std::int64_t list = 0;
         job.dense_output ? for_each_dense_span(job, width, from, to, each)
-                         : for_each_jagged_span(job, width, from, to, each);
+                         : for_each_jagged_span(job, width, from, to, list, each);
       } else {
         const Column column{job, map, width, last_row, columns.offsets(index)};
         job.dense_output ? column.write_dense(from, to) : column.write_jagged(from, to);

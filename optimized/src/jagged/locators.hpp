@@ -75,15 +75,10 @@ class ValueRowLocator {
  private:
   SERRATE_INLINE void seek(Cursor& cursor, std::int64_t row) const {
     const Level& leaves = level_[depth_ - 1];
-    std::int64_t low = 0;
-    std::int64_t count = leaves.size;
-    // A later row is usually in a list close by, so gallop from the last one.
-    if (cursor.end > 0 && row >= cursor.end) {
-      low = cursor.list + 1;
-      for (count = 1; low + count < leaves.size && leaves.entries[low + count] <= row; count *= 2) low += count;
-      if (low + count > leaves.size) count = leaves.size - low;
-    }
-    std::int64_t node = last_at_most(leaves.entries, low, count, row);
+    // A later row is usually in a list close by.
+    std::int64_t node = cursor.end > 0 && row >= cursor.end
+                            ? last_at_most_near(leaves.entries, cursor.list + 1, leaves.size - cursor.list - 1, row)
+                            : last_at_most(leaves.entries, 0, leaves.size, row);
     const std::int64_t begin = leaves.entries[node];
     cursor = {node, begin, begin + extent_[depth_], leaves.entries[node + 1], {}, false};
 

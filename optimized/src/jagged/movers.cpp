@@ -17,12 +17,14 @@ namespace {
 
 // Lists padded to at most this are moved as whole vectors whatever their lengths, as a mispredicted branch per list
 // would cost more. What spills past a list's end is overwritten by the lists after it.
-constexpr std::int64_t kShortBytes = 128;
+constexpr std::int64_t kShortBytes = 256;
+// Whole vectors can also stream, which makes up for longer rows.
+constexpr std::int64_t kShortStreamedBytes = 1024;
 
-// A vector loaded at kShortBytes - n has its first n bytes set.
+// A vector loaded at kShortStreamedBytes - n has its first n bytes set.
 constexpr auto kMasks = [] {
-  std::array<std::byte, 2 * kShortBytes> masks{};
-  std::fill_n(masks.begin(), kShortBytes, std::byte{0xff});
+  std::array<std::byte, 2 * kShortStreamedBytes> masks{};
+  std::fill_n(masks.begin(), kShortStreamedBytes, std::byte{0xff});
   return masks;
 }();
 
@@ -30,20 +32,23 @@ std::int64_t whole_vectors(std::int64_t bytes) { return (bytes + kVector - 1) / 
 
 // Both return how many lists they moved. They stop where a whole vector would leave the memory that they may touch.
 std::int64_t pad_short_lists(Window window, const std::byte* values, std::int64_t readable, const Pattern& pad,
-                             Padded out) {
-  const std::int64_t width = window.to;
+                             Padded out, bool stream) {
+  const std::int64_t width = out.step;
+  stream &= width % kVector == 0 && bytes_to_line(out.data) % kVector == 0;
   const std::int64_t moved = whole_vectors(width);
   const std::int64_t count = window.count - (moved - 1) / width;
   const auto fill = load_bytes(Bytes(), pad.bytes);
   std::int64_t list = 0;
-  for (std::int64_t begin = window.entries[0] * window.row_bytes; list < count && begin + moved <= readable; ++list) {
+  for (std::int64_t begin = window.entries[0] * window.row_bytes;
+       list < count && begin + window.from + moved <= readable; ++list) {
     const std::int64_t end = window.entries[list + 1] * window.row_bytes;
-    const std::byte* mask = kMasks.data() + kShortBytes - std::min(end - begin, width);
+    const std::byte* mask =
+        kMasks.data() + kShortStreamedBytes - std::clamp<std::int64_t>(end - begin - window.from, 0, width);
     std::int64_t i = 0;
     do {
-      const auto padded =
-          hn::BitwiseIfThenElse(load_bytes(Bytes(), mask + i), load_bytes(Bytes(), values + begin + i), fill);
-      store_bytes(Bytes(), padded, out.data + list * width + i);
+      const auto padded = hn::BitwiseIfThenElse(load_bytes(Bytes(), mask + i),
+                                                load_bytes(Bytes(), values + begin + window.from + i), fill);
+      store_bytes(Bytes(), padded, out.data + list * width + i, stream);
     } while ((i += kVector) < moved);
     begin = end;
   }
@@ -79,9 +84,9 @@ void pad_lists(const Window& shared, const Operand& operand, std::int64_t readab
   const Window window = shared;  // a copy stays in registers across the stores
   const std::byte* values = operand.data;
   const Pattern pad(operand.scalar, operand.size);
-  const bool is_short = window.from == 0 && window.to == out.step && window.to <= kShortBytes;
-  for (std::int64_t list = is_short ? pad_short_lists(window, values, readable, pad, out) : 0; list < window.count;
-       ++list) {
+  const bool is_short = window.to - window.from == out.step && out.step <= (stream ? kShortStreamedBytes : kShortBytes);
+  for (std::int64_t list = is_short ? pad_short_lists(window, values, readable, pad, out, stream) : 0;
+       list < window.count; ++list) {
     const std::int64_t begin = window.entries[list] * window.row_bytes;
     const std::int64_t end = window.entries[list + 1] * window.row_bytes;
     const std::int64_t kept = std::clamp(end - begin, window.from, window.to) - window.from;

@@ -142,12 +142,7 @@ Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
   }
   if (sum.bad_at >= 0 || sum.last == Summarize::kLargest) fail(op, "the sum of lengths overflows 64 bits");
 
-  const ScanLengths scan{integers, reinterpret_cast<std::int64_t*>(offsets.data)};
-  launch_or_inline(
-      exec, offsets.extent[0], [&](const auto& policy) { Kokkos::parallel_scan(label(op), policy, scan); },
-      [&] {
-        for (std::int64_t i = 0, total = 0; i < offsets.extent[0]; ++i) scan(i, total, true);
-      });
+  scan(exec, op, offsets.extent[0], ScanLengths{integers, reinterpret_cast<std::int64_t*>(offsets.data)});
   return with_totals(unchecked_level(op, offsets), 0, sum.last, sum.max_length);
 }
 

@@ -46,6 +46,17 @@ SERRATE_INLINE std::int64_t last_at_most(const Entries& entries, std::int64_t lo
   return low;
 }
 
+// The same, in time that grows with the distance of the answer from `low`.
+SERRATE_INLINE std::int64_t last_at_most_near(const Entries& entries, std::int64_t low, std::int64_t count,
+                                              std::int64_t value) {
+  std::int64_t step = 1;
+  for (; step < count && entries[low + step] <= value; step *= 2) {
+    low += step;
+    count -= step;
+  }
+  return last_at_most(entries, low, step < count ? step : count, value);
+}
+
 void host_jagged(Exec exec, const Jagged& job);
 void portable_jagged_conversion(Exec exec, const Jagged& job);
 void portable_jagged_arithmetic(Exec exec, const Jagged& job);

@@ -47,15 +47,16 @@ void for_each_dense_span(const Jagged& job, std::int64_t units, std::int64_t beg
   }
 }
 
-// Positions run through the rows of the values.
+// Positions run through the rows of the values. The search starts at `list`, which is left where the next range's can.
 template <class F>
-void for_each_jagged_span(const Jagged& job, std::int64_t units, std::int64_t begin, std::int64_t end, F f) {
+void for_each_jagged_span(const Jagged& job, std::int64_t units, std::int64_t begin, std::int64_t end,
+                          std::int64_t& list, F f) {
   const Level& leaves = job.leaves();
   while (begin < end) {
-    const std::int64_t list = last_at_most(leaves.entries, 0, leaves.size, begin / units);
+    list = last_at_most_near(leaves.entries, list, leaves.size - list, begin / units);
     const std::int64_t start = leaves.entries[list] * units;
     const std::int64_t whole =
-        begin > start ? 0 : last_at_most(leaves.entries, list, leaves.size + 1 - list, end / units) - list;
+        begin > start ? 0 : last_at_most_near(leaves.entries, list, leaves.size + 1 - list, end / units) - list;
     Span span{list, std::max<std::int64_t>(whole, 1), begin - start, end - start, true, {}};
 
     std::int64_t node = list;
@@ -74,6 +75,7 @@ void for_each_jagged_span(const Jagged& job, std::int64_t units, std::int64_t be
     span.dense.advance(job.stride[0], node);
     f(span);
     begin = std::min(end, leaves.entries[list + span.lists] * units);
+    list += span.lists - 1;
   }
 }
 

@@ -7,7 +7,12 @@
 #define SERRATE_HOST_DEVICE
 #endif
 
+// An unoptimised build keeps its functions, so that it compiles quickly and coverage counts each branch once.
+#if defined(__OPTIMIZE__) || defined(__CUDACC__)
 #define SERRATE_INLINE SERRATE_HOST_DEVICE inline __attribute__((always_inline))
+#else
+#define SERRATE_INLINE SERRATE_HOST_DEVICE inline
+#endif
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define SERRATE_DEVICE_PASS 1

@@ -14,11 +14,8 @@ inline constexpr int kMaxDepth = 5;
 
 enum class DType : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64 };
 
-SERRATE_HOST_DEVICE constexpr int size_of(DType dtype) {
-  if (dtype <= DType::u8) return 1;
-  if (dtype <= DType::u16 || dtype == DType::f16 || dtype == DType::bf16) return 2;
-  return dtype <= DType::u32 || dtype == DType::f32 ? 4 : 8;
-}
+// One hexadecimal digit per dtype, the first on the right.
+constexpr int size_of(DType dtype) { return static_cast<int>(0x8422'8844'2211'1 >> 4 * static_cast<int>(dtype) & 15); }
 
 constexpr bool is_floating(DType dtype) { return dtype >= DType::f16; }
 constexpr bool is_index(DType dtype) { return dtype == DType::i32 || dtype == DType::i64; }

@@ -1,0 +1,69 @@
+"""Reads the PTX of CUDA kernels, and the report that ptxas wrote beside each file, for ci/cuda-check."""
+
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+# Kokkos's own scan passes an argument in memory on the branch that reports a failed assertion.
+KOKKOS_SCAN_LOCAL_BYTES = 8
+WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
+USAGE = re.compile(
+    r"Function properties for (\w+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes spill loads"
+    r"\s+ptxas info\s+: Used (\d+) registers"
+)
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    code: str
+    local_bytes: int
+    registers: int
+
+    @property
+    def moves_packets(self) -> bool:
+        """The others check indices or offsets, one entry per thread, inside Kokkos's reduction and scan."""
+        return "ParallelFor" in self.name
+
+    def faults(self) -> list[str]:
+        allowed = KOKKOS_SCAN_LOCAL_BYTES if "ParallelScan" in self.name else 0
+        found = [f"uses {self.local_bytes} bytes of local memory"] if self.local_bytes > allowed else []
+        if self.moves_packets:
+            for instruction, access in (("ld", "load"), ("st", "store")):
+                if not re.search(instruction + WIDE, self.code):
+                    found.append(f"has no 128-bit global {access}")
+            if re.search(r"\b(?:div|rem)\.[su]64", self.code):
+                found.append("divides 64-bit integers")
+        return found
+
+
+def read_kernels(ptx: str, report: str) -> list[Kernel]:
+    """Serrate's kernels alone: Kokkos's headers add a few of their own."""
+    usage = {name: [int(number) for number in numbers] for name, *numbers in USAGE.findall(report)}
+    entries = re.findall(r"\.entry (\w+)\((.*?)\n}", ptx, re.DOTALL)
+    return [Kernel(name, code, sum(usage[name][:3]), usage[name][3]) for name, code in entries if "serrate" in name]
+
+
+def demangled(name: str) -> str:
+    text = subprocess.run(["c++filt", "--no-params", name], capture_output=True, text=True, check=True).stdout
+    return re.sub(r"(serrate::detail|Kokkos::Impl)::", "", text.strip())
+
+
+def main(files: list[Path]) -> int:
+    faults = 0
+    for file in files:
+        kernels = read_kernels(file.read_text(), file.with_suffix(".report").read_text())
+        problems = [f"{demangled(kernel.name)} {fault}" for kernel in kernels for fault in kernel.faults()]
+        registers = max((kernel.registers for kernel in kernels), default=0)
+        print(f"{file.stem:32} {len(kernels):4} kernels, at most {registers} registers")
+        for problem in problems if kernels else ["no kernel was compiled"]:
+            print(f"  FAILED: {problem}")
+            faults += 1
+    print(f"{faults} faults" if faults else "The compiler's output passes.")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main([Path(argument) for argument in sys.argv[1:]]))

@@ -1,0 +1,117 @@
+"""Plants the faults of mutant_list.py in a copy of the library, and checks that the properties catch each one.
+
+One build holds them all: each faulty expression stands behind a test of the variable SERRATE_MUTANT.
+"""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools.mutant_list import MUTANTS
+
+ROOT = Path(__file__).resolve().parent.parent
+SWITCH = """#include <cstdlib>
+inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std::getenv("SERRATE_MUTANT")) : 0;
+"""
+# These ops run first, which only saves time: a property draws the same cases with and without a filter.
+LIKELY_OPS = {"jagged": ".*jagged.*|from_lengths", "indexing": "take.*", "math": "round|acos|exp|sin|log"}
+SECONDS_UNTIL_HUNG = 300
+
+
+@dataclass(frozen=True)
+class Mutant:
+    number: int
+    file: str
+    kind: str
+    edit: str
+
+    def locate(self, source: str) -> tuple[int, int, str]:
+        """Where the right expression stands, whatever the line breaks, and the faulty one."""
+        before, right, wrong, after = re.split(r"\[\[| => |\]\](?!\])", self.edit)
+        parts = [r"\s*".join(map(re.escape, re.findall(r"\w+|\S", text))) for text in (before, right, after)]
+        matches = list(re.finditer(r"{}\s*({})\s*{}".format(*parts), source))
+        if len(matches) != 1:
+            raise ValueError(f"{self.file} has {len(matches)} places for the mutant {self.edit}")
+        return *matches[0].span(1), wrong
+
+
+def all_mutants() -> list[Mutant]:
+    listed = [(file, kind, edit) for file, faults in MUTANTS.items() for kind, edit in faults]
+    return [Mutant(number, *entry) for number, entry in enumerate(listed, 1)]
+
+
+def planted(source: str, mutants: list[Mutant]) -> str:
+    limit = len(source)
+    for (begin, end, wrong), number in sorted(((m.locate(source), m.number) for m in mutants), reverse=True):
+        if end > limit:
+            raise ValueError(f"mutant {number} overlaps another")
+        source = f"{source[:begin]}(serrate_mutant == {number} ? ({wrong}) : ({source[begin:end]})){source[end:]}"
+        limit = begin
+    return source
+
+
+def build(work: Path, mutants: list[Mutant]) -> Path:
+    source = work / "source"
+    shutil.rmtree(source, ignore_errors=True)
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns("build", ".*"))
+    for name in MUTANTS:
+        file = source / "optimized/src" / name
+        file.write_text(planted(file.read_text(), [mutant for mutant in mutants if mutant.file == name]))
+    (work / "switch.hpp").write_text(SWITCH)
+    with (source / "optimized/CMakeLists.txt").open("a") as script:
+        for target in ("serrate", "serrate_host"):
+            script.write(f'target_compile_options({target} PRIVATE -w -include "{work}/switch.hpp")\n')
+    configure = ["cmake", "-S", source, "-B", work / "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS_RELEASE=-Og"]
+    subprocess.run(list(map(str, configure)), check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(["ninja", "-C", work / "build", f"-j{os.cpu_count()}", "serrate_properties"], check=True)
+    return work / "build/bin/serrate_properties"
+
+
+def complaint(program: Path, number: int, ops: str) -> str:
+    """How the default run of the properties fails with this mutant on, or nothing."""
+    environment = os.environ | {"SERRATE_MUTANT": str(number), "OMP_WAIT_POLICY": "passive"}
+    command = [str(program), "--threads", "3", "--fail-fast", "--op", ops]
+    try:
+        run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=SECONDS_UNTIL_HUNG)
+    except subprocess.TimeoutExpired:
+        return "a hang"
+    failed = re.search(r"^(?:FAILED|Signal \d+ in) (\S+)", run.stdout + run.stderr, re.MULTILINE)
+    return failed[1] if failed else f"exit status {run.returncode}" if run.returncode else ""
+
+
+def caught_by(program: Path, mutant: Mutant) -> str:
+    likely = LIKELY_OPS.get(mutant.file.split("/")[0], "floor|masked_fill|dense_to_jagged")
+    return complaint(program, mutant.number, likely) or complaint(program, mutant.number, ".*")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="ci/mutants", description=__doc__)
+    parser.add_argument("--file", default="", help="only the mutants of files whose names contain this")
+    wanted = parser.parse_args().file
+    mutants = all_mutants()
+    chosen = [mutant for mutant in mutants if wanted in mutant.file]
+    if not chosen:
+        parser.error(f"no mutant is in a file named like '{wanted}'")
+    program = build(ROOT / "build/mutants", mutants)
+
+    survivors = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        unmutated = pool.submit(complaint, program, 0, ".*")
+        for mutant, catcher in zip(chosen, pool.map(lambda m: caught_by(program, m), chosen), strict=True):
+            survivors += not catcher
+            verdict = f"caught by {catcher}" if catcher else f"SURVIVED: {mutant.edit}"
+            print(f"{mutant.number:3} {mutant.file:32} {mutant.kind:26} {verdict}", flush=True)
+    if unmutated.result():
+        sys.exit(f"The properties fail with no mutant on ({unmutated.result()}), so the catches prove nothing.")
+    print(f"{len(chosen) - survivors} of {len(chosen)} mutants caught")
+    return 1 if survivors else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,26 @@
+import unittest
+
+from tools.cuda_report import read_kernels
+
+NAME = "_ZN6Kokkos11ParallelForIN7serrate6KernelEE"
+LOAD = "ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%rd1];"
+STORE = "st.global.v2.u64 [%rd2], {%rd3, %rd4};"
+
+
+def faults(code, spilled=0):
+    report = f"""ptxas info    : Function properties for {NAME}
+    0 bytes stack frame, {spilled} bytes spill stores, 0 bytes spill loads
+ptxas info    : Used 32 registers"""
+    (kernel,) = read_kernels(f".entry {NAME}(\n)\n{{\n{code}\n}}", report)
+    return kernel.faults()
+
+
+class CudaReport(unittest.TestCase):
+    def test_a_good_kernel_passes(self):
+        self.assertEqual(faults(LOAD + STORE), [])
+
+    def test_each_fault_is_named(self):
+        self.assertEqual(faults(LOAD.replace("v4", "v2") + STORE), ["has no 128-bit global load"])
+        self.assertEqual(faults(LOAD + STORE.replace("global", "local")), ["has no 128-bit global store"])
+        self.assertEqual(faults(LOAD + STORE + "rem.s64 %rd1, %rd2, %rd3;"), ["divides 64-bit integers"])
+        self.assertEqual(faults(LOAD + STORE, spilled=4), ["uses 4 bytes of local memory"])
