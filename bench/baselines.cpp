@@ -107,10 +107,11 @@ void take_loop(const Operands& operands) {
   }
 }
 
+enum Kind : std::uint8_t { kToDense, kFromDense, kAdd, kMul, kAddTwo };
+
 // One iteration per list, with the loops inside it that each op would have.
 template <class Space, class T, class Layout>
 void jagged_loop(const Operands& operands) {
-  enum Kind : std::uint8_t { kToDense, kFromDense, kAdd, kMul, kAddTwo };
   const std::string& op = operands.call.op;
   const Kind kind = op == "jagged_to_dense"   ? kToDense
                     : op == "dense_to_jagged" ? kFromDense

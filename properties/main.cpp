@@ -133,7 +133,7 @@ int run(const Options& options) {
             << ", " << space_name() << ", " << threads() << " host threads)\n";
   if (!options.report.empty()) {
     std::ofstream file(options.report);
-    file << nlohmann::json{{"properties", results}, {"cases", tally.cases}, {"missed", missed}} << std::endl;
+    file << nlohmann::json{{"properties", results}, {"cases", tally.cases}, {"missed", missed}} << '\n' << std::flush;
     if (!file) throw std::runtime_error("cannot write " + options.report);
   }
   return failures == 0 && missed.empty() ? 0 : 1;

@@ -40,13 +40,13 @@ Bits sample(const Op& op, Type type, Random& random) {
                                745.1332191019411};
   const double sign = random.below(2) == 0 ? 1 : -1;
   const auto near = [&](long double x) {
-    return bits_of(type, sign * x) + static_cast<Bits>(random.below(Bits{1} << random.below(30))) - 2;
+    return bits_of(type, sign * x) + static_cast<Bits>(random.below(std::int64_t{1} << random.below(30))) - 2;
   };
   switch (random.below(8)) {
   case 0: return random.bits();
   case 1: return near(kEdges[random.below(std::ssize(kEdges))]);
   case 2:
-    return bits_of(type, sign * static_cast<long double>(random.below(Bits{1} << random.below(50))) *
+    return bits_of(type, sign * static_cast<long double>(random.below(std::int64_t{1} << random.below(50))) *
                              std::numbers::pi_v<long double> / 2);
   case 3: return bits_of(type, sign * std::exp2(random.between(-60, 11)));
   case 4: return bits_of(type, random.between(-750, 750));

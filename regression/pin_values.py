@@ -5,13 +5,13 @@ It needs numpy and gmpy2.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import gmpy2
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
 TYPES = {"bool": "boolean", "uint8": "u8", "int16": "i16", "int32": "i32", "int64": "i64"}
 TYPES |= {"float16": "f16", "float32": "f32", "float64": "f64"}
 FORMATS = {"f16": (11, 16), "bf16": (8, 128), "f32": (24, 128), "f64": (53, 1024)}

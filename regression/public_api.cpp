@@ -1,6 +1,10 @@
 // The public templates, with real Views. The properties start below them.
 
-#include <limits>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -97,6 +101,7 @@ TEST(Api, OffsetsKeepTheirViewAndTheirTotals) {
   const auto scanned = Offsets::from_lengths(Exec(), vector_of<std::size_t>({1, 0, 4}));
   const auto entries = scanned.view<std::int64_t, Exec::memory_space>();
   EXPECT_THAT(values_of(entries), ElementsAre(0, 1, 1, 5));
+  EXPECT_THAT(values_of(scanned.view<long long, Exec::memory_space>()), ElementsAre(0, 1, 1, 5));
   const auto trusted = Offsets::trusted(entries, {.first = 0, .last = 5, .max_length = 4});
   EXPECT_EQ((trusted.view<std::int64_t, Exec::memory_space>().data()), entries.data());
   EXPECT_THAT([&] { Offsets::trusted(entries, {.first = 0, .last = 5}); }, fails_with("max_length 0"));
@@ -122,6 +127,29 @@ TEST(Api, JaggedOps) {
   EXPECT_THAT(values_of(out), ElementsAre(10, 40, 150));
   serrate::jagged_add_to_dense(Exec(), values, inner, dense, dense);
   EXPECT_THAT(values_of(dense), ElementsAre(11, 22, 30, 40, 53, 60));
+}
+
+// Only the middle one of three pages may be touched, and the outer level selects the lists in it.
+TEST(Api, RowsOutsideTheListsAreNotEvenRead) {
+  using Host = Kokkos::HostSpace;
+  const Kokkos::DefaultHostExecutionSpace exec;
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  auto* memory = static_cast<std::uint8_t*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  ASSERT_EQ(mprotect(memory + page, page, PROT_READ | PROT_WRITE), 0);
+  const View<std::uint8_t*, Host> values(memory, 3 * page);
+  const auto rows = static_cast<double>(page);
+  const Offsets outer(exec, filled(View<int*, Host>("outer", 2), {1, 4}));
+  const Offsets inner(exec,
+                      filled(View<int*, Host>("inner", 6), {0, rows, 2 * rows - 5, 2 * rows - 2, 2 * rows, 3 * rows}));
+  const View<std::uint8_t***, Host> dense("dense", 1, 40, 4);
+  on_each_path([&] {
+    std::fill_n(memory + page, page, 1);
+    serrate::jagged_to_dense(exec, values, {outer, inner}, dense);
+    EXPECT_EQ(std::ranges::count(values_of(dense), 1), 4 + 3 + 2);
+    serrate::dense_to_jagged(exec, dense, {outer, inner}, values);
+    EXPECT_EQ(std::count(memory + page, memory + 2 * page, 1), 4 + 3 + 2);
+  });
+  munmap(memory, 3 * page);
 }
 
 TEST(Api, AnOutputMayNotOverlapTheOffsets) {

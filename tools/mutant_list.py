@@ -145,6 +145,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "jagged/locators.hpp": [
         ("pad off by one", "if ([[node >= end => node > end]])"),
         ("stale cursor", "if ([[row < cursor.begin => false]] || row >= cursor.end)"),
+        ("rows outside written", "if ([[row >= cursor.last_row => row > cursor.last_row]])"),
         (
             "last list never found",
             "cursor.list + 1, [[leaves.size - cursor.list - 1 => leaves.size - cursor.list - 2]], row",

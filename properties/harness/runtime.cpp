@@ -1,7 +1,6 @@
 #include "properties/harness/runtime.hpp"
 
 #include <malloc.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -92,12 +91,6 @@ Memory::Memory(std::size_t size) : size_(size) {
   } else {
     data_.reset(static_cast<std::byte*>(::operator new(size, kAlignment)),
                 [](void* p) { ::operator delete(p, kAlignment); });
-#ifdef MADV_HUGEPAGE
-    // NumPy asks for huge pages from this size on, so the benchmarks' contenders all get the same.
-    constexpr std::size_t kPage = 4096;
-    const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data()) % kPage;
-    if (size >= 4 << 20) madvise(data() + skipped, size - skipped, MADV_HUGEPAGE);
-#endif
   }
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <serrate/detail/erase.hpp>
@@ -53,25 +54,34 @@ class Offsets {
   /// The size() + 1 entries. Throws unless they are contiguous, of this type and in this memory space.
   template <class Index, class MemorySpace>
   Kokkos::View<const Index*, MemorySpace> view() const {
-    using Stored = Kokkos::View<const Index*, Kokkos::LayoutStride, typename MemorySpace::memory_space>;
-    const auto* stored = std::any_cast<Stored>(view_.get());
-    if (stored == nullptr) {
+    constexpr detail::DType dtype = detail::find_dtype<Index>();
+    static_assert(detail::is_index(dtype), "serrate: offsets must be int32 or int64");
+    if (level_.entries.wide != (dtype == detail::DType::i64) ||
+        std::string_view(MemorySpace::memory_space::name()) != memory_space_) {
       throw Error(std::string("serrate::Offsets::view: the entries are ") + (level_.entries.wide ? "int64" : "int32") +
                   " in " + memory_space_ + ", which is not the type and memory space asked for");
     }
-    if (stored->stride(0) != 1) throw Error("serrate::Offsets::view: the entries are not contiguous");
-    return *stored;
+    if (level_.size > 0 && level_.entries.step != sizeof(Index))
+      throw Error("serrate::Offsets::view: the entries are not contiguous");
+    // It shares the ownership, unless it names the same integers by another type, such as long long.
+    const auto* same = std::any_cast<Stored<Index, typename MemorySpace::memory_space>>(view_.get());
+    if (same != nullptr && same->stride(0) == 1) return *same;
+    return Kokkos::View<const Index*, MemorySpace>(reinterpret_cast<const Index*>(level_.entries.data),
+                                                   level_.size + 1);
   }
 
  private:
   friend class Nesting;
 
+  template <class Index, class MemorySpace>
+  using Stored = Kokkos::View<const Index*, Kokkos::LayoutStride, MemorySpace>;
+
   template <class View>
   Offsets(const detail::Level& level, const View& offsets) : level_(level), memory_space_(View::memory_space::name()) {
     static_assert(View::rank() == 1, "serrate: offsets must have rank 1");
     static_assert(detail::is_index(detail::dtype_of<View>), "serrate: offsets must be int32 or int64");
-    using Stored = Kokkos::View<typename View::const_value_type*, Kokkos::LayoutStride, typename View::memory_space>;
-    view_ = std::make_shared<const std::any>(Stored(offsets));
+    view_ = std::make_shared<const std::any>(
+        Stored<typename View::non_const_value_type, typename View::memory_space>(offsets));
     level_.on_host = detail::can_reach<Kokkos::DefaultHostExecutionSpace, View>;
     level_.on_device = detail::can_reach<Kokkos::DefaultExecutionSpace, View>;
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <utility>
 
 #include <serrate/error.hpp>
 
@@ -11,14 +12,14 @@ namespace serrate::detail {
 
 using Shape = std::span<const std::int64_t>;
 
-inline std::string text(const std::string& words) { return words; }
+inline std::string text(std::string words) { return words; }
 std::string text(Shape shape);
 std::string text(std::integral auto number) { return std::to_string(number); }
 
 // Kept out of line, so that a check costs its caller one branch.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(const char* op, Parts... parts) {
-  throw Error(((std::string("serrate::") + op + ": ") + ... + text(parts)));
+  throw Error(((std::string("serrate::") + op + ": ") + ... + text(std::move(parts))));
 }
 
 }  // namespace serrate::detail

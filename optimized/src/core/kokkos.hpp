@@ -33,6 +33,9 @@ auto range(Exec exec, std::int64_t count) {
 
 inline constexpr std::int64_t kCostPerEntry = 64;
 
+// Kokkos 4.6 passes a device's reductions and scans through scratch that it does not lock.
+inline std::mutex device_scratch;
+
 // Blocks until the result is on the host. The functor's join must not depend on the order.
 template <class Functor>
 auto reduce(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
@@ -40,6 +43,7 @@ auto reduce(Exec exec, const char* op, std::int64_t count, const Functor& functo
   functor.init(result);
   if constexpr (!std::is_same_v<DeviceExec, HostExec>) {
     if (exec.space == Space::device) {
+      const std::scoped_lock lock(device_scratch);
       Kokkos::parallel_reduce(label(op), range<DeviceExec>(exec, count), functor, result);
       return result;
     }
@@ -56,9 +60,14 @@ auto reduce(Exec exec, const char* op, std::int64_t count, const Functor& functo
   return result;
 }
 
+// Blocks, so that other instances may use the result.
 template <class Functor>
 void scan(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
-  if (exec.space == Space::device) return Kokkos::parallel_scan(label(op), range<DeviceExec>(exec, count), functor);
+  if (exec.space == Space::device) {
+    const std::scoped_lock lock(device_scratch);
+    Kokkos::parallel_scan(label(op), range<DeviceExec>(exec, count), functor);
+    return static_cast<const DeviceExec*>(exec.instance)->fence(label(op));
+  }
   if (!is_small(static_cast<double>(count) * kCostPerEntry) && !must_run_inline(exec)) {
     return Kokkos::parallel_scan(label(op), range<HostExec>(exec, count), functor);
   }

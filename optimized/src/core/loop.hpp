@@ -92,6 +92,13 @@ struct Loop {
     return false;
   }
 
+  // If the first two dimensions span only a few elements, makes the longest of the others the second.
+  void enlarge_blocks() {
+    constexpr std::int64_t kFew = 32;
+    if (rank < 3 || dim[0].extent * dim[1].extent >= kFew) return;
+    std::swap(dim[1], *std::ranges::max_element(dim + 1, dim + rank, {}, &Dim::extent));
+  }
+
   Steps offsets(std::int64_t position) const {
     Steps result{};
     for (int d = 0; position > 0; position /= dim[d++].extent) result.advance(dim[d].stride, position % dim[d].extent);

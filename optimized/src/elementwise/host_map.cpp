@@ -178,8 +178,9 @@ void HostMap::range(const Loop& loop, std::int64_t begin, std::int64_t end) cons
 
 void HostMap::pair_dimensions(Loop& loop) const {
   for (int i = 1; i <= inputs; ++i) {
-    if (loop.pair_with_transposed(i, operand[i].size)) return;
+    if (loop.pair_with_transposed(i, operand[i].size)) break;
   }
+  loop.enlarge_blocks();
 }
 
 void host_map(Exec exec, Map& map) {

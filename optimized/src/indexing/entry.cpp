@@ -50,7 +50,9 @@ void gather(Exec exec, const char* name, const Tensor& x, const Tensor& indices,
   if (bounds == Bounds::check) check_indices(exec, plan, indices, axis);
   if (plan.loop.size == 0) return;
   plan.loop.merge();
-  use_simd(exec) ? host_gather(exec, plan) : portable_gather(exec, plan);
+  if (!use_simd(exec)) return portable_gather(exec, plan);
+  plan.loop.enlarge_blocks();
+  host_gather(exec, plan);
 }
 
 using Strides = std::pair<std::int64_t, std::int64_t>;

@@ -8,10 +8,7 @@ namespace scalar {
 #include "elementwise/arithmetic.inc"
 }  // namespace scalar
 
-struct IndexLocator {
-  static constexpr int kPackets = 1;
-  struct Cursor {};
-
+struct IndexLocator : StatelessLocator {
   Entries indices;
   Axis axis;
 
@@ -48,8 +45,9 @@ BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop&
 void portable_gather(Exec exec, const Gather& gather) {
   static_assert(kIndices == kKey);
   with_word(gather.operand[0].size, [&]<class T>(T) {
-    launch(exec, gather.name,
-           Kernel<scalar::Copy, IndexLocator, 0b10, T, T>(gather.loop, gather.operand, {gather.indices, gather.axis}));
+    launch(
+        exec, gather.name,
+        Kernel<scalar::Copy, IndexLocator, 0b10, T, T>(gather.loop, gather.operand, {{}, gather.indices, gather.axis}));
   });
 }
 

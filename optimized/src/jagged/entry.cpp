@@ -94,8 +94,7 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
   if (std::ranges::count(shape_of(out), 0) > 0) return;
   job.columns.merge();
 
-  if (use_simd(exec)) return host_jagged(exec, job);
-  call.op == MapOp::copy ? portable_jagged_conversion(exec, job) : portable_jagged_arithmetic(exec, job);
+  use_simd(exec) ? host_jagged(exec, job) : portable_jagged(exec, job);
 }
 
 void combine(Exec exec, const char* name, MapOp op, const Tensor& values, const Levels& lists, const Tensor& dense,

@@ -65,7 +65,8 @@ void pad(const Column& column, const Span& span, Padded out, bool stream) {
   const int located = column.job.first_located;
   Operand values = column.job.operand[located];
   if (values.data != nullptr) values.data += column.at[located];
-  pad_lists(window(column, span), values, column.last_row * column.width * values.size, out, stream);
+  const std::int64_t readable = span.present ? column.last_row * column.width * values.size : 0;
+  pad_lists(window(column, span), values, readable, out, stream);
 }
 
 // out = dense + tile.

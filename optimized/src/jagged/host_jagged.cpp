@@ -12,6 +12,8 @@ namespace {
 
 // Arithmetic on lists this long reads the dense operands in place, as planning each list costs less than packing it.
 constexpr std::int64_t kLongListBytes = 2048;
+// Strided lists shorter than this cost more to plan than to walk element by element.
+constexpr std::int64_t kShortListElements = 8;
 constexpr std::int64_t kCostPerList = 64;
 
 // Rows [first, last) of one list, as far as the span covers them, by the elementwise engine.
@@ -104,6 +106,7 @@ void host_jagged(Exec exec, const Jagged& job) {
   const std::int64_t contiguous = contiguous_width(job);
   const bool by_list =
       !has_columns(job, contiguous) || (job.op != MapOp::copy && has_long_lists(job, contiguous, rows));
+  if (by_list && elements / kShortListElements < job.leaves().size) return portable_jagged(exec, job);
   const std::int64_t width = by_list ? job.columns.size : contiguous;
   const Loop columns = width > 1 ? job.columns.outer() : job.columns;
   const std::int64_t per_column = rows * width;

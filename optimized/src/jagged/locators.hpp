@@ -11,11 +11,8 @@
 namespace serrate::detail {
 
 // From a padded row, numbered in row-major order, down the offsets to a row of the values.
-class PaddedRowLocator {
+class PaddedRowLocator : public StatelessLocator {
  public:
-  static constexpr int kPackets = 1;
-  struct Cursor {};
-
   PaddedRowLocator(const Jagged& job, Found::State padding) : row_(job.row), depth_(job.depth), padding_(padding) {
     std::int64_t rows = 1;
     for (int j = depth_ - 1; j >= 0; --j) {
@@ -49,25 +46,38 @@ class ValueRowLocator {
  public:
   static constexpr int kPackets = 4;
 
-  // The list that the thread met last. Rows [begin, held) of it are in the dense operands.
   struct Cursor {
+    Steps origin;           // moves the loop's rows to where the outermost level's lists start
+    std::int64_t last_row;  // where they end
+    // The list that the thread met last. Rows [begin, held) of it are in the dense operands.
     std::int64_t list, begin, held, end;
     Steps dense;
-    bool outside;  // no list of the outermost level owns it
   };
 
-  ValueRowLocator(const Jagged& job, Found::State held)
-      : first_row_(job.leaves().first), depth_(job.depth), held_(held) {
+  ValueRowLocator(const Jagged& job, Found::State held) : row_(job.row), depth_(job.depth), held_(held) {
     std::copy_n(job.level, depth_, level_);
     std::copy_n(job.extent, depth_ + 1, extent_);
     std::copy_n(job.stride, depth_ + 1, stride_);
   }
 
-  // The key counts from the innermost level's first row.
-  SERRATE_INLINE Found operator()(Cursor& cursor, std::int64_t key) const {
-    const std::int64_t row = first_row_ + key;
+  // Which rows nested lists own is known only where their offsets are.
+  SERRATE_INLINE Cursor start() const {
+    Cursor cursor{};
+    std::int64_t first_row = level_[0].first;
+    cursor.last_row = level_[0].last;
+    for (int j = 1; j < depth_; ++j) {
+      first_row = level_[j].entries[first_row];
+      cursor.last_row = level_[j].entries[cursor.last_row];
+    }
+    cursor.origin.advance(row_, first_row - level_[depth_ - 1].first);
+    cursor.origin[kKey] = first_row;
+    return cursor;
+  }
+
+  SERRATE_INLINE Found operator()(Cursor& cursor, std::int64_t row) const {
+    if (row >= cursor.last_row) return {Found::skipped, {}};
     if (row < cursor.begin || row >= cursor.end) seek(cursor, row);
-    Found found{cursor.outside ? Found::skipped : row < cursor.held ? held_ : Found::absent, cursor.dense};
+    Found found{row < cursor.held ? held_ : Found::absent, cursor.dense};
     found.offset.advance(stride_[depth_], row - cursor.begin);
     return found;
   }
@@ -79,16 +89,16 @@ class ValueRowLocator {
     std::int64_t node = cursor.end > 0 && row >= cursor.end
                             ? last_at_most_near(leaves.entries, cursor.list + 1, leaves.size - cursor.list - 1, row)
                             : last_at_most(leaves.entries, 0, leaves.size, row);
-    const std::int64_t begin = leaves.entries[node];
-    cursor = {node, begin, begin + extent_[depth_], leaves.entries[node + 1], {}, false};
-
+    cursor.list = node;
+    cursor.begin = leaves.entries[node];
+    cursor.held = cursor.begin + extent_[depth_];
+    cursor.end = leaves.entries[node + 1];
+    cursor.dense = {};
     for (int axis = depth_ - 1; axis > 0; --axis) {
       const Level& parents = level_[axis - 1];
-      cursor.outside = node < parents.first || node >= parents.last;
-      if (cursor.outside) return;
       const std::int64_t parent = last_at_most(parents.entries, 0, parents.size, node);
       const std::int64_t index = node - parents.entries[parent];
-      if (index >= extent_[axis]) cursor.held = begin;
+      if (index >= extent_[axis]) cursor.held = cursor.begin;
       cursor.dense.advance(stride_[axis], index);
       node = parent;
     }
@@ -98,7 +108,7 @@ class ValueRowLocator {
   Level level_[kMaxDepth]{};
   std::int64_t extent_[kMaxDepth + 1]{};
   Steps stride_[kMaxDepth + 1]{};
-  std::int64_t first_row_;
+  Steps row_;
   int depth_;
   Found::State held_;
 };

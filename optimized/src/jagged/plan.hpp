@@ -61,4 +61,8 @@ void host_jagged(Exec exec, const Jagged& job);
 void portable_jagged_conversion(Exec exec, const Jagged& job);
 void portable_jagged_arithmetic(Exec exec, const Jagged& job);
 
+inline void portable_jagged(Exec exec, const Jagged& job) {
+  job.op == MapOp::copy ? portable_jagged_conversion(exec, job) : portable_jagged_arithmetic(exec, job);
+}
+
 }  // namespace serrate::detail

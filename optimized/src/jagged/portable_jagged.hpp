@@ -32,6 +32,17 @@ void portable_write_dense(Exec exec, const Jagged& job) {
   launch(exec, job.name, Padding(padded_loop(job), job.operand, {job, Found::absent}));
 }
 
+// A bound on the rows under the outermost level's lists, which may be a small slice of the levels below.
+inline std::int64_t most_rows(const Jagged& job) {
+  std::int64_t most = job.level[0].size;
+  for (int j = 0; j < job.depth; ++j) {
+    const Level& level = job.level[j];
+    const std::int64_t total = level.last - level.first;
+    most = level.max_length == 0 || most <= total / level.max_length ? most * level.max_length : total;
+  }
+  return most;
+}
+
 // Two kernels in one launch.
 template <class First, class Second>
 struct Both {
@@ -52,7 +63,7 @@ void portable_write_jagged(Exec exec, const Jagged& job) {
   constexpr unsigned kJagged = sizeof...(In) == 1 ? 0b1 : 0b11;
   constexpr unsigned kDense = (2U << sizeof...(In)) - 1 - kJagged;
   const Level& leaves = job.leaves();
-  const std::int64_t rows = leaves.last - leaves.first;
+  const std::int64_t rows = most_rows(job);
   if (rows == 0) return;
 
   Loop by_padded = padded_loop(job);

@@ -25,11 +25,14 @@ struct Found {
   Steps offset;  // added to those of the located operands
 };
 
-// A Locator's Cursor lives as long as a thread, which takes kPackets packets. It lets them share a search.
-struct NoLocator {
+// A Locator's Cursor lives as long as a thread, which takes kPackets packets. It lets them share a search, and its
+// origin is added to all their offsets. This is the base of those that need neither.
+struct StatelessLocator {
   static constexpr int kPackets = 1;
-  struct Cursor {};
-  SERRATE_INLINE Found operator()(Cursor& /*cursor*/, std::int64_t /*key*/) const { return {}; }
+  struct Cursor {
+    Steps origin;
+  };
+  static SERRATE_INLINE Cursor start() { return {}; }
 };
 
 // kLocated has a bit for each operand that the Locator finds, the output first.
@@ -45,11 +48,12 @@ class Kernel {
 
   // The threads of a warp take consecutive packets, so their accesses coalesce.
   SERRATE_INLINE void operator()(std::int64_t thread) const {
-    typename Locator::Cursor cursor{};
+    typename Locator::Cursor cursor = locator_.start();
     std::int64_t packet = thread / kWarp * kGroup + thread % kWarp;
     SERRATE_NO_UNROLL
     for (int turn = 0; turn < Locator::kPackets && grid_.has(packet); ++turn, packet += kWarp) {
-      const Place place = grid_.place<kLanes>(packet);
+      Place place = grid_.place<kLanes>(packet);
+      place.at.advance(cursor.origin, 1);
       if (place.lanes != 0) process(place, cursor, std::index_sequence_for<In...>(), Packet<In, kLanes>()...);
     }
   }
