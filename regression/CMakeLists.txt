@@ -43,7 +43,7 @@ set_tests_properties(headers_compile_alone misuse_does_not_compile PROPERTIES RE
 foreach(way installed fetched)
   add_test(NAME consumer.${way}
            COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
-                   -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake)
+                   -DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake)
   set_tests_properties(consumer.${way} PROPERTIES LABELS build)
 endforeach()
 

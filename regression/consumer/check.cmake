@@ -6,7 +6,7 @@ endfunction()
 set(work ${BUILD}/consumer-${WAY})
 file(REMOVE_RECURSE ${work})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/ DESTINATION ${work}/project)
-load_cache(${BUILD} READ_WITH_PREFIX our_ CMAKE_GENERATOR CMAKE_CXX_COMPILER CMAKE_CXX_COMPILER_LAUNCHER Kokkos_DIR hwy_DIR)
+load_cache(${BUILD} READ_WITH_PREFIX our_ CMAKE_GENERATOR CMAKE_CXX_COMPILER Kokkos_DIR hwy_DIR)
 
 if(WAY STREQUAL installed)
   run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
@@ -22,6 +22,6 @@ else()
 endif()
 
 run(${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${our_CMAKE_GENERATOR} ${options}
-    -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${our_CMAKE_CXX_COMPILER_LAUNCHER})
+    -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
 run(${CMAKE_COMMAND} --build ${work}/build --parallel 2)
 run(${work}/build/consumer)
