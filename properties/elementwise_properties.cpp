@@ -30,6 +30,16 @@ Call masked_fill_call(const Op& op, const Recipe& recipe) {
   return d.with_output(shape, 0);
 }
 
+// A transposed input of several tiles each way, beside a mask that broadcasts along either axis.
+Recipe in_tiles(Recipe recipe) {
+  recipe.extents = {33 + recipe.axis % 100, 65 + recipe.fault % 200};
+  recipe.budget = 15;
+  recipe.in_place = 0;
+  recipe.layouts[0].kind = 1 + recipe.layout % 2;
+  recipe.layouts[1].kind = 2 - recipe.layout % 2;
+  return recipe;
+}
+
 void spoil_masked_fill(Call& call, int fault) {
   Shape shape = call.inputs[0].array.shape;
   if (fault % 2 == 0) return change_shape(call.output, fault / 2);
@@ -82,6 +92,8 @@ const Family unary("unary", [](const Op& op) {
 const Family masking("masking", [](const Op& op) {
   const auto valid = [&op](const Recipe& recipe) { return masked_fill_call(op, recipe); };
   add_basic_properties(op, valid, spoil_masked_fill, 0);
+  registry().push_back({op.name, "agrees_in_tiles",
+                        [valid](const Recipe& r) { return SERRATE_CASE(check_agreement, valid(in_tiles(r))); }});
   registry().push_back(
       {op.name, "is_idempotent", [valid](const Recipe& r) { return SERRATE_CASE(check_idempotence, valid(r)); }});
 });
