@@ -105,7 +105,7 @@ Call jagged_call(const std::string& op, const JaggedShape& shape) {
 Call nested_call(const std::string& op) {
   const Shape outer = reference::offsets_from_lengths(uniform_lengths(128, 20));
   Call call = jagged_call(op, {uniform_lengths(outer.back(), 20), 32, 16});
-  call.offsets.insert(call.offsets.begin(), {{Type::i64, {std::ssize(outer)}, {outer.begin(), outer.end()}}});
+  call.offsets.insert(call.offsets.begin(), Argument{{Type::i64, {std::ssize(outer)}, {outer.begin(), outer.end()}}});
   const Shape dense = {128, 16, 16, 32};
   Random random(2);
   for (Argument& input : call.inputs) {

@@ -1,5 +1,7 @@
 #include "properties/recipe.hpp"
 
+#include <algorithm>
+
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
@@ -72,7 +74,16 @@ int search(std::uint64_t seed, int cases, const std::function<std::string(const 
   params.seed = seed;
   params.maxSuccess = cases;
   rc::detail::TestListenerAdapter silent;
-  const auto property = rc::detail::toProperty([&] { RC_ASSERT(problem_with(*generator).empty()); });
+  // A fault that needs a large case could otherwise shrink for many minutes, and gain nothing.
+  constexpr int kMostShrinks = 2000;
+  int shrinks = -1;
+  const auto property = rc::detail::toProperty([&] {
+    const Recipe recipe = *generator;
+    if (shrinks >= 0 && ++shrinks > kMostShrinks) return;
+    const bool holds = problem_with(recipe).empty();
+    if (!holds) shrinks = std::max(shrinks, 0);
+    RC_ASSERT(holds);
+  });
   const rc::detail::TestResult result = rc::detail::checkProperty(property, {}, params, silent, {});
   rc::detail::SuccessResult success;
   rc::detail::FailureResult failure;

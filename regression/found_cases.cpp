@@ -7,13 +7,18 @@
 namespace harness {
 namespace {
 
-// A list that is cut, after an empty one, with the dense operand in LayoutLeft and a thread boundary inside it.
-TEST(Found, dense_to_jagged_cut_list_in_layout_left) {
-  const Call call = {.op = "dense_to_jagged",
-                     .inputs = {{{Type::i16, {2, 2}, {0x1, 0x2, 0x3, 0x4}}, {1, 2}, 1}},
-                     .offsets = {{{Type::i32, {3}, {0x1, 0x1, 0x6}}, {}, 0}},
-                     .output = {{Type::i16, {7}, {}}, {}, 0},
-                     .chunks = 3};
+// From a planted fault that left an empty list unpadded.
+TEST(Found, jagged_to_dense_agrees_1) {
+  const Call call = {.op = "jagged_to_dense",
+                     .inputs = {{{Type::boolean, {0}, {}}, {}, 0}},
+                     .offsets = {{{Type::i64, {2}, {0x0, 0x0}}, {}, 0}},
+                     .output = {{Type::boolean, {1, 1}, {}}, {}, 0},
+                     .output_inside = -1,
+                     .scalar = 0x0,
+                     .axis = 0,
+                     .bounds = Bounds::check,
+                     .chunks = 0,
+                     .stream = false};
   EXPECT_EQ(check_agreement(call), "");
 }
 
