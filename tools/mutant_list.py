@@ -106,9 +106,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("wrong negative wrap", "index < 0 ? [[extent - 1 - remainder => remainder]] :"),
     ],
     "indexing/host_gather.cpp": [
-        ("bound off by one", "hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]])"),
+        ("bound off by one", "BroadcastSignBit(index)), hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]])"),
         ("bound off by one", "fits &= [[(index < 0 ? ~index : index) <= highest => index <= highest]];"),
         ("dropped stride", "&& [[across[1] == size => true]] && across[kIndices] == 0"),
+        ("bound off by one", "hn::Sub(hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]]), index)"),
         ("strip of the wrong columns", "all.x + [[first => 0]] * all.bytes"),
         ("skipped tail", "if ([[lines < bytes => lines == 0]])"),
     ],

@@ -24,6 +24,7 @@
   X(bytes_streamed, simd)          \
   X(take_fixed_run, simd)          \
   X(take_any_run, simd)            \
+  X(take_group, simd)              \
   X(take_by_strips, simd)          \
   X(jagged_by_list, simd)          \
   X(jagged_pad_short, simd)        \

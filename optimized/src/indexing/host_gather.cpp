@@ -72,6 +72,29 @@ void copy_runs(const Runs& runs, const Axis& axis) {
     const std::int64_t index = *reinterpret_cast<const Index*>(entry);
     return HWY_LIKELY(static_cast<std::uint64_t>(index) < extent) ? index * stride : axis.offset(index);
   };
+  // With constant steps, a group of runs shares one range check and one advance of the pointers.
+  constexpr std::int64_t kGroup = 8;
+  if (kBytes > 0 && out_step == kBytes && index_step == sizeof(Index) && (x_step == 0 || x_step == kBytes)) {
+    const auto highest = static_cast<Index>(std::min<std::int64_t>(axis.extent - 1, std::numeric_limits<Index>::max()));
+    const hn::CappedTag<Index, kGroup> tag;
+    for (; count >= kGroup;
+         count -= kGroup, out += kGroup * kBytes, x += kGroup * x_step, indices += kGroup * sizeof(Index)) {
+      auto signs = hn::Zero(tag);
+      for (std::size_t i = 0; i < kGroup; i += hn::Lanes(tag)) {
+        const auto index = load_bytes(tag, indices + i * sizeof(Index));
+        signs = hn::Or3(signs, index, hn::Sub(hn::Set(tag, highest), index));
+      }
+      if (!hn::AllFalse(tag, hn::Lt(signs, hn::Zero(tag)))) break;
+      reach(Branch::take_group);
+      const auto* index = reinterpret_cast<const Index*>(indices);
+      if (x_step == 0) {
+        for (std::int64_t i = 0; i < kGroup; ++i) std::memcpy(out + i * kBytes, x + index[i] * stride, kBytes);
+      } else {
+        for (std::int64_t i = 0; i < kGroup; ++i)
+          std::memcpy(out + i * kBytes, x + i * kBytes + index[i] * stride, kBytes);
+      }
+    }
+  }
   _Pragma("GCC unroll 4") for (; count > 0; --count, out += out_step, x += x_step, indices += index_step) {
     if constexpr (kBytes == 0) {
       constexpr std::int64_t kAhead = 2;
