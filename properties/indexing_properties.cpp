@@ -95,7 +95,10 @@ void spoil(Call& call, int fault) {
     shape[axis] = 0;
     replace(call.inputs[0], shape);
   } else if (kind == 6 && call.op == "take_along_axis") {
+    // Two extents above 1 that differ, or else another rank.
     shape[(axis + 1) % shape.size()] += 2;
+    replace(call.inputs[0], shape);
+    ++shape[(axis + 1) % shape.size()];
     if (rank == 1) shape.push_back(1);
     replace(call.inputs[1], shape);
   } else {
