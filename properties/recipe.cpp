@@ -79,7 +79,8 @@ int search(std::uint64_t seed, int cases, const std::function<std::string(const 
   int shrinks = -1;
   const auto property = rc::detail::toProperty([&] {
     const Recipe recipe = *generator;
-    if (shrinks >= 0 && ++shrinks > kMostShrinks) return;
+    if (shrinks >= 0) ++shrinks;
+    if (shrinks > kMostShrinks) return;
     const bool holds = problem_with(recipe).empty();
     if (!holds) shrinks = std::max(shrinks, 0);
     RC_ASSERT(holds);
