@@ -15,31 +15,63 @@ add_library(serrate_host OBJECT
   src/core/tuning.cpp
   src/elementwise/entry.cpp
   src/elementwise/host_arithmetic.cpp
+  src/elementwise/host_cast.cpp
   src/elementwise/host_map.cpp
   src/elementwise/host_unary.cpp
   src/host/copy_block.cpp
+  src/host/converter.cpp
   src/indexing/entry.cpp
   src/indexing/host_gather.cpp
+  src/indexing/host_scatter.cpp
+  src/indexing/scatter_entry.cpp
   src/jagged/entry.cpp
   src/jagged/host_column.cpp
   src/jagged/host_jagged.cpp
+  src/jagged/host_levels.cpp
   src/jagged/movers.cpp
-  src/portable/grid.cpp)
+  src/lists/arguments.cpp
+  src/lists/host_walk.cpp
+  src/portable/grid.cpp
+  src/products/entry.cpp
+  src/products/host_bmm.cpp
+  src/products/host_dot.cpp
+  src/reduce/entry.cpp
+  src/reduce/host_reduce.cpp
+  src/restructure/host_filter.cpp
+  src/restructure/host_numbers.cpp
+  src/restructure/host_runs.cpp
+  src/restructure/moves.cpp
+  src/restructure/plans.cpp
+  src/scan/entry.cpp
+  src/scan/host_scan.cpp
+  src/sort/entry.cpp
+  src/sort/host_sort.cpp)
 target_link_libraries(serrate_host PRIVATE serrate_internals hwy::hwy)
 # Packing neighbouring scalars into vectors makes a small call wait on its own stores.
 target_compile_options(serrate_host PRIVATE -fno-tree-slp-vectorize)
+# Lets the compiler convert lanes that it will then discard.
+set_source_files_properties(src/elementwise/host_cast.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 if(NOT SERRATE_AVX512)
   target_compile_definitions(serrate_host PRIVATE SERRATE_WITHOUT_AVX512)
 endif()
 
 add_library(serrate
   src/core/chunks.cpp
+  src/core/scratch.cpp
   src/elementwise/portable_arithmetic.cpp
+  src/elementwise/portable_cast.cpp
   src/elementwise/portable_unary.cpp
   src/indexing/portable_gather.cpp
+  src/indexing/portable_scatter.cpp
   src/jagged/offsets.cpp
   src/jagged/portable_arithmetic.cpp
   src/jagged/portable_conversion.cpp
+  src/products/portable_products.cpp
+  src/reduce/portable_reduce.cpp
+  src/restructure/portable_runs.cpp
+  src/restructure/portable_steps.cpp
+  src/scan/portable_scan.cpp
+  src/sort/portable_sort.cpp
   $<TARGET_OBJECTS:serrate_host>)
 add_library(Serrate::serrate ALIAS serrate)
 target_include_directories(serrate

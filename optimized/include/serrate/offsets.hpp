@@ -7,13 +7,23 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>
+#include <serrate/detail/plan.hpp>
 #include <serrate/error.hpp>
 
 namespace serrate {
+
+class Offsets;
+
+namespace detail {
+const Level& level_of(const Offsets& lists);
+template <class View>
+Offsets offsets_of(const Level& level, const View& entries);
+}  // namespace detail
 
 /// Where each list starts: list i is rows [entry i, entry i + 1). It is checked once, when it is made, and keeps its
 /// View alive. The View must not change meanwhile. Copies are cheap and share the entries.
@@ -45,6 +55,14 @@ class Offsets {
     return {detail::trusted_level(detail::erase_view(offsets), totals.first, totals.last, totals.max_length), offsets};
   }
 
+  /// Lists [first, last), with the same row numbers and without a copy. Blocks.
+  template <class Exec>
+  Offsets slice(const Exec& exec, std::int64_t first, std::int64_t last) const {
+    Offsets part = *this;
+    part.level_ = detail::sliced_level(detail::erase_exec(exec), level_, first, last);
+    return part;
+  }
+
   std::int64_t size() const { return level_.size; }  ///< The number of lists.
   std::int64_t first() const { return level_.first; }
   std::int64_t last() const { return level_.last; }
@@ -65,13 +83,16 @@ class Offsets {
       throw Error("serrate::Offsets::view: the entries are not contiguous");
     // It shares the ownership, unless it names the same integers by another type, such as long long.
     const auto* same = std::any_cast<Stored<Index, typename MemorySpace::memory_space>>(view_.get());
-    if (same != nullptr && same->stride(0) == 1) return *same;
-    return Kokkos::View<const Index*, MemorySpace>(reinterpret_cast<const Index*>(level_.entries.data),
-                                                   level_.size + 1);
+    const auto* first = reinterpret_cast<const Index*>(level_.entries.data);
+    if (same == nullptr || same->stride(0) != 1) return Kokkos::View<const Index*, MemorySpace>(first, level_.size + 1);
+    const std::int64_t skipped = first - same->data();
+    return Kokkos::subview(Kokkos::View<const Index*, MemorySpace>(*same), std::pair(skipped, skipped + level_.size + 1));
   }
 
  private:
-  friend class Nesting;
+  friend const detail::Level& detail::level_of(const Offsets& lists);
+  template <class View>
+  friend Offsets detail::offsets_of(const detail::Level& level, const View& entries);
 
   template <class Index, class MemorySpace>
   using Stored = Kokkos::View<const Index*, Kokkos::LayoutStride, MemorySpace>;
@@ -91,6 +112,13 @@ class Offsets {
   std::shared_ptr<const std::any> view_;
 };
 
+inline const detail::Level& detail::level_of(const Offsets& lists) { return lists.level_; }
+
+template <class View>
+Offsets detail::offsets_of(const Level& level, const View& entries) {
+  return {level, entries};
+}
+
 /// The `lists` argument of a jagged op: one Offsets, or `{outer, inner, ...}` for lists of lists. It owns nothing.
 class Nesting {
  public:
@@ -99,7 +127,7 @@ class Nesting {
   Nesting(const std::vector<Offsets>& levels) : Nesting(std::span(levels)) {}
   Nesting(std::span<const Offsets> levels) {
     levels_.depth = static_cast<std::int64_t>(levels.size());
-    for (std::size_t i = 0; i < levels.size() && i < detail::kMaxDepth; ++i) levels_.level[i] = levels[i].level_;
+    for (std::size_t i = 0; i < levels.size() && i < detail::kMaxDepth; ++i) levels_.level[i] = detail::level_of(levels[i]);
   }
 
   operator const detail::Levels&() const { return levels_; }

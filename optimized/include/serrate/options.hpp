@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace serrate {
 
@@ -14,6 +15,35 @@ enum class Bounds : std::uint8_t {
 struct TakeOptions {
   int axis = 0;  ///< Negative axes count from the last.
   Bounds bounds = Bounds::check;
+};
+
+struct ReduceOptions {
+  std::optional<int> axis = {};  ///< Without one, all axes. Negative axes count from the last.
+};
+
+struct BagOptions {
+  bool mean = false;  ///< Divides each sum by its list's length.
+  Bounds bounds = Bounds::check;
+};
+
+struct SortOptions {
+  bool descending = false;
+};
+
+struct TopKOptions {
+  bool largest = true;
+};
+
+/// Where the padding goes in a list that is shorter than the dense extent.
+enum class Side : std::uint8_t { right, left };
+
+/// What stays of a list that is longer than the dense extent.
+enum class Keep : std::uint8_t { head, tail };
+
+/// Applies to every level of nested lists.
+struct PadOptions {
+  Side side = Side::right;
+  Keep keep = Keep::head;
 };
 
 }  // namespace serrate

@@ -31,6 +31,20 @@
   X(jagged_pack_short, simd)       \
   X(jagged_pad_tiles, simd)        \
   X(jagged_pack_transposed, simd)  \
+  X(convert_strided, simd)         \
+  X(list_in_pieces, simd)          \
+  X(reduce_stacked, simd)          \
+  X(reduce_gathered, simd)         \
+  X(extreme_searched, simd)        \
+  X(dot_gathered, simd)            \
+  X(bmm_in_place, simd)            \
+  X(bmm_buffered, simd)            \
+  X(pairs_from_a_table, simd)      \
+  X(filter_by_bytes, simd)         \
+  X(sort_by_heap, simd)            \
+  X(sort_by_radix, simd)           \
+  X(sort_merged, portable)         \
+  X(pieces_in_a_tree, portable)    \
   X(packet_wide, portable)         \
   X(packet_partial, portable)      \
   X(packet_tiled, portable)        \

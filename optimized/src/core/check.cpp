@@ -24,7 +24,7 @@ inline std::int64_t bytes_spanned(const char* op, const Argument& argument) {
   }
   overflow |= __builtin_mul_overflow(span, size_of(tensor.dtype), &span);
   if (overflow) fail(op, "the size of ", argument.name, ", of shape ", shape_of(tensor), ", overflows 64 bits");
-  if (tensor.data == nullptr) fail(op, argument.name, " has shape ", shape_of(tensor), " but no memory");
+  if (tensor.data == nullptr && !tensor.is_scalar) fail(op, argument.name, " has shape ", shape_of(tensor), " but no memory");
   return span;
 }
 
@@ -86,6 +86,8 @@ void check_broadcasts(const char* op, const Argument& argument, const Argument& 
     fail(op, argument.name, " of shape ", from, " does not broadcast to ", target.name, " of shape ", to);
   }
 }
+
+void check_size(const char* op, const Argument& argument) { bytes_spanned(op, argument); }
 
 void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs) {
   const auto begin = reinterpret_cast<std::uintptr_t>(output.tensor.data);

@@ -33,6 +33,9 @@ int check_axis(const char* op, int axis, const Argument& argument);
 void check_shape(const char* op, const Argument& argument, Shape expected);
 void check_broadcasts(const char* op, const Argument& argument, const Argument& target);
 
+// The size must fit in 64 bits, and elements need memory.
+void check_size(const char* op, const Argument& argument);
+
 // Sizes must fit in 64 bits, and the output may share no element with itself or an input.
 void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs);
 

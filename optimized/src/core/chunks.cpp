@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <serrate/detail/plan.hpp>
+
 #include "core/branches.hpp"
 #include "core/kokkos.hpp"
 
@@ -32,6 +34,12 @@ void launch_chunks(Exec exec, const char* op, std::int64_t count, double work, C
   Kokkos::parallel_for(label(op), range<HostExec>(exec, chunks), [=](std::int64_t chunk) {
     if (chunk * length < count) task.run(task.context, chunk * length, std::min(count, (chunk + 1) * length));
   });
+}
+
+void for_each_host_range(Exec exec, const char* op, std::int64_t count,
+                         const std::function<void(std::int64_t, std::int64_t)>& f) {
+  constexpr std::int64_t kAssumedCost = 128;
+  for_each_chunk(exec, op, count, kAssumedCost, f);
 }
 
 }  // namespace serrate::detail

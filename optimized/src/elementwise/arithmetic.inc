@@ -1,4 +1,4 @@
-// The kernels of several operands. Included inside the namespace of each set of lane operations.
+// The formulas that dense and jagged ops share. Included inside the namespace of each set of lane operations.
 
 struct Copy {
   template <class V>
@@ -24,22 +24,3 @@ struct Mul {
     return a * b;
   }
 };
-
-struct Where {
-  template <class V>
-  static SERRATE_LANEWISE V apply(typename V::Mask mask, V yes, V no) {
-    return select(mask, yes, no);
-  }
-};
-
-// Calls f with the Signature of the op's kernel.
-template <class F>
-auto with_arithmetic(MapOp op, DType dtype, F f) {
-  switch (op) {
-  case MapOp::add: return with_Arithmetic(dtype, [&]<class T>(T) { return f(Signature<Add, T, T, T>()); });
-  case MapOp::add3: return with_Arithmetic(dtype, [&]<class T>(T) { return f(Signature<Add, T, T, T, T>()); });
-  case MapOp::mul: return with_Arithmetic(dtype, [&]<class T>(T) { return f(Signature<Mul, T, T, T>()); });
-  case MapOp::where: return with_word(size_of(dtype), [&]<class T>(T) { return f(Signature<Where, T, Flag, T, T>()); });
-  default: return with_word(size_of(dtype), [&]<class T>(T) { return f(Signature<Copy, T, T>()); });
-  }
-}

@@ -10,7 +10,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
-#include "elementwise/arithmetic.inc"
+#include "elementwise/binary.inc"
 
 RunKernel arithmetic_kernel(MapOp op, DType dtype) { return with_arithmetic(op, dtype, MakeRunKernel()); }
 

@@ -6,11 +6,12 @@
 #define SERRATE_HOST_KERNEL_INL
 #endif
 
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "elementwise/host_map.hpp"
-#include "host/bytes-inl.hpp"
+#include "host/elements-inl.hpp"
 #include "math/vector_lanes-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -19,20 +20,14 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 // Two vectors of floats are one of 16-bit floats, so every store is a whole vector.
 template <class T>
-using Block = Lanes<Computed<T>, 2>;
-
-template <class T>
-using HighwayHalf = std::conditional_t<std::is_same_v<T, half>, hwy::float16_t, hwy::bfloat16_t>;
+using Block = Lanes<std::conditional_t<std::is_same_v<T, Flag>, std::uint8_t, Computed<T>>, 2>;
 
 template <class V, class T>
 HWY_INLINE auto load_part(const T* from) {
   const typename V::Tag tag;
   const auto* bytes = reinterpret_cast<const std::byte*>(from);
-  if constexpr (std::is_same_v<T, typename V::Element>) {
-    return hn::LoadU(tag, from);
-  } else if constexpr (!std::is_same_v<T, Flag>) {
-    const auto bits = load_bytes(hn::Rebind<std::uint16_t, typename V::Tag>(), bytes);
-    return hn::PromoteTo(tag, hn::BitCast(hn::Rebind<HighwayHalf<T>, typename V::Tag>(), bits));
+  if constexpr (!std::is_same_v<T, Flag>) {
+    return load_lanes<typename V::Element>(from);
   } else if constexpr (sizeof(typename V::Element) == 1) {
     return hn::Ne(load_bytes(tag, bytes), hn::Zero(tag));
   } else {
@@ -67,9 +62,24 @@ HWY_INLINE void store_block(Block<T> block, T* to, bool stream) {
   }
 }
 
+template <class T>
+HWY_INLINE void store_block(LaneMask<T, 2> mask, Flag* to, bool stream) {
+  auto* bytes = reinterpret_cast<std::byte*>(to);
+  const hn::ScalableTag<T> tag;
+  if constexpr (sizeof(T) == 1) {
+    store_bytes(tag, hn::IfThenElseZero(mask.part[0], hn::Set(tag, 1)), bytes, stream);
+    store_bytes(tag, hn::IfThenElseZero(mask.part[1], hn::Set(tag, 1)), bytes + kVector, stream);
+  } else {
+    const hn::ScalableTag<hwy::SignedFromSize<sizeof(T) / 2>> both;
+    const hn::Rebind<std::int8_t, decltype(both)> flags;
+    const auto narrow = hn::DemoteMaskTo(flags, both, hn::OrderedDemote2MasksTo(both, tag, mask.part[0], mask.part[1]));
+    store_bytes(flags, hn::IfThenElseZero(narrow, hn::Set(flags, 1)), bytes);
+  }
+}
+
 template <class Formula, class Out, class... In>
 struct Runner {
-  using V = Block<Out>;
+  using V = Block<std::tuple_element_t<sizeof...(In) - 1, std::tuple<In...>>>;
 
   template <std::size_t... I>
   static void run(std::byte* out, const RunInputs& inputs, std::int64_t count, bool stream) {

@@ -185,7 +185,9 @@ void HostMap::pair_dimensions(Loop& loop) const {
 
 void host_map(Exec exec, Map& map) {
   HostMap host;
-  host.kernel = is_unary(map.op) ? unary_kernel(map.op, map.dtype) : arithmetic_kernel(map.op, map.dtype);
+  host.kernel = is_unary(map.op)        ? unary_kernel(map.op, map.dtype)
+                : map.op == MapOp::cast ? cast_kernel(map.out_dtype, map.dtype)
+                                        : arithmetic_kernel(map.op, map.dtype);
   host.inputs = map.inputs;
   host.operand = map.operand;
   std::int64_t bytes = 0;

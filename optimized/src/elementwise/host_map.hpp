@@ -25,6 +25,7 @@ inline constexpr int kMaxBlockBytes = 128;
 
 RunKernel unary_kernel(MapOp op, DType dtype);
 RunKernel arithmetic_kernel(MapOp op, DType dtype);
+RunKernel cast_kernel(DType to, DType from);  // its block is one element
 
 struct HostMap {
   RunKernel kernel;

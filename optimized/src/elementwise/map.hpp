@@ -4,8 +4,8 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <type_traits>
 
+#include <serrate/detail/binary_table.hpp>
 #include <serrate/detail/tensor.hpp>
 #include <serrate/detail/unary_table.hpp>
 
@@ -22,10 +22,15 @@ enum class MapOp : std::uint8_t {
   SERRATE_UNARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW
       copy,
-  add,
   add3,
-  mul,
+  logical_not,
   where,
+  clamp,
+  cast,
+// Ends with those of enum Binary.
+#define SERRATE_ROW(name, ...) name,
+  SERRATE_BINARY_OPS(SERRATE_ROW) SERRATE_COMPARISONS(SERRATE_ROW) SERRATE_LOGICAL_OPS(SERRATE_ROW)
+#undef SERRATE_ROW
 };
 
 constexpr bool is_unary(MapOp op) { return op < MapOp::copy; }
@@ -33,7 +38,8 @@ constexpr bool is_unary(MapOp op) { return op < MapOp::copy; }
 struct Map {
   const char* name;
   MapOp op;
-  DType dtype;  // of the operands that are not masks
+  DType dtype;  // of the last input
+  DType out_dtype;
   int inputs;
   Operand operand[1 + kMaxInputs];
   Loop loop;
@@ -43,15 +49,12 @@ struct Map {
 template <class Formula, class Out, class... In>
 struct Signature {};
 
-// The type that a formula computes in.
-template <class T>
-using Computed = std::conditional_t<std::is_same_v<T, half> || std::is_same_v<T, bfloat16>, float, T>;
-
 // The arguments are already checked.
 void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs);
 
 void host_map(Exec exec, Map& map);
 void portable_unary(Exec exec, const Map& map);
 void portable_arithmetic(Exec exec, const Map& map);
+void portable_cast(Exec exec, Map map);
 
 }  // namespace serrate::detail

@@ -2,7 +2,7 @@
 
 namespace serrate::detail {
 namespace scalar {
-#include "elementwise/arithmetic.inc"
+#include "elementwise/binary.inc"
 }  // namespace scalar
 
 void portable_arithmetic(Exec exec, const Map& map) {

@@ -11,43 +11,22 @@
 namespace serrate::detail {
 namespace {
 
-void check_indices(Exec exec, const Gather& gather, const Tensor& indices, int axis) {
-  Loop loop;
-  for (int d = indices.rank - 1; d >= 0; --d) loop.add(indices.extent[d], {byte_stride(indices, d), loop.size});
-  if (loop.size == 0) return;
-  loop.merge();
-  const std::int64_t extent = gather.axis.extent;
-  if (use_simd(exec) && host_indices_fit(exec, gather.name, gather.indices, loop, extent)) return;
-  BadIndex bad = first_bad_index(exec, gather.name, gather.indices, loop, extent);
-  if (bad.position < 0) return;
-
-  std::int64_t position[kMaxRank];
-  for (int d = indices.rank - 1; d >= 0; bad.position /= indices.extent[d--])
-    position[d] = bad.position % indices.extent[d];
-  fail(gather.name, "index ", bad.index, " at position ", Shape(position, shape_of(indices).size()),
-       " of indices is out of range for axis ", axis, " of x, which has extent ", extent);
-}
-
 // stride_of(d) gives the strides of x and the indices along axis d of the output.
 template <class StrideOf>
 void gather(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out, int axis,
             Bounds bounds, StrideOf stride_of) {
-  if (bounds > Bounds::clip) fail(name, "bounds is ", static_cast<int>(bounds), ", which is not check, wrap or clip");
   check_memory(name, {"out", out}, {{"x", x}, {"indices", indices}});
   Gather plan;
   plan.name = name;
   plan.operand[0] = operand_of(out);
   plan.operand[1] = operand_of(x);
   plan.indices = {indices.data, 1, indices.dtype == DType::i64};
-  plan.axis = {x.extent[axis], byte_stride(x, axis), bounds, {}};
-  if (bounds == Bounds::wrap && x.extent[axis] > 0) plan.axis.period = Divisor(x.extent[axis]);
   for (int d = out.rank - 1; d >= 0; --d) {
     Steps stride{byte_stride(out, d)};
     std::tie(stride[1], stride[kIndices]) = stride_of(d);
     plan.loop.add(out.extent[d], stride);
   }
-  if (plan.loop.size > 0 && plan.axis.extent == 0) fail(name, "cannot take from axis ", axis, " of x, which is empty");
-  if (bounds == Bounds::check) check_indices(exec, plan, indices, axis);
+  plan.axis = checked_axis(exec, name, {"x", x}, axis, indices, bounds, plan.loop.size > 0);
   if (plan.loop.size == 0) return;
   plan.loop.merge();
   if (!use_simd(exec)) return portable_gather(exec, plan);
@@ -59,8 +38,38 @@ using Strides = std::pair<std::int64_t, std::int64_t>;
 
 }  // namespace
 
+Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
+                  bool is_used, std::int64_t first_position) {
+  if (bounds > Bounds::clip) fail(op, "bounds is ", static_cast<int>(bounds), ", which is not check, wrap or clip");
+  const std::int64_t extent = indexed.tensor.extent[axis];
+  if (is_used && extent == 0) fail(op, "cannot index axis ", axis, " of ", indexed.name, ", which is empty");
+  const Axis result{extent, byte_stride(indexed.tensor, axis), bounds,
+                    bounds == Bounds::wrap && extent > 0 ? Divisor(extent) : Divisor()};
+  if (bounds != Bounds::check) return result;
+
+  Loop loop;
+  for (int d = indices.rank - 1; d >= 0; --d) loop.add(indices.extent[d], {byte_stride(indices, d), loop.size});
+  if (loop.size == 0) return result;
+  loop.merge();
+  const Entries entries{indices.data, 1, indices.dtype == DType::i64};
+  if (use_simd(exec) && host_indices_fit(exec, op, entries, loop, extent)) return result;
+  BadIndex bad = first_bad_index(exec, op, entries, loop, extent);
+  if (bad.position < 0) return result;
+
+  std::int64_t position[kMaxRank]{};
+  for (int d = indices.rank - 1; d >= 0; bad.position /= indices.extent[d--])
+    position[d] = bad.position % indices.extent[d];
+  position[0] += first_position;
+  fail(op, "index ", bad.index, " at position ", Shape(position, shape_of(indices).size()),
+       " of indices is out of range for axis ", axis, " of ", indexed.name, ", which has extent ", extent);
+}
+
 void take(Exec exec, const Tensor& x, const Tensor& indices, const Tensor& out, TakeOptions options) {
-  const char* name = "take";
+  take_as(exec, "take", x, indices, out, options);
+}
+
+void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out,
+             TakeOptions options) {
   const int axis = check_axis(name, options.axis, {"x", x});
   std::int64_t shape[2 * kMaxRank];
   std::int64_t* end = std::copy_n(x.extent, axis, shape);

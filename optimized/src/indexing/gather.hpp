@@ -5,6 +5,7 @@
 #include <serrate/detail/tensor.hpp>
 #include <serrate/options.hpp>
 
+#include "core/check.hpp"
 #include "core/loop.hpp"
 #include "portable/divisor.hpp"
 
@@ -27,6 +28,15 @@ struct Axis {
     return index * stride;
   }
 };
+
+// Throws for a bad index under Bounds::check, and for an empty axis that is used. The indices may be the rows of a
+// larger View from `first_position` on.
+Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
+                  bool is_used, std::int64_t first_position = 0);
+
+// take, as a step of another op.
+void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out,
+             TakeOptions options);
 
 // A loop over the output of take or take_along_axis. The operands are out and x, and the key is the byte offset of
 // the element's index.

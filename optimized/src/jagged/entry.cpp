@@ -4,6 +4,7 @@
 #include <serrate/detail/ops.hpp>
 
 #include "core/check.hpp"
+#include "core/tensors.hpp"
 #include "core/tuning.hpp"
 #include "jagged/plan.hpp"
 
@@ -26,12 +27,7 @@ void check_lists(const char* op, Exec exec, const Levels& lists, const Tensor& v
       fail(op, "the last offset of level ", j, " is ", level.last, ", but level ", j + 1, " has ",
            lists.level[j + 1].size, " lists");
     }
-    Tensor entries = scalar_tensor(level.entries.wide ? DType::i64 : DType::i32, 0);
-    entries.data = const_cast<std::byte*>(level.entries.data);
-    entries.rank = 1;
-    entries.extent[0] = level.size + 1;
-    entries.stride[0] = level.entries.wide ? level.entries.step / 8 : level.entries.step / 4;
-    check_memory(op, output, {{"the offsets", entries}});
+    check_memory(op, output, {{"the offsets", entries_tensor(level)}});
   }
 }
 
@@ -53,11 +49,14 @@ struct Call {
   Argument dense;
   Argument output;
   std::uint64_t pad = 0;
+  PadOptions options = {};
 };
 
 // The inputs are those on the output's side, then those on the other.
 void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list<Argument> inputs) {
   const Tensor& out = call.output.tensor;
+  if (call.options.side > Side::left) fail(call.name, "side is ", static_cast<int>(call.options.side), ", which is not right or left");
+  if (call.options.keep > Keep::tail) fail(call.name, "keep is ", static_cast<int>(call.options.keep), ", which is not head or tail");
   check_lists(call.name, exec, lists, call.values, call.output);
   check_dense(call.name, call.dense, lists, call.values);
   check_memory(call.name, call.output, inputs);
@@ -69,6 +68,7 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
   job.dense_output = out.rank != call.values.rank;
   job.depth = static_cast<int>(lists.depth);
   job.level = lists.level;
+  job.options = call.options;
   job.first_located = call.op == MapOp::copy ? 1 : 2;
   job.operands = 1;
   const Tensor* tensors[1 + kMaxInputs] = {&out};
@@ -94,6 +94,9 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
   if (std::ranges::count(shape_of(out), 0) > 0) return;
   job.columns.merge();
 
+  if (call.options.side != Side::right || call.options.keep != Keep::head) {
+    return use_simd(exec) && job.depth == 1 ? host_shifted_conversion(exec, job) : portable_jagged(exec, job);
+  }
   use_simd(exec) ? host_jagged(exec, job) : portable_jagged(exec, job);
 }
 
@@ -105,13 +108,13 @@ void combine(Exec exec, const char* name, MapOp op, const Tensor& values, const 
 
 }  // namespace
 
-void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad) {
-  run(exec, lists, {"jagged_to_dense", MapOp::copy, values, {"dense", dense}, {"dense", dense}, pad},
+void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad, PadOptions options) {
+  run(exec, lists, {"jagged_to_dense", MapOp::copy, values, {"dense", dense}, {"dense", dense}, pad, options},
       {{"values", values}});
 }
 
-void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const Tensor& values) {
-  run(exec, lists, {"dense_to_jagged", MapOp::copy, values, {"dense", dense}, {"values", values}}, {{"dense", dense}});
+void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const Tensor& values, PadOptions options) {
+  run(exec, lists, {"dense_to_jagged", MapOp::copy, values, {"dense", dense}, {"values", values}, 0, options}, {{"dense", dense}});
 }
 
 void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out) {

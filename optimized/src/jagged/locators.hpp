@@ -13,10 +13,11 @@ namespace serrate::detail {
 // From a padded row, numbered in row-major order, down the offsets to a row of the values.
 class PaddedRowLocator : public StatelessLocator {
  public:
-  PaddedRowLocator(const Jagged& job, Found::State padding) : row_(job.row), depth_(job.depth), padding_(padding) {
+  PaddedRowLocator(const Jagged& job, Found::State padding) : row_(job.row), depth_(job.depth), padding_(padding), options_(job.options) {
     std::int64_t rows = 1;
     for (int j = depth_ - 1; j >= 0; --j) {
       entries_[j] = job.level[j].entries;
+      padded_[j] = job.extent[j + 1];
       rows_in_list_[j] = Divisor(rows *= std::max<std::int64_t>(job.extent[j + 1], 1));
     }
   }
@@ -25,8 +26,9 @@ class PaddedRowLocator : public StatelessLocator {
     std::int64_t node = rows_in_list_[0].split(key);
     for (int j = 0; j < depth_; ++j) {
       const std::int64_t end = entries_[j][node + 1];
-      node = entries_[j][node] + (j + 1 < depth_ ? rows_in_list_[j + 1].split(key) : key);
-      if (node >= end) return {padding_, {}};
+      const std::int64_t begin = entries_[j][node];
+      node = begin + shift_of(options_, end - begin, padded_[j]) + (j + 1 < depth_ ? rows_in_list_[j + 1].split(key) : key);
+      if (node < begin || node >= end) return {padding_, {}};
     }
     Found found{Found::present, {}};
     found.offset.advance(row_, node);
@@ -35,10 +37,12 @@ class PaddedRowLocator : public StatelessLocator {
 
  private:
   Entries entries_[kMaxDepth]{};
+  std::int64_t padded_[kMaxDepth]{};
   Divisor rows_in_list_[kMaxDepth];
   Steps row_;
   int depth_;
   Found::State padding_;
+  PadOptions options_;
 };
 
 // From a row of the values up the offsets to its place in the dense operands.
@@ -49,12 +53,12 @@ class ValueRowLocator {
   struct Cursor {
     Steps origin;           // moves the loop's rows to where the outermost level's lists start
     std::int64_t last_row;  // where they end
-    // The list that the thread met last. Rows [begin, held) of it are in the dense operands.
-    std::int64_t list, begin, held, end;
+    // The list that the thread met last. Its rows in [shown, held) are in the dense operands, from their start.
+    std::int64_t list, begin, shown, held, end;
     Steps dense;
   };
 
-  ValueRowLocator(const Jagged& job, Found::State held) : row_(job.row), depth_(job.depth), held_(held) {
+  ValueRowLocator(const Jagged& job, Found::State held) : row_(job.row), depth_(job.depth), held_(held), options_(job.options) {
     std::copy_n(job.level, depth_, level_);
     std::copy_n(job.extent, depth_ + 1, extent_);
     std::copy_n(job.stride, depth_ + 1, stride_);
@@ -77,8 +81,8 @@ class ValueRowLocator {
   SERRATE_INLINE Found operator()(Cursor& cursor, std::int64_t row) const {
     if (row >= cursor.last_row) return {Found::skipped, {}};
     if (row < cursor.begin || row >= cursor.end) seek(cursor, row);
-    Found found{row < cursor.held ? held_ : Found::absent, cursor.dense};
-    found.offset.advance(stride_[depth_], row - cursor.begin);
+    Found found{row >= cursor.shown && row < cursor.held ? held_ : Found::absent, cursor.dense};
+    found.offset.advance(stride_[depth_], row - cursor.shown);
     return found;
   }
 
@@ -91,14 +95,16 @@ class ValueRowLocator {
                             : last_at_most(leaves.entries, 0, leaves.size, row);
     cursor.list = node;
     cursor.begin = leaves.entries[node];
-    cursor.held = cursor.begin + extent_[depth_];
     cursor.end = leaves.entries[node + 1];
+    cursor.shown = cursor.begin + shift_of(options_, cursor.end - cursor.begin, extent_[depth_]);
+    cursor.held = cursor.shown + extent_[depth_];
     cursor.dense = {};
     for (int axis = depth_ - 1; axis > 0; --axis) {
       const Level& parents = level_[axis - 1];
       const std::int64_t parent = last_at_most(parents.entries, 0, parents.size, node);
-      const std::int64_t index = node - parents.entries[parent];
-      if (index >= extent_[axis]) cursor.held = cursor.begin;
+      const std::int64_t first = parents.entries[parent];
+      const std::int64_t index = node - first - shift_of(options_, parents.entries[parent + 1] - first, extent_[axis]);
+      if (index < 0 || index >= extent_[axis]) cursor.held = cursor.shown;
       cursor.dense.advance(stride_[axis], index);
       node = parent;
     }
@@ -111,6 +117,7 @@ class ValueRowLocator {
   Steps row_;
   int depth_;
   Found::State held_;
+  PadOptions options_;
 };
 
 }  // namespace serrate::detail

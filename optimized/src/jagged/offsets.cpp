@@ -1,9 +1,12 @@
 #include <cstdint>
 
 #include <serrate/detail/ops.hpp>
+#include <serrate/detail/plan.hpp>
 
 #include "core/check.hpp"
 #include "core/kokkos.hpp"
+#include "core/tensors.hpp"
+#include "jagged/levels.hpp"
 
 namespace serrate::detail {
 
@@ -57,6 +60,7 @@ struct Integers {
 
   KOKKOS_INLINE_FUNCTION std::int64_t operator[](std::int64_t i) const {
     switch (dtype) {
+    case DType::boolean: return as<std::uint8_t>(i) != 0 ? 1 : 0;
     case DType::i8: return as<std::int8_t>(i);
     case DType::i16: return as<std::int16_t>(i);
     case DType::u16: return as<std::uint16_t>(i);
@@ -112,8 +116,7 @@ Level with_totals(Level level, std::int64_t first, std::int64_t last, std::int64
 
 }  // namespace
 
-Level checked_level(Exec exec, const Tensor& offsets) {
-  const char* op = "Offsets";
+Level checked_level(Exec exec, const Tensor& offsets, const char* op) {
   const Level level = unchecked_level(op, offsets);
   const Summary sum = reduce(exec, op, level.size + 1, SummarizeOffsets{{}, level.entries, level.size});
   if (sum.bad_value < 0) fail(op, "entry ", sum.bad_at, " of offsets is ", sum.bad_value, ", which is negative");
@@ -133,8 +136,24 @@ Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last
   return with_totals(level, first, last, max_length);
 }
 
+Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last) {
+  const char* op = "Offsets::slice";
+  check_reach(op, exec, lists);
+  if (first < 0 || last < first || last > lists.size) fail(op, "lists ", first, " to ", last, " are no range of ", lists.size, " lists");
+  Level slice = checked_level(exec, rows_of(entries_tensor(lists), first, last + 1), op);
+  slice.on_host = lists.on_host;
+  slice.on_device = lists.on_device;
+  return slice;
+}
+
 Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
-  const char* op = "Offsets::from_lengths";
+  return scanned_level_as(exec, "Offsets::from_lengths", lengths, reinterpret_cast<std::int64_t*>(offsets.data));
+}
+
+Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {
+  if (use_simd(exec) && is_index(lengths.dtype)) {
+    if (const std::optional<Level> level = host_scanned_level(exec, op, lengths, entries)) return *level;
+  }
   const Integers integers{lengths.data, lengths.stride[0], lengths.dtype};
   const Summary sum = reduce(exec, op, lengths.extent[0], SummarizeLengths{{}, integers});
   if (sum.bad_at >= 0 && lengths.dtype != DType::u64) {
@@ -142,8 +161,9 @@ Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
   }
   if (sum.bad_at >= 0 || sum.last == Summarize::kLargest) fail(op, "the sum of lengths overflows 64 bits");
 
-  scan(exec, op, offsets.extent[0], ScanLengths{integers, reinterpret_cast<std::int64_t*>(offsets.data)});
-  return with_totals(unchecked_level(op, offsets), 0, sum.last, sum.max_length);
+  scan(exec, op, lengths.extent[0] + 1, ScanLengths{integers, entries});
+  const bool on_device = exec.space == Space::device;
+  return {entries_of(entries), lengths.extent[0], 0, sum.last, sum.max_length, !on_device, on_device};
 }
 
 }  // namespace serrate::detail

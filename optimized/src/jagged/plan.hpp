@@ -2,7 +2,9 @@
 
 #include <cstdint>
 
+#include <serrate/detail/search.hpp>
 #include <serrate/detail/tensor.hpp>
+#include <serrate/options.hpp>
 
 #include "core/loop.hpp"
 #include "elementwise/map.hpp"
@@ -19,6 +21,7 @@ struct Jagged {
   int operands, first_located;
   Operand operand[1 + kMaxInputs];
 
+  PadOptions options;
   int depth;
   const Level* level;
   std::int64_t extent[kMaxDepth + 1];  // B, L1..LJ
@@ -35,29 +38,14 @@ struct Jagged {
   }
 };
 
-// The last of `count` entries from `low` on that is at most `value`. The first of them must be.
-SERRATE_INLINE std::int64_t last_at_most(const Entries& entries, std::int64_t low, std::int64_t count,
-                                         std::int64_t value) {
-  while (count > 1) {
-    const std::int64_t skipped = count / 2;
-    low += entries[low + skipped] <= value ? skipped : 0;
-    count -= skipped;
-  }
-  return low;
-}
-
-// The same, in time that grows with the distance of the answer from `low`.
-SERRATE_INLINE std::int64_t last_at_most_near(const Entries& entries, std::int64_t low, std::int64_t count,
-                                              std::int64_t value) {
-  std::int64_t step = 1;
-  for (; step < count && entries[low + step] <= value; step *= 2) {
-    low += step;
-    count -= step;
-  }
-  return last_at_most(entries, low, step < count ? step : count, value);
+// The position in a list of its first padded row. It is negative for padding on the left.
+SERRATE_INLINE std::int64_t shift_of(PadOptions options, std::int64_t length, std::int64_t padded) {
+  return (length > padded ? options.keep == Keep::tail : options.side == Side::left) ? length - padded : 0;
 }
 
 void host_jagged(Exec exec, const Jagged& job);
+// A conversion with one level of lists, and any options.
+void host_shifted_conversion(Exec exec, const Jagged& job);
 void portable_jagged_conversion(Exec exec, const Jagged& job);
 void portable_jagged_arithmetic(Exec exec, const Jagged& job);
 

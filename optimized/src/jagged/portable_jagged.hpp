@@ -43,17 +43,6 @@ inline std::int64_t most_rows(const Jagged& job) {
   return most;
 }
 
-// Two kernels in one launch.
-template <class First, class Second>
-struct Both {
-  First first;
-  Second second;
-  std::int64_t split = first.threads();
-
-  std::int64_t threads() const { return split + second.threads(); }
-  SERRATE_INLINE void operator()(std::int64_t thread) const { thread < split ? first(thread) : second(thread - split); }
-};
-
 // Threads usually follow the values, which balances any lengths. A dense operand in LayoutLeft cannot be read in that
 // order with coalesced loads. Unless it is mostly padding, threads follow it instead, in tiles, and others follow the
 // values only to write the rows past its extent.

@@ -74,10 +74,19 @@ class Kernel {
     }
   }
 
+  template <class Result>
+  static SERRATE_INLINE Out narrow(Result result) {
+    if constexpr (std::is_same_v<Result, bool>) {
+      return static_cast<Out>(result);
+    } else {
+      return static_cast<Out>(result.value);
+    }
+  }
+
   static SERRATE_INLINE Packet<Out, kLanes> apply(const Packet<In, kLanes>&... in) {
     Packet<Out, kLanes> out;
     SERRATE_UNROLL
-    for (int i = 0; i < kLanes; ++i) out.lane[i] = static_cast<Out>(Formula::apply(widen(in.lane[i])...).value);
+    for (int i = 0; i < kLanes; ++i) out.lane[i] = narrow(Formula::apply(widen(in.lane[i])...));
     return out;
   }
 

@@ -56,6 +56,22 @@ constexpr void require_Arithmetic() {
   static_assert(is_arithmetic(dtype_of<View>), "serrate: this op needs floating, int32 or int64 elements");
 }
 
+template <class View>
+constexpr void require_Summable() {
+  static_assert(is_arithmetic(dtype_of<View>) || dtype_of<View> == DType::boolean,
+                "serrate: a sum needs floating, int32, int64 or bool elements");
+}
+
+template <class View>
+constexpr void require_Mask() {
+  static_assert(is_mask(dtype_of<View>), "serrate: a mask must hold bool or uint8");
+}
+
+template <class View>
+constexpr void require_Index() {
+  static_assert(is_index(dtype_of<View>), "serrate: indices must be int32 or int64");
+}
+
 template <class ExecutionSpace>
 Exec erase_exec(const ExecutionSpace& exec) {
   static_assert(Kokkos::is_execution_space_v<ExecutionSpace>,
@@ -100,13 +116,19 @@ Tensor output(const View& view) {
 
 template <class ExecutionSpace, class View>
 Tensor mask_input(const View& view) {
-  static_assert(is_mask(dtype_of<View>), "serrate: a mask must hold bool or uint8");
+  require_Mask<View>();
   return input<ExecutionSpace>(view);
 }
 
 template <class ExecutionSpace, class View>
+Tensor mask_output(const View& view) {
+  require_Mask<View>();
+  return output<ExecutionSpace>(view);
+}
+
+template <class ExecutionSpace, class View>
 Tensor index_input(const View& view) {
-  static_assert(is_index(dtype_of<View>), "serrate: indices must be int32 or int64");
+  require_Index<View>();
   return input<ExecutionSpace>(view);
 }
 

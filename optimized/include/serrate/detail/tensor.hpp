@@ -29,6 +29,7 @@ struct Tensor {
   int rank;
   std::int64_t extent[kMaxRank];
   std::int64_t stride[kMaxRank];  // in elements
+  bool is_scalar = false;         // and not a View without memory
 };
 
 inline Tensor scalar_tensor(DType dtype, std::uint64_t bits) {
@@ -37,6 +38,7 @@ inline Tensor scalar_tensor(DType dtype, std::uint64_t bits) {
   tensor.scalar = bits;
   tensor.dtype = dtype;
   tensor.rank = 0;
+  tensor.is_scalar = true;
   return tensor;
 }
 

@@ -1,0 +1,73 @@
+#pragma once
+
+// Sums of products per list, in floating types. They accumulate in float, or in double for double, and round once.
+
+#include <serrate/detail/erase.hpp>
+#include <serrate/detail/ops.hpp>
+#include <serrate/offsets.hpp>
+#include <serrate/options.hpp>
+
+namespace serrate {
+
+/// out[b, ...] = the sum of weights[i] * values[i, ...] over the rows i of list b. An empty list gives 0.
+template <class Exec, class Values, class Weights, class Out>
+void jagged_pool(const Exec& exec, const Values& values, const Offsets& lists, const Weights& weights, const Out& out) {
+  detail::require_Floating<Values>();
+  detail::require_one_type<Values, Weights, Out>();
+  const detail::Tensor factors = detail::input<Exec>(weights);
+  detail::pool(detail::erase_exec(exec), detail::input<Exec>(values), nullptr, detail::level_of(lists), &factors,
+               detail::output<Exec>(out), {});
+}
+
+/// out[b, ...] = the sum of table[indices[i], ...] over the rows i of list b. Under Bounds::check it blocks.
+template <class Exec, class Table, class Indices, class Out>
+void embedding_bag(const Exec& exec, const Table& table, const Indices& indices, const Offsets& lists, const Out& out,
+                   BagOptions options = {}) {
+  detail::require_Floating<Table>();
+  detail::require_one_type<Table, Out>();
+  const detail::Tensor rows = detail::index_input<Exec>(indices);
+  detail::pool(detail::erase_exec(exec), detail::input<Exec>(table), &rows, detail::level_of(lists), nullptr,
+               detail::output<Exec>(out), options);
+}
+
+/// The same, with a weight per index.
+template <class Exec, class Table, class Indices, class Weights, class Out>
+void embedding_bag(const Exec& exec, const Table& table, const Indices& indices, const Offsets& lists,
+                   const Weights& weights, const Out& out, BagOptions options = {}) {
+  detail::require_Floating<Table>();
+  detail::require_one_type<Table, Weights, Out>();
+  const detail::Tensor rows = detail::index_input<Exec>(indices);
+  const detail::Tensor factors = detail::input<Exec>(weights);
+  detail::pool(detail::erase_exec(exec), detail::input<Exec>(table), &rows, detail::level_of(lists), &factors,
+               detail::output<Exec>(out), options);
+}
+
+/// out[i] = values[i, :] . vectors[b, :] for each row i of list b.
+template <class Exec, class Values, class Vectors, class Out>
+void jagged_dot(const Exec& exec, const Values& values, const Offsets& lists, const Vectors& vectors, const Out& out) {
+  detail::require_Floating<Values>();
+  detail::require_one_type<Values, Vectors, Out>();
+  detail::jagged_dot(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
+                     detail::input<Exec>(vectors), detail::output<Exec>(out));
+}
+
+/// Each list of values [N, K] times its own matrix in [B, K, M], into jagged [N, M].
+template <class Exec, class Values, class Matrices, class Out>
+void jagged_dense_bmm(const Exec& exec, const Values& values, const Offsets& lists, const Matrices& matrices,
+                      const Out& out) {
+  detail::require_Floating<Values>();
+  detail::require_one_type<Values, Matrices, Out>();
+  detail::jagged_dense_bmm(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
+                           detail::input<Exec>(matrices), detail::output<Exec>(out));
+}
+
+/// Each list of a [N, M], transposed, times the same list of b [N, P], into [B, M, P]. An empty list gives zeros.
+template <class Exec, class A, class B, class Out>
+void jagged_jagged_bmm(const Exec& exec, const A& a, const B& b, const Offsets& lists, const Out& out) {
+  detail::require_Floating<A>();
+  detail::require_one_type<A, B, Out>();
+  detail::jagged_jagged_bmm(detail::erase_exec(exec), detail::input<Exec>(a), detail::input<Exec>(b),
+                            detail::level_of(lists), detail::output<Exec>(out));
+}
+
+}  // namespace serrate

@@ -1,0 +1,51 @@
+#pragma once
+
+// Cumulative sums and the softmax family, down each column of each list. Values and `out` are [N, ...], and `out` may
+// be an input. Long lists use scratch memory, which blocks when it grows. docs/lists.md gives the error bounds.
+
+#include <serrate/detail/erase.hpp>
+#include <serrate/detail/ops.hpp>
+#include <serrate/offsets.hpp>
+
+namespace serrate {
+
+/// Each row plus all before it in its list. `out` has the type of the values, or is int64 for int32.
+template <class Exec, class Values, class Out>
+void jagged_cumsum(const Exec& exec, const Values& values, const Offsets& lists, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  if constexpr (detail::dtype_of<Values> != detail::DType::i32 || detail::dtype_of<Out> != detail::DType::i64) {
+    detail::require_one_type<Values, Out>();
+  }
+  detail::scan_lists(detail::erase_exec(exec), detail::Scan::cumsum, detail::input<Exec>(values),
+                     detail::level_of(lists), detail::output<Exec>(out));
+}
+
+/// exp(x - max) / sum(exp(x - max)). A list that holds NaN or +inf, or nothing but -inf, gives NaN.
+template <class Exec, class Values, class Out>
+void jagged_softmax(const Exec& exec, const Values& values, const Offsets& lists, const Out& out) {
+  detail::require_Floating<Values>();
+  detail::require_one_type<Values, Out>();
+  detail::scan_lists(detail::erase_exec(exec), detail::Scan::softmax, detail::input<Exec>(values),
+                     detail::level_of(lists), detail::output<Exec>(out));
+}
+
+/// (x - max) - log(sum(exp(x - max))).
+template <class Exec, class Values, class Out>
+void jagged_log_softmax(const Exec& exec, const Values& values, const Offsets& lists, const Out& out) {
+  detail::require_Floating<Values>();
+  detail::require_one_type<Values, Out>();
+  detail::scan_lists(detail::erase_exec(exec), detail::Scan::log_softmax, detail::input<Exec>(values),
+                     detail::level_of(lists), detail::output<Exec>(out));
+}
+
+/// (gradient - sum(gradient * softmax)) * softmax, from jagged_softmax's result and the gradient of that.
+template <class Exec, class Softmax, class Gradient, class Out>
+void jagged_softmax_backward(const Exec& exec, const Softmax& softmax, const Gradient& gradient, const Offsets& lists,
+                             const Out& out) {
+  detail::require_Floating<Softmax>();
+  detail::require_one_type<Softmax, Gradient, Out>();
+  detail::softmax_gradient(detail::erase_exec(exec), detail::input<Exec>(softmax), detail::input<Exec>(gradient),
+                           detail::level_of(lists), detail::output<Exec>(out));
+}
+
+}  // namespace serrate

@@ -1,0 +1,86 @@
+// Loads that widen elements to the lanes that a kernel computes in. Included once per target.
+#if defined(SERRATE_ELEMENTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_ELEMENTS_INL
+#undef SERRATE_ELEMENTS_INL
+#else
+#define SERRATE_ELEMENTS_INL
+#endif
+
+#include <type_traits>
+
+#include "core/dtypes.hpp"
+#include "host/bytes-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+template <class A>
+using VectorOf = hn::Vec<hn::ScalableTag<A>>;
+
+template <class A>
+inline constexpr std::int64_t kLanesOf = kVector / sizeof(A);
+
+template <class T>
+using HighwayHalf = std::conditional_t<std::is_same_v<T, half>, hwy::float16_t, hwy::bfloat16_t>;
+
+// Elements T, as they lie in memory, for lanes A.
+template <class A, class T>
+using StoredTag = hn::Rebind<std::conditional_t<std::is_arithmetic_v<T>, T, hwy::UnsignedFromSize<sizeof(T)>>,
+                             hn::ScalableTag<A>>;
+
+template <class A, class T>
+HWY_INLINE VectorOf<A> widened(hn::Vec<StoredTag<A, T>> stored) {
+  const hn::ScalableTag<A> tag;
+  if constexpr (std::is_same_v<A, T>) {
+    return stored;
+  } else if constexpr (kIsShortFloat<T>) {
+    return hn::PromoteTo(tag, hn::BitCast(hn::Rebind<HighwayHalf<T>, decltype(tag)>(), stored));
+  } else if constexpr (std::is_same_v<T, Flag>) {
+    return widened<A, std::uint8_t>(hn::Min(stored, hn::Set(StoredTag<A, T>(), 1)));
+  } else {
+    return hn::PromoteTo(tag, stored);
+  }
+}
+
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_lanes(const T* from) {
+  return widened<A, T>(load_bytes(StoredTag<A, T>(), reinterpret_cast<const std::byte*>(from)));
+}
+
+// Reads at most `count` elements, and gives 0 for the rest.
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count) {
+  const StoredTag<A, T> tag;
+  return widened<A, T>(hn::LoadN(tag, reinterpret_cast<const hn::TFromD<decltype(tag)>*>(from), count));
+}
+
+// The same, but it may read on until `limit`. Without masked loads, that saves a branch on the count.
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count, [[maybe_unused]] const T* limit) {
+#if HWY_MEM_OPS_MIGHT_FAULT
+  if (HWY_LIKELY(limit - from >= kLanesOf<A>)) {
+    return hn::IfThenElseZero(hn::FirstN(hn::ScalableTag<A>(), count), load_lanes<A>(from));
+  }
+  T padded[kLanesOf<A>]{};
+  for (std::int64_t i = 0; i < HWY_MIN(count, kLanesOf<A>); ++i) padded[i] = from[i];
+  return load_lanes<A>(padded);
+#else
+  return load_first<A>(from, count);
+#endif
+}
+
+template <class A>
+HWY_INLINE void store_lanes(VectorOf<A> lanes, A* to) {
+  hn::StoreU(lanes, hn::ScalableTag<A>(), to);
+}
+
+template <class A, class Value>
+HWY_INLINE VectorOf<A> splat(Value value) {
+  return hn::Set(hn::ScalableTag<A>(), static_cast<A>(value));
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

@@ -1,0 +1,101 @@
+#include "lists/host_walk.hpp"
+
+#include "core/branches.hpp"
+#include "core/scratch.hpp"
+
+namespace serrate::detail {
+namespace {
+
+struct Units {
+  const Lists& lists;
+  std::int64_t operator[](std::int64_t list) const { return lists[list] - lists.first + list; }
+};
+
+struct Cut {
+  std::int64_t list, row;
+};
+
+Cut cut_at(const Lists& lists, std::int64_t unit) {
+  if (unit == 0) return {0, lists.first};
+  if (unit == lists.total() + lists.size) return {lists.size, lists.last};
+  const std::int64_t list = last_at_most(Units{lists}, 0, lists.size, unit);
+  const std::int64_t into = unit - Units{lists}[list];
+  return {into == 0 ? list : list + 1, lists[list] + into};
+}
+
+void fold_short_lists(const Lists& lists, const Strip& strip, const Stretch& stretch, const ListFolder& folder) {
+  std::int64_t first = stretch.first;
+  if (Lists::is_long(lists.max_length, folder.piece_shift)) {
+    for (std::int64_t list = first; list < stretch.last; ++list) {
+      if (!Lists::is_long(lists.length(list), folder.piece_shift)) continue;
+      if (first < list) folder.whole(strip, first, list);
+      first = list + 1;
+    }
+  }
+  if (first < stretch.last) folder.whole(strip, first, stretch.last);
+}
+
+}  // namespace
+
+Strips::Strips(const Loop& columns, std::int64_t widest) : run_(columns.dim[0]), outer_(columns.outer()) {
+  // Even widths, in whole vectors.
+  constexpr std::int64_t kStep = 16;
+  per_run_ = (run_.extent + widest - 1) / widest;
+  width_ = per_run_ == 1 ? run_.extent : std::min(widest, (run_.extent / per_run_ + kStep) / kStep * kStep);
+  per_run_ = (run_.extent + width_ - 1) / width_;
+}
+
+Strip Strips::operator[](std::int64_t index) const {
+  const std::int64_t column = index % per_run_ * width_;
+  Strip strip{outer_.offsets(index / per_run_), std::min(width_, run_.extent - column)};
+  strip.at.advance(run_.stride, column);
+  return strip;
+}
+
+Stretch stretch_of(const Lists& lists, std::int64_t begin, std::int64_t end) {
+  const Cut from = cut_at(lists, begin);
+  const Cut to = cut_at(lists, end);
+  return {from.list, to.list, from.row, to.row};
+}
+
+void fold_lists(Exec exec, const ListJob& job, const Strips& strips, const ListFolder& folder) {
+  const Lists& lists = job.lists;
+  const int shift = folder.piece_shift;
+  const std::int64_t slots = lists.slots(shift);
+  Scratch scratch(exec, job.name);
+  std::byte* partials = scratch.take<std::byte>(strips.size() * slots * folder.partial_bytes);
+  const auto for_pieces = [&](std::int64_t strip, std::int64_t first, std::int64_t last, auto f) {
+    for (std::int64_t slot = first; slot < std::min(last, slots);) {
+      const Piece piece = lists.piece_in(slot, shift);
+      slot += piece.count == 0 ? 1 : f(piece, partials + (strip * slots + slot) * folder.partial_bytes);
+    }
+  };
+
+  for_each_stretch(exec, job.name, lists, strips.size(), folder.row_cost, [&](std::int64_t index, const Stretch& part) {
+    const Strip strip = strips[index];
+    fold_short_lists(lists, strip, part, folder);
+    for_pieces(index, (part.begin - lists.first) >> shift, (part.end - lists.first) >> shift,
+               [&](const Piece& piece, std::byte* partial) { return folder.fold(strip, piece, partial), 1; });
+  });
+
+  const auto for_all_pieces = [&](std::int64_t cost, auto f) {
+    for_each_chunk(exec, job.name, strips.size() * slots, cost, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t index = begin / slots; index * slots < end; ++index) {
+        const Strip strip = strips[index];
+        for_pieces(index, std::max<std::int64_t>(begin - index * slots, 0), end - index * slots,
+                   [&](const Piece& piece, std::byte* partial) { return f(strip, piece, partial); });
+      }
+    });
+  };
+  for_all_pieces(4 * folder.partial_bytes, [&](const Strip& strip, const Piece& piece, std::byte* partial) {
+    reach(Branch::list_in_pieces);
+    if (piece.index == 0) folder.join(strip, piece, partial);
+    return piece.count - piece.index;
+  });
+  if (!folder.finishes) return;
+  for_all_pieces(folder.row_cost << shift, [&](const Strip& strip, const Piece& piece, std::byte* partial) {
+    return folder.finish(strip, piece, partial), 1;
+  });
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,131 @@
+// The host's kernels that write row numbers. They store whole vectors, and later lists overwrite what spills.
+
+#include "core/simd.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "host/converter.hpp"
+#include "lists/host_walk.hpp"
+#include "restructure/steps.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "restructure/host_numbers.cpp"
+#include <hwy/foreach_target.h>
+
+#include "host/elements-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+using Number = std::int64_t;
+constexpr std::int64_t kLanes = kLanesOf<Number>;
+
+void number_stretch(const Numbering& shared, const Stretch& stretch) {
+  constexpr std::int64_t kRows = 1024;
+  constexpr std::int64_t kAtOnce = 8;
+  const Numbering job = shared;  // a copy stays in registers across the stores
+  const Converter write(job.out.dtype, DType::i64);
+  const auto steps = hn::IfThenElseZero(hn::Ne(splat<Number>(job.step), splat<Number>(0)), hn::Iota(hn::ScalableTag<Number>(), 0));
+  alignas(kLine) Number tile[kRows + kAtOnce];
+  std::int64_t list = stretch.first_with_rows();
+  for (std::int64_t begin = stretch.begin; begin < stretch.end; begin += kRows) {
+    const std::int64_t end = std::min(begin + kRows, stretch.end);
+    for (std::int64_t row = begin;; ++list) {
+      const std::int64_t stop = std::min(job.lists[list + 1], end);
+      auto numbers = hn::Add(steps, splat<Number>(job.base(list) + job.step * (row - job.lists[list])));
+      do {
+        for (std::int64_t i = 0; i < kAtOnce; i += kLanes) {
+          store_lanes(numbers, tile + (row - begin) + i);
+          numbers = hn::Add(numbers, splat<Number>(job.step * kLanes));
+        }
+      } while ((row += kAtOnce) < stop);
+      if ((row = std::max(stop, begin)) == end) break;
+    }
+    write({job.out.at(0, 0, begin), 0, job.out.per_row}, tile_of(tile, 1), 1, end - begin);
+  }
+}
+
+// The positions of all the pairs of a short list, so that it needs no loop.
+constexpr int kTabledPairs = 16;
+constexpr int kTabledLength = 7;
+struct PairTable {
+  std::int8_t first[kTabledPairs], second[kTabledPairs];
+};
+
+// For two lists and then within one, by the length of the second.
+constexpr auto kPairTables = [] {
+  std::array<std::array<PairTable, kTabledLength>, 2> tables{};
+  for (int within = 0; within < 2; ++within) {
+    for (int length = 1; length < kTabledLength; ++length) {
+      PairTable& table = tables[within][length];
+      for (int i = 0, at = 0; i < kTabledPairs; ++i) {
+        for (int j = within != 0 ? i + 1 : 0; j < length && at < kTabledPairs; ++j, ++at) {
+          table.first[at] = static_cast<std::int8_t>(i);
+          table.second[at] = static_cast<std::int8_t>(j);
+        }
+      }
+    }
+  }
+  return tables;
+}();
+
+// Pairs [from, to) of one list.
+HWY_NOINLINE void pair_by_loops(const Pairing& job, std::int64_t list, std::int64_t from, std::int64_t to) {
+  std::int64_t at = job.pairs[list];
+  for (std::int64_t row = job.a[list]; at < to; ++row) {
+    const std::int64_t other = job.within ? row + 1 : job.b[list];
+    const std::int64_t count = job.b[list + 1] - other;
+    for (std::int64_t i = std::max(at, from), stop = std::min(at + count, to); i < stop; ++i) {
+      job.first[i] = row;
+      job.second[i] = other + (i - at);
+    }
+    at += count;
+  }
+}
+
+void pair_stretch(const Pairing& shared, const Stretch& stretch) {
+  const Pairing job = shared;
+  for (std::int64_t list = stretch.first_with_rows(); list < stretch.last; ++list) {
+    const std::int64_t at = job.pairs[list];
+    const std::int64_t end = job.pairs[list + 1];
+    const std::int64_t length = job.b.length(list);
+    if (end - at > kTabledPairs || length >= kTabledLength || at < stretch.begin || at + kTabledPairs > stretch.end) {
+      pair_by_loops(shared, list, stretch.begin, std::min(end, stretch.end));
+      continue;
+    }
+    reach(Branch::pairs_from_a_table);
+    const PairTable& table = kPairTables[job.within ? 1 : 0][length];
+    const auto a = splat<Number>(job.a[list]);
+    const auto b = splat<Number>(job.b[list]);
+    for (std::int64_t i = 0; i < kTabledPairs; i += kLanes) {
+      store_lanes(hn::Add(a, load_lanes<Number>(table.first + i)), job.first + at + i);
+      store_lanes(hn::Add(b, load_lanes<Number>(table.second + i)), job.second + at + i);
+    }
+  }
+}
+
+}  // namespace
+
+void host_number_rows(Exec exec, const Numbering& job) {
+  for_each_stretch(exec, job.name, job.lists, 1, 16, [&](std::int64_t, const Stretch& part) { number_stretch(job, part); });
+}
+
+void host_pair_rows(Exec exec, const Pairing& job) {
+  for_each_stretch(exec, job.name, job.pairs, 1, 32, [&](std::int64_t, const Stretch& part) { pair_stretch(job, part); });
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void host_number_rows(Exec exec, const Numbering& job) { SERRATE_DISPATCH(host_number_rows)(exec, job); }
+void host_pair_rows(Exec exec, const Pairing& job) { SERRATE_DISPATCH(host_pair_rows)(exec, job); }
+
+}  // namespace serrate::detail
+#endif

@@ -1,0 +1,141 @@
+// The entry points that make plans.
+
+#include <algorithm>
+
+#include "core/scratch.hpp"
+#include "core/tensors.hpp"
+#include "jagged/levels.hpp"
+#include "lists/arguments.hpp"
+#include "restructure/steps.hpp"
+#include "sort/sort.hpp"
+
+namespace serrate::detail {
+namespace {
+
+void check_count(const char* op, const char* name, std::int64_t count) {
+  if (count < 0) fail(op, name, " is ", count, ", which is negative");
+}
+
+void check_two_levels(const char* op, Exec exec, const Level& a, const Level& b) {
+  check_reach(op, exec, a);
+  check_reach(op, exec, b);
+  if (a.size != b.size) fail(op, "a has ", a.size, " lists, but b has ", b.size);
+}
+
+PlanData filter(Exec exec, const char* op, const Lists& lists, Tensor mask, const Allocate& allocate) {
+  mask.dtype = DType::boolean;
+  if (use_simd(exec)) return host_filter(exec, op, lists, mask, allocate);
+
+  // As lengths, the mask makes each row a list of its one kept element or of none.
+  Scratch scratch(exec, op);
+  auto* kept_before = scratch.take<std::int64_t>(lists.total() + 1);
+  const Level rows = scanned_level_as(exec, op, rows_of(mask, lists.first, lists.last), kept_before);
+  const Measure measure{.kind = Measure::filter, .a = lists, .numbers = rows.entries};
+  const Level kept = measured_level(exec, op, measure, lists.size, allocate(lists.size + 1));
+  std::int64_t* sources = allocate(kept.last);
+  number_rows(exec, {op, Lists::of(rows), {}, 1, lists.first, 0, numbers_at(sources)});
+  return {kept, sources, false, lists.first, lists.last};
+}
+
+PlanData runs_plan(Exec exec, const char* op, Measure measure, std::int64_t count, const Allocate& allocate) {
+  std::int64_t* entries = allocate(count + 1);
+  measure.starts = allocate(count);
+  return {measured_level(exec, op, measure, count, entries), measure.starts, true, measure.a.first, measure.a.last};
+}
+
+// So that other instances may use the plan.
+template <class Made>
+Made when_ready(Exec exec, const char* op, const Made& made) {
+  fence(exec, op);
+  return made;
+}
+
+}  // namespace
+
+PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate) {
+  const char* op = "jagged_filter";
+  check_reach(op, exec, lists);
+  check_rank(op, {"mask", mask}, 1);
+  check_rows(op, lists, {"mask", mask});
+  check_size(op, {"mask", mask});
+  return when_ready(exec, op, filter(exec, op, Lists::of(lists), mask, allocate));
+}
+
+PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate) {
+  const char* op = "jagged_select";
+  const Argument argument{is_mask(choice.dtype) ? "mask" : "indices", choice};
+  check_reach(op, exec, lists);
+  check_rank(op, argument, 1);
+  check_size(op, argument);
+  Scratch scratch(exec, op);
+  Tensor indices = choice;
+  if (is_mask(choice.dtype)) {
+    check_shape(op, argument, {&lists.size, 1});
+    const PlanData chosen = filter(exec, op, Lists::even(1, lists.size), choice,
+                                   [&](std::int64_t count) { return scratch.take<std::int64_t>(count); });
+    indices = vector_tensor(chosen.sources, chosen.lists.last);
+    bounds = Bounds::clip;
+  }
+  // With bytes for elements, an offset along the axis is the list's number.
+  const Tensor numbered = vector_tensor(nullptr, DType::u8, lists.size);
+  const Axis axis = checked_axis(exec, op, {"the lists", numbered}, 0, indices, bounds, indices.extent[0] > 0);
+  const Measure measure{.kind = Measure::select, .a = Lists::of(lists), .numbers = entries_of(indices), .choice = axis};
+  return runs_plan(exec, op, measure, indices.extent[0], allocate);
+}
+
+PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor& start, std::int64_t length,
+                     const Allocate& allocate) {
+  check_reach(op, exec, lists);
+  check_count(op, "length", length);
+  Measure measure{.kind = Measure::window, .a = Lists::of(lists), .length = length};
+  if (start.is_scalar) {
+    measure.start = static_cast<std::int64_t>(start.scalar);
+  } else {
+    check_shape(op, {"start", start}, {&lists.size, 1});
+    check_size(op, {"start", start});
+    measure.numbers = entries_of(start);
+  }
+  return runs_plan(exec, op, measure, lists.size, allocate);
+}
+
+PlanData top_k_plan(Exec exec, const Tensor& values, const Level& lists, std::int64_t k, TopKOptions options,
+                    const Allocate& allocate) {
+  const char* op = "jagged_top_k";
+  check_reach(op, exec, lists);
+  check_count(op, "k", k);
+  check_rank(op, {"values", values}, 1);
+  check_rows(op, lists, {"values", values});
+  check_size(op, {"values", values});
+  const Measure head{.kind = Measure::window, .a = Lists::of(lists), .length = k};
+  const Level kept = measured_level(exec, op, head, lists.size, allocate(lists.size + 1));
+  std::int64_t* sources = allocate(kept.last);
+  sort(exec, {op, Lists::of(lists), by_row(values), options.largest, Sorting::rows, Lists::of(kept), numbers_at(sources)});
+  return when_ready(exec, op, PlanData{kept, sources, false, lists.first, lists.last});
+}
+
+Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate) {
+  const char* op = "jagged_concat";
+  check_two_levels(op, exec, a, b);
+  if (a.last - a.first > INT64_MAX - (b.last - b.first)) fail(op, "the number of elements overflows 64 bits");
+  const Measure measure{.kind = Measure::concatenate, .a = Lists::of(a), .b = Lists::of(b)};
+  return measured_level(exec, op, measure, a.size, allocate(a.size + 1));
+}
+
+PairData pair_rows(Exec exec, const Level& a, const Level* b, const Allocate& allocate) {
+  const bool within = b == nullptr;
+  const char* op = within ? "jagged_pairs" : "jagged_cross";
+  const Level& other = within ? a : *b;
+  check_two_levels(op, exec, a, other);
+  const auto check_fits = [&](std::int64_t count, std::int64_t times) {
+    if (__builtin_mul_overflow(count, times, &count)) fail(op, "the size of the pairs overflows 64 bits");
+  };
+  check_fits(a.max_length, other.max_length);
+  const Measure measure{.kind = within ? Measure::pairs : Measure::cross, .a = Lists::of(a), .b = Lists::of(other)};
+  const Level pairs = measured_level(exec, op, measure, a.size, allocate(a.size + 1));
+  check_fits(pairs.last, 2 * sizeof(std::int64_t));
+  const Pairing job{op, Lists::of(pairs), measure.a, measure.b, within, allocate(pairs.last), allocate(pairs.last)};
+  if (pairs.last > 0) use_simd(exec) ? host_pair_rows(exec, job) : portable_pair_rows(exec, job);
+  return when_ready(exec, op, PairData{pairs, job.first, job.second});
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,107 @@
+// Passes over the lists in a tile of packed rows. Included once per target.
+//
+// With one column a line of vectors runs along a list, and otherwise down a few of its columns. Either way a pass
+// moves whole vectors, and what spills over is overwritten later. So no pass may write the tile that it reads.
+#if defined(SERRATE_HOST_LINES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_HOST_LINES_INL
+#undef SERRATE_HOST_LINES_INL
+#else
+#define SERRATE_HOST_LINES_INL
+#endif
+
+#include "host/elements-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+struct TileLists {
+  const std::int32_t* starts;  // in elements; one more than there are lists
+  std::int64_t count, width;
+};
+
+struct Adding {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Add(a, b);
+  }
+  template <class V>
+  static HWY_INLINE auto across(V a) {
+    return hn::ReduceSum(hn::DFromV<V>(), a);
+  }
+};
+
+struct Maximizing {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Max(a, b);
+  }
+  template <class V>
+  static HWY_INLINE auto across(V a) {
+    return hn::ReduceMax(hn::DFromV<V>(), a);
+  }
+};
+
+// Calls f(first element, end, place of the line's number), with the partial vector of a row first.
+template <class A, class F>
+HWY_INLINE void for_each_column_line(TileLists lists, F f) {
+  for (std::int64_t list = 0; list < lists.count; ++list) {
+    for (std::int64_t column = (lists.width - 1) & -kLanesOf<A>; column >= 0; column -= kLanesOf<A>) {
+      f(lists.starts[list] + column, std::int64_t{lists.starts[list + 1]}, list * lists.width + column);
+    }
+  }
+}
+
+// Gives each list and column one number, from the vectors load(element).
+template <class Join, class A, class Load>
+HWY_INLINE void fold_lines(TileLists lists, A identity, A* numbers, Load load) {
+  const VectorOf<A> start = splat<A>(identity);
+  if (lists.width > 1) {
+    return for_each_column_line<A>(lists, [=](std::int64_t at, std::int64_t end, std::int64_t place) HWY_ATTR {
+      VectorOf<A> total = start;
+      for (; at < end; at += lists.width) total = Join::join(total, load(at));
+      store_lanes(total, numbers + place);
+    });
+  }
+  for (std::int64_t list = 0; list < lists.count; ++list) {
+    std::int64_t at = lists.starts[list];
+    const std::int64_t end = lists.starts[list + 1];
+    VectorOf<A> total = start;
+    for (; at + kLanesOf<A> < end; at += kLanesOf<A>) total = Join::join(total, load(at));
+    const auto inside = hn::FirstN(hn::ScalableTag<A>(), end - at);
+    numbers[list] = Join::across(hn::IfThenElse(inside, Join::join(total, load(at)), total));
+  }
+}
+
+// Stores f(element, number) for each vector, where the numbers are those of its list and columns. f may change them.
+template <class A, class F>
+HWY_INLINE void map_lines(TileLists lists, const A* numbers, A* to, F f) {
+  if (lists.width > 1) {
+    return for_each_column_line<A>(lists, [=](std::int64_t at, std::int64_t end, std::int64_t place) HWY_ATTR {
+      VectorOf<A> number = load_lanes<A>(numbers + place);
+      for (; at < end; at += lists.width) store_lanes(f(at, number), to + at);
+    });
+  }
+  for (std::int64_t list = 0; list < lists.count; ++list) {
+    std::int64_t at = lists.starts[list];
+    const std::int64_t end = lists.starts[list + 1];
+    VectorOf<A> number = splat<A>(numbers[list]);
+    do {
+      store_lanes(f(at, number), to + at);
+    } while ((at += kLanesOf<A>) < end);
+  }
+}
+
+// Each lane plus all before it.
+template <class A, int kDistance = 1>
+HWY_INLINE VectorOf<A> running_sums(VectorOf<A> x) {
+  if constexpr (kDistance < kLanesOf<A>) {
+    return running_sums<A, 2 * kDistance>(hn::Add(x, hn::SlideUpLanes(hn::ScalableTag<A>(), x, kDistance)));
+  }
+  return x;
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

@@ -1,0 +1,223 @@
+// Rows pass through tiles of the type that they are computed in. Short lists then share their calls of exp and log,
+// and one kernel serves every dtype and layout.
+
+#include "core/simd.hpp"
+
+#include <algorithm>
+
+#include "elementwise/convert.hpp"
+#include "host/converter.hpp"
+#include "lists/host_walk.hpp"
+#include "scan/scan.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "scan/host_scan.cpp"
+#include <hwy/foreach_target.h>
+
+#include "scan/host_lines-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::int64_t kWidestStrip = 128;
+constexpr std::int64_t kBatchElements = 2048;  // short lists share a tile as far as this, to stay in the first cache
+constexpr std::int64_t kBatchNumbers = 1024;
+
+template <class A>
+class Scanner final : public ListFolder {
+ public:
+  Scanner(const ScanJob& job, DType type, std::int64_t width)
+      : job_(job), in_(type, job.operand[1].dtype), out_(job.operand[0].dtype, type) {
+    if constexpr (kFloating) {
+      exp_ = detail::unary_kernel(MapOp::exp, type);
+      scale_ = detail::unary_kernel(job.op == Scan::softmax ? MapOp::reciprocal : MapOp::log, type);
+    }
+    // No chain of additions is longer than twice 128.
+    piece_shift = piece_shift_for(width == 1 ? 128 * kLanesOf<A> : std::min<std::int64_t>(128, kCapacity / 2 / width));
+    partial_bytes = 2 * width * std::int64_t{sizeof(A)};
+    row_cost = width * std::int64_t{sizeof(A)} * (normalizes() ? 8 : 4);
+    finishes = true;
+  }
+
+  void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
+    const Lists lists = job_.lists;
+    Tiles tiles;
+    std::int32_t starts[kBatchNumbers + 1];
+    while (first < last) {
+      const std::int64_t row = lists[first];
+      const std::int64_t most = std::min(last - first, kBatchNumbers / strip.width);
+      const std::int64_t count =
+          std::max<std::int64_t>(last_at_most(lists, first, most + 1, row + kBatchElements / strip.width) - first, 1);
+      for (std::int64_t i = 0; i <= count; ++i) starts[i] = static_cast<std::int32_t>((lists[first + i] - row) * strip.width);
+      const TileLists batch{starts, count, strip.width};
+      first += count;
+      read(strip, row, lists[first], tiles);
+      if (normalizes()) find_largest(batch, tiles);
+      if (normalizes()) exponentiate(batch, tiles);
+      job_.op == Scan::cumsum ? void(std::fill_n(tiles.sums, count * strip.width, 0)) : find_sums(batch, tiles);
+      write(strip, row, lists[first], batch, tiles);
+    }
+  }
+
+  void fold(const Strip& strip, const Piece& piece, std::byte* partial) const override {
+    Tiles tiles;
+    const std::int32_t starts[] = {0, static_cast<std::int32_t>((piece.end - piece.begin) * strip.width)};
+    const TileLists one{starts, 1, strip.width};
+    read(strip, piece.begin, piece.end, tiles);
+    if (normalizes()) {
+      find_largest(one, tiles);
+      exponentiate(one, tiles);
+      std::copy_n(tiles.largest, strip.width, sums_in(partial, 0) + strip.width);
+    }
+    find_sums(one, tiles);
+    std::copy_n(tiles.sums, strip.width, sums_in(partial, 0));
+  }
+
+  void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
+    if (normalizes()) rescale(partial, piece.count, strip.width);
+    scan_partials<A>(partial, partial_bytes, piece.count, strip.width);
+  }
+
+  void finish(const Strip& strip, const Piece& piece, const std::byte* partial) const override {
+    Tiles tiles;
+    const std::int32_t starts[] = {0, static_cast<std::int32_t>((piece.end - piece.begin) * strip.width)};
+    const TileLists one{starts, 1, strip.width};
+    read(strip, piece.begin, piece.end, tiles);
+    if (job_.op == Scan::cumsum && piece.index == 0) {
+      std::fill_n(tiles.sums, strip.width, 0);
+    } else {
+      const A* sums = sums_in(partial, job_.op == Scan::cumsum ? -1 : piece.count - 1 - piece.index);
+      std::copy_n(sums, strip.width, tiles.sums);
+      if (normalizes()) std::copy_n(sums + strip.width, strip.width, tiles.largest);
+      if (normalizes()) exponentiate(one, tiles, job_.op == Scan::softmax);
+    }
+    write(strip, piece.begin, piece.end, one, tiles);
+  }
+
+ private:
+  using V = VectorOf<A>;
+  static constexpr bool kFloating = std::is_floating_point_v<A>;
+  static constexpr std::int64_t kCapacity = (64 << 10) / sizeof(A);
+  // It also keeps the tiles from sharing the low bits of their addresses, which would stall loads behind stores.
+  static constexpr std::int64_t kSpill = 5 * kMaxBlockBytes / sizeof(A);
+
+  struct Tiles {
+    alignas(kLine) A x[kCapacity + kSpill], second[kCapacity + kSpill], result[kCapacity + kSpill];
+    alignas(kLine) A largest[kBatchNumbers + kSpill], sums[kBatchNumbers + kSpill];  // per list and column
+  };
+
+  bool normalizes() const { return job_.op == Scan::softmax || job_.op == Scan::log_softmax; }
+
+  A* sums_in(const std::byte* partial, std::int64_t later) const {
+    return reinterpret_cast<A*>(const_cast<std::byte*>(partial) + later * partial_bytes);
+  }
+
+  // In place, over whole blocks. Ones keep the lanes past the end off the formulas' slow routes.
+  static void apply(const RunKernel& kernel, const A* from, A* to, std::int64_t count) {
+    for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>) store_lanes(splat<A>(1), const_cast<A*>(from) + count + i);
+    kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
+  }
+
+  void read(const Strip& strip, std::int64_t begin, std::int64_t end, Tiles& tiles) const {
+    in_(tile_of(tiles.x, strip.width), rows_in(job_, 1, strip, 0, begin), strip.width, end - begin);
+    if (job_.op != Scan::softmax_backward) return;
+    in_(tile_of(tiles.second, strip.width), rows_in(job_, 2, strip, 0, begin), strip.width, end - begin);
+  }
+
+  // Never -inf, so that elements of -inf count for nothing even where there are no others.
+  HWY_NOINLINE static void find_largest(TileLists lists, Tiles& tiles) {
+    if constexpr (kFloating) {
+      fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
+                             [x = tiles.x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); });
+    }
+  }
+
+  // Leaves x - largest in `second`, and its exponential in x.
+  HWY_NOINLINE void exponentiate(TileLists lists, Tiles& tiles, bool needs_exponential = true) const {
+    if constexpr (kFloating) {
+      map_lines(lists, tiles.largest, tiles.second, [x = tiles.x](std::int64_t at, V largest) HWY_ATTR {
+        return hn::Sub(load_lanes<A>(x + at), largest);
+      });
+      if (needs_exponential) apply(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
+    }
+  }
+
+  HWY_NOINLINE void find_sums(TileLists lists, Tiles& tiles) const {
+    const A* x = tiles.x;
+    if (kFloating && job_.op == Scan::softmax_backward) {
+      return fold_lines<Adding>(lists, A{0}, tiles.sums, [x, gradient = tiles.second](std::int64_t at) HWY_ATTR {
+        return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
+      });
+    }
+    fold_lines<Adding>(lists, A{0}, tiles.sums, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); });
+  }
+
+  // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds.
+  void rescale(std::byte* partial, std::int64_t count, std::int64_t width) const {
+    if constexpr (kFloating) {
+      alignas(kLine) A largest[kWidestStrip];
+      alignas(kLine) A factor[kWidestStrip + kSpill];
+      std::fill_n(largest, width, kLowest<A>);
+      for (std::int64_t i = 0; i < count; ++i) {
+        for (std::int64_t c = 0; c < width; ++c) largest[c] = std::max(largest[c], sums_in(partial, i)[width + c]);
+      }
+      for (std::int64_t i = 0; i < count; ++i) {
+        A* sums = sums_in(partial, i);
+        for (std::int64_t c = 0; c < width; ++c) factor[c] = sums[width + c] - largest[c];
+        apply(exp_, factor, factor, width);
+        for (std::int64_t c = 0; c < width; ++c) sums[c] *= factor[c];
+      }
+      std::copy_n(largest, width, sums_in(partial, count - 1) + width);
+    }
+  }
+
+  HWY_NOINLINE void write(const Strip& strip, std::int64_t begin, std::int64_t end, TileLists lists, Tiles& tiles) const {
+    const A* x = tiles.x;
+    const A* second = tiles.second;
+    const auto map = [&](auto f) HWY_ATTR { map_lines(lists, tiles.sums, tiles.result, f); };
+    if (job_.op == Scan::cumsum && lists.width > 1) {
+      map([x](std::int64_t at, V& sum) HWY_ATTR { return sum = hn::Add(sum, load_lanes<A>(x + at)); });
+    } else if (job_.op == Scan::cumsum) {
+      map([x](std::int64_t at, V& before) HWY_ATTR {
+        const V sums = hn::Add(before, running_sums<A>(load_lanes<A>(x + at)));
+        before = hn::BroadcastLane<kLanesOf<A> - 1>(sums);
+        return sums;
+      });
+    } else if constexpr (kFloating) {
+      if (normalizes()) apply(scale_, tiles.sums, tiles.sums, lists.count * lists.width);
+      if (job_.op == Scan::softmax) {
+        map([x](std::int64_t at, V inverse) HWY_ATTR { return hn::Mul(load_lanes<A>(x + at), inverse); });
+      } else if (job_.op == Scan::log_softmax) {
+        map([second](std::int64_t at, V log) HWY_ATTR { return hn::Sub(load_lanes<A>(second + at), log); });
+      } else {
+        map([x, second](std::int64_t at, V sum)
+                HWY_ATTR { return hn::Mul(hn::Sub(load_lanes<A>(second + at), sum), load_lanes<A>(x + at)); });
+      }
+    }
+    out_(rows_in(job_, 0, strip, 0, begin), tile_of(tiles.result, strip.width), strip.width, end - begin);
+  }
+
+  const ScanJob& job_;
+  Converter in_, out_;
+  RunKernel exp_{}, scale_{};
+};
+
+}  // namespace
+
+void host_scan(Exec exec, const ScanJob& job) {
+  const Strips strips(job.columns, job.runs_across() ? kWidestStrip : 1);
+  const DType dtype = job.operand[1].dtype;
+  if (!is_floating(dtype)) return fold_lists(exec, job, strips, Scanner<std::int64_t>(job, DType::i64, strips.width()));
+  if (dtype == DType::f64) return fold_lists(exec, job, strips, Scanner<double>(job, DType::f64, strips.width()));
+  fold_lists(exec, job, strips, Scanner<float>(job, DType::f32, strips.width()));
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+void serrate::detail::host_scan(Exec exec, const ScanJob& job) { SERRATE_DISPATCH(host_scan)(exec, job); }
+#endif
