@@ -1,8 +1,9 @@
 add_library(serrate_baselines STATIC baselines.cpp)
 target_link_libraries(serrate_baselines PUBLIC serrate_harness PRIVATE serrate)
 
-add_library(serrate_workloads STATIC workloads.cpp instance.cpp)
-target_link_libraries(serrate_workloads PUBLIC serrate_harness)
+add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp workloads.cpp)
+target_link_libraries(serrate_workloads PUBLIC serrate_harness PRIVATE serrate_jobs)
+target_compile_options(serrate_workloads PRIVATE -O1)
 
 add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp)
 target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines serrate_npy benchmark::benchmark

@@ -8,6 +8,7 @@
 #include "core/dtypes.hpp"
 #include "core/kokkos.hpp"
 #include "elementwise/map.hpp"
+#include "properties/harness/ops.hpp"
 
 namespace bench {
 
@@ -159,6 +160,9 @@ void jagged_loop(const Operands& operands) {
 
 template <class Space>
 HandLoop hand_loop_on(const harness::Call& call) {
+  const std::string& family = harness::op_named(call.op).family;
+  if (family != "unary" && family != "masking" && family != "indexing" && family != "jagged") return nullptr;
+  if (family == "unary" && !call.inputs[0].strides.empty()) return nullptr;
   const auto dtype = static_cast<serrate::detail::DType>(call.inputs[0].array.type);
   const auto half_float_or_double = [size = size_of(dtype)](HandLoop half, HandLoop single, HandLoop wide) {
     return size == 2 ? half : size == 4 ? single : wide;

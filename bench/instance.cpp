@@ -15,6 +15,7 @@ using serrate::detail::Tensor;
 constexpr std::int64_t kDeviceCacheBytes = 64 << 20;
 
 std::int64_t repeats_for(const Workload& workload, const Call& call, Scale scale) {
+  if (workload.make_times) return 1;
   if (!workload.large) return workload.repeats * scale.times;
   if (scale.large_bytes == 0) scale.large_bytes = on_device() ? 1'000'000'000 : 4 * serrate::detail::last_cache_bytes();
   return (scale.large_bytes + bytes_moved(call) - 1) / bytes_moved(call) * scale.times;
@@ -23,6 +24,7 @@ std::int64_t repeats_for(const Workload& workload, const Call& call, Scale scale
 bool is_column_major(const Call& call) { return !call.output.strides.empty(); }
 
 void fill_with_repeats(const Tensor& whole, const Tensor& part) {
+  if (part.is_scalar) return;
   const std::vector<std::byte> bytes = read_bytes(part.data, bytes_of(part));
   for (std::size_t at = 0; at < bytes_of(whole); at += bytes.size()) write_bytes(whole.data + at, bytes);
 }
@@ -30,11 +32,13 @@ void fill_with_repeats(const Tensor& whole, const Tensor& part) {
 }  // namespace
 
 std::size_t bytes_of(const Tensor& tensor) {
-  return static_cast<std::size_t>(count({tensor.extent, tensor.extent + tensor.rank}) * size_of(tensor.dtype));
+  std::int64_t span = tensor.is_scalar || count({tensor.extent, tensor.extent + tensor.rank}) == 0 ? 0 : 1;
+  for (int axis = 0; span > 0 && axis < tensor.rank; ++axis) span += (tensor.extent[axis] - 1) * tensor.stride[axis];
+  return static_cast<std::size_t>(span * size_of(tensor.dtype));
 }
 
 Instance::Instance(const Workload& workload, Scale scale)
-    : call(workload.make()),
+    : call(workload.make_times ? workload.make_times(scale.times) : workload.make()),
       op(op_named(call.op)),
       repeats(repeats_for(workload, call, scale)),
       bytes(repeats * bytes_moved(call)),
@@ -47,7 +51,8 @@ Instance::Instance(const Workload& workload, Scale scale)
 }
 
 Tensor Instance::repeated(Tensor tensor, bool repeats_too) {
-  if (repeats_too) tensor.extent[is_column_major(call) ? tensor.rank - 1 : 0] *= repeats;
+  if (tensor.is_scalar) return tensor;
+  if (repeats_too && tensor.rank > 0) tensor.extent[is_column_major(call) ? tensor.rank - 1 : 0] *= repeats;
   tensor.data = memory_.emplace_back(bytes_of(tensor)).data();
   return tensor;
 }

@@ -13,7 +13,8 @@ using nlohmann::json;
 using serrate::detail::Tensor;
 
 json save(const Tensor& tensor, const std::filesystem::path& file) {
-  const std::vector<std::byte> bytes = read_bytes(tensor.data, bytes_of(tensor));
+  const auto scalar = std::as_bytes(std::span(&tensor.scalar, 1)).first(static_cast<std::size_t>(size_of(tensor.dtype)));
+  const std::vector<std::byte> bytes = tensor.is_scalar ? std::vector(scalar.begin(), scalar.end()) : read_bytes(tensor.data, bytes_of(tensor));
   std::ofstream stream(file, std::ios::binary);
   stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
   if (!stream) throw std::runtime_error("cannot write " + file.string());
@@ -35,6 +36,7 @@ json save(const Instance& instance, const std::filesystem::path& folder) {
         const_cast<std::byte*>(level.entries.data), 0, serrate::detail::DType::i64, 1, {level.size + 1}, {1}};
     saved["offsets"].push_back(save(entries, folder / ("offsets" + std::to_string(j))));
   }
+  if (instance.op.updates) saved["initial"] = save(operands.out, folder / "initial");
   instance.op.run(operands);
   fence();
   saved["output"] = save(operands.out, folder / "output");
@@ -48,7 +50,10 @@ json summary(const Instance& instance) {
           {"axis", call.axis},
           {"clip", call.bounds == Bounds::clip},
           {"in_place", call.output_inside >= 0},
-          {"scalar", static_cast<double>(value_of(call.inputs[0].array.type, call.scalar))},
+          {"scalar", static_cast<double>(value_of(call.output.array.type, call.scalar))},
+ {"family", instance.op.family},
+ {"variant", call.variant},
+ {"length", call.length},
           {"ulp", instance.op.ulp}};
 }
 

@@ -2,28 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "properties/harness/ops.hpp"
-#include "properties/harness/values.hpp"
 #include "reference/ops.hpp"
 
 namespace bench {
 namespace {
 
-constexpr std::int64_t kMillion = 1'000'000;
 constexpr const char* kJaggedOps[] = {"jagged_to_dense", "dense_to_jagged", "jagged_add", "jagged_mul",
                                       "jagged_add_two"};
-
-// Draws from a pool, as rounding each of many millions of values to half would take longer than the benchmark.
-Argument random_argument(Type type, const Shape& shape, Random& random, double low = -100, double high = 100) {
-  constexpr std::int64_t kPool = 1 << 17;
-  if (count(shape) <= kPool) return {typical_values(type, shape, random, low, high)};
-  const Array pool = typical_values(type, {kPool}, random, low, high);
-  Array array{type, shape, std::vector<Bits>(static_cast<std::size_t>(count(shape)))};
-  for (Bits& bits : array.bits) bits = pool.bits[random.bits() % kPool];
-  return {std::move(array)};
-}
 
 Workload unary(const std::string& op, Type type, const std::string& size, std::int64_t elements) {
   const auto make = [=, n = std::min(elements, kMillion)] {
@@ -37,13 +24,6 @@ Workload unary(const std::string& op, Type type, const std::string& size, std::i
 
 Workload unary(const std::string& op, Type type, int decade) {
   return unary(op, type, "1e" + std::to_string(decade), std::llround(std::pow(10, decade)));
-}
-
-Workload large(Workload workload) {
-  workload.name = workload.name.substr(0, workload.name.rfind('/')) + "/large";
-  workload.repeats = 1;
-  workload.large = true;
-  return workload;
 }
 
 Workload masked_fill(const std::string& variant, std::int64_t n, bool in_place) {
@@ -115,25 +95,6 @@ Call nested_call(const std::string& op) {
   return call;
 }
 
-template <class Draw>
-Shape drawn_lengths(std::int64_t lists, Draw draw) {
-  Random random(7);
-  Shape lengths(static_cast<std::size_t>(lists));
-  for (std::int64_t& length : lengths) length = draw(random);
-  return lengths;
-}
-
-std::int64_t poisson_with_mean_2(Random& random) {
-  std::int64_t n = 0;
-  for (double product = random.between(0, 1); product > std::exp(-2); product *= random.between(0, 1)) ++n;
-  return n;
-}
-
-std::int64_t log_normal_with_median_70(Random& random) {
-  const double radius = std::sqrt(-2 * std::log(1 - random.between(0, 1)));
-  return std::llround(70 * std::exp(1.2 * radius * std::cos(random.between(0, 2 * std::numbers::pi))));
-}
-
 void add_jagged(std::vector<Workload>& all) {
   const auto add = [&](const std::string& variant, const std::function<JaggedShape()>& shape, std::size_t ops = 5,
                        bool is_large = false) {
@@ -151,8 +112,8 @@ void add_jagged(std::vector<Workload>& all) {
   add("512_left/", left, 5, true);
   add("1d/", flat, 2, true);
   for (const char* op : kJaggedOps) all.push_back({std::string(op) + "/nested", [=] { return nested_call(op); }});
-  add("short", [] { return JaggedShape{drawn_lengths(kMillion, poisson_with_mean_2), 1, 8}; });
-  add("heavy_tail", [] { return JaggedShape{drawn_lengths(4096, log_normal_with_median_70), 32, 512}; });
+  add("short", [] { return JaggedShape{poisson_lengths(kMillion, 2), 1, 8}; });
+  add("heavy_tail", [] { return JaggedShape{heavy_tailed_lengths(4096), 32, 512}; });
   add("one_huge", [] { return JaggedShape{{10, 10, 10, kMillion, 10, 10, 10, 10}, 4, kMillion}; });
 }
 
@@ -172,8 +133,11 @@ std::int64_t rows_kept(const Call& call, const Shape& dense, std::size_t level, 
 
 }  // namespace
 
-Shape uniform_lengths(std::int64_t lists, std::int64_t limit) {
-  return drawn_lengths(lists, [=](Random& random) { return random.below(limit); });
+Workload large(Workload workload) {
+  workload.name = workload.name.substr(0, workload.name.rfind('/')) + "/large";
+  workload.repeats = 1;
+  workload.large = true;
+  return workload;
 }
 
 std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
@@ -214,13 +178,24 @@ std::vector<Workload> standard_workloads() {
   all.push_back(masked_fill("in_place/1e7", 10 * kMillion, true));
   all.push_back(masked_fill("out/1e7", 10 * kMillion, false));
   all.push_back(large(masked_fill("out/", kMillion, false)));
+  add_dense_workloads(all);
+  add_list_workloads(all);
   return all;
 }
 
 std::int64_t bytes_moved(const Call& call) {
   std::int64_t bytes = bytes_of(call.output);
-  if (call.offsets.empty()) {
-    for (const Argument& input : call.inputs) bytes += bytes_of(input);
+  if (op_named(call.op).family != "jagged") {
+    for (const Argument& input : call.inputs) bytes += input.is_scalar ? 0 : bytes_of(input);
+    for (const Argument& level : call.offsets) bytes += bytes_of(level);
+    if (op_named(call.op).family == "plan") bytes += bytes_of(call.offsets[0]);
+    // These read only the rows that they choose.
+    if (call.op == "jagged_take" || call.op == "jagged_select" || call.op == "jagged_window") {
+      bytes += bytes_of(call.output) - bytes_of(call.inputs[0]);
+    } else if (call.op == "embedding_bag" || call.op == "attention") {
+      const std::int64_t table = bytes_of(call.inputs[0]);
+      bytes += call.inputs[1].array.shape[0] * (table / call.inputs[0].array.shape[0]) - table;
+    }
     return bytes;
   }
   // Of an operand on the other side than the output, only the rows that both sides have.

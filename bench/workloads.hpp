@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "properties/harness/call.hpp"
+#include "properties/harness/values.hpp"
 
 namespace bench {
 
@@ -19,7 +19,17 @@ struct Workload {
   std::function<Call()> make;
   std::int64_t repeats = 1;
   bool large = false;  // repeat until it is beyond the caches
+  // Instead of `make`, for a call that cannot be repeated: makes it that many times as large.
+  std::function<Call(std::int64_t times)> make_times = {};
 };
+
+inline constexpr std::int64_t kMillion = 1'000'000;
+
+Workload large(Workload workload);
+
+inline Argument random_argument(Type type, const Shape& shape, Random& random, double low = -100, double high = 100) {
+  return {pooled_values(type, shape, random, low, high)};
+}
 
 struct JaggedShape {
   Shape lengths;
@@ -29,7 +39,8 @@ struct JaggedShape {
   bool left = false;
 };
 
-Shape uniform_lengths(std::int64_t lists, std::int64_t limit);
+void add_dense_workloads(std::vector<Workload>& all);
+void add_list_workloads(std::vector<Workload>& all);
 
 std::vector<Workload> standard_workloads();
 std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape);

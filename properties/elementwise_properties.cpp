@@ -6,20 +6,16 @@
 namespace properties {
 namespace {
 
-Shape shape_for(const Deriver& d) {
-  return Deriver::fitted({d.recipe.extents.begin(), d.recipe.extents.end()}, d.budget);
-}
-
 Call unary_call(const Op& op, const Recipe& recipe) {
   Deriver d(op, recipe);
-  const Shape shape = shape_for(d);
+  const Shape shape = d.shape();
   d.add_input(d.values(shape));
   return d.with_output(shape, 0);
 }
 
 Call masked_fill_call(const Op& op, const Recipe& recipe) {
   Deriver d(op, recipe);
-  const Shape shape = shape_for(d);
+  const Shape shape = d.shape();
   d.add_input(d.values(shape));
   Shape mask_shape = d.broadcast_from(shape, 2);
   if (recipe.broadcast % 4 == 1)
@@ -87,11 +83,11 @@ const Family unary("unary", [](const Op& op) {
     registry().push_back(
         {op.name, "is_idempotent", [valid](const Recipe& r) { return SERRATE_CASE(check_idempotence, valid(r)); }});
   }
-});
+}, 8);
 
 const Family masking("masking", [](const Op& op) {
   const auto valid = [&op](const Recipe& recipe) { return masked_fill_call(op, recipe); };
-  add_basic_properties(op, valid, spoil_masked_fill, 0);
+  add_basic_properties(op, valid, spoil_masked_fill, kAnyInput);
   registry().push_back({op.name, "agrees_in_tiles",
                         [valid](const Recipe& r) { return SERRATE_CASE(check_agreement, valid(in_tiles(r))); }});
   registry().push_back(

@@ -11,24 +11,11 @@ struct Shapes {
   Shape longest;  // list of each level
 };
 
-// The offsets of one level of `lists` lists, with at most about `room` children.
-Shape offsets_for(const Deriver& d, int level, std::int64_t lists, std::int64_t first, std::int64_t room) {
-  constexpr std::int64_t kScales[] = {4, 2, 9, 20, 70, 200};
-  const std::vector<int>& drawn = d.recipe.lengths;
-  const std::int64_t limit = std::min(kScales[d.recipe.length_scale], 2 + 2 * room / std::max<std::int64_t>(lists, 1));
-  Shape offsets = {first};
-  for (std::int64_t list = 0; list < lists; ++list) {
-    std::int64_t length = drawn.empty() ? 1 : drawn[static_cast<std::size_t>(list + level) % drawn.size()] % limit;
-    if (list == d.recipe.skew % lists) length += std::min<std::int64_t>(d.recipe.skew, room);
-    offsets.push_back(offsets.back() + length);
-  }
-  return offsets;
-}
-
 // Adds the offsets to the call.
 Shapes add_lists(Deriver& d) {
   const Recipe& recipe = d.recipe;
   const int depth = 1 + recipe.depth;
+  d.call.padding = {static_cast<serrate::Side>(recipe.broadcast % 2), static_cast<serrate::Keep>(recipe.broadcast / 2 % 2)};
   // The first extent is left out, so that 1-D values are common.
   Shape columns(recipe.extents.begin() + std::min<std::ptrdiff_t>(std::ssize(recipe.extents), 1), recipe.extents.end());
   columns.resize(std::min<std::size_t>(columns.size(), static_cast<std::size_t>(7 - depth)));
@@ -39,7 +26,7 @@ Shapes add_lists(Deriver& d) {
   Shapes shapes{{}, {batch}, {}};
   std::int64_t lists = batch;
   for (int level = 0, outside = recipe.outside; level < depth; ++level, outside /= 16) {
-    const Shape offsets = offsets_for(d, level, lists, outside % 4, room >> (depth - 1 - level));
+    const Shape offsets = d.offsets(level, lists, outside % 4, room >> (depth - 1 - level));
     d.call.offsets.push_back(d.laid_out({d.index_type(level), {lists + 1}, {offsets.begin(), offsets.end()}}, 4));
     shapes.longest.push_back(0);
     for (std::size_t i = 1; i < offsets.size(); ++i)
@@ -70,7 +57,7 @@ Call jagged_call(const Op& op, const Recipe& recipe) {
   d.add_input(d.values(shapes.dense));
   if (op.name == "jagged_add_two") d.add_input(d.values(shapes.dense));
   if (op.name == "jagged_add_to_dense") return d.with_output(shapes.dense, 1);
-  return d.with_output(shapes.values, op.computes ? 0 : -1);
+  return d.with_output(shapes.values, op.computes ? 0 : kNoInput);
 }
 
 Call uncut_call(const Op& op, Recipe recipe) {
@@ -150,7 +137,7 @@ Call bad_lengths_call(const Op& op, Recipe recipe) {
 }
 
 const Family jagged("jagged", [](const Op& op) {
-  const int in_place_input = op.name == "jagged_add_to_dense" ? 1 : op.computes ? 0 : -1;
+  const int in_place_input = op.name == "jagged_add_to_dense" ? 1 : op.computes ? 0 : kNoInput;
   add_basic_properties(op, [&op](const Recipe& recipe) { return jagged_call(op, recipe); }, spoil, in_place_input);
   if (op.name == "jagged_to_dense") {
     registry().push_back({op.name, "round_trips", [&op](const Recipe& r) {

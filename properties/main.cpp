@@ -68,9 +68,8 @@ std::uint64_t seed_for(const Property& property, std::uint64_t seed) {
 
 nlohmann::json run(const Options& options, const Property& property) {
   const auto start = std::chrono::steady_clock::now();
-  // The reference's verdict is what finds faults, so the other laws get fewer cases. The many unary ops share one
-  // engine.
-  const int share = (property.law == "agrees" ? 1 : 4) * (op_named(property.op).family == "unary" ? 8 : 1);
+  // The reference's verdict is what finds faults, so the other laws get fewer cases. So do ops that share their kernels.
+  const int share = (property.law == "agrees" ? 1 : 4) * property.share;
   const int wanted = (options.cases + share - 1) / share;
   std::string failure;
   const int passed = search(seed_for(property, options.seed), wanted, [&](const Recipe& recipe) {
@@ -148,7 +147,7 @@ int main(int argc, char** argv) try {
   CLI::App app("Checks Serrate's ops against the reference on random cases.");
   options.runtime.add_to(app);
   app.add_option("--seed", options.seed)->capture_default_str();
-  app.add_option("--cases", options.cases, "Cases per op against the reference; an eighth as many for a unary op")
+  app.add_option("--cases", options.cases, "Cases per op against the reference; fewer for ops that share their kernels")
       ->check(CLI::PositiveNumber)
       ->capture_default_str();
   app.add_option("--op", options.op, "Regular expression for the whole name of an op");

@@ -98,6 +98,16 @@ Array array_of(Type type, const Shape& shape, const std::vector<long double>& va
   return array;
 }
 
+std::vector<std::int64_t> integers_of(const Array& array) {
+  std::vector<std::int64_t> result;
+  for (const Bits bits : array.bits) result.push_back(static_cast<std::int64_t>(value_of(array.type, bits)));
+  return result;
+}
+
+Array vector_of(Type type, const std::vector<std::int64_t>& integers) {
+  return array_of(type, {std::ssize(integers)}, {integers.begin(), integers.end()});
+}
+
 double ulp_error(Type type, Bits bits, long double exact) {
   const long double value = value_of(type, bits);
   if (std::isnan(value) || std::isnan(exact)) return std::isnan(value) && std::isnan(exact) ? 0 : kInfinity;

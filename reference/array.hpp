@@ -31,6 +31,9 @@ long double value_of(Type type, Bits bits);
 Bits bits_of(Type type, long double value);
 Array array_of(Type type, const Shape& shape, const std::vector<long double>& values);
 
+std::vector<std::int64_t> integers_of(const Array& array);
+Array vector_of(Type type, const std::vector<std::int64_t>& integers);
+
 // How far `bits` is from `exact`, in units in the last place of `exact`. It is infinite for a wrong NaN or sign, and
 // for anything but the same bits where `exact` is zero or infinite.
 double ulp_error(Type type, Bits bits, long double exact);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -91,5 +92,55 @@ Array masked_fill(const Array& x, const Array& mask, Bits value) {
 
 Array add(const std::vector<Array>& terms) { return fold(terms, std::plus<>()); }
 Array mul(const std::vector<Array>& factors) { return fold(factors, std::multiplies<>()); }
+
+Array binary(const std::string& name, const Array& a, const Array& b, Array out) {
+  const std::vector<Array> both = {broadcast(a, out.shape), broadcast(b, out.shape)};
+  if (name == "add") return add(both);
+  if (name == "mul") return mul(both);
+  if (name == "sub") return fold(both, std::minus<>());
+  if (name == "div") return fold(both, std::divides<>());
+
+  // For minimum and maximum, whether the result is `b`.
+  using X = long double;
+  static const std::map<std::string, bool (*)(X, X)> predicates = {
+      {"minimum", [](X x, X y) { return y < x || std::isnan(y); }},
+      {"maximum", [](X x, X y) { return y > x || std::isnan(y); }},
+      {"equal", [](X x, X y) { return x == y; }},
+      {"not_equal", [](X x, X y) { return x != y; }},
+      {"less", [](X x, X y) { return x < y; }},
+      {"less_equal", [](X x, X y) { return x <= y; }},
+      {"greater", [](X x, X y) { return x > y; }},
+      {"greater_equal", [](X x, X y) { return x >= y; }},
+      {"logical_and", [](X x, X y) { return x != 0 && y != 0; }},
+      {"logical_or", [](X x, X y) { return x != 0 || y != 0; }},
+  };
+  const auto holds = predicates.at(name);
+  for (std::size_t i = 0; i < out.bits.size(); ++i) {
+    out.bits[i] = holds(value_of(a.type, both[0].bits[i]), value_of(b.type, both[1].bits[i])) ? 1 : 0;
+  }
+  return name == "minimum" || name == "maximum" ? where(out, b, a, out) : out;
+}
+
+Array where(const Array& mask, const Array& yes, const Array& no, Array out) {
+  const Array all[] = {broadcast(mask, out.shape), broadcast(yes, out.shape), broadcast(no, out.shape)};
+  for (std::size_t i = 0; i < out.bits.size(); ++i) out.bits[i] = all[all[0].bits[i] != 0 ? 1 : 2].bits[i];
+  return out;
+}
+
+Array cast(const Array& x, Type type) {
+  const bool is_signed = value_of(type, bits_of(type, -1)) < 0;
+  const long double limit = std::ldexp(1.0L, 8 * size_of(type) - (is_signed ? 1 : 0));
+  Array result{type, x.shape};
+  for (const Bits bits : x.bits) {
+    long double value = value_of(x.type, bits);
+    if (type == Type::boolean) {
+      value = value != 0 ? 1 : 0;
+    } else if (is_floating(x.type) && !is_floating(type)) {
+      value = std::isnan(value) ? 0 : std::clamp(std::trunc(value), is_signed ? -limit : 0, limit - 1);
+    }
+    result.bits.push_back(bits_of(type, value));
+  }
+  return result;
+}
 
 }  // namespace reference

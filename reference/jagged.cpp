@@ -14,7 +14,7 @@ struct Row {
   std::optional<std::int64_t> place;
 };
 
-std::vector<Row> rows_of(const Lists& lists, const Shape& dense) {
+std::vector<Row> rows_of(const Lists& lists, const Shape& dense, Padding padding = {}) {
   std::vector<Row> nodes;
   for (std::int64_t list = 0; list + 1 < std::ssize(lists[0]); ++list) nodes.push_back({list, list});
   for (std::size_t level = 0; level < lists.size(); ++level) {
@@ -22,20 +22,17 @@ std::vector<Row> rows_of(const Lists& lists, const Shape& dense) {
     for (const auto& [node, place] : nodes) {
       const std::int64_t first = lists[level][static_cast<std::size_t>(node)];
       const std::int64_t last = lists[level][static_cast<std::size_t>(node + 1)];
-      for (std::int64_t i = 0; i < last - first; ++i) {
-        children.push_back({first + i, std::nullopt});
-        if (place && i < dense[level + 1]) children.back().place = *place * dense[level + 1] + i;
+      const std::int64_t extent = dense[level + 1];
+      const bool ends_together = last - first > extent ? padding.keeps_tail : padding.on_the_left;
+      for (std::int64_t row = first; row < last; ++row) {
+        children.push_back({row, std::nullopt});
+        const std::int64_t i = ends_together ? extent - (last - row) : row - first;
+        if (place && i >= 0 && i < extent) children.back().place = *place * extent + i;
       }
     }
     nodes = children;
   }
   return nodes;
-}
-
-// As a matrix whose rows are the first `axes` axes.
-template <class MaybeConstArray>
-auto matrix(MaybeConstArray& array, std::size_t axes) {
-  return reshaped(array, count(array.shape, 0, axes), count(array.shape, axes, array.shape.size()));
 }
 
 Array with_list_rows(Array out, const Array& values, const Lists& lists, const Shape& dense) {
@@ -55,20 +52,20 @@ std::vector<std::int64_t> offsets_from_lengths(const std::vector<std::int64_t>& 
   return offsets;
 }
 
-Array jagged_to_dense(const Array& values, const Lists& lists, const Shape& shape, Bits pad) {
+Array jagged_to_dense(const Array& values, const Lists& lists, const Shape& shape, Bits pad, Padding padding) {
   Array dense = filled(values.type, shape, pad);
   auto to = matrix(dense, lists.size() + 1);
   const auto from = matrix(values, 1);
-  for (const auto& [row, place] : rows_of(lists, shape)) {
+  for (const auto& [row, place] : rows_of(lists, shape, padding)) {
     for (std::size_t column = 0; place && column < to.shape(1); ++column) to(*place, column) = from(row, column);
   }
   return dense;
 }
 
-Array dense_to_jagged(const Array& dense, const Lists& lists, Array out) {
+Array dense_to_jagged(const Array& dense, const Lists& lists, Array out, Padding padding) {
   auto to = matrix(out, 1);
   const auto from = matrix(dense, lists.size() + 1);
-  for (const auto& [row, place] : rows_of(lists, dense.shape)) {
+  for (const auto& [row, place] : rows_of(lists, dense.shape, padding)) {
     for (std::size_t column = 0; column < to.shape(1); ++column) to(row, column) = place ? from(*place, column) : 0;
   }
   return out;

@@ -39,6 +39,23 @@ inline std::int64_t count(const Shape& shape, std::size_t first, std::size_t las
   return count({shape.begin() + static_cast<std::ptrdiff_t>(first), shape.begin() + static_cast<std::ptrdiff_t>(last)});
 }
 
+// As a matrix whose rows are the first `axes` axes.
+template <class MaybeConstArray>
+auto matrix(MaybeConstArray& array, std::size_t axes = 1) {
+  return reshaped(array, count(array.shape, 0, axes), count(array.shape, axes, array.shape.size()));
+}
+
+inline std::size_t from_front(int axis, const Shape& shape) {
+  return static_cast<std::size_t>(axis < 0 ? axis + std::ssize(shape) : axis);
+}
+
+// With the axes before and after `axis` each taken as one.
+template <class MaybeConstArray>
+auto around(MaybeConstArray& array, std::size_t axis) {
+  const Shape& shape = array.shape;
+  return reshaped(array, count(shape, 0, axis), shape[axis], count(shape, axis + 1, shape.size()));
+}
+
 inline Array filled(Type type, const Shape& shape, Bits bits = 0) {
   return {type, shape, std::vector<Bits>(static_cast<std::size_t>(count(shape)), bits)};
 }

@@ -2,12 +2,12 @@ add_library(serrate_test_main OBJECT main.cpp)
 target_link_libraries(serrate_test_main PUBLIC serrate_harness GTest::gmock PRIVATE CLI11::CLI11)
 
 # Tests that use Kokkos themselves. In a CUDA build only these go through nvcc.
-add_library(serrate_kokkos_tests OBJECT kokkos_manners.cpp large_cases.cpp public_api.cpp)
+add_library(serrate_kokkos_tests OBJECT kokkos_manners.cpp large_cases.cpp public_api.cpp toolbox_api.cpp)
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_harness GTest::gmock)
 
-add_executable(serrate_regression allocations.cpp found_cases.cpp known_faults.cpp npy_files.cpp pinned_values.cpp
-                                  $<TARGET_OBJECTS:serrate_kokkos_tests>)
-target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_npy)
+add_executable(serrate_regression allocations.cpp found_cases.cpp jobs.cpp known_faults.cpp npy_files.cpp
+                                  pinned_values.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
+target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_jobs serrate_npy)
 foreach(target serrate_test_main serrate_regression serrate_kokkos_tests)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
@@ -50,4 +50,6 @@ endforeach()
 find_package(Python3 REQUIRED)
 add_test(NAME tools COMMAND Python3::Interpreter -m unittest discover -s tools/tests -t .
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(NAME example.pad_muons COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/pad_muons_test.py $<TARGET_FILE:pad_muons>)
+add_test(NAME example.npy_readers
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/examples_test.py $<TARGET_FILE_DIR:dimuon> ${dimuon_launcher})
+set_tests_properties(example.npy_readers PROPERTIES ENVIRONMENT ${test_environment})

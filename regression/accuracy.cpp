@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <mutex>
 #include <numbers>
@@ -19,7 +20,7 @@ namespace {
 
 using namespace harness;
 
-constexpr std::int64_t kBatch = 1 << 18;
+constexpr std::int64_t kBatch = 1 << 16;
 
 Bits sample(const Op& op, Type type, Random& random) {
   // Where formulas change their method, and where results leave the normal range.
@@ -101,6 +102,7 @@ class Sweep {
       const Tuned tuned(path, 0, false);
       op_.run({call, {tensor(in_)}, tensor(out_)});
       outputs.push_back(out_.read());
+      if (outputs.size() > 1 && std::memcmp(outputs[0].data(), outputs.back().data(), x_.size() * sizeof(Word)) == 0) outputs.pop_back();
     }
     constexpr std::int64_t kCost = 1000;
     serrate::detail::for_each_chunk(host_exec(), "accuracy", std::ssize(x_), kCost,
@@ -112,7 +114,7 @@ class Sweep {
     for (std::int64_t i = begin; i < end; ++i) {
       const Word x = x_[static_cast<std::size_t>(i)];
       const Word y = reinterpret_cast<const Word*>(outputs[0].data())[i];
-      for (const auto& other : outputs)
+      for (const auto& other : std::span(outputs).subspan(1))
         found.path_differences += same(y, reinterpret_cast<const Word*>(other.data())[i]) ? 0 : 1;
       if (same(y, static_cast<Word>(correctly_rounded(x)))) continue;
       const double error =

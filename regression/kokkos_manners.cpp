@@ -55,6 +55,8 @@ struct Manners : testing::Test {
   View<bool*> mask{"mask", 4 * kLists};
   View<int*> indices{"indices", 4 * kLists};
   View<float**> dense{"dense", kLists, 4};
+  View<float*> per_list{"per_list", kLists};
+  serrate::Plan heads = serrate::jagged_head(exec, lists, 3), largest = serrate::jagged_top_k(exec, x, lists, 3);
 
   std::multimap<std::string, std::function<void()>> calls_that_never_block() const {
     return {
@@ -71,6 +73,15 @@ struct Manners : testing::Test {
         {"jagged_add", [this] { serrate::jagged_add(exec, x, {lists}, dense, dense, out); }},
         {"jagged_mul", [this] { serrate::jagged_mul(exec, x, lists, dense, out); }},
         {"jagged_add_to_dense", [this] { serrate::jagged_add_to_dense(exec, x, lists, dense, dense); }},
+        {"add", [this] { serrate::add(exec, x, 1, out); }},
+        {"greater", [this] { serrate::greater(exec, x, 1, mask); }},
+        {"where", [this] { serrate::where(exec, mask, x, 1, out); }},
+        {"clamp", [this] { serrate::clamp(exec, x, 0, 1, out); }},
+        {"cast", [this] { serrate::cast(exec, indices, out); }},
+        {"jagged_to_dense", [this] { serrate::jagged_to_dense(exec, x, lists, dense, 0, {.side = serrate::Side::left}); }},
+        {"jagged_broadcast", [this] { serrate::jagged_broadcast(exec, per_list, lists, out); }},
+        {"jagged_apply", [this] { serrate::jagged_apply(exec, heads, x, out); }},
+        {"jagged_apply", [this] { serrate::jagged_apply(exec, largest, x, out); }},
     };
   }
 };
@@ -114,6 +125,33 @@ TEST_F(Manners, CallsThatBlockFenceOnlyTheirInstance) {
       EXPECT_THAT(seen.fenced_instances, Each(Tools::device_id(exec))) << name;
       EXPECT_THAT(seen.allocations, Each("serrate::Offsets::from_lengths")) << name;
       EXPECT_EQ(seen.allocations.size(), name == "Offsets::from_lengths" ? 1 : 0) << name;
+    }
+  });
+}
+
+TEST_F(Manners, OpsOfSeveralStepsLabelThemAndReuseTheirScratch) {
+  std::vector<serrate::Plan> kept;
+  const View<float> total("total");
+  const std::map<std::string, std::function<void()>> calls = {
+      {"sum", [&] { serrate::sum(exec, x, total); }},
+      {"index_add", [&] { serrate::index_add(exec, x, indices, out); }},
+      {"put_along_axis", [&] { serrate::put_along_axis(exec, x, indices, out); }},
+      {"jagged_max", [&] { serrate::jagged_max(exec, x, lists, per_list); }},
+      {"jagged_softmax", [&] { serrate::jagged_softmax(exec, x, lists, out); }},
+      {"embedding_bag", [&] { serrate::embedding_bag(exec, x, indices, lists, per_list); }},
+      {"jagged_sort", [&] { serrate::jagged_sort(exec, x, lists, out); }},
+      {"jagged_take", [&] { serrate::jagged_take(exec, x, lists, indices, lists, out); }},
+      {"jagged_filter", [&] { kept.push_back(serrate::jagged_filter(exec, lists, mask)); }},
+      {"jagged_tail", [&] { kept.push_back(serrate::jagged_tail(exec, lists, 2)); }}};
+  on_each_path([&] {
+    for (const auto& [name, call] : calls) {
+      call();
+      const std::size_t plans = kept.size();
+      const Events seen = watch(call);
+      EXPECT_THAT(seen.kernels, Each("serrate::" + name));
+      EXPECT_THAT(seen.kernel_instances, Each(Tools::device_id(exec))) << name;
+      EXPECT_THAT(seen.fenced_instances, Each(Tools::device_id(exec))) << name;
+      EXPECT_EQ(seen.allocations, std::vector(2 * (kept.size() - plans), "serrate::" + name));
     }
   });
 }

@@ -146,4 +146,57 @@ TEST(Large, JaggedRows) {
   });
 }
 
+// One list of all but two rows, and one of those two.
+serrate::Offsets long_and_short() { return serrate::Offsets::from_lengths(Exec(), vector_of<Index>({kCount - 2, 2})); }
+
+TEST(Large, ArithmeticAndReductions) {
+  const auto x = uninitialized<bool*>(kCount);
+  const View<Index*> counts("counts", 2);
+  on_each_path([&] {
+    generate(x.data(), kCount, CutLists());
+    serrate::logical_not(Exec(), x, x);
+    serrate::jagged_sum(Exec(), x, long_and_short(), counts);
+    EXPECT_EQ(values_of(counts), (Values{kCount - 4, 0}));
+  });
+}
+
+TEST(Large, PositionsAndScatters) {
+  const auto x = uninitialized<serrate::bfloat16*>(kCount);
+  const View<Index> position("position");
+  on_each_path([&] {
+    Kokkos::deep_copy(x, serrate::bfloat16(0.0F));
+    serrate::index_add(Exec(), vector_of<serrate::bfloat16>({1, 1, 1}), vector_of<Index>({5, kCount - 3, -3}), x);
+    serrate::argmax(Exec(), x, position);
+    EXPECT_EQ(values_of(position), Values{kCount - 3});
+  });
+}
+
+TEST(Large, Restructuring) {
+  const auto x = uninitialized<Byte*>(kCount);
+  const View<Byte*> ends("ends", 2);
+  on_each_path([&] {
+    Kokkos::deep_copy(x, 255);
+    serrate::jagged_broadcast(Exec(), vector_of<Byte>({3, 4}), long_and_short(), x);
+    serrate::jagged_apply(Exec(), serrate::jagged_tail(Exec(), long_and_short(), 1), x, ends);
+    EXPECT_EQ(values_of(ends), (Values{3, 4}));
+  });
+}
+
+// These lists start past row 2^31, and the rows before them are never touched.
+TEST(Large, ScansProductsAndSorts) {
+  const auto x = uninitialized<serrate::half*>(kCount);
+  const auto out = uninitialized<serrate::half*>(kCount);
+  const auto last_rows = [](const auto& view) { return Kokkos::subview(view, std::pair(kCount - 3, kCount)); };
+  const serrate::Offsets lists(Exec(), vector_of<Index>({kCount - 3, kCount}));
+  filled(last_rows(x), {3, 1, 2});
+  on_each_path([&] {
+    serrate::jagged_cumsum(Exec(), x, lists, out);
+    EXPECT_EQ(values_of(last_rows(out)), (Values{3, 4, 6}));
+    serrate::jagged_sort(Exec(), x, lists, out);
+    EXPECT_EQ(values_of(last_rows(out)), (Values{1, 2, 3}));
+    serrate::jagged_dot(Exec(), View<serrate::half**>(x.data(), kCount, 1), lists, filled(View<serrate::half**>("two", 1, 1), {2}), out);
+    EXPECT_EQ(values_of(last_rows(out)), (Values{6, 2, 4}));
+  });
+}
+
 }  // namespace regression

@@ -22,7 +22,7 @@ std::vector<Pinned> pinned_values() {
 
 TEST(Pinned, TheReferenceGivesTheSameBits) {
   for (auto& [call, result] : pinned_values()) {
-    call.output.array = {result.type, result.shape};
+    if (call.output.array.bits.empty()) call.output.array = {result.type, result.shape};
     const Op& op = op_named(call.op);
     EXPECT_EQ(difference(op, op.expect(call, Prepared(call).read_output()).array, {result}), "") << describe(call);
     EXPECT_EQ(check_agreement(call), "") << describe(call);

@@ -33,13 +33,14 @@ def allocate_like(array: Array) -> Array:
 
 
 def read_array(exported: Json) -> Array:
-    strides = exported["strides"]
     dtype = np.dtype(STORAGE.get(exported["dtype"], exported["dtype"]))
-    array = allocate(tuple(exported["shape"]), dtype, column_major=strides[0] < strides[-1])
+    shape, strides = exported["shape"], exported["strides"]
+    span = 1 + sum((extent - 1) * stride for extent, stride in zip(shape, strides, strict=True)) if all(shape) else 0
+    memory = allocate((span,), dtype)
     with open(exported["file"], "rb") as file:
-        if file.readinto(array.ravel("K").data) != array.nbytes:
+        if file.readinto(memory.data) != memory.nbytes:
             raise OSError(f"{exported['file']} is shorter than its shape says")
-    return array
+    return np.ndarray(shape, dtype, memory, strides=[stride * dtype.itemsize for stride in strides])
 
 
 @dataclass(frozen=True)
@@ -54,23 +55,28 @@ class Case:
     in_place: bool
     scalar: float
     ulp: float
+    family: str
+    variant: bool  # all axes, or descending
+    length: int
+    initial: Array | None  # the output before an op that updates it
 
     @staticmethod
     def read(summary: Json, exported: Json) -> "Case":
         ours = read_array(exported["output"])
         return Case(
-            dtype=exported["output"]["dtype"],
+            dtype=[*exported["inputs"], exported["output"]][0]["dtype"],
             inputs=[read_array(array) for array in exported["inputs"]],
             offsets=[read_array(array) for array in exported["offsets"]],
             ours=ours,
             out=allocate_like(ours),
-            **{key: summary[key] for key in ("op", "axis", "in_place", "scalar", "ulp")},
+            initial=read_array(exported["initial"]) if "initial" in exported else None,
+            **{key: summary[key] for key in ("op", "axis", "in_place", "scalar", "ulp", "family", "variant", "length")},
         )
 
     def reset(self) -> None:
         """Makes every element that a peer fails to write a wrong one."""
-        if self.in_place:
-            np.copyto(self.out, self.inputs[0])
+        if self.in_place or self.initial is not None:
+            np.copyto(self.out, self.inputs[0] if self.initial is None else self.initial)
         else:
             np.invert(bits_of(self.ours), out=bits_of(self.out))
 
@@ -86,10 +92,23 @@ class Case:
     def row_map(self) -> RowMap:
         return RowMap(self.offsets, self.padded_lengths, column_major=np.isfortran(self.dense))
 
+    @cached_property
+    def lengths(self) -> Array:
+        return np.diff(self.offsets[0])
+
+    @cached_property
+    def list_index(self) -> Array:
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    @property
+    def list_count(self) -> int:
+        """How many calls a form that loops over the lists makes."""
+        return max(self.row_map.run_count if self.family == "jagged" else len(self.lengths), 1)
+
     def tiny(self, lists: int = 1) -> "Case":
         """The same calls on next to no data, so that their time is overhead."""
         offsets = []
-        if self.offsets:
+        if self.family == "jagged":
             depth = len(self.offsets)
             lengths = [3 if self.row_map.has_cut_rows else 1] + [1] * (lists - 1)
             offsets = [np.arange(lists + 1)] * (depth - 1) + [np.cumsum([0, *lengths])]
@@ -97,8 +116,9 @@ class Case:
             dense = (lists, *[1] * (depth - 1), 2, *columns)
             shapes = {len(dense): dense, len(dense) - depth: (sum(lengths), *columns)}
         else:
-            shapes = {array.ndim: (1,) * array.ndim for array in [*self.inputs, self.ours]}
+            offsets = [np.arange(lists + 1) for _ in self.offsets]
+            shapes = {array.ndim: (lists, 1, 1)[: array.ndim] for array in [*self.inputs, self.ours]}
         # Index 0 is always in range, and 1 is in the domain of every unary op.
-        inputs = [np.full(shapes[array.ndim], array.dtype.kind == "f", array.dtype) for array in self.inputs]
+        inputs = [np.full(shapes[array.ndim], array.dtype.kind != "i", array.dtype) for array in self.inputs]
         out = np.zeros(shapes[self.ours.ndim], self.ours.dtype)
         return replace(self, inputs=inputs, offsets=offsets, ours=out, out=out)

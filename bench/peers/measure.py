@@ -17,10 +17,11 @@ from bench.peers.peer import Peer
 from bench.peers.race import describe, race
 from bench.server import Json, Server
 
-TENSOR_PEERS = {
+OPTIONAL_PEERS = {
     "PyTorch": ("torch_peer", "PyTorch"),
     "FBGEMM": ("fbgemm_peer", "Fbgemm"),
     "NestedTensor": ("nested_peer", "NestedTensor"),
+    "Awkward": ("awkward_peer", "Awkward"),
 }
 SERRATE_ONLY = re.compile(r"/large$|_left")
 
@@ -29,7 +30,7 @@ def load_peers(device: str) -> tuple[list[Peer], dict[str, str]]:
     """The peers that work here, and why each of the others is left out."""
     peers: list[Peer] = []
     left_out = {}
-    for name, (module, peer_class) in TENSOR_PEERS.items():
+    for name, (module, peer_class) in OPTIONAL_PEERS.items():
         try:
             peers.append(getattr(importlib.import_module(f"bench.peers.{module}"), peer_class)(device))
         except Exception as error:  # a mismatched binary package can raise anything

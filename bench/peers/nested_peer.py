@@ -9,6 +9,7 @@ from torch.nested._internal.nested_tensor import nested_from_padded
 
 from bench.peers.case import Case
 from bench.peers.peer import JAGGED_ARITHMETIC, Form
+from bench.peers.torch_lists import MOST_PADDING
 from bench.peers.torch_peer import TensorPeer
 
 # Making a NestedTensor logs a warning about PyTorch's own internals.
@@ -19,8 +20,26 @@ class NestedTensor(TensorPeer):
     name = "NestedTensor"
 
     def forms(self, case: Case) -> Iterator[Form]:
-        if len(case.offsets) != 1:
+        if len(case.offsets) == 1:
+            yield from self.padding_forms(case) if case.family == "jagged" else self.list_forms(case)
+
+    def list_forms(self, case: Case) -> Iterator[Form]:
+        op, longest = case.op.removeprefix("jagged_"), int(case.lengths.max())
+        # It pads inside.
+        if not case.inputs or len(case.lengths) * longest > MOST_PADDING * len(case.inputs[0]):
             return
+        x, *others = [self.adopt(array) for array in case.inputs]
+        columns = x.view(len(x), -1)
+        nested = partial(torch.nested.nested_tensor_from_jagged, offsets=self.adopt(case.offsets[0]), min_seqlen=0, max_seqlen=longest)
+        if case.family == "list_reduction" or op == "softmax":
+            name = {"min": "amin", "max": "amax"}.get(op, op)
+            yield Form(name, partial(getattr(torch, name), nested(columns), 1))
+        elif op == "dense_bmm":
+            yield Form("matmul", partial(torch.matmul, nested(x), others[0]))
+        elif op == "jagged_bmm":
+            yield Form("matmul", partial(torch.matmul, nested(x).transpose(1, 2), nested(others[0])))
+
+    def padding_forms(self, case: Case) -> Iterator[Form]:
         # From dense, which its arithmetic goes through too, it refuses overlong lists.
         if case.op != "jagged_to_dense" and case.row_map.has_cut_rows:
             return

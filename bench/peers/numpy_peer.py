@@ -8,15 +8,52 @@ import numpy as np
 
 from bench.peers.case import Array, Case
 from bench.peers.composed import DenseLibrary, jagged_forms
-from bench.peers.peer import UNARY_OPS, Form, Step, in_turn
+from bench.peers.peer import DENSE_FAMILIES, UNARY_OPS, Form, Step, in_turn
 from bench.peers.rows import flat_indices
 
 UFUNC_NAMES = {"round": "rint", "neg": "negative", "acos": "arccos", "asin": "arcsin", "atan": "arctan"}
+UFUNC_NAMES |= {"sub": "subtract", "mul": "multiply", "div": "divide"}
+FOLDS = {"sum": np.add, "min": np.minimum, "max": np.maximum, "any": np.logical_or, "all": np.logical_and}
 
 
 def whole_rows(array: Array) -> Array:
     """Each row as one opaque element, which spares indexing an inner loop."""
     return array.view(f"V{array.shape[1] * array.itemsize}")[:, 0]
+
+
+def dense_forms(case: Case) -> Iterator[Form]:
+    inputs, out = case.inputs, case.out
+    if case.family == "reduction":
+        axis = None if case.variant else case.axis
+        fold = partial(FOLDS[case.op].reduce, inputs[0]) if case.op in FOLDS else getattr(inputs[0], case.op)
+        yield Form(f"{case.op}(out=)", partial(fold, axis=axis, out=out), out)
+        if case.op == "sum" and axis is not None:
+            yield Form("einsum(out=)", partial(np.einsum, "ijk->ik", inputs[0], out=out), out)
+    elif case.op == "cast":
+        yield Form("copyto", partial(np.copyto, out, inputs[0], casting="unsafe"), out)
+    elif case.op == "where":
+        yield Form("where", partial(np.where, inputs[2], inputs[0], inputs[1]))
+    elif case.op == "clamp":
+        yield Form("clip(out=)", partial(inputs[0].clip, inputs[1], inputs[2], out=out), out)
+    elif case.op == "put_along_axis":
+        yield Form("put_along_axis", partial(np.put_along_axis, out, inputs[1], inputs[0], case.axis), out)
+    elif case.op == "index_add":
+        yield Form("add.at", partial(np.add.at, out, inputs[1], inputs[0]), out)
+    else:
+        ufunc = getattr(np, UFUNC_NAMES.get(case.op, case.op))
+        yield Form(f"{ufunc.__name__}(out=)", partial(ufunc, *inputs, out), out)
+
+
+def list_forms(case: Case) -> Iterator[Form]:
+    op = case.op.removeprefix("jagged_")
+    if op in FOLDS:
+        filled = case.lengths > 0
+        fold = partial(FOLDS[op].reduceat, case.inputs[0], case.offsets[0][:-1][filled])
+        yield Form("reduceat, without the empty lists", fold, tidy=lambda rows: rows[np.cumsum(filled) - 1])
+    elif op == "broadcast":
+        yield Form("repeat", partial(case.inputs[0].repeat, case.lengths, 0))
+    elif op == "list_index":
+        yield Form("repeat", partial(np.arange(len(case.lengths)).repeat, case.lengths))
 
 
 class NumPy(DenseLibrary):
@@ -26,8 +63,12 @@ class NumPy(DenseLibrary):
     def forms(self, case: Case) -> Iterator[Form]:
         if case.dtype == "bfloat16":
             return
-        if case.offsets:
+        if case.family in DENSE_FAMILIES:
+            yield from dense_forms(case)
+        elif case.family == "jagged":
             yield from jagged_forms(self, case, case.inputs, case.out)
+        elif case.offsets:
+            yield from list_forms(case)
         elif case.op in UNARY_OPS:
             if ufunc := getattr(np, UFUNC_NAMES.get(case.op, case.op), None):
                 yield Form(f"{ufunc.__name__}(out=)", partial(ufunc, case.inputs[0], case.out), case.out)

@@ -14,6 +14,7 @@ UNARY_OPS = frozenset(
     {"ceil", "floor", "round", "trunc", "sqrt", "rsqrt", "reciprocal", "abs", "neg", "sign", "erf", "sigmoid"}
     | {"exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan", "acos", "asin", "atan", "sinh", "cosh", "tanh"}
 )
+DENSE_FAMILIES = frozenset({"arithmetic", "predicate", "cast", "reduction", "scatter"})
 # The elementwise op that joins the values with each dense operand.
 JAGGED_ARITHMETIC = {"jagged_add": "add", "jagged_add_two": "add", "jagged_mul": "multiply"}
 
@@ -26,6 +27,7 @@ class Form:
     call: Step
     out: Any = None  # what `call` writes; None if it allocates and returns its output
     per_list: bool = False  # its overhead grows with the number of lists
+    tidy: Callable[[Array], Array] = lambda output: output  # brings it to our shape for the comparison, off the clock
 
 
 def in_turn(*steps: Step) -> Step:

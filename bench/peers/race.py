@@ -76,7 +76,7 @@ def audition(case: Case, peer: Peer, form: Form, best_so_far: float) -> Json:
     except (RuntimeError, TypeError, ValueError, IndexError) as error:
         return record | {"status": "refused", "output": describe(error)}
     first_call = time.perf_counter() - start
-    verdict = compare(case, peer.name, peer.read(returned if form.out is None else form.out))
+    verdict = compare(case, peer.name, form.tidy(peer.read(returned if form.out is None else form.out)))
     del returned  # so that the probe can reuse its memory
     if not verdict.accepted:
         return record | {"status": "differs", "output": verdict.text}
@@ -86,7 +86,7 @@ def audition(case: Case, peer: Peer, form: Form, best_so_far: float) -> Json:
 
 
 def overhead(case: Case, peer: Peer, form: Form) -> float:
-    tiny = case.tiny(max(case.row_map.run_count, 1) if form.per_list else 1)
+    tiny = case.tiny(case.list_count if form.per_list else 1)
     twin = next(candidate for candidate in peer.forms(tiny) if candidate.name == form.name)
     twin.call()
     return Stopwatch(peer, twin).probe()

@@ -11,9 +11,11 @@ from torch import Tensor
 
 from bench.peers.case import Array, Case
 from bench.peers.composed import DenseLibrary, jagged_forms
-from bench.peers.peer import JAGGED_ARITHMETIC, UNARY_OPS, Form, Peer, Step, in_turn
+from bench.peers.peer import DENSE_FAMILIES, JAGGED_ARITHMETIC, UNARY_OPS, Form, Peer, Step, in_turn
 from bench.peers.rows import flat_indices
+from bench.peers.torch_lists import Lists
 
+RENAMED = {"equal": "eq", "min": "amin", "max": "amax"}
 MOST_ELEMENTS_TO_ALLOCATE = 10_000  # beyond this, a unary op gains nothing by skipping the checks of out=
 
 
@@ -48,7 +50,9 @@ class TensorPeer(Peer):
         if self.device.type == "cuda":
             target.copy_(self.adopt(source).view(target.shape))
 
-    def read(self, result: Tensor) -> Array:
+    def read(self, result: Any) -> Array:
+        if isinstance(result, tuple | list):  # some ops return the new offsets too
+            result = result[0]
         tensor = (result.values() if result.is_nested else result).cpu()
         return np.asarray((tensor.view(torch.uint16) if tensor.dtype == torch.bfloat16 else tensor).numpy())
 
@@ -60,14 +64,41 @@ def per_element(of_rows: Tensor, shape: tuple[int, ...], axis: int = 0) -> Tenso
     return of_rows.view(others).expand(shape)
 
 
+def dense_forms(case: Case, inputs: list[Tensor], out: Tensor) -> Iterator[Form]:
+    name = RENAMED.get(case.op, case.op)
+    if case.family == "reduction":
+        axis = 0 if case.variant else case.axis
+        yield Form(f"{name}(out=)", partial(getattr(torch, name), inputs[0], dim=axis, out=out), out)
+        if case.variant:
+            yield Form(case.op, getattr(inputs[0], case.op))
+        elif case.op == "argmax":
+            yield Form("max(out=)", partial(torch.max, inputs[0], axis, out=(out.to(inputs[0].dtype), out)), out)
+    elif case.op == "cast":
+        yield Form("copy_", partial(out.copy_, inputs[0]), out)
+    elif case.op == "where":
+        yield Form("where(out=)", partial(torch.where, inputs[2], inputs[0], inputs[1], out=out), out)
+    elif case.op == "put_along_axis":
+        yield Form("scatter_", partial(out.scatter_, case.axis, inputs[1], inputs[0]), out)
+    elif case.op == "index_add":
+        yield Form("index_add_", partial(out.index_add_, case.axis, inputs[1], inputs[0]), out)
+        yield Form("scatter_add_", partial(out.scatter_add_, 0, per_element(inputs[1], inputs[0].shape), inputs[0]), out)
+    else:
+        operands = [operand.item() if operand.dim() == 0 else operand for operand in inputs]
+        yield Form(f"{name}(out=)", partial(getattr(torch, name), *operands, out=out), out)
+
+
 class PyTorch(TensorPeer, DenseLibrary):
     name = "PyTorch"
 
     def forms(self, case: Case) -> Iterator[Form]:
         inputs, out = [self.adopt(array) for array in case.inputs], self.adopt(case.out)
-        if case.offsets:
+        if case.family in DENSE_FAMILIES:
+            yield from dense_forms(case, inputs, out)
+        elif case.family == "jagged":
             yield from jagged_forms(self, case, inputs, out)
             yield from self.built_in_jagged(case)
+        elif case.offsets:
+            yield from Lists(case, self.adopt).forms()
         elif case.op in UNARY_OPS:
             yield Form(f"{case.op}(out=)", partial(getattr(torch, case.op), inputs[0], out=out), out)
             if case.out.size <= MOST_ELEMENTS_TO_ALLOCATE:

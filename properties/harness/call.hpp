@@ -23,19 +23,23 @@ struct Argument {
   Array array = {};
   Shape strides = {};       // in elements; empty for row-major
   std::int64_t offset = 0;  // in elements, from a 64-byte boundary
+  bool is_scalar = false;   // and not a View of rank 0
 };
 
 struct Call {
   std::string op = {};
   std::vector<Argument> inputs = {};
   std::vector<Argument> offsets = {};  // outermost first
-  Argument output = {};                // its bits are ignored: it starts poisoned
+  Argument output = {};                // it starts poisoned, unless the op updates it and it has bits
   int output_inside = -1;              // the input whose memory the output's strides and offset apply to
   Bits scalar = 0;
   int axis = 0;
   Bounds bounds = Bounds::check;
   int chunks = 0;       // forces a split between threads
-  bool stream = false;  // forces the branches for data beyond the caches
+  bool stream = false;  // forces the branches for data beyond the caches, and for long lists
+  bool variant = false;  // the op's one switch: all axes, `scalar` for an empty list, a mean, or descending
+  std::int64_t length = 0;  // or k, or the number of parts
+  serrate::PadOptions padding = {};
 };
 
 Shape row_major_strides(const Shape& shape);

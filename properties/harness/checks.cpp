@@ -22,6 +22,13 @@ Shape index_of(std::int64_t position, const Shape& shape) {
   return index;
 }
 
+bool is_within(Type type, Bits bits, long double exact, long double slack) {
+  if (std::isinf(slack)) return true;
+  const long double value = value_of(type, bits);
+  if (std::isinf(exact)) return value == exact;
+  return slack >= 0 && value >= value_of(type, bits_of(type, exact - slack)) && value <= value_of(type, bits_of(type, exact + slack));
+}
+
 Array output_of(const Call& call, Path path) {
   const Tuned tuned(path, call.chunks, call.stream);
   const Prepared prepared(call);
@@ -45,7 +52,7 @@ std::string check_second_call(const Call& call, const std::function<Call(const A
 std::function<void(const Call&, Path)> on_checked_run;
 
 Tuned::Tuned(Path path, int chunks, bool stream) : before_(serrate::detail::tuning()) {
-  serrate::detail::tuning() = {path, stream ? 0 : before_.stream_bytes, chunks, stream ? 0 : before_.near_bytes};
+  serrate::detail::tuning() = {path, stream ? 0 : before_.stream_bytes, chunks, stream ? 0 : before_.near_bytes, stream ? 4 : before_.piece_rows};
 }
 
 std::string difference(const Op& op, const Array& actual, const Expected& expected) {
@@ -59,12 +66,15 @@ std::string difference(const Op& op, const Array& actual, const Expected& expect
     const Bits wanted = expected.array.bits.at(i);
     if (bits == wanted || (op.computes && std::isnan(value_of(type, bits)) && std::isnan(value_of(type, wanted))))
       continue;
-    const double error = expected.exact.empty() ? 0 : ulp_error(type, bits, expected.exact[i]);
-    if (!expected.exact.empty() && error <= op.bound(type)) continue;
+    const bool has_slack = !expected.slack.empty();
+    if (has_slack && is_within(type, bits, expected.exact[i], expected.slack[i])) continue;
+    const double error = expected.exact.empty() || has_slack ? 0 : ulp_error(type, bits, expected.exact[i]);
+    if (!expected.exact.empty() && !has_slack && error <= op.bound(type)) continue;
     std::ostringstream text;
     text << "element " << text_of(index_of(static_cast<std::int64_t>(i), actual.shape)) << " is " << text_of(type, bits)
          << ", expected " << text_of(type, wanted);
     if (error > 0) text << ": " << error << " ULP off";
+    if (has_slack && expected.slack[i] > 0) text << ", give or take " << expected.slack[i];
     return text.str();
   }
   return "";
@@ -87,6 +97,10 @@ std::string check_agreement(const Call& call) {
     const Array actual = prepared.read_output();
     if (std::string problem = difference(op, actual, expected); !problem.empty()) return on(path, problem);
     if (!prepared.is_untouched(true)) return on(path, "a byte outside the output changed");
+    if (!expected.offsets.empty() && prepared.read_made_offsets() != expected.offsets) {
+      return on(path, "the new offsets are " + text_of(prepared.read_made_offsets()) + ", expected " + text_of(expected.offsets));
+    }
+    if (!expected.slack.empty()) continue;
     if (!first) first = {actual};
     if (std::string problem = difference(op, actual, *first); !problem.empty())
       return on(path, "unlike the first path, " + problem);
@@ -128,6 +142,12 @@ std::string check_layout_independence(const Call& call) {
   return check_second_call(call, [&](const Array&) { return plain; }, nullptr);
 }
 
+std::string check_thread_independence(const Call& call) {
+  Call other = call;
+  other.chunks = call.chunks > 1 ? 1 : 5;
+  return check_second_call(call, [&](const Array&) { return other; }, nullptr);
+}
+
 std::string check_idempotence(const Call& call) {
   const auto again = [&](const Array& output) {
     Call second = call;
@@ -143,7 +163,8 @@ std::string check_padding_round_trip(const Call& call) {
                 .inputs = {{dense, call.output.strides, call.output.offset}},
                 .offsets = call.offsets,
                 .output = call.inputs[0],
-                .chunks = call.chunks};
+                .chunks = call.chunks,
+ .padding = call.padding};
   };
   return check_second_call(call, back, &call.inputs[0].array);
 }

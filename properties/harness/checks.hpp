@@ -9,7 +9,7 @@
 
 namespace harness {
 
-// The output is the reference's, it has the same bits on every path, and no other byte changes.
+// The output is the reference's, and no other byte changes. Unless it is a sum of some kind, every path gives the same bits.
 std::string check_agreement(const Call& call);
 // The same, and `pinned` is a result that the reference accepts.
 std::string check_result(const Call& call, const Array& pinned);
@@ -18,6 +18,8 @@ std::string check_refusal(const Call& call);
 
 // Row-major operands and one thread give the same bits.
 std::string check_layout_independence(const Call& call);
+// Another split between threads gives the same bits.
+std::string check_thread_independence(const Call& call);
 // The op leaves its own output as it is.
 std::string check_idempotence(const Call& call);
 // dense_to_jagged undoes this jagged_to_dense, which cuts no list.

@@ -1,39 +1,26 @@
 #include "properties/harness/ops.hpp"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 
-#include <serrate/detail/ops.hpp>
-
-#include "reference/ops.hpp"
+#include "properties/harness/records.hpp"
 
 namespace harness {
 namespace {
 
-namespace library = serrate::detail;
-
-std::vector<Type> types_from(Type first, Type last) {
-  std::vector<Type> types;
-  for (auto type = static_cast<int>(first); type <= static_cast<int>(last); ++type)
-    types.push_back(static_cast<Type>(type));
-  return types;
+std::map<std::string, Op>& jobs() {
+  static std::map<std::string, Op> all;
+  return all;
 }
 
-std::vector<Type> AllTypes() { return types_from(Type::boolean, Type::f64); }
-std::vector<Type> Floating() { return types_from(Type::f16, Type::f64); }
-std::vector<Type> Arithmetic() { return {Type::f32, Type::f16, Type::bf16, Type::f64, Type::i32, Type::i64}; }
-
-const Array& in(const Call& call, std::size_t i) { return call.inputs[i].array; }
-
-std::vector<std::int64_t> integers(const Array& array) {
-  std::vector<std::int64_t> result;
-  for (const Bits bits : array.bits) result.push_back(static_cast<std::int64_t>(value_of(array.type, bits)));
-  return result;
+reference::Padding padding(const Call& call) {
+ return {call.padding.side == serrate::Side::left, call.padding.keep == serrate::Keep::tail};
 }
 
 reference::Lists lists(const Call& call) {
   reference::Lists result;
-  for (const Argument& level : call.offsets) result.push_back(integers(level.array));
+  for (const Argument& level : call.offsets) result.push_back(integers_of(level.array));
   return result;
 }
 
@@ -56,7 +43,7 @@ Op gather(const char* name) {
   return {name, "indexing", AllTypes(),
           [](const Operands& p) { kOp(exec(), p.in[0], p.in[1], p.out, {p.call.axis, p.call.bounds}); },
           [](const Call& c, const Array&) {
-            return Expected{kReference(in(c, 0), in(c, 1), c.axis, static_cast<reference::Bounds>(c.bounds))};
+            return Expected{kReference(in(c, 0), in(c, 1), c.axis, bounds(c))};
           }};
 }
 
@@ -64,7 +51,7 @@ Op gather(const char* name) {
 void run_from_lengths(const Operands& p) {
   const library::Level made = library::scanned_level(exec(), p.in[0], p.out);
   const library::Level read = library::checked_level(exec(), p.out);
-  std::vector<std::int64_t> lengths = integers(in(p.call, 0));
+  std::vector<std::int64_t> lengths = integers_of(in(p.call, 0));
   const std::int64_t total = reference::offsets_from_lengths(lengths).back();
   lengths.push_back(0);
   const library::Level trusted = library::trusted_level(p.out, 0, total, read.max_length);
@@ -106,17 +93,17 @@ std::vector<Op> make_ops() {
       gather<library::take_along_axis, reference::take_along_axis>("take_along_axis"),
       {"from_lengths", "offsets", types_from(Type::i8, Type::u64), run_from_lengths,
        [](const Call& c, const Array& out) {
-         const auto offsets = reference::offsets_from_lengths(integers(in(c, 0)));
+         const auto offsets = reference::offsets_from_lengths(integers_of(in(c, 0)));
          return Expected{{Type::i64, out.shape, {offsets.begin(), offsets.end()}}};
        }},
       {"jagged_to_dense", "jagged", AllTypes(),
-       [](const Operands& p) { library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.scalar); },
+       [](const Operands& p) { library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.scalar, p.call.padding); },
        [](const Call& c, const Array& out) {
-         return Expected{reference::jagged_to_dense(in(c, 0), lists(c), out.shape, c.scalar)};
+         return Expected{reference::jagged_to_dense(in(c, 0), lists(c), out.shape, c.scalar, padding(c))};
        }},
       {"dense_to_jagged", "jagged", AllTypes(),
-       [](const Operands& p) { library::dense_to_jagged(exec(), p.in[0], p.lists, p.out); },
-       [](const Call& c, const Array& out) { return Expected{reference::dense_to_jagged(in(c, 0), lists(c), out)}; }},
+       [](const Operands& p) { library::dense_to_jagged(exec(), p.in[0], p.lists, p.out, p.call.padding); },
+       [](const Call& c, const Array& out) { return Expected{reference::dense_to_jagged(in(c, 0), lists(c), out, padding(c))}; }},
       {"jagged_add", "jagged", Arithmetic(),
        [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.out); },
        [](const Call& c, const Array& out) {
@@ -146,12 +133,26 @@ std::vector<Op> make_ops() {
 
 }  // namespace
 
+std::vector<Type> types_from(Type first, Type last) {
+  std::vector<Type> types;
+  for (auto type = static_cast<int>(first); type <= static_cast<int>(last); ++type)
+    types.push_back(static_cast<Type>(type));
+  return types;
+}
+
 const std::vector<Op>& ops() {
-  static const std::vector<Op> all = make_ops();
+  static const std::vector<Op> all = [] {
+    std::vector<Op> joined;
+    for (const auto make : {make_ops, dense_ops, list_ops, plan_ops}) std::ranges::move(make(), std::back_inserter(joined));
+    return joined;
+  }();
   return all;
 }
 
+void add_job(const Op& job) { jobs().emplace(job.name, job); }
+
 const Op& op_named(const std::string& name) {
+  if (jobs().contains(name)) return jobs().at(name);
   const auto found = std::ranges::find(ops(), name, &Op::name);
   if (found == ops().end()) throw std::out_of_range("there is no op named " + name);
   return *found;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 #include <serrate/detail/ops.hpp>
 
@@ -67,12 +68,43 @@ void Operands::add_level(const Tensor& offsets) {
   ++lists.depth;
 }
 
+serrate::detail::Allocate Operands::allocator() const {
+  made_memory.clear();
+  return [this](std::int64_t count) {
+    const auto size = static_cast<std::size_t>(count) * sizeof(std::int64_t);
+    const Memory& memory = made_memory.emplace_back(size);
+    if (poisons_new_memory) memory.write(std::vector(size, kPoison));
+    return reinterpret_cast<std::int64_t*>(memory.data());
+  };
+}
+
+serrate::detail::Level Operands::keep(serrate::detail::Level made) const {
+  (on_device() ? made.on_device : made.on_host) = true;
+  return made_lists = made;
+}
+
+Shape Operands::read_made_offsets() const {
+  serrate::detail::Entries entries = made_lists.entries;
+  const std::vector<std::byte> bytes = read_bytes(entries.data, static_cast<std::size_t>(made_lists.size * entries.step + (entries.wide ? 8 : 4)));
+  entries.data = bytes.data();
+  Shape offsets = {entries[0]};
+  std::int64_t longest = 0;
+  for (std::int64_t i = 0; i < made_lists.size; ++i) {
+    offsets.push_back(entries[i + 1]);
+    longest = std::max(longest, entries[i + 1] - entries[i]);
+  }
+  if (made_lists.first != offsets[0] || made_lists.last != offsets.back() || made_lists.max_length != longest) {
+    throw std::logic_error("the totals of the new Offsets are wrong");
+  }
+  return offsets;
+}
+
 // Only the output's buffer has a guard at its end. Past an input, a sanitizer then sees even a read.
 Tensor Prepared::add_buffer(const Argument& argument, bool holds_output) {
   const std::int64_t reach =
       std::max(bytes_reached(argument), holds_output ? bytes_reached(call.output) + kGuardBytes : 0);
   std::vector<std::byte> initial(static_cast<std::size_t>(kGuardBytes + reach), kPoison);
-  if (&argument != &call.output) write_elements(argument, argument.array.bits, initial);
+  if (&argument != &call.output || (op_.updates && !argument.array.bits.empty())) write_elements(argument, argument.array.bits, initial);
   const Memory memory(initial.size());
   memory.write(initial);
   if (holds_output) {
@@ -80,10 +112,12 @@ Tensor Prepared::add_buffer(const Argument& argument, bool holds_output) {
     out = tensor_of(call.output, memory.data());
   }
   buffers_.push_back({std::move(initial), memory});
-  return tensor_of(argument, memory.data());
+  const Tensor tensor = tensor_of(argument, memory.data());
+  return argument.is_scalar ? scalar_tensor(tensor.dtype, argument.array.bits[0]) : tensor;
 }
 
 Prepared::Prepared(const Call& source) : Operands{source}, op_(op_named(source.op)) {
+  poisons_new_memory = true;
   for (const Argument& input : call.inputs) in.push_back(add_buffer(input, std::ssize(in) == call.output_inside));
   if (call.output_inside < 0) add_buffer(call.output, true);
   for (const Argument& offsets : call.offsets) add_level(add_buffer(offsets, false));

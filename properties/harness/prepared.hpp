@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include <serrate/detail/plan.hpp>
 #include <serrate/detail/tensor.hpp>
 
 #include "properties/harness/call.hpp"
@@ -19,8 +20,19 @@ struct Operands {
   serrate::detail::Tensor out = {};
   serrate::detail::Levels lists = {};
 
+  // What the last run made.
+  mutable std::vector<Memory> made_memory = {};
+  mutable serrate::detail::Level made_lists = {};
+  bool poisons_new_memory = false;
+
   // Throws serrate::Error if the offsets are bad.
   void add_level(const serrate::detail::Tensor& offsets);
+  // Frees what the last run made.
+  serrate::detail::Allocate allocator() const;
+  // Records new lists, and gives them as an Offsets would.
+  serrate::detail::Level keep(serrate::detail::Level made) const;
+  // The entries of those lists. Throws if their totals say otherwise.
+  Shape read_made_offsets() const;
 };
 
 // A Call laid out in the execution space's memory, with poison around and between its elements.

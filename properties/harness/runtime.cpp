@@ -57,6 +57,8 @@ serrate::detail::Exec exec() {
   return instances->use_device ? serrate::detail::erase_exec(instances->device) : host_exec();
 }
 
+bool is_default_space() { return on_device() || std::is_same_v<Host, Device>; }
+
 void fence() {
   if (on_device()) instances->device.fence();
 }

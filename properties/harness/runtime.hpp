@@ -37,6 +37,7 @@ class Runtime {
 serrate::detail::Exec exec();
 serrate::detail::Exec host_exec();
 inline bool on_device() { return exec().space == serrate::detail::Space::device; }
+bool is_default_space();
 void fence();
 int threads();
 std::string space_name();

@@ -2,8 +2,11 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <numeric>
 #include <utility>
+
+#include "reference/ops.hpp"
 
 namespace harness {
 namespace {
@@ -30,6 +33,14 @@ Array drawn(Type type, const Shape& shape, Draw draw) {
   return array;
 }
 
+template <class Draw>
+Shape drawn_lengths(std::int64_t lists, Draw draw) {
+  Random random(7);
+  Shape lengths(static_cast<std::size_t>(lists));
+  for (std::int64_t& length : lengths) length = draw(random);
+  return lengths;
+}
+
 }  // namespace
 
 Array typical_values(Type type, const Shape& shape, Random& random, double low, double high) {
@@ -53,6 +64,37 @@ Array permutation(Type type, std::int64_t size, Random& random) {
   for (; size > 1; --size)
     std::swap(array.bits[static_cast<std::size_t>(size - 1)], array.bits[static_cast<std::size_t>(random.below(size))]);
   return array;
+}
+
+Array pooled_values(Type type, const Shape& shape, Random& random, double low, double high) {
+  constexpr std::int64_t kPool = 1 << 17;
+  if (count(shape) <= kPool) return typical_values(type, shape, random, low, high);
+  const Array pool = typical_values(type, {kPool}, random, low, high);
+  return drawn(type, shape, [&] { return pool.bits[random.bits() % kPool]; });
+}
+
+Shape uniform_lengths(std::int64_t lists, std::int64_t limit) {
+  return drawn_lengths(lists, [=](Random& random) { return random.below(limit); });
+}
+
+Shape poisson_lengths(std::int64_t lists, double mean) {
+  return drawn_lengths(lists, [least = std::exp(-mean)](Random& random) {
+    std::int64_t n = 0;
+    for (double product = random.between(0, 1); product > least; product *= random.between(0, 1)) ++n;
+    return n;
+  });
+}
+
+Shape heavy_tailed_lengths(std::int64_t lists) {
+  return drawn_lengths(lists, [](Random& random) {
+    const double radius = std::sqrt(-2 * std::log(1 - random.between(0, 1)));
+    return std::llround(70 * std::exp(1.2 * radius * std::cos(random.between(0, 2 * std::numbers::pi))));
+  });
+}
+
+Argument offsets_of(const Shape& lengths) {
+  const Shape offsets = reference::offsets_from_lengths(lengths);
+  return {{Type::i64, {std::ssize(offsets)}, {offsets.begin(), offsets.end()}}};
 }
 
 }  // namespace harness

@@ -34,4 +34,13 @@ Array typical_values(Type type, const Shape& shape, Random& random, double low, 
 Array mixed_values(Type type, const Shape& shape, Random& random, double low, double high);
 Array permutation(Type type, std::int64_t size, Random& random);
 
+// Typical values from a pool, as rounding each of many millions to half would take longer than a benchmark.
+Array pooled_values(Type type, const Shape& shape, Random& random, double low, double high);
+
+// List lengths: in [0, limit); Poisson; and log-normal with median 70 and a sigma of 1.2.
+Shape uniform_lengths(std::int64_t lists, std::int64_t limit);
+Shape poisson_lengths(std::int64_t lists, double mean);
+Shape heavy_tailed_lengths(std::int64_t lists);
+Argument offsets_of(const Shape& lengths);
+
 }  // namespace harness

@@ -28,6 +28,14 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& l
   serrate::Offsets::trusted(View<int**>(), {});
   // serrate: lengths must be integers
   serrate::Offsets::from_lengths(exec, View<double*>());
+  // serrate: a sum of integers or bools must be int64
+  serrate::sum(exec, View<int*>(), View<int>());
+  // serrate: a sum needs floating, int32, int64 or bool elements
+  serrate::jagged_sum(exec, View<short*>(), lists, View<std::int64_t*>());
+  // serrate: positions must be int64
+  serrate::argmax(exec, View<float*>(), View<float>());
+  // serrate: lists are chosen by int32 or int64 indices, or by a bool or uint8 mask
+  serrate::jagged_select(exec, lists, View<float*>());
   // serrate: the first argument must be an execution space instance
   serrate::ceil(Kokkos::HostSpace(), View<float*>(), View<float*>());
   // serrate: this argument must be a Kokkos::View

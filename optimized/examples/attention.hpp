@@ -1,0 +1,25 @@
+#pragma once
+
+#include <serrate/serrate.hpp>
+
+template <class Data>
+using Rows = Kokkos::View<Data, Kokkos::LayoutRight>;
+
+// For each user, the embeddings of the last 512 ids in the history, weighted by the softmax of their products with the
+// user's query. An empty history gives 0.
+inline void attend(const Kokkos::DefaultExecutionSpace& exec, Rows<const serrate::bfloat16**> table,
+                   Rows<const std::int64_t*> ids, const serrate::Offsets& histories,
+                   Rows<const serrate::bfloat16**> queries, Rows<serrate::bfloat16**> out) {
+  const serrate::Plan recent = serrate::jagged_tail(exec, histories, 512);
+  const serrate::Offsets& lists = recent.offsets();
+  const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "attend");
+  const Rows<std::int64_t*> kept(fresh, lists.total());
+  const Rows<serrate::bfloat16**> embeddings(fresh, lists.total(), table.extent(1));
+  const Rows<serrate::bfloat16*> weights(fresh, lists.total());
+
+  serrate::jagged_apply(exec, recent, ids, kept);
+  serrate::take(exec, table, kept, embeddings);
+  serrate::jagged_dot(exec, embeddings, lists, queries, weights);
+  serrate::jagged_softmax(exec, weights, lists, weights);
+  serrate::jagged_pool(exec, embeddings, lists, weights, out);
+}

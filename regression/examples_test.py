@@ -1,0 +1,71 @@
+"""Runs the examples that read .npy files on folders of its own. Usage: examples_test.py BIN [MPI LAUNCHER...]"""
+
+import itertools
+import math
+import os
+import random
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+BIN, LAUNCHER = Path(sys.argv[1]), sys.argv[2:]
+# Open MPI otherwise refuses root, and more ranks than cores.
+MPI_SETTINGS = ("OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "OMPI_MCA_rmaps_base_oversubscribe")
+
+
+def save(file, code, values):
+    header = f"{{'descr': '<{code}4', 'fortran_order': False, 'shape': ({len(values)},), }}\n".encode()
+    body = struct.pack(f"<{len(values)}{code}", *values)
+    file.write_bytes(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + body)
+
+
+def run(program, launcher=(), **columns):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, values in columns.items():
+            save(Path(folder, f"{name}.npy"), "i" if name in ("lengths", "charge") else "f", values)
+        environment = os.environ | dict.fromkeys(MPI_SETTINGS, "1")
+        command = [*launcher, BIN / program, folder]
+        return subprocess.run(command, capture_output=True, text=True, check=False, env=environment, timeout=120)
+
+
+def dimuon_by_a_plain_loop(lengths, pt, eta, phi, charge):
+    counts, histogram = [0] * 4, [0] * 16
+    for end, length in zip(itertools.accumulate(lengths), lengths, strict=True):
+        good = [i for i in range(end - length, end) if pt[i] > 20 and abs(eta[i]) < 2.4]
+        masses = [
+            math.sqrt(2 * pt[i] * pt[j] * (math.cosh(eta[i] - eta[j]) - math.cos(phi[i] - phi[j])))
+            for i, j in itertools.combinations(good, 2)
+            if charge[i] != charge[j]
+        ]
+        for i, count in enumerate([len(good), len(good) >= 2, len(masses), any(60 < mass < 120 for mass in masses)]):
+            counts[i] += count
+        for mass in masses:
+            histogram[min(int(mass / 10), 15)] += 1
+    return counts + histogram
+
+
+def printed_numbers(result):
+    assert result.returncode == 0, result
+    return [int(count or pairs) for count, pairs in re.findall(r"(?m)^(\d+) |GeV +(\d+)", result.stdout)]
+
+
+good = run("pad_muons", lengths=[2, 0, 5], pt=[1.5, 2, 10, 20, 30, 40, 1000])
+assert "3 events padded to 4 muons: 6 kept, and their pt sums to 103.500" in good.stdout, good
+bad = run("pad_muons", lengths=[2, 1], pt=[1, 2])
+assert bad.returncode == 1 and "lengths.npy sums to 3, but pt.npy has 2 values" in bad.stderr, bad
+
+random.seed(1)
+lengths = [int(6 * random.random()) for _ in range(500)]
+events = {"lengths": lengths, "charge": [1 if random.random() < 0.5 else -1 for _ in range(sum(lengths))]}
+for name, low, high in (("pt", 0, 70), ("eta", -3, 3), ("phi", -3, 3)):
+    events[name] = [random.uniform(low, high) for _ in range(sum(lengths))]
+for columns in (events, dict.fromkeys(events, ())):
+    for launcher in {(), tuple(LAUNCHER)}:
+        assert printed_numbers(run("dimuon", launcher, **columns)) == dimuon_by_a_plain_loop(**columns), launcher
+bad = run("dimuon", **events | {"eta": [0]})
+assert bad.returncode == 1 and "but eta.npy has 1 values" in bad.stderr, bad
+bad = run("dimuon", **events | {"charge": [0] * sum(lengths)})
+assert bad.returncode == 1 and "charge.npy holds 0" in bad.stderr, bad
