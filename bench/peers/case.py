@@ -121,4 +121,6 @@ class Case:
         # Index 0 is always in range, and 1 is in the domain of every unary op.
         inputs = [np.full(shapes[array.ndim], array.dtype.kind != "i", array.dtype) for array in self.inputs]
         out = np.zeros(shapes[self.ours.ndim], self.ours.dtype)
+        if self.op == "jagged_concat":
+            out = np.concatenate(inputs)
         return replace(self, inputs=inputs, offsets=offsets, ours=out, out=out)

@@ -85,7 +85,7 @@ def explanations(case: Case, peer: str) -> Iterator[tuple[str, Callable[[Mismatc
         yield "a few masses at the window's edges", lambda found: np.full(found.positions.size, found.positions.size < 5)
     if case.dtype not in FLOATING or case.ours.dtype.kind in "ib":
         return
-    if case.family in SUMMING_FAMILIES and not case.op.endswith(("min", "max")):
+    if case.family in SUMMING_FAMILIES and case.op.removeprefix("jagged_") not in ("min", "max"):
         yield "sums in another order or width", lambda found: is_near(case, found)
     yield "other NaN payloads", lambda found: np.isnan(widened(found.ours)) & np.isnan(widened(found.theirs))
     if case.ulp > 0:

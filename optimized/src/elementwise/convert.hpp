@@ -36,13 +36,18 @@ inline constexpr T kLowest = std::numeric_limits<T>::lowest();
 template <class T>
 inline constexpr T kHighest = std::numeric_limits<T>::max();
 
+template <class T>
+inline constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
+
 template <class To, class From>
 SERRATE_INLINE To saturated(From x) {
   constexpr From kPastHighest = 2 * static_cast<From>(kHighest<To> / 2 + 1);
-  const bool below = x < static_cast<From>(kLowest<To>);
-  const bool above = x >= kPastHighest;
-  const From inside = below | above | (x != x) ? 0 : x;
-  return below ? kLowest<To> : above ? kHighest<To> : static_cast<To>(inside);
+  constexpr From kLastInside = kPastHighest * (1 - kEpsilon<From> / 2);
+  constexpr auto kFirstInside = static_cast<From>(kLowest<To>);
+  // In masks and extremes alone, which a compiler can vectorise.
+  const From raised = x > kFirstInside ? x : kFirstInside;
+  const auto inside = static_cast<To>(raised < kLastInside ? raised : kLastInside);
+  return static_cast<To>((inside | (kHighest<To> & -static_cast<To>(x >= kPastHighest))) & -static_cast<To>(x == x));
 }
 
 template <class To, class From>

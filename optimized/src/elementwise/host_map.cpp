@@ -58,10 +58,12 @@ class Tiler {
   Tiler(const HostMap& map, const Loop& loop) : map_(map), across_(loop.dim[0].stride), down_(loop.dim[1].stride) {
     int widest = 1;
     bool transposed = false;
+    bool repeats_a_row = true;  // and all else is contiguous, so one tile of that row serves every block
     for (int i = 0; i <= map.inputs; ++i) {
       const int size = map.operand[i].size;
       widest = std::max(widest, size);
       transposed |= across_[i] != size && across_[i] != 0 && down_[i] == size;
+      repeats_a_row &= down_[i] == 0 || (across_[i] == size && down_[i] == loop.dim[0].extent * size);
     }
     const std::int64_t capacity = kTileBytes / widest;
     const std::int64_t run = loop.dim[0].extent;
@@ -70,7 +72,7 @@ class Tiler {
     } else {
       width_ = std::min(run, capacity);
     }
-    height_ = transposed || run * widest < kShortRunBytes ? capacity / width_ : 1;
+    height_ = transposed || repeats_a_row || run * widest < kShortRunBytes ? capacity / width_ : 1;
   }
 
   void block(const Steps& at, std::int64_t width, std::int64_t height) {
@@ -148,7 +150,7 @@ int extra_cost(MapOp op) {
 }  // namespace
 
 void HostMap::run(std::byte* out, const std::byte* const* in, std::int64_t count, bool may_stream) const {
-  alignas(kLine) std::uint64_t scalars[kMaxInputs][kMaxBlockBytes / 8];
+  alignas(kLine) std::uint64_t scalars[kMaxInputs][kScalarBlockBytes / 8];
   RunInputs from;
   for (int i = 0; i < inputs; ++i) {
     if (in[i] == nullptr) std::ranges::fill(scalars[i], repeated(operand[1 + i].scalar, operand[1 + i].size));

@@ -21,7 +21,8 @@ struct RunKernel {
   std::int64_t block;
 };
 
-inline constexpr int kMaxBlockBytes = 128;
+inline constexpr int kMaxBlockBytes = 256;
+inline constexpr int kScalarBlockBytes = 128;  // only unary kernels have larger blocks, and they take no scalar
 
 RunKernel unary_kernel(MapOp op, DType dtype);
 RunKernel arithmetic_kernel(MapOp op, DType dtype);

@@ -48,6 +48,13 @@ HWY_INLINE VectorOf<A> load_lanes(const T* from) {
   return widened<A, T>(load_bytes(StoredTag<A, T>(), reinterpret_cast<const std::byte*>(from)));
 }
 
+// For a count of at most the lanes, which spares Highway's own check.
+template <class A>
+HWY_INLINE auto first_lanes(std::int64_t count) {
+  HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);
+  return hn::FirstN(hn::ScalableTag<A>(), count);
+}
+
 // Reads at most `count` elements, and gives 0 for the rest.
 template <class A, class T>
 HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count) {
@@ -55,9 +62,10 @@ HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count) {
   return widened<A, T>(hn::LoadN(tag, reinterpret_cast<const hn::TFromD<decltype(tag)>*>(from), count));
 }
 
-// The same, but it may read on until `limit`. Without masked loads, that saves a branch on the count.
+// The same for a count of at most the lanes. It may read on until `limit`. Without masked loads, that saves a branch on the count.
 template <class A, class T>
 HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count, [[maybe_unused]] const T* limit) {
+  HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);
 #if HWY_MEM_OPS_MIGHT_FAULT
   if (HWY_LIKELY(limit - from >= kLanesOf<A>)) {
     return hn::IfThenElseZero(hn::FirstN(hn::ScalableTag<A>(), count), load_lanes<A>(from));
@@ -79,6 +87,34 @@ template <class A, class Value>
 HWY_INLINE VectorOf<A> splat(Value value) {
   return hn::Set(hn::ScalableTag<A>(), static_cast<A>(value));
 }
+
+// Lane i joins all the lanes of vector i. That takes a third of the steps of joining each vector by itself, and every
+// lane has the same tree.
+template <class Join, class A, int kCount = kLanesOf<A>>
+HWY_INLINE VectorOf<A> joined_each(const A* vectors) {
+  if constexpr (kCount == 1) {
+    return load_lanes<A>(vectors);
+  } else {
+    const hn::ScalableTag<A> tag;
+    const VectorOf<A> low = joined_each<Join, A, kCount / 2>(vectors);
+    const VectorOf<A> high = joined_each<Join, A, kCount / 2>(vectors + kCount / 2 * kLanesOf<A>);
+    return Join::join(hn::ConcatEven(tag, high, low), hn::ConcatOdd(tag, high, low));
+  }
+}
+
+struct Adding {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Add(a, b);
+  }
+};
+
+struct Maximizing {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Max(a, b);
+  }
+};
 
 }  // namespace serrate::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -31,6 +31,12 @@ struct Totals {
 // Shorter runs keep to one loop, as each loop's end is a mispredicted branch.
 inline constexpr std::int64_t kUnrolledVectors = 12;
 
+// The hardware's own prefetch stops at each page, and after each mispredicted branch.
+template <std::int64_t kElements, class T>
+HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance = 2048) {
+  for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)}; byte += kLine) prefetch(reinterpret_cast<const std::byte*>(x), distance + byte);
+}
+
 template <class T>
 struct SumFold {
   using A = Summed<T>;
@@ -40,23 +46,33 @@ struct SumFold {
 
   Reduce op;
 
-  HWY_INLINE void along(const T* x, std::int64_t n, const T* limit, Totals<A> to) const {
+  using Join = Adding;
+
+  // The result is the sum of these lanes.
+  HWY_INLINE V along(const T* x, std::int64_t n, const T* limit) const {
     if constexpr (std::is_same_v<T, Flag>) {
-      *to.value = count_set(reinterpret_cast<const std::uint8_t*>(x), n, reinterpret_cast<const std::uint8_t*>(limit));
+      const auto count = count_set(reinterpret_cast<const std::uint8_t*>(x), n, reinterpret_cast<const std::uint8_t*>(limit));
+      return hn::IfThenElseZero(first_lanes<A>(1), splat<A>(count));
     } else {
       V sum = splat<A>(0);
       std::int64_t i = 0;
       if (n >= kUnrolledVectors * kLanes) {
         V sums[] = {sum, sum, sum, sum};
         for (; i + 4 * kLanes < n; i += 4 * kLanes) {
+          fetch_ahead<4 * kLanes>(x + i);
           for (int k = 0; k < 4; ++k) sums[k] = hn::Add(sums[k], load_lanes<A>(x + i + k * kLanes));
         }
         sum = hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3]));
       }
-      for (; i + kLanes < n; i += kLanes) sum = hn::Add(sum, load_lanes<A>(x + i));
-      *to.value = hn::ReduceSum(hn::ScalableTag<A>(), hn::Add(sum, load_first<A>(x + i, n - i, limit)));
+      for (; i + kLanes < n; i += kLanes) {
+        fetch_ahead<kLanes>(x + i);
+        sum = hn::Add(sum, load_lanes<A>(x + i));
+      }
+      return hn::Add(sum, load_first<A>(x + i, n - i, limit));
     }
   }
+
+  static HWY_INLINE A joined(V lanes) { return hn::ReduceSum(hn::ScalableTag<A>(), lanes); }
 
   struct State {
     V sum;
@@ -117,14 +133,17 @@ struct ExtremeFold {
 
   HWY_INLINE V ordered(V x) const { return hn::Xor(x, splat<A>(reversal)); }
 
-  HWY_INLINE void along(const T* x, std::int64_t n, const T* limit, Totals<A> to) const {
-    const hn::ScalableTag<A> tag;
+  using Join = Maximizing;
+
+  // The result is the largest of these lanes, unless that `is_unsettled`. A NaN shows as infinity.
+  HWY_INLINE V along(const T* x, std::int64_t n, const T* limit) const {
     V best = splat<A>(kLeast);
-    Mask nan = hn::MaskFalse(tag);
+    Mask nan = hn::MaskFalse(hn::ScalableTag<A>());
     std::int64_t i = 0;
     if (n >= kUnrolledVectors * kLanes) {
       V other = best;
       for (; i + 4 * kLanes < n; i += 4 * kLanes) {
+        fetch_ahead<4 * kLanes>(x + i);
         V lanes[4];
         for (int k = 0; k < 4; ++k) lanes[k] = ordered(load_lanes<A>(x + i + k * kLanes));
         nan = hn::Or(nan, hn::Or(either_nan(lanes[0], lanes[1]), either_nan(lanes[2], lanes[3])));
@@ -134,22 +153,37 @@ struct ExtremeFold {
       best = hn::Max(best, other);
     }
     for (; i + kLanes < n; i += kLanes) {
+      fetch_ahead<kLanes>(x + i);
       const V lanes = ordered(load_lanes<A>(x + i));
       nan = hn::Or(nan, either_nan(lanes, lanes));
       best = hn::Max(best, lanes);
     }
-    const V last =
-        hn::IfThenElse(hn::FirstN(tag, n - i), ordered(load_first<A>(x + i, n - i, limit)), splat<A>(kLeast));
-    best = hn::MaxOfLanes(tag, hn::Max(best, last));
-    *to.value = hn::GetLane(best);
-    const bool has_nan = !hn::AllFalse(tag, hn::Or(nan, either_nan(last, last)));
-    // Which NaN, or which sign of zero, came first shows only in the element itself.
-    if (HWY_UNLIKELY(has_nan || (kFloating && *to.value == 0))) return find_first(x, n, to);
-    if (!wants_position) return;
+    const V last = ordered(load_first<A>(x + i, n - i, limit));
+    best = hn::IfThenElse(first_lanes<A>(n - i), hn::Max(best, last), best);
+    if constexpr (kFloating) return hn::IfThenElse(hn::Or(nan, either_nan(last, last)), splat<A>(-kLeast), best);
+    return best;
+  }
+
+  static HWY_INLINE A joined(V lanes) { return hn::ReduceMax(hn::ScalableTag<A>(), lanes); }
+
+  // Whether it is a NaN, or which sign of zero came first, shows only in the elements themselves.
+  static HWY_INLINE Mask is_unsettled(V best) {
+    if constexpr (kFloating) return hn::Or(hn::Eq(best, splat<A>(0)), hn::Eq(best, splat<A>(-kLeast)));
+    return hn::MaskFalse(hn::ScalableTag<A>());
+  }
+
+  // From the largest of the lanes to the element and its position.
+  HWY_INLINE void locate(const T* x, std::int64_t n, const T* limit, Totals<A> to) const {
+    const hn::ScalableTag<A> tag;
+    if constexpr (kFloating) {
+      if (HWY_UNLIKELY(*to.value == 0 || *to.value == -kLeast)) return find_first(x, n, to);
+    }
+    const V best = splat<A>(*to.value);
     std::int64_t at = 0;
-    while (at < i && hn::AllFalse(tag, hn::Eq(ordered(load_lanes<A>(x + at)), best))) at += kLanes;
-    const V found = at < i ? ordered(load_lanes<A>(x + at)) : last;
-    *to.position = static_cast<Position>(at + hn::FindKnownFirstTrue(tag, hn::Eq(found, best)));
+    while (at + kLanes < n && hn::AllFalse(tag, hn::Eq(ordered(load_lanes<A>(x + at)), best))) at += kLanes;
+    const Mask found = hn::Eq(ordered(load_first<A>(x + at, HWY_MIN(n - at, kLanes), limit)), best);
+    // An empty list has no use for its position, but needs a lane to find.
+    *to.position = static_cast<Position>(at + hn::FindKnownFirstTrue(tag, hn::Or(found, hn::Not(first_lanes<A>(kLanes - 1)))));
   }
 
   struct State {
@@ -192,14 +226,14 @@ struct ExtremeFold {
             hn::IfThenElse(hn::RebindMask(hn::ScalableTag<Position>(), mask), yes.position, no.position)};
   }
 
-  // The first NaN, or else the first zero.
+  // The first NaN, or else the first element that equals the value.
   HWY_NOINLINE void find_first(const T* x, std::int64_t n, Totals<A> to) const {
     const hn::ScalableTag<A> tag;
     reach(Branch::extreme_searched);
     for (const bool nan : {true, false}) {
       for (std::int64_t i = 0; i < n; i += kLanes) {
         const V lanes = ordered(load_first<A>(x + i, n - i));
-        const std::int64_t lane = hn::FindFirstTrue(tag, nan ? either_nan(lanes, lanes) : hn::Eq(lanes, hn::Zero(tag)));
+        const std::int64_t lane = hn::FindFirstTrue(tag, nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(*to.value)));
         if (lane < 0) continue;
         *to.value = hn::ExtractLane(lanes, lane);
         *to.position = static_cast<Position>(i + lane);

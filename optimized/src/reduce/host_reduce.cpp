@@ -31,6 +31,18 @@ bool has_strided_columns(const Reduction& job) {
   return job.columns.dim[0].stride[1] != size_of(job.operand[1].dtype) && job.columns.size > 1;
 }
 
+// In loops that a compiler can vectorise.
+template <class Length>
+HWY_NOINLINE void write_lengths(Lists lists, std::int64_t first, std::int64_t count, Length* __restrict lengths) {
+  if (lists.entries.data == nullptr) return void(std::fill_n(lengths, count, static_cast<Length>(lists.max_length)));
+  if (lists.entries.wide && lists.entries.step == sizeof(std::int64_t)) {
+    const std::int64_t* entries = reinterpret_cast<const std::int64_t*>(lists.entries.data) + first;
+    for (std::int64_t i = 0; i < count; ++i) lengths[i] = static_cast<Length>(entries[i + 1] - entries[i]);
+    return;
+  }
+  for (std::int64_t i = 0; i < count; ++i) lengths[i] = static_cast<Length>(lists.length(first + i));
+}
+
 template <class T, class Fold>
 class Reducer final : public ListFolder {
  public:
@@ -69,8 +81,7 @@ class Reducer final : public ListFolder {
   void fold(const Strip& strip, const Piece& piece, std::byte* partial) const override {
     Tile tile;
     if (along_) {
-      const Plane run = rows_in(job_, 1, strip, piece.list, piece.begin);
-      any_run(run, piece.end - piece.begin, tile.totals());
+      any_run(rows_in(job_, 1, strip, piece.list, piece.begin), piece.end - piece.begin, tile.totals(), false);
     } else {
       across(strip, piece.list, piece.begin, piece.end, tile.totals());
     }
@@ -87,11 +98,13 @@ class Reducer final : public ListFolder {
         const Totals<A> later = totals_in(partial + i * partial_bytes, strip.width);
         for (std::int64_t c = 0; c < strip.width; ++c) {
           const bool wins = i == 0 || (!(later.value[c] <= tile.value[c]) && tile.value[c] == tile.value[c]);
-          positions[c] = wins ? later.position[c] + (i << piece_shift) : positions[c];
+          positions[c] = wins ? (along_ ? 0 : later.position[c]) + (i << piece_shift) : positions[c];
           tile.value[c] = wins ? later.value[c] : tile.value[c];
         }
       }
       if (finds_position(job_.op)) {
+        // Along a list, only the piece that wins is searched.
+        if (along_) positions[0] = position_in_piece(strip, piece, positions[0] >> piece_shift);
         return write(strip, piece.list, 1, tile_of(positions, strip.width), Converter(DType::i64, DType::i64));
       }
     } else {
@@ -120,11 +133,16 @@ class Reducer final : public ListFolder {
     Totals<A> totals() { return {value, position}; }
   };
 
+  static constexpr bool kWeighs = !Fold::kChooses && std::is_floating_point_v<A>;
+
   struct Group {
-    const T* row[kGroupRows];
-    A weight[kGroupRows];
-    std::int64_t rows, position, step;
-    bool fresh;
+    const std::byte* first;
+    std::int64_t per_row;
+    const std::int64_t* offsets;  // if not null, instead of per_row
+    const A* weights;             // or null
+    std::int64_t count, position, step;
+
+    HWY_INLINE const T* row(std::int64_t i) const { return reinterpret_cast<const T*>(first + (kWeighs && offsets != nullptr ? offsets[i] : i * per_row)); }
   };
 
   static Totals<A> totals_in(std::byte* partial, std::int64_t width) {
@@ -158,7 +176,7 @@ class Reducer final : public ListFolder {
     }
   }
 
-  HWY_NOINLINE void any_run(Plane run, std::int64_t length, Totals<A> to) const {
+  HWY_NOINLINE void any_run(Plane run, std::int64_t length, Totals<A> to, bool with_position) const {
     alignas(kLine) T gathered[kGatherBytes / sizeof(T)];
     const T* x = reinterpret_cast<const T*>(run.data);
     if (run.down != sizeof(T)) {
@@ -166,26 +184,60 @@ class Reducer final : public ListFolder {
       copy_block(tile_of(gathered, 0), {run.data, run.down, 0}, length, 1, sizeof(T));
       x = gathered;
     }
-    fold_.along(x, length, x + length, to);
+    const V joined = splat<A>(*to.value = Fold::joined(fold_.along(x, length, x + length)));
+    *to.position = 0;
+    if constexpr (Fold::kChooses) {
+      if (with_position || !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined))) fold_.locate(x, length, x + length, to);
+    }
+  }
+
+  std::int64_t position_in_piece(const Strip& strip, const Piece& first, std::int64_t index) const {
+    const std::int64_t begin = first.begin + (index << piece_shift);
+    const std::int64_t end = index + 1 == first.count ? job_.lists[first.list + 1] : begin + (first.end - first.begin);
+    A value;
+    Position position;
+    any_run(rows_in(job_, 1, strip, first.list, begin), end - begin, {&value, &position}, true);
+    return begin - first.begin + position;
+  }
+
+  // Contiguous lists, as many at a time as there are lanes. `gap` bytes lie between them.
+  HWY_INLINE void contiguous_runs(const std::byte* x, const Position* lengths, std::int64_t gap, std::int64_t count, const T* limit, Totals<A> to) const {
+    const Fold fold = fold_;  // a copy stays in registers across the stores
+    alignas(kLine) A lanes[kLanes * kLanes]{};
+    const auto each = [&](const std::byte* run, std::int64_t first, auto f) HWY_ATTR {
+      for (std::int64_t i = first, last = std::min(first + kLanes, count); i < last; ++i) {
+        f(reinterpret_cast<const T*>(run), lengths[i], i);
+        run += lengths[i] * std::int64_t{sizeof(T)} + gap;
+      }
+      return run;
+    };
+    for (std::int64_t first = 0; first < count; first += kLanes) {
+      fetch_ahead<2 * kLanes>(reinterpret_cast<const T*>(x));
+      const std::byte* next = each(x, first, [&](const T* run, std::int64_t n, std::int64_t i) HWY_ATTR {
+        store_lanes(fold.along(run, n, limit), lanes + (i - first) * kLanes);
+      });
+      const V joined = joined_each<typename Fold::Join>(lanes);
+      store_lanes(joined, to.value + first);
+      if constexpr (Fold::kChooses) {
+        if (fold.wants_position || !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined))) {
+          each(x, first, [&](const T* run, std::int64_t n, std::int64_t i) HWY_ATTR { fold.locate(run, n, limit, to + i); });
+        }
+      }
+      x = next;
+    }
   }
 
   HWY_NOINLINE void lists_along(const Strip& strip, std::int64_t first, std::int64_t count, Totals<A> to) const {
-    const Lists lists = job_.lists;  // copies stay in registers across the stores
-    const ListOperand x = job_.operand[1];
-    const Fold fold = fold_;
-    const std::int64_t offset = strip.at[1];
-    const auto* limit = reinterpret_cast<const T*>(x.at(offset, lists.size - 1, lists.last));
+    const ListOperand& x = job_.operand[1];
     alignas(kLine) Position lengths[kTotals / 4 + kLanes];
-    for (std::int64_t i = 0, begin = lists[first]; i < count; ++i) {
-      const std::int64_t end = lists[first + i + 1];
-      std::byte* run = x.at(offset, first + i, begin);
-      if (HWY_LIKELY(x.per_row == sizeof(T))) {
-        fold.along(reinterpret_cast<const T*>(run), end - begin, limit, to + i);
-      } else {
-        any_run({run, 0, x.per_row}, end - begin, to + i);
+    write_lengths(job_.lists, first, count, lengths);
+    if (x.per_row == sizeof(T)) {
+      const auto* limit = reinterpret_cast<const T*>(x.at(strip.at[1], job_.lists.size - 1, job_.lists.last));
+      contiguous_runs(x.at(strip.at[1], first, job_.lists[first]), lengths, x.per_list, count, limit, to);
+    } else {
+      for (std::int64_t i = 0; i < count; ++i) {
+        any_run(rows_in(job_, 1, strip, first + i, job_.lists[first + i]), lengths[i], to + i, finds_position(job_.op));
       }
-      lengths[i] = static_cast<Position>(end - begin);
-      begin = end;
     }
     store_lanes(splat<Position>(0), lengths + count);
     for (std::int64_t i = 0; i < count; i += kLanes) {
@@ -213,85 +265,93 @@ class Reducer final : public ListFolder {
     const std::int64_t stacked = stacked_ > 1 && end - begin >= 4 * stacked_ ? (end - begin) & -stacked_ : 0;
     if (stacked > 0) {
       reach(Branch::reduce_stacked);
-      fold_rows({strip.at, strip.width * stacked_}, list, begin, 0, stacked, stacked_, to);
+      fold_rows({strip.at, strip.width * stacked_}, list, begin, 0, stacked, std::countr_zero<std::uint64_t>(stacked_), to);
       for (std::int64_t half = stacked_ / 2; half > 0; half /= 2) {
         for (std::int64_t c = 0; c < half * strip.width; c += kLanes) {
           Fold::store(Fold::merge(Fold::load(to + c), Fold::load(to + (c + half * strip.width)), half), to + c);
         }
       }
     }
-    if (stacked == 0 || stacked < end - begin) fold_rows(strip, list, begin, stacked, end - begin, 1, to);
+    if (stacked == 0 || stacked < end - begin) fold_rows(strip, list, begin, stacked, end - begin, 0, to);
   }
 
-  // Every `step`th of the rows [from, until) after `begin`.
+  // Every 2^step_shift of the rows [from, until) after `begin`.
   HWY_NOINLINE void fold_rows(const Strip& strip, std::int64_t list, std::int64_t begin, std::int64_t from,
-                              std::int64_t until, std::int64_t step, Totals<A> to) const {
+                              std::int64_t until, int step_shift, Totals<A> to) const {
     const ListOperand& x = job_.operand[1];
-    const std::byte* origin = x.at(strip.at[1], list, 0);
     const std::int64_t width = strip.width;
-    Group group;
-    group.step = step;
+    const bool gathers = width > 1 && has_strided_columns(job_);
+    const bool is_narrow = width <= 8 * kLanes && !gathers && job_.indices.data == nullptr && job_.weights.data == nullptr;
+    std::int64_t offsets[kGroupRows];
+    A weights[kGroupRows];
     do {
-      group.position = from;
-      group.fresh = from == 0;
-      std::int64_t rows = 0;
-      for (; rows < kGroupRows && from < until; ++rows, from += step) {
-        group.row[rows] = reinterpret_cast<const T*>(origin + (begin + from) * x.per_row);
-        group.weight[rows] = 1;
+      const std::int64_t count = std::min((until - from) >> step_shift, is_narrow ? INT64_MAX : kGroupRows);
+      Group group{x.at(strip.at[1], list, job_.indices.data != nullptr ? 0 : begin + from), x.per_row << step_shift, nullptr, nullptr, count, from, 1 << step_shift};
+      if constexpr (kWeighs) {
+        if (job_.indices.data != nullptr) group.offsets = look_up(group.first, begin + from, count, width, offsets);
+        if (job_.weights.data != nullptr) group.weights = weigh(begin + from, count, weights);
       }
-      group.rows = rows;
-      if constexpr (!Fold::kChooses && std::is_floating_point_v<A>) {
-        if (job_.indices.data != nullptr) look_up(origin, begin + group.position, width, group);
-        if (job_.weights.data != nullptr) weigh(begin + group.position, group);
-      }
-      width > 1 && has_strided_columns(job_) ? fold_gathered(group, width, to) : fold_group(group, width, to);
+      gathers ? fold_gathered(group, width, to) : fold_group(group, width, to);
+      from += count << step_shift;
     } while (from < until);
   }
 
-  HWY_INLINE void look_up(const std::byte* table, std::int64_t row, std::int64_t width, Group& group) const {
+  HWY_INLINE const std::int64_t* look_up(const std::byte* table, std::int64_t row, std::int64_t count, std::int64_t width, std::int64_t* offsets) const {
     constexpr std::int64_t kMostFetched = 8 * kLine;
     const std::int64_t fetched = std::min<std::int64_t>(width * sizeof(T), kMostFetched);
-    for (std::int64_t i = 0; i < group.rows; ++i) {
-      group.row[i] = reinterpret_cast<const T*>(table + job_.table.offset(job_.indices[row + i]));
-      const std::int64_t later = job_.table.offset(job_.indices[std::min(row + i + kGroupRows, job_.lists.last - 1)]);
+    const Axis axis = job_.table;
+    const Entries indices = job_.indices;
+    for (std::int64_t i = 0, last = job_.lists.last - 1; i < count; ++i) {
+      offsets[i] = axis.offset(indices[row + i]);
+      const std::int64_t later = axis.offset(indices[std::min(row + i + kGroupRows, last)]);
       for (std::int64_t byte = 0; byte < fetched; byte += kLine) prefetch(table, later + byte);
     }
+    return offsets;
   }
 
-  HWY_INLINE void weigh(std::int64_t row, Group& group) const {
-    T weights[kGroupRows]{};
-    for (std::int64_t i = 0; i < group.rows; ++i) weights[i] = *reinterpret_cast<const T*>(job_.weights.at(0, 0, row + i));
-    for (std::int64_t i = 0; i < kGroupRows; i += kLanes) store_lanes(load_lanes<A>(weights + i), group.weight + i);
+  HWY_INLINE const A* weigh(std::int64_t row, std::int64_t count, A* weights) const {
+    const auto* stored = reinterpret_cast<const T*>(job_.weights.at(0, 0, row));
+    T gathered[kGroupRows];
+    if (job_.weights.per_row != sizeof(T)) {
+      for (std::int64_t i = 0; i < count; ++i) gathered[i] = *reinterpret_cast<const T*>(job_.weights.at(0, 0, row + i));
+      stored = gathered;
+    }
+    for (std::int64_t i = 0; i < count; i += kLanes) store_lanes(load_first<A>(stored + i, count - i), weights + i);
+    return weights;
   }
 
-  HWY_NOINLINE void fold_gathered(Group& group, std::int64_t width, Totals<A> to) const {
+  HWY_NOINLINE void fold_gathered(Group group, std::int64_t width, Totals<A> to) const {
     reach(Branch::reduce_gathered);
     alignas(kLine) T gathered[kGroupRows][kStridedWidth];
-    for (std::int64_t i = 0; i < group.rows; ++i) {
-      copy_block(tile_of(gathered[i], 0), {tile_of(group.row[i], 0).data, job_.columns.dim[0].stride[1], 0}, width, 1,
+    for (std::int64_t i = 0; i < group.count; ++i) {
+      copy_block(tile_of(gathered[i], 0), {tile_of(group.row(i), 0).data, job_.columns.dim[0].stride[1], 0}, width, 1,
                  sizeof(T));
-      group.row[i] = gathered[i];
     }
+    group.first = tile_of(gathered[0], 0).data;
+    group.per_row = sizeof gathered[0];
+    group.offsets = nullptr;
     fold_group(group, width, to);
   }
 
   HWY_NOINLINE void fold_group(const Group& group, std::int64_t width, Totals<A> to) const {
+    // Narrow rows follow each other in memory. Wide ones are as many streams.
+    const std::int64_t ahead = group.offsets != nullptr ? 0 : group.per_row <= 512 ? std::max<std::int64_t>(2048, kGroupRows * group.per_row) : 256;
     std::int64_t column = 0;
-    for (; column + 4 * kLanes <= width; column += 4 * kLanes) fold_vectors<4>(group, column, 0, to + column);
-    for (; column + 2 * kLanes <= width; column += 2 * kLanes) fold_vectors<2>(group, column, 0, to + column);
-    for (; column < width; column += kLanes) fold_vectors<1>(group, column, width - column, to + column);
+    for (; column + 4 * kLanes <= width; column += 4 * kLanes) fold_vectors<4>(group, column, 0, ahead, to + column);
+    for (; column < width; column += kLanes) fold_vectors<1>(group, column, std::min(width - column, kLanes), ahead, to + column);
   }
 
   template <int kVectors>
-  HWY_INLINE void fold_vectors(const Group& group, std::int64_t column, std::int64_t left, Totals<A> to) const {
+  HWY_INLINE void fold_vectors(const Group group, std::int64_t column, std::int64_t left, std::int64_t ahead, Totals<A> to) const {
     const Fold fold = fold_;
     typename Fold::State state[kVectors];
-    for (int k = 0; k < kVectors; ++k) state[k] = group.fresh ? Fold::start() : Fold::load(to + k * kLanes);
-    for (std::int64_t i = 0, position = group.position; i < group.rows; ++i, position += group.step) {
-      const T* x = group.row[i] + column;
+    for (int k = 0; k < kVectors; ++k) state[k] = group.position == 0 ? Fold::start() : Fold::load(to + k * kLanes);
+    for (std::int64_t i = 0, position = group.position; i < group.count; ++i, position += group.step) {
+      const T* x = group.row(i) + column;
+      const A weight = kWeighs && group.weights != nullptr ? group.weights[i] : 1;
+      fetch_ahead<kVectors * kLanes>(x, ahead);
       for (int k = 0; k < kVectors; ++k) {
-        fold.add(state[k], kVectors == 1 ? load_first<A>(x, left) : load_lanes<A>(x + k * kLanes), group.weight[i],
-                 position);
+        fold.add(state[k], kVectors == 1 ? load_first<A>(x, left) : load_lanes<A>(x + k * kLanes), weight, position);
       }
     }
     for (int k = 0; k < kVectors; ++k) Fold::store(state[k], to + k * kLanes);

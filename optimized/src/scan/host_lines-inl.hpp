@@ -20,28 +20,6 @@ struct TileLists {
   std::int64_t count, width;
 };
 
-struct Adding {
-  template <class V>
-  static HWY_INLINE V join(V a, V b) {
-    return hn::Add(a, b);
-  }
-  template <class V>
-  static HWY_INLINE auto across(V a) {
-    return hn::ReduceSum(hn::DFromV<V>(), a);
-  }
-};
-
-struct Maximizing {
-  template <class V>
-  static HWY_INLINE V join(V a, V b) {
-    return hn::Max(a, b);
-  }
-  template <class V>
-  static HWY_INLINE auto across(V a) {
-    return hn::ReduceMax(hn::DFromV<V>(), a);
-  }
-};
-
 // Calls f(first element, end, place of the line's number), with the partial vector of a row first.
 template <class A, class F>
 HWY_INLINE void for_each_column_line(TileLists lists, F f) {
@@ -63,13 +41,16 @@ HWY_INLINE void fold_lines(TileLists lists, A identity, A* numbers, Load load) {
       store_lanes(total, numbers + place);
     });
   }
-  for (std::int64_t list = 0; list < lists.count; ++list) {
-    std::int64_t at = lists.starts[list];
-    const std::int64_t end = lists.starts[list + 1];
-    VectorOf<A> total = start;
-    for (; at + kLanesOf<A> < end; at += kLanesOf<A>) total = Join::join(total, load(at));
-    const auto inside = hn::FirstN(hn::ScalableTag<A>(), end - at);
-    numbers[list] = Join::across(hn::IfThenElse(inside, Join::join(total, load(at)), total));
+  alignas(kLine) A totals[kLanesOf<A> * kLanesOf<A>]{};
+  for (std::int64_t first = 0; first < lists.count; first += kLanesOf<A>) {
+    for (std::int64_t i = 0; i < HWY_MIN(kLanesOf<A>, lists.count - first); ++i) {
+      std::int64_t at = lists.starts[first + i];
+      const std::int64_t end = lists.starts[first + i + 1];
+      VectorOf<A> total = start;
+      for (; at + kLanesOf<A> < end; at += kLanesOf<A>) total = Join::join(total, load(at));
+      store_lanes(hn::IfThenElse(first_lanes<A>(end - at), Join::join(total, load(at)), total), totals + i * kLanesOf<A>);
+    }
+    store_lanes(joined_each<Join>(totals), numbers + first);
   }
 }
 

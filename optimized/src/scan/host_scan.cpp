@@ -101,11 +101,19 @@ class Scanner final : public ListFolder {
   static constexpr bool kFloating = std::is_floating_point_v<A>;
   static constexpr std::int64_t kCapacity = (64 << 10) / sizeof(A);
   // It also keeps the tiles from sharing the low bits of their addresses, which would stall loads behind stores.
-  static constexpr std::int64_t kSpill = 5 * kMaxBlockBytes / sizeof(A);
+  static constexpr std::int64_t kSpill = 3 * kMaxBlockBytes / sizeof(A);
+
+  struct Ahead {
+    const std::byte* data;
+    std::int64_t step;
+    HWY_INLINE void fetch(std::int64_t at) const { prefetch(data, at * step); }
+  };
 
   struct Tiles {
     alignas(kLine) A x[kCapacity + kSpill], second[kCapacity + kSpill], result[kCapacity + kSpill];
     alignas(kLine) A largest[kBatchNumbers + kSpill], sums[kBatchNumbers + kSpill];  // per list and column
+    // The passes fetch the lines that will be needed next, so that the memory works while they do.
+    Ahead next_x, next_second, out;
   };
 
   bool normalizes() const { return job_.op == Scan::softmax || job_.op == Scan::log_softmax; }
@@ -121,6 +129,14 @@ class Scanner final : public ListFolder {
   }
 
   void read(const Strip& strip, std::int64_t begin, std::int64_t end, Tiles& tiles) const {
+    const auto ahead = [&](int operand, std::int64_t row) {
+      const Plane rows = rows_in(job_, operand, strip, 0, row);
+      const std::int64_t size = size_of(job_.operand[operand].dtype);
+      return Ahead{rows.data, rows.down == strip.width * size ? size : 0};
+    };
+    tiles.out = ahead(0, begin);
+    tiles.next_x = ahead(1, end);
+    tiles.next_second = ahead(2, end);
     in_(tile_of(tiles.x, strip.width), rows_in(job_, 1, strip, 0, begin), strip.width, end - begin);
     if (job_.op != Scan::softmax_backward) return;
     in_(tile_of(tiles.second, strip.width), rows_in(job_, 2, strip, 0, begin), strip.width, end - begin);
@@ -130,7 +146,7 @@ class Scanner final : public ListFolder {
   HWY_NOINLINE static void find_largest(TileLists lists, Tiles& tiles) {
     if constexpr (kFloating) {
       fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
-                             [x = tiles.x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); });
+                             [x = tiles.x, next = tiles.next_x](std::int64_t at) HWY_ATTR { return next.fetch(at), load_lanes<A>(x + at); });
     }
   }
 
@@ -146,12 +162,15 @@ class Scanner final : public ListFolder {
 
   HWY_NOINLINE void find_sums(TileLists lists, Tiles& tiles) const {
     const A* x = tiles.x;
+    const Ahead out = tiles.out;
     if (kFloating && job_.op == Scan::softmax_backward) {
-      return fold_lines<Adding>(lists, A{0}, tiles.sums, [x, gradient = tiles.second](std::int64_t at) HWY_ATTR {
+      return fold_lines<Adding>(lists, A{0}, tiles.sums, [x, out, gradient = tiles.second, next = tiles.next_x](std::int64_t at) HWY_ATTR {
+        out.fetch(at);
+        next.fetch(at);
         return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
       });
     }
-    fold_lines<Adding>(lists, A{0}, tiles.sums, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); });
+    fold_lines<Adding>(lists, A{0}, tiles.sums, [x, out](std::int64_t at) HWY_ATTR { return out.fetch(at), load_lanes<A>(x + at); });
   }
 
   // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds.
@@ -176,7 +195,13 @@ class Scanner final : public ListFolder {
   HWY_NOINLINE void write(const Strip& strip, std::int64_t begin, std::int64_t end, TileLists lists, Tiles& tiles) const {
     const A* x = tiles.x;
     const A* second = tiles.second;
-    const auto map = [&](auto f) HWY_ATTR { map_lines(lists, tiles.sums, tiles.result, f); };
+    const auto map = [&](auto f) HWY_ATTR {
+      map_lines(lists, tiles.sums, tiles.result, [f, next = tiles.next_second, out = tiles.out](std::int64_t at, V& number) HWY_ATTR {
+        next.fetch(at);
+        out.fetch(at);
+        return f(at, number);
+      });
+    };
     if (job_.op == Scan::cumsum && lists.width > 1) {
       map([x](std::int64_t at, V& sum) HWY_ATTR { return sum = hn::Add(sum, load_lanes<A>(x + at)); });
     } else if (job_.op == Scan::cumsum) {
