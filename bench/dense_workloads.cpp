@@ -19,7 +19,9 @@ Argument scalar(Type type, double value) { return {.array = array_of(type, {}, {
 
 Call elementwise(const Op& op, Type type, std::int64_t n) {
   Random random(1);
-  Call call{.op = op.name, .inputs = {operand(type, {n}, random)}, .output = {{op.family == "predicate" ? Type::boolean : type, {n}}}};
+  Call call{.op = op.name,
+            .inputs = {operand(type, {n}, random)},
+            .output = {{op.family == "predicate" ? Type::boolean : type, {n}}}};
   if (op.name == "clamp") {
     call.inputs.insert(call.inputs.end(), {scalar(type, -50), scalar(type, 50)});
   } else if (op.family != "unary" && op.name != "logical_not" && op.name != "cast") {
@@ -34,12 +36,14 @@ void add_elementwise(std::vector<Workload>& all) {
     return Workload{op + "/" + name_of(type) + "/1e5", [=] { return elementwise(op_named(op), type, n); }};
   };
   for (const Op& op : ops()) {
-    if (op.family == "arithmetic" || op.family == "predicate") all.push_back(plain(op.name, op.name.starts_with("logical") ? Type::boolean : Type::f32));
+    if (op.family == "arithmetic" || op.family == "predicate")
+      all.push_back(plain(op.name, op.name.starts_with("logical") ? Type::boolean : Type::f32));
   }
   for (const Type type : {Type::f16, Type::bf16, Type::f64, Type::i32}) all.push_back(plain("add", type));
   for (const char* op : {"add", "maximum", "less", "where"}) all.push_back(large(plain(op, Type::f32, kMillion)));
 
-  const auto changed = [&](const std::string& op, const std::string& variant, const std::function<void(Call&)>& change) {
+  const auto changed = [&](const std::string& op, const std::string& variant,
+                           const std::function<void(Call&)>& change) {
     all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
                      Call call = elementwise(op_named(op), Type::f32, times * kElements);
                      change(call);
@@ -69,7 +73,8 @@ Call reduction(const Op& op, Type type, const Shape& shape) {
   const double fill = op.name == "all" ? 1 : 0;
   return {.op = op.name,
           .inputs = {is_mask ? random_argument(type, shape, random, fill, fill) : operand(type, shape, random)},
-          .output = {{op.name.starts_with("arg") ? Type::i64 : type, shape.size() == 1 ? Shape{} : Shape{shape[0], shape[2]}}},
+          .output = {{op.name.starts_with("arg") ? Type::i64 : type,
+                      shape.size() == 1 ? Shape{} : Shape{shape[0], shape[2]}}},
           .axis = 1,
           .variant = shape.size() == 1};
 }
@@ -83,7 +88,8 @@ void add_reductions(std::vector<Workload>& all) {
                    }});
   };
   for (const Op& op : ops()) {
-    if (op.family == "reduction") add(op, op.name == "any" || op.name == "all" ? Type::boolean : Type::f32, "1e5", {kElements});
+    if (op.family == "reduction")
+      add(op, op.name == "any" || op.name == "all" ? Type::boolean : Type::f32, "1e5", {kElements});
   }
   add(op_named("sum"), Type::f16, "half/1e5", {kElements});
   for (const char* name : {"sum", "max", "argmax"}) {
@@ -101,8 +107,12 @@ Call put_along_axis() {
   const Shape shape = {256, 4096};
   Random random(1);
   Array indices{Type::i64, shape};
-  for (std::int64_t row = 0; row < shape[0]; ++row) std::ranges::copy(permutation(Type::i64, shape[1], random).bits, std::back_inserter(indices.bits));
-  return {.op = "put_along_axis", .inputs = {operand(Type::f32, shape, random), {indices}}, .output = operand(Type::f32, shape, random), .axis = 1};
+  for (std::int64_t row = 0; row < shape[0]; ++row)
+    std::ranges::copy(permutation(Type::i64, shape[1], random).bits, std::back_inserter(indices.bits));
+  return {.op = "put_along_axis",
+          .inputs = {operand(Type::f32, shape, random), {indices}},
+          .output = operand(Type::f32, shape, random),
+          .axis = 1};
 }
 
 Call index_add(std::int64_t times) {

@@ -34,7 +34,8 @@ const std::map<std::string, Batch>& batches() {
 
 class ListCall {
  public:
-  ListCall(const std::string& op, const Batch& batch, std::int64_t times) : batch_(batch), op_(op_named(op)), call_{.op = op} {
+  ListCall(const std::string& op, const Batch& batch, std::int64_t times)
+      : batch_(batch), op_(op_named(op)), call_{.op = op} {
     const Shape once = batch.lengths();
     while (times-- > 0) lengths_.insert(lengths_.end(), once.begin(), once.end());
     call_.offsets = {offsets_of(lengths_)};
@@ -43,7 +44,9 @@ class ListCall {
   }
 
   Call make() {
-    call_.output.array = op_.family == "plan" || op_.family == "pairs" ? restructuring() : op_.family == "product" ? product() : other();
+    call_.output.array = op_.family == "plan" || op_.family == "pairs" ? restructuring()
+                         : op_.family == "product"                     ? product()
+                                                                       : other();
     return std::move(call_);
   }
 
@@ -55,12 +58,23 @@ class ListCall {
   }
   Array blank(std::int64_t rows) const { return blank(rows, batch_.type); }
 
-  void add(const Array& like, double low, double high) { call_.inputs.push_back(random_argument(like.type, like.shape, random_, low, high)); }
+  void add(const Array& like, double low, double high) {
+    call_.inputs.push_back(random_argument(like.type, like.shape, random_, low, high));
+  }
   void add(const Array& like) { add(like, op_.low, op_.high); }
+
+  // The values, or a table and its indices.
+  void add_rows() {
+    constexpr std::int64_t kTableRows = 20'000;
+    if (!op_.name.starts_with("embedding")) return add(blank(rows_));
+    add(blank(kTableRows));
+    add({Type::i64, {rows_}}, 0, kTableRows);
+  }
 
   Array restructuring() {
     const std::string& op = op_.name;
-    if (op == "jagged_cross" || op == "jagged_concat") call_.offsets.push_back(offsets_of({lengths_.rbegin(), lengths_.rend()}));
+    if (op == "jagged_cross" || op == "jagged_concat")
+      call_.offsets.push_back(offsets_of({lengths_.rbegin(), lengths_.rend()}));
     if (op_.family == "pairs") return {Type::i64, {2, planned_rows(call_)}};
     add(blank(rows_));
     call_.length = op == "jagged_top_k" ? 8 : 32;
@@ -77,13 +91,13 @@ class ListCall {
   Array product() {
     const std::int64_t width = batch_.columns[0];
     const Array matrices{batch_.type, {lists_, width, width}};
-    add(blank(rows_));
-    add(op_.name == "jagged_dot" ? blank(lists_) : op_.name == "jagged_dense_bmm" ? matrices : blank(rows_));
-    return op_.name == "jagged_dot" ? Array{batch_.type, {rows_}} : op_.name == "jagged_dense_bmm" ? blank(rows_) : matrices;
+    const bool is_dot = op_.name.ends_with("dot");
+    add_rows();
+    add(is_dot ? blank(lists_) : op_.name == "jagged_dense_bmm" ? matrices : blank(rows_));
+    return is_dot ? Array{batch_.type, {rows_}} : op_.name == "jagged_dense_bmm" ? blank(rows_) : matrices;
   }
 
   Array other() {
-    constexpr std::int64_t kTableRows = 20'000;
     const std::string& op = op_.name;
     if (op_.family == "numbering") return {Type::i64, {rows_}};
     if (op == "jagged_partition") return {Type::i64, {call_.length = 8, 4}};
@@ -91,8 +105,7 @@ class ListCall {
       add(blank(rows_, Type::boolean), op == "jagged_any" ? 0 : 0.98, op == "jagged_any" ? 1.02 : 2);
       return blank(lists_, Type::boolean);
     }
-    add(blank(op == "embedding_bag" ? kTableRows : op == "jagged_broadcast" ? lists_ : rows_));
-    if (op == "embedding_bag") add({Type::i64, {rows_}}, 0, kTableRows);
+    op == "jagged_broadcast" ? add(blank(lists_)) : add_rows();
     if (op == "jagged_softmax_backward") add(blank(rows_));
     if (op == "jagged_pool") add({batch_.type, {rows_}});
     if (op == "jagged_take") {
@@ -118,23 +131,27 @@ void add_list_workloads(std::vector<Workload>& all) {
   const auto add = [&](const std::vector<std::string>& names, const std::vector<std::string>& variants) {
     for (const std::string& name : names) {
       for (const std::string& variant : variants) {
-        const std::string op = name == "embedding_bag" ? name : "jagged_" + name;
-        all.push_back({.name = (op + "/").append(variant), .make = {},
-                       .make_times = [=](std::int64_t times) { return ListCall(op, batches().at(variant), times).make(); }});
+        const std::string op = name.starts_with("embedding") ? name : "jagged_" + name;
+        all.push_back({.name = (op + "/").append(variant), .make = {}, .make_times = [=](std::int64_t times) {
+                         return ListCall(op, batches().at(variant), times).make();
+                       }});
       }
     }
   };
   add({"sum", "max", "softmax", "filter"}, {"1d", "short", "uniform_32", "heavy_tail", "uniform_4", "one_huge"});
-  add({"mean", "argmax", "cumsum", "log_softmax", "softmax_backward", "broadcast", "select", "window", "concat"}, {"1d", "64"});
+  add({"mean", "argmax", "cumsum", "log_softmax", "softmax_backward", "broadcast", "select", "window", "concat"},
+      {"1d", "64"});
   add({"min", "argmin", "any", "all", "list_index", "local_index", "take", "partition"}, {"1d"});
   add({"sort", "argsort", "top_k"}, {"1d", "short"});
   add({"pairs", "cross"}, {"short"});
   add({"index_add"}, {"64"});
-  add({"pool", "embedding_bag", "dot"}, {"64", "128_bfloat16"});
+  add({"pool", "embedding_bag", "dot", "embedding_dot"}, {"64", "128_bfloat16"});
   add({"dense_bmm", "jagged_bmm"}, {"64", "long"});
   // The jobs are written for the default execution space.
   if (!is_default_space()) return;
-  all.push_back({.name = "attention/4096", .make = {}, .make_times = [](std::int64_t times) { return attention_call(4096 * times, 100'000); }});
+  all.push_back({.name = "attention/4096", .make = {}, .make_times = [](std::int64_t times) {
+                   return attention_call(4096 * times, 100'000);
+                 }});
   all.push_back({"dimuon/1e5", [] { return dimuon_call(100'000); }});
   all.push_back({"dimuon/1e7", [] { return dimuon_call(kMillion); }, 10});
 }

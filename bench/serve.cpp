@@ -13,8 +13,10 @@ using nlohmann::json;
 using serrate::detail::Tensor;
 
 json save(const Tensor& tensor, const std::filesystem::path& file) {
-  const auto scalar = std::as_bytes(std::span(&tensor.scalar, 1)).first(static_cast<std::size_t>(size_of(tensor.dtype)));
-  const std::vector<std::byte> bytes = tensor.is_scalar ? std::vector(scalar.begin(), scalar.end()) : read_bytes(tensor.data, bytes_of(tensor));
+  const auto scalar =
+      std::as_bytes(std::span(&tensor.scalar, 1)).first(static_cast<std::size_t>(size_of(tensor.dtype)));
+  const std::vector<std::byte> bytes =
+      tensor.is_scalar ? std::vector(scalar.begin(), scalar.end()) : read_bytes(tensor.data, bytes_of(tensor));
   std::ofstream stream(file, std::ios::binary);
   stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
   if (!stream) throw std::runtime_error("cannot write " + file.string());
@@ -51,9 +53,9 @@ json summary(const Instance& instance) {
           {"clip", call.bounds == Bounds::clip},
           {"in_place", call.output_inside >= 0},
           {"scalar", static_cast<double>(value_of(call.output.array.type, call.scalar))},
- {"family", instance.op.family},
- {"variant", call.variant},
- {"length", call.length},
+          {"family", instance.op.family},
+          {"variant", call.variant},
+          {"length", call.length},
           {"ulp", instance.op.ulp}};
 }
 

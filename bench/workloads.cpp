@@ -192,7 +192,7 @@ std::int64_t bytes_moved(const Call& call) {
     // These read only the rows that they choose.
     if (call.op == "jagged_take" || call.op == "jagged_select" || call.op == "jagged_window") {
       bytes += bytes_of(call.output) - bytes_of(call.inputs[0]);
-    } else if (call.op == "embedding_bag" || call.op == "attention") {
+    } else if (call.op.starts_with("embedding") || call.op == "attention") {
       const std::int64_t table = bytes_of(call.inputs[0]);
       bytes += call.inputs[1].array.shape[0] * (table / call.inputs[0].array.shape[0]) - table;
     }

@@ -21,7 +21,8 @@ Call broadcasting_call(const Op& op, const Recipe& recipe) {
     const bool is_mask = op.name.starts_with("logical") || (op.name == "where" && i == 2);
     Array array = is_mask ? d.mask(i == 0 ? d.type : mask_type(recipe.index_types), own) : d.values(own);
     // Operands that are drawn apart are seldom equal.
-    for (std::size_t at = 0; i == 1 && !is_mask && own == d.call.inputs[0].array.shape && at < array.bits.size(); at += 5) {
+    for (std::size_t at = 0; i == 1 && !is_mask && own == d.call.inputs[0].array.shape && at < array.bits.size();
+         at += 5) {
       array.bits[at] = d.call.inputs[0].array.bits[at];
     }
     d.add_input(std::move(array));
@@ -40,7 +41,8 @@ Call cast_call(const Op& op, const Recipe& recipe) {
   for (std::size_t i = 0; recipe.values == 3 && d.type != Type::boolean && i < x.bits.size(); i += 2) {
     const long double edge = (value_of(target, edges.bits[i]) + value_of(target, edges.bits[i] ^ i / 2 % 2)) / 2;
     if (!is_floating(d.type) && !(std::abs(edge) < 0x1p63L)) continue;
-    x.bits[i] = (bits_of(d.type, edge) + static_cast<Bits>(d.random.below(3) - 1)) & ~Bits{0} >> (64 - 8 * size_of(d.type));
+    x.bits[i] =
+        (bits_of(d.type, edge) + static_cast<Bits>(d.random.below(3) - 1)) & ~Bits{0} >> (64 - 8 * size_of(d.type));
   }
   d.add_input(x);
   return d.with_output_of({target, x.shape});

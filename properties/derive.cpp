@@ -99,7 +99,8 @@ void add_basic_properties(const Op& op, const std::function<Call(const Recipe&)>
 }
 
 void add_thread_independence(const Op& op, const std::function<Call(const Recipe&)>& valid) {
-  registry().push_back({op.name, "ignores_threads", [valid](const Recipe& r) { return SERRATE_CASE(check_thread_independence, valid(r)); }});
+  registry().push_back({op.name, "ignores_threads",
+                        [valid](const Recipe& r) { return SERRATE_CASE(check_thread_independence, valid(r)); }});
 }
 
 Deriver::Deriver(const Op& source, const Recipe& drawn)
@@ -185,7 +186,8 @@ Array Deriver::mask(Type mask_type, const Shape& shape) {
 }
 
 Array Deriver::indices(const Shape& shape, std::int64_t extent) {
-  Array drawn = mixed_values(index_type(0), shape, random, -3.0 * static_cast<double>(extent), 3.0 * static_cast<double>(extent));
+  Array drawn =
+      mixed_values(index_type(0), shape, random, -3.0 * static_cast<double>(extent), 3.0 * static_cast<double>(extent));
   for (Bits& bits : drawn.bits) {
     if (extent > 0 && (call.bounds == Bounds::check || recipe.values == 0)) {
       const std::int64_t index = recipe.values == 0 ? random.below(extent) : random.below(2 * extent) - extent;
@@ -244,7 +246,8 @@ Type mask_type(int choice) { return choice % 2 == 0 ? Type::boolean : Type::u8; 
 
 Type reduced_type(const Deriver& d) {
   if (d.op.name.ends_with("any") || d.op.name.ends_with("all")) return mask_type(d.recipe.index_types / 2);
-  return d.op.name.find("arg") != std::string::npos || (d.op.name.ends_with("sum") && !is_floating(d.type)) ? Type::i64 : d.type;
+  return d.op.name.find("arg") != std::string::npos || (d.op.name.ends_with("sum") && !is_floating(d.type)) ? Type::i64
+                                                                                                            : d.type;
 }
 
 void put_index_outside(Call& call, Array& indices, std::size_t at, std::int64_t extent, int fault) {

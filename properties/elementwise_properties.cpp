@@ -71,19 +71,22 @@ const Family scalar("scalar", [](const Op& op) {
   registry().push_back({op.name, "agrees", [&op](const Recipe& recipe) { return scalar_case(op, recipe); }});
 });
 
-const Family unary("unary", [](const Op& op) {
-  const auto valid = [&op](const Recipe& recipe) { return unary_call(op, recipe); };
-  add_basic_properties(op, valid, [](Call& call, int fault) { change_shape(call.output, fault); }, 0);
-  // An exact op owes the reference every bit already.
-  if (op.ulp > 0) {
-    registry().push_back({op.name, "ignores_layout",
-                          [valid](const Recipe& r) { return SERRATE_CASE(check_layout_independence, valid(r)); }});
-  }
-  if (std::set<std::string>{"ceil", "floor", "round", "trunc"}.contains(op.name)) {
-    registry().push_back(
-        {op.name, "is_idempotent", [valid](const Recipe& r) { return SERRATE_CASE(check_idempotence, valid(r)); }});
-  }
-}, 8);
+const Family unary(
+    "unary",
+    [](const Op& op) {
+      const auto valid = [&op](const Recipe& recipe) { return unary_call(op, recipe); };
+      add_basic_properties(op, valid, [](Call& call, int fault) { change_shape(call.output, fault); }, 0);
+      // An exact op owes the reference every bit already.
+      if (op.ulp > 0) {
+        registry().push_back({op.name, "ignores_layout",
+                              [valid](const Recipe& r) { return SERRATE_CASE(check_layout_independence, valid(r)); }});
+      }
+      if (std::set<std::string>{"ceil", "floor", "round", "trunc"}.contains(op.name)) {
+        registry().push_back(
+            {op.name, "is_idempotent", [valid](const Recipe& r) { return SERRATE_CASE(check_idempotence, valid(r)); }});
+      }
+    },
+    8);
 
 const Family masking("masking", [](const Op& op) {
   const auto valid = [&op](const Recipe& recipe) { return masked_fill_call(op, recipe); };

@@ -115,9 +115,13 @@ void spoil_scatter(Call& call, int fault) {
   }
 }
 
-const Family scatter("scatter", [](const Op& op) {
-  add_basic_properties(op, [&op](const Recipe& recipe) { return scatter_call(op, recipe); }, spoil_scatter, kNoInput);
-}, 2);
+const Family scatter(
+    "scatter",
+    [](const Op& op) {
+      add_basic_properties(
+          op, [&op](const Recipe& recipe) { return scatter_call(op, recipe); }, spoil_scatter, kNoInput);
+    },
+    2);
 
 const Family indexing("indexing", [](const Op& op) {
   const auto derive = op.name == "take" ? take_call : take_along_axis_call;

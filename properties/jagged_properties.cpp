@@ -15,7 +15,8 @@ struct Shapes {
 Shapes add_lists(Deriver& d) {
   const Recipe& recipe = d.recipe;
   const int depth = 1 + recipe.depth;
-  d.call.padding = {static_cast<serrate::Side>(recipe.broadcast % 2), static_cast<serrate::Keep>(recipe.broadcast / 2 % 2)};
+  d.call.padding = {static_cast<serrate::Side>(recipe.broadcast % 2),
+                    static_cast<serrate::Keep>(recipe.broadcast / 2 % 2)};
   // The first extent is left out, so that 1-D values are common.
   Shape columns(recipe.extents.begin() + std::min<std::ptrdiff_t>(std::ssize(recipe.extents), 1), recipe.extents.end());
   columns.resize(std::min<std::size_t>(columns.size(), static_cast<std::size_t>(7 - depth)));

@@ -4,9 +4,11 @@
 
 namespace properties {
 
-ListDeriver::ListDeriver(const Op& source, const Recipe& drawn, std::size_t most_axes, std::int64_t work) : Deriver(source, drawn) {
+ListDeriver::ListDeriver(const Op& source, const Recipe& drawn, std::size_t most_axes, std::int64_t work)
+    : Deriver(source, drawn) {
   // The first extent is left out, so that 1-D values are common.
-  columns.assign(recipe.extents.begin() + std::min<std::ptrdiff_t>(std::ssize(recipe.extents), 1), recipe.extents.end());
+  columns.assign(recipe.extents.begin() + std::min<std::ptrdiff_t>(std::ssize(recipe.extents), 1),
+                 recipe.extents.end());
   columns.resize(std::min(columns.size(), most_axes));
   columns = fitted(columns, recipe.axis % 2 == 0 ? 6 : budget / 8);
   room_ = std::max<std::int64_t>(budget / std::max<std::int64_t>(count(columns), 1) / work, 2);
@@ -36,7 +38,8 @@ void spoil_lists(Call& call, int fault) {
   Shape shape = argument.array.shape;
   if (fault % 4 == 0) {
     Bits rows = call.output.array.shape[0];
-    for (const Argument& input : call.inputs) rows = std::max<Bits>(rows, input.array.shape.empty() ? 0 : input.array.shape[0]);
+    for (const Argument& input : call.inputs)
+      rows = std::max<Bits>(rows, input.array.shape.empty() ? 0 : input.array.shape[0]);
     call.offsets[static_cast<std::size_t>(fault / 4) % call.offsets.size()].array.bits.back() = rows + 1;
   } else if (fault % 4 == 1 && shape.size() > 1) {
     ++shape.back();

@@ -47,16 +47,19 @@ Call product_call(const Op& op, const Recipe& recipe) {
   constexpr std::int64_t kMostCells[] = {12, 600, 5000, 40000};
   Shape sizes(recipe.other_extents.begin(), recipe.other_extents.end());
   sizes.resize(2, 5);
-  if (op.name == "jagged_dot") sizes[1] = 1;
+  const bool is_dot = op.name.ends_with("dot");
+  if (is_dot) sizes[1] = 1;
   sizes = Deriver::fitted(sizes, kMostCells[(recipe.budget + 6) / 7]);
   const auto [inner, outer] = std::pair(sizes[0], sizes[1]);
   ListDeriver d(op, recipe, 0, 1 + std::max({inner * outer / 16, inner / 2, outer / 2}));
-  d.add_input(d.values_to_fold({d.rows, inner}));
+  const bool looks_up = op.name == "embedding_dot";
+  const std::int64_t table = 1 + recipe.fault % 20;
+  d.add_input(d.values_to_fold({looks_up ? table : d.rows, inner}));
+  if (looks_up) d.add_input(d.indices({d.rows}, table));
   if (op.name == "jagged_jagged_bmm") {
     d.add_input(d.values_to_fold({d.rows, outer}));
     return d.with_output({d.lists, inner, outer});
   }
-  const bool is_dot = op.name == "jagged_dot";
   d.add_input(d.values_to_fold(is_dot ? Shape{d.lists, inner} : Shape{d.lists, inner, outer}));
   return d.with_output(is_dot ? Shape{d.rows} : Shape{d.rows, outer});
 }
@@ -73,7 +76,8 @@ Call elements_call(const Op& op, const Recipe& recipe) {
   const Shape groups = integers_of(d.call.offsets.back().array);
   for (std::int64_t list = 0; list < d.lists; ++list) {
     const std::int64_t length = lists[list + 1] - lists[list];
-    for (std::int64_t i = d.call.variant ? groups[list] : list; i < (d.call.variant ? groups[list + 1] : list + 1); ++i) {
+    for (std::int64_t i = d.call.variant ? groups[list] : list; i < (d.call.variant ? groups[list + 1] : list + 1);
+         ++i) {
       positions[i] = recipe.bounds == 0 && length > 0 ? d.random.below(length) : d.random.below(length + 1) - 1;
     }
   }
@@ -100,11 +104,14 @@ void spoil(Call& call, int fault) {
   const bool per_list = call.op == "jagged_take" && call.offsets.size() == 1;
   const std::size_t list = static_cast<std::size_t>(fault / 16) % lists.size();
   const bool has_index = list + 1 < lists.size() && (per_list || groups[list] < groups[list + 1]);
-  if (fault % 2 == 0 || !has_index || (call.op != "embedding_bag" && call.op != "jagged_take")) return spoil_lists(call, fault / 2);
+  if (fault % 2 == 0 || !has_index || (!call.op.starts_with("embedding") && call.op != "jagged_take"))
+    return spoil_lists(call, fault / 2);
   Array& indices = call.inputs[1].array;
   const std::size_t at = per_list ? list : static_cast<std::size_t>(groups[list]);
-  if (call.op == "embedding_bag") return put_index_outside(call, indices, at, call.inputs[0].array.shape[0], fault / 2);
-  indices.bits[at] = bits_of(indices.type, fault % 4 == 1 ? -2 : static_cast<long double>(lists[list + 1] - lists[list]));
+  if (call.op.starts_with("embedding"))
+    return put_index_outside(call, indices, at, call.inputs[0].array.shape[0], fault / 2);
+  indices.bits[at] =
+      bits_of(indices.type, fault % 4 == 1 ? -2 : static_cast<long double>(lists[list + 1] - lists[list]));
 }
 
 template <Call (*kDerive)(const Op&, const Recipe&)>
@@ -112,7 +119,8 @@ void add(const Op& op) {
   const auto valid = [&op](const Recipe& recipe) { return kDerive(op, recipe); };
   add_basic_properties(op, valid, spoil, op.family == "scan" ? kAnyInput : kNoInput);
   // The others owe the reference every bit.
-  if (op.computes && (op.family != "list_reduction" || op.name == "jagged_sum" || op.name == "jagged_mean")) add_thread_independence(op, valid);
+  if (op.computes && (op.family != "list_reduction" || op.name == "jagged_sum" || op.name == "jagged_mean"))
+    add_thread_independence(op, valid);
 }
 
 const Family list_reduction("list_reduction", add<reduction_call>, 4);

@@ -68,7 +68,8 @@ std::uint64_t seed_for(const Property& property, std::uint64_t seed) {
 
 nlohmann::json run(const Options& options, const Property& property) {
   const auto start = std::chrono::steady_clock::now();
-  // The reference's verdict is what finds faults, so the other laws get fewer cases. So do ops that share their kernels.
+  // The reference's verdict is what finds faults, so the other laws get fewer cases. So do ops that share their
+  // kernels.
   const int share = (property.law == "agrees" ? 1 : 4) * property.share;
   const int wanted = (options.cases + share - 1) / share;
   std::string failure;

@@ -19,7 +19,8 @@ void add_choice(ListDeriver& d) {
   if (op == "jagged_filter" || (op == "jagged_index_add" && d.call.variant)) return d.add_input(d.mask(mask, {d.rows}));
   if (op == "jagged_window") {
     const bool is_scalar = !d.call.variant;
-    d.add_input(mixed_values(is_scalar ? Type::i64 : d.index_type(0), is_scalar ? Shape{} : Shape{d.lists}, d.random, -12, 12));
+    d.add_input(
+        mixed_values(is_scalar ? Type::i64 : d.index_type(0), is_scalar ? Shape{} : Shape{d.lists}, d.random, -12, 12));
     d.call.inputs[1].is_scalar = is_scalar;
   } else if (d.recipe.in_place != 0) {
     d.add_input(d.mask(mask, {d.lists}));
@@ -81,23 +82,33 @@ Call partition_call(const Op& op, const Recipe& recipe) {
   return d.call;
 }
 
-const Family plan("plan", [](const Op& op) {
-  add_basic_properties(op, [&op](const Recipe& recipe) { return plan_call(op, recipe); }, spoil_plan, kNoInput);
-}, 2);
+const Family plan(
+    "plan",
+    [](const Op& op) {
+      add_basic_properties(op, [&op](const Recipe& recipe) { return plan_call(op, recipe); }, spoil_plan, kNoInput);
+    },
+    2);
 
-const Family pairs("pairs", [](const Op& op) {
-  const auto spoil = [](Call& call, int /*fault*/) {
-    // Lists that do not match, or one with more pairs than can be counted.
-    if (call.op == "jagged_cross") return replace(call.offsets[1], {call.offsets[0].array.shape[0] + 1});
-    call.offsets[0] = {vector_of(Type::i64, {0, std::int64_t{1} << 32})};
-  };
-  add_basic_properties(op, [&op](const Recipe& recipe) { return pairs_call(op, recipe); }, spoil, kNoInput);
-}, 4);
+const Family pairs(
+    "pairs",
+    [](const Op& op) {
+      const auto spoil = [](Call& call, int /*fault*/) {
+        // Lists that do not match, or one with more pairs than can be counted.
+        if (call.op == "jagged_cross") return replace(call.offsets[1], {call.offsets[0].array.shape[0] + 1});
+        call.offsets[0] = {vector_of(Type::i64, {0, std::int64_t{1} << 32})};
+      };
+      add_basic_properties(op, [&op](const Recipe& recipe) { return pairs_call(op, recipe); }, spoil, kNoInput);
+    },
+    4);
 
-const Family partition("partition", [](const Op& op) {
-  add_basic_properties(op, [&op](const Recipe& recipe) { return partition_call(op, recipe); },
-                       [](Call& call, int fault) { call.length = -(fault % 2); }, kNoInput);
-}, 8);
+const Family partition(
+    "partition",
+    [](const Op& op) {
+      add_basic_properties(
+          op, [&op](const Recipe& recipe) { return partition_call(op, recipe); },
+          [](Call& call, int fault) { call.length = -(fault % 2); }, kNoInput);
+    },
+    8);
 
 }  // namespace
 }  // namespace properties

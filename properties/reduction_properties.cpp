@@ -18,7 +18,8 @@ Call reduction_call(const Op& op, const Recipe& recipe) {
     if (reduced && needs_elements(op.name)) shape[a] = std::max<std::int64_t>(shape[a], 1);
     if (!reduced || recipe.bounds == 2) out.push_back(reduced ? 1 : shape[a]);
   }
-  if (!shape.empty() && recipe.skew > 0 && count(shape) > 0) shape[axis] += std::min<std::int64_t>(2 * recipe.skew, d.budget * shape[axis] / count(shape));
+  if (!shape.empty() && recipe.skew > 0 && count(shape) > 0)
+    shape[axis] += std::min<std::int64_t>(2 * recipe.skew, d.budget * shape[axis] / count(shape));
   d.add_input(d.values_to_fold(shape));
   return d.with_output_of({reduced_type(d), out});
 }
@@ -40,11 +41,14 @@ void spoil(Call& call, int fault) {
   }
 }
 
-const Family reduction("reduction", [](const Op& op) {
-  const auto valid = [&op](const Recipe& recipe) { return reduction_call(op, recipe); };
-  add_basic_properties(op, valid, spoil, kNoInput);
-  if (op.name == "sum" || op.name == "mean") add_thread_independence(op, valid);
-}, 4);
+const Family reduction(
+    "reduction",
+    [](const Op& op) {
+      const auto valid = [&op](const Recipe& recipe) { return reduction_call(op, recipe); };
+      add_basic_properties(op, valid, spoil, kNoInput);
+      if (op.name == "sum" || op.name == "mean") add_thread_independence(op, valid);
+    },
+    4);
 
 }  // namespace
 }  // namespace properties

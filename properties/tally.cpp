@@ -12,7 +12,8 @@ Tally::Tally() {
   harness::on_checked_run = [this](const harness::Call& call, Path path) {
     serrate::detail::reached_branches = branches_[path].data();
     if (reference::count(call.output.array.shape) > 0)
-      ++cases[call.op][harness::name_of((call.inputs.empty() ? call.output : call.inputs[0]).array.type)][name_of(path)];
+      ++cases[call.op][harness::name_of((call.inputs.empty() ? call.output : call.inputs[0]).array.type)]
+             [name_of(path)];
   };
 }
 

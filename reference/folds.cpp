@@ -59,7 +59,8 @@ std::vector<Real> reals(const Array& array) {
 
 class Results {
  public:
-  explicit Results(const Array& out) : estimate_{out, std::vector<Real>(out.bits.size()), std::vector<Real>(out.bits.size(), -1)} {}
+  explicit Results(const Array& out)
+      : estimate_{out, std::vector<Real>(out.bits.size()), std::vector<Real>(out.bits.size(), -1)} {}
 
   void set(std::int64_t i, Number number) {
     estimate_.array.bits[i] = bits_of(estimate_.array.type, number.exact);
@@ -116,7 +117,8 @@ Estimate for_each_line(const Array& values, const Offsets& lists, const Array& o
     line.first = lists[line.list];
     for (line.column = 0; line.column < line.columns; ++line.column) {
       line.x.clear();
-      for (std::int64_t row = line.first; row < lists[line.list + 1]; ++row) line.x.push_back(value_of(values.type, rows(row, line.column)));
+      for (std::int64_t row = line.first; row < lists[line.list + 1]; ++row)
+        line.x.push_back(value_of(values.type, rows(row, line.column)));
       f(line, results);
     }
   }
@@ -141,7 +143,8 @@ Estimate reduce(const std::string& name, const Array& x, std::optional<int> axis
 Estimate jagged_reduce(const std::string& name, const Array& values, const Offsets& lists, std::optional<Bits> empty,
                        const Array& out) {
   return for_each_line(values, lists, out, [&](const Line& line, Results& results) {
-    results.set(line.place_of_list(), empty && line.x.empty() ? Number{value_of(out.type, *empty)} : reduced(name, values.type, line.x));
+    results.set(line.place_of_list(),
+                empty && line.x.empty() ? Number{value_of(out.type, *empty)} : reduced(name, values.type, line.x));
   });
 }
 
@@ -151,7 +154,8 @@ Estimate jagged_cumsum(const Array& values, const Offsets& lists, const Array& o
     Bits integer = 0;
     for (std::size_t i = 0; i < line.x.size(); ++i) {
       sum.add(line.x[i]);
-      results.set(line.place_of(i), is_floating(out.type) ? sum.blocked(Precision(out.type)) : wrapped(integer += bits_of(Type::i64, line.x[i])));
+      results.set(line.place_of(i), is_floating(out.type) ? sum.blocked(Precision(out.type))
+                                                          : wrapped(integer += bits_of(Type::i64, line.x[i])));
     }
   });
 }
@@ -170,7 +174,8 @@ Estimate jagged_softmax(const Array& values, const Offsets& lists, bool logarith
       const Real distance = std::isinf(line.x[i]) ? 0 : largest - line.x[i];
       const Real error = (units + 3 * distance) * precision.unit;
       const Real share = powers[i] / sum.value;
-      results.set(line.place_of(i), logarithm ? Number{line.x[i] - largest - log, error} : Number{share, share * error + 2 * precision.least});
+      results.set(line.place_of(i), logarithm ? Number{line.x[i] - largest - log, error}
+                                              : Number{share, share * error + 2 * precision.least});
     }
   });
 }
@@ -187,7 +192,8 @@ Estimate jagged_softmax_backward(const Array& softmax, const Array& gradient, co
       difference.add(-g[line.place_of(i)]);
       const auto [exact, slack] = difference.within(units, precision);
       const bool is_bounded = std::isfinite(slack) && std::isfinite(line.x[i]);
-      results.set(line.place_of(i), {-exact * line.x[i], is_bounded ? slack * std::abs(line.x[i]) + precision.least : kInfinity});
+      results.set(line.place_of(i),
+                  {-exact * line.x[i], is_bounded ? slack * std::abs(line.x[i]) + precision.least : kInfinity});
     }
   });
 }

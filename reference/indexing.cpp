@@ -64,7 +64,8 @@ Array put_along_axis(const Array& values, const Array& indices, int axis, Bounds
   auto to = around(out, a);
   for (std::size_t i = 0; i < from.shape(0); ++i) {
     for (std::size_t j = 0; j < from.shape(1); ++j) {
-      for (std::size_t k = 0; k < from.shape(2); ++k) to(i, position(indices.type, index(i, j, k), out.shape[a], bounds), k) = from(i, j, k);
+      for (std::size_t k = 0; k < from.shape(2); ++k)
+        to(i, position(indices.type, index(i, j, k), out.shape[a], bounds), k) = from(i, j, k);
     }
   }
   return out;
@@ -74,8 +75,11 @@ Array index_add(const Array& values, const Array& indices, int axis, Bounds boun
   if (values.bits.empty()) return out;
   const std::size_t a = from_front(axis, out.shape);
   std::map<std::int64_t, std::vector<std::int64_t>> sources;
-  for (std::int64_t j = 0; const Bits index : indices.bits) sources[position(indices.type, index, out.shape[a], bounds)].push_back(j++);
-  const auto slice = [&](const Array& array, std::int64_t j) { return take(array, vector_of(Type::i64, {j}), axis, Bounds::check); };
+  for (std::int64_t j = 0; const Bits index : indices.bits)
+    sources[position(indices.type, index, out.shape[a], bounds)].push_back(j++);
+  const auto slice = [&](const Array& array, std::int64_t j) {
+    return take(array, vector_of(Type::i64, {j}), axis, Bounds::check);
+  };
   auto to = around(out, a);
   for (const auto& [target, rows] : sources) {
     std::vector<Array> terms = {slice(out, target)};

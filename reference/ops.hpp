@@ -104,6 +104,7 @@ std::vector<std::int64_t> local_index(const Offsets& lists, std::vector<std::int
 std::vector<std::int64_t> partition(const Offsets& lists, std::int64_t parts);
 
 // Those rows of the values, or `fill` for -1, into `out` from row `first` on.
-Array with_rows(Array out, std::int64_t first, const Array& values, const std::vector<std::int64_t>& rows, Bits fill = 0);
+Array with_rows(Array out, std::int64_t first, const Array& values, const std::vector<std::int64_t>& rows,
+                Bits fill = 0);
 
 }  // namespace reference

@@ -41,8 +41,9 @@ Selection filter(const Offsets& lists, const Array& mask) {
 
 Selection select(const Offsets& lists, const Array& indices_or_mask, Bounds bounds) {
   const std::int64_t size = std::ssize(lists) - 1;
-  const Rows chosen = size_of(indices_or_mask.type) == 1 ? filter({0, size}, indices_or_mask).rows
-                                                         : integers_of(take(vector_of(Type::i64, counting(0, size)), indices_or_mask, 0, bounds));
+  const Rows chosen = size_of(indices_or_mask.type) == 1
+                          ? filter({0, size}, indices_or_mask).rows
+                          : integers_of(take(vector_of(Type::i64, counting(0, size)), indices_or_mask, 0, bounds));
   return selection(chosen.size(), [&](std::size_t i) { return rows_in(lists, chosen[i]); });
 }
 
@@ -51,7 +52,8 @@ Selection window(const Offsets& lists, const Array& starts, std::int64_t length)
     const long double start = value_of(starts.type, starts.bits[starts.shape.empty() ? 0 : list]);
     const long double first = start + static_cast<long double>(lists[start < 0 ? list + 1 : list]);
     Rows rows = rows_in(lists, list);
-    std::erase_if(rows, [&](long double row) { return row < first || row - first >= static_cast<long double>(length); });
+    std::erase_if(rows,
+                  [&](long double row) { return row < first || row - first >= static_cast<long double>(length); });
     return rows;
   });
 }
@@ -59,10 +61,13 @@ Selection window(const Offsets& lists, const Array& starts, std::int64_t length)
 Selection sorted(const Array& values, const Offsets& lists, bool descending, std::int64_t most) {
   std::vector<long double> x;
   for (const Bits bits : values.bits) x.push_back(value_of(values.type, bits));
-  const auto less = [&](std::int64_t a, std::int64_t b) { return x[a] < x[b] || (std::isnan(x[b]) && !std::isnan(x[a])); };
+  const auto less = [&](std::int64_t a, std::int64_t b) {
+    return x[a] < x[b] || (std::isnan(x[b]) && !std::isnan(x[a]));
+  };
   return selection(lists.size() - 1, [&](std::size_t list) {
     Rows rows = rows_in(lists, list);
-    std::ranges::stable_sort(rows, [&](std::int64_t a, std::int64_t b) { return descending ? less(b, a) : less(a, b); });
+    std::ranges::stable_sort(rows,
+                             [&](std::int64_t a, std::int64_t b) { return descending ? less(b, a) : less(a, b); });
     rows.resize(std::min(most, std::ssize(rows)));
     return rows;
   });
@@ -81,7 +86,8 @@ std::pair<Selection, Selection> pairs(const Offsets& a, const Offsets* b) {
     return selection(a.size() - 1, [&](std::size_t list) {
       Rows rows;
       for (const std::int64_t i : rows_in(a, list)) {
-        for (const std::int64_t j : b != nullptr ? rows_in(*b, list) : counting(i + 1, a[list + 1])) rows.push_back(first ? i : j);
+        for (const std::int64_t j : b != nullptr ? rows_in(*b, list) : counting(i + 1, a[list + 1]))
+          rows.push_back(first ? i : j);
       }
       return rows;
     });
@@ -101,7 +107,10 @@ Rows rows_at(const Offsets& lists, const Array& indices, const Offsets* index_li
 }
 
 Rows list_index(const Offsets& lists) {
-  return selection(lists.size() - 1, [&](std::size_t list) { return Rows(lists[list + 1] - lists[list], static_cast<std::int64_t>(list)); }).rows;
+  return selection(
+             lists.size() - 1,
+             [&](std::size_t list) { return Rows(lists[list + 1] - lists[list], static_cast<std::int64_t>(list)); })
+      .rows;
 }
 
 Rows local_index(const Offsets& lists, Rows rows) {

@@ -102,7 +102,8 @@ class Sweep {
       const Tuned tuned(path, 0, false);
       op_.run({call, {tensor(in_)}, tensor(out_)});
       outputs.push_back(out_.read());
-      if (outputs.size() > 1 && std::memcmp(outputs[0].data(), outputs.back().data(), x_.size() * sizeof(Word)) == 0) outputs.pop_back();
+      if (outputs.size() > 1 && std::memcmp(outputs[0].data(), outputs.back().data(), x_.size() * sizeof(Word)) == 0)
+        outputs.pop_back();
     }
     constexpr std::int64_t kCost = 1000;
     serrate::detail::for_each_chunk(host_exec(), "accuracy", std::ssize(x_), kCost,

@@ -96,19 +96,30 @@ TEST(KnownFault, OffsetsThatStartAboveZero_Awkward1406) {
 }
 
 TEST(KnownFault, OutputUnwrittenForAnEmptyGroup_PyTorch31421) {
-  const Call call{.op = "jagged_jagged_bmm", .inputs = {{floats({2, 1}, {1, 2})}, {floats({2, 1}, {3, 4})}}, .offsets = {{integers({0, 0, 2})}}};
+  const Call call{.op = "jagged_jagged_bmm",
+                  .inputs = {{floats({2, 1}, {1, 2})}, {floats({2, 1}, {3, 4})}},
+                  .offsets = {{integers({0, 0, 2})}}};
   EXPECT_EQ(gives(call, floats({2, 1, 1}, {0, 11})), "");
 }
 
 TEST(KnownFault, SixteenBitAccumulator_PyTorch83863_NumPy15785) {
-  const auto ones = [](Type type, const Shape& shape) { return Argument{array_of(type, shape, Values(count(shape), 1))}; };
+  const auto ones = [](Type type, const Shape& shape) {
+    return Argument{array_of(type, shape, Values(count(shape), 1))};
+  };
   const Array sum = array_of(Type::f16, {1}, {2500});
   EXPECT_EQ(gives({.op = "sum", .inputs = {ones(Type::f16, {2500})}}, sum), "");
-  EXPECT_EQ(gives({.op = "jagged_sum", .inputs = {ones(Type::f16, {2500})}, .offsets = {{integers({0, 2500})}}}, sum), "");
-  EXPECT_EQ(gives({.op = "jagged_dense_bmm", .inputs = {ones(Type::bf16, {1, 300}), ones(Type::bf16, {1, 300, 2})}, .offsets = {{integers({0, 1})}}},
-                  array_of(Type::bf16, {1, 2}, {300, 300})), "");
-  EXPECT_EQ(gives({.op = "jagged_jagged_bmm", .inputs = {ones(Type::bf16, {300, 1}), ones(Type::bf16, {300, 1})}, .offsets = {{integers({0, 300})}}},
-                  array_of(Type::bf16, {1, 1, 1}, {300})), "");
+  EXPECT_EQ(gives({.op = "jagged_sum", .inputs = {ones(Type::f16, {2500})}, .offsets = {{integers({0, 2500})}}}, sum),
+            "");
+  EXPECT_EQ(gives({.op = "jagged_dense_bmm",
+                   .inputs = {ones(Type::bf16, {1, 300}), ones(Type::bf16, {1, 300, 2})},
+                   .offsets = {{integers({0, 1})}}},
+                  array_of(Type::bf16, {1, 2}, {300, 300})),
+            "");
+  EXPECT_EQ(gives({.op = "jagged_jagged_bmm",
+                   .inputs = {ones(Type::bf16, {300, 1}), ones(Type::bf16, {300, 1})},
+                   .offsets = {{integers({0, 300})}}},
+                  array_of(Type::bf16, {1, 1, 1}, {300})),
+            "");
 }
 
 TEST(KnownFault, SoftmaxFarFromZero_Kokkos1048) {
@@ -131,8 +142,11 @@ TEST(KnownFault, SumDependsOnAxisAndThreads_NumPy22956) {
 
 TEST(KnownFault, LocalIndexReadsTheNextList) {
   const auto with = [](long double position) {
-    return Call{.op = "jagged_take", .inputs = {{floats({1, 2, 3})}, {integers({position, -1})}}, .offsets = {{integers({0, 2, 3})}},
-                .output = {{Type::f32, {2}}}, .scalar = bits_of(Type::f32, 9)};
+    return Call{.op = "jagged_take",
+                .inputs = {{floats({1, 2, 3})}, {integers({position, -1})}},
+                .offsets = {{integers({0, 2, 3})}},
+                .output = {{Type::f32, {2}}},
+                .scalar = bits_of(Type::f32, 9)};
   };
   EXPECT_EQ(gives(with(1), floats({2, 9})), "");
   expect_error(with(2), "index 2 at position 0 of indices is outside list 0, which has length 2");

@@ -194,7 +194,8 @@ TEST(Large, ScansProductsAndSorts) {
     EXPECT_EQ(values_of(last_rows(out)), (Values{3, 4, 6}));
     serrate::jagged_sort(Exec(), x, lists, out);
     EXPECT_EQ(values_of(last_rows(out)), (Values{1, 2, 3}));
-    serrate::jagged_dot(Exec(), View<serrate::half**>(x.data(), kCount, 1), lists, filled(View<serrate::half**>("two", 1, 1), {2}), out);
+    serrate::jagged_dot(Exec(), View<serrate::half**>(x.data(), kCount, 1), lists,
+                        filled(View<serrate::half**>("two", 1, 1), {2}), out);
     EXPECT_EQ(values_of(last_rows(out)), (Values{6, 2, 4}));
   });
 }

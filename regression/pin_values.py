@@ -203,6 +203,7 @@ def pin_lists() -> None:
     pin_each("jagged_pool", [x, y[:, 0]], lambda _, rows: [y[rows, 0] @ x[rows]])
     pin_each("embedding_bag", [x, ids], lambda _, rows: [x[ids[rows]].mean(0)], ", .variant = true")
     pin_each("jagged_dot", [x, y[:3]], lambda i, rows: x[rows] @ y[i])
+    pin_each("embedding_dot", [x, ids, y[:3]], lambda i, rows: x[ids[rows]] @ y[i])
     pin_each("jagged_dense_bmm", [x, matrices], lambda i, rows: x[rows] @ matrices[i])
     pin_each("jagged_jagged_bmm", [x, y], lambda _, rows: [x[rows].T @ y[rows]])
     pin_each("jagged_broadcast", [y[:3]], lambda i, rows: np.broadcast_to(y[i], x[rows].shape))
@@ -230,7 +231,9 @@ def pin_lists() -> None:
     crossed = [pair for a, b in both for pair in product(range(*a), range(*b))]
     pin("jagged_cross", [], np.array(crossed).T, with_offsets(ends, other))
     cuts = [int(np.abs(ends - share).argmin()) for share in (0, 2, 4, 6)]
-    pin("jagged_partition", [], np.array([[a, b, ends[a], ends[b]] for a, b in pairwise(cuts)]), f"{lists}, .length = 3")
+    pin(
+        "jagged_partition", [], np.array([[a, b, ends[a], ends[b]] for a, b in pairwise(cuts)]), f"{lists}, .length = 3"
+    )
     padded = np.stack([np.pad(ids[rows][-2:], (2 - len(ids[rows][-2:]), 0)) for rows in parts])
     pin("jagged_to_dense", [ids], padded, f"{lists}, .padding = {{serrate::Side::left, serrate::Keep::tail}}")
 

@@ -53,39 +53,49 @@ TEST_F(Toolbox, OperandsAreViewsOrScalarsOnEitherSide) {
   serrate::mul(exec, filled(View<float**>("column", 2, 1), {1, 10}), x, table);
   EXPECT_THAT(values_of(table), ElementsAre(9, 3, 1, 2, 5, 4, 90, 30, 10, 20, 50, 40));
   EXPECT_THAT(written<float>(6, [&](auto out) { serrate::sub(exec, 10, x, out); }), ElementsAre(1, 7, 9, 8, 5, 6));
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::clamp(exec, x, 2, 4.5, out); }), ElementsAre(4.5, 3, 2, 2, 4.5, 4));
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::clamp(exec, x, 2, 4.5, out); }),
+              ElementsAre(4.5, 3, 2, 2, 4.5, 4));
   const View<bool*> low("low", 6), high("high", 6);
   serrate::less(exec, x, 3, low);
   serrate::less_equal(exec, 5, x, high);
   serrate::logical_or(exec, low, high, low);
   serrate::logical_not(exec, low, low);
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::where(exec, low, x, -1, out); }), ElementsAre(-1, 3, -1, -1, -1, 4));
-  EXPECT_THAT([&] { serrate::add(exec, x, vector_of<float>({1, 2}), x); }, fails_with("serrate::add: b of shape (2) does not broadcast"));
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::where(exec, low, x, -1, out); }),
+              ElementsAre(-1, 3, -1, -1, -1, 4));
+  EXPECT_THAT([&] { serrate::add(exec, x, vector_of<float>({1, 2}), x); },
+              fails_with("serrate::add: b of shape (2) does not broadcast"));
 }
 
 TEST_F(Toolbox, CastSaturatesAndTakesNaNToZero) {
   const auto floats = vector_of<float>({-1e30, -128.9, -0.9, 127.9, 300, kInfinity, std::nan("")});
   on_each_path([&] {
-    EXPECT_THAT(written<std::int8_t>(7, [&](auto out) { serrate::cast(exec, floats, out); }), ElementsAre(-128, -128, 0, 127, 127, 127, 0));
-    EXPECT_THAT(written<unsigned>(7, [&](auto out) { serrate::cast(exec, floats, out); }), ElementsAre(0, 0, 0, 127, 300, 4294967295, 0));
+    EXPECT_THAT(written<std::int8_t>(7, [&](auto out) { serrate::cast(exec, floats, out); }),
+                ElementsAre(-128, -128, 0, 127, 127, 127, 0));
+    EXPECT_THAT(written<unsigned>(7, [&](auto out) { serrate::cast(exec, floats, out); }),
+                ElementsAre(0, 0, 0, 127, 300, 4294967295, 0));
   });
 }
 
 TEST_F(Toolbox, Reductions) {
   const auto table = filled(View<int**>("table", 2, 3), {1, 7, 7, 4, 5, 6});
-  EXPECT_THAT(written<Index>(3, [&](auto out) { serrate::sum(exec, table, out, {.axis = 0}); }), ElementsAre(5, 12, 13));
+  EXPECT_THAT(written<Index>(3, [&](auto out) { serrate::sum(exec, table, out, {.axis = 0}); }),
+              ElementsAre(5, 12, 13));
   const View<Index> position("position");
   serrate::argmax(exec, table, position);
   EXPECT_THAT(values_of(position), ElementsAre(1));
-  EXPECT_THAT([&] { serrate::min(exec, View<float*>("none", 0), View<float>("least")); }, fails_with("axis 0 of x is empty"));
+  EXPECT_THAT([&] { serrate::min(exec, View<float*>("none", 0), View<float>("least")); },
+              fails_with("axis 0 of x is empty"));
 
   EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_mean(exec, x, lists, out); }), ElementsAre(2, 0, 4.5));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_max(exec, x, lists, out); }), ElementsAre(3, -kInfinity, 5));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_min(exec, x, lists, out, -7); }), ElementsAre(1, -7, 4));
+  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_max(exec, x, lists, out); }),
+              ElementsAre(3, -kInfinity, 5));
+  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_min(exec, x, lists, out, -7); }),
+              ElementsAre(1, -7, 4));
   const View<Index*> positions("positions", 3);
   serrate::jagged_argmin(exec, x, lists, positions);
   EXPECT_THAT(values_of(positions), ElementsAre(1, -1, 1));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_take(exec, x, lists, positions, out, 0.5); }), ElementsAre(1, 0.5, 4));
+  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_take(exec, x, lists, positions, out, 0.5); }),
+              ElementsAre(1, 0.5, 4));
 }
 
 TEST_F(Toolbox, Scatters) {
@@ -97,15 +107,24 @@ TEST_F(Toolbox, Scatters) {
 }
 
 TEST_F(Toolbox, ScansAndProducts) {
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_cumsum(exec, x, lists, out); }), ElementsAre(0, 3, 4, 6, 5, 9));
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_cumsum(exec, x, lists, out); }),
+              ElementsAre(0, 3, 4, 6, 5, 9));
   EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_log_softmax(exec, x, lists, out); }),
               Pointwise(DoubleNear(1e-5), Values{0, -0.407606, -2.407606, -1.407606, -0.313262, -1.313262}));
   const auto gradient = vector_of<float>({0, 1, 0, 0, 0, 1});
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_softmax_backward(exec, x, gradient, lists, out); }), ElementsAre(0, -6, -3, -6, -20, -12));
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_softmax_backward(exec, x, gradient, lists, out); }),
+              ElementsAre(0, -6, -3, -6, -20, -12));
   const auto ids = vector_of<int>({99, 0, 0, 1, 2, 3});
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::embedding_bag(exec, x, ids, lists, out, {.mean = true}); }), ElementsAre(7, 0, 1.5));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::embedding_bag(exec, x, ids, lists, gradient, out); }), ElementsAre(9, 0, 2));
+  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::embedding_bag(exec, x, ids, lists, out, {.mean = true}); }),
+              ElementsAre(7, 0, 1.5));
+  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::embedding_bag(exec, x, ids, lists, gradient, out); }),
+              ElementsAre(9, 0, 2));
   const View<float**> column(x.data(), 6, 1), product("product", 6, 1);
+  const View<float**> factors(gradient.data() + 1, 3, 1);
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::embedding_dot(exec, column, ids, lists, factors, out); }),
+              ElementsAre(0, 9, 9, 3, 0, 0));
+  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_pool(exec, x, lists, gradient, out); }),
+              ElementsAre(3, 0, 4));
   const View<float***> squares("squares", 3, 1, 1);
   serrate::jagged_jagged_bmm(exec, column, column, lists, squares);
   serrate::jagged_dense_bmm(exec, column, lists, squares, product);
@@ -113,11 +132,15 @@ TEST_F(Toolbox, ScansAndProducts) {
 }
 
 TEST_F(Toolbox, OnePlanMovesManyColumnsAndOutlivesItsLists) {
-  const serrate::Plan plan = serrate::jagged_filter(exec, Offsets(exec, vector_of<int>({1, 4, 4, 6})), vector_of<bool>({1, 1, 0, 1, 0, 0}));
+  const serrate::Plan plan =
+      serrate::jagged_filter(exec, Offsets(exec, vector_of<int>({1, 4, 4, 6})), vector_of<bool>({1, 1, 0, 1, 0, 0}));
   EXPECT_THAT(entries_of(plan.offsets()), ElementsAre(0, 2, 2, 2));
   EXPECT_THAT(applied(plan), ElementsAre(3, 2));
-  EXPECT_THAT(written<short>(2, [&](auto out) { serrate::jagged_apply(exec, plan, vector_of<short>({0, 1, 2, 3, 4, 5}), out); }), ElementsAre(1, 3));
-  EXPECT_THAT([&] { serrate::jagged_apply(exec, plan, vector_of<float>({1}), x); }, fails_with("end at row 6, but values has 1 rows"));
+  EXPECT_THAT(written<short>(
+                  2, [&](auto out) { serrate::jagged_apply(exec, plan, vector_of<short>({0, 1, 2, 3, 4, 5}), out); }),
+              ElementsAre(1, 3));
+  EXPECT_THAT([&] { serrate::jagged_apply(exec, plan, vector_of<float>({1}), x); },
+              fails_with("end at row 6, but values has 1 rows"));
 }
 
 TEST_F(Toolbox, Plans) {
@@ -129,13 +152,16 @@ TEST_F(Toolbox, Plans) {
   EXPECT_THAT(applied(serrate::jagged_top_k(exec, x, lists, 2)), ElementsAre(3, 2, 5, 4));
   EXPECT_THAT(applied(serrate::jagged_select(exec, lists, vector_of<bool>({0, 1, 1}))), ElementsAre(5, 4));
   const serrate::Plan twice = serrate::jagged_select(exec, lists, vector_of<int>({2, -1}));
-  EXPECT_THAT(written<int>(6, [&](auto out) { serrate::jagged_index_add(exec, twice, vector_of<int>({1, 2, 10, 20}), out); }), ElementsAre(0, 0, 0, 0, 11, 22));
+  EXPECT_THAT(
+      written<int>(6, [&](auto out) { serrate::jagged_index_add(exec, twice, vector_of<int>({1, 2, 10, 20}), out); }),
+      ElementsAre(0, 0, 0, 0, 11, 22));
   EXPECT_THAT([&] { serrate::jagged_tail(exec, lists, -1); }, fails_with("serrate::jagged_tail: length is -1"));
 
   const Offsets ones = Offsets::from_lengths(exec, vector_of<int>({1, 1, 1}));
   const serrate::Concatenation joined = serrate::jagged_concat(exec, lists, ones);
   EXPECT_THAT(entries_of(joined.offsets()), ElementsAre(0, 4, 5, 8));
-  EXPECT_THAT(written<float>(8, [&](auto out) { serrate::jagged_apply(exec, joined, x, x, out); }), ElementsAre(3, 1, 2, 9, 3, 5, 4, 1));
+  EXPECT_THAT(written<float>(8, [&](auto out) { serrate::jagged_apply(exec, joined, x, x, out); }),
+              ElementsAre(3, 1, 2, 9, 3, 5, 4, 1));
   EXPECT_THAT(values_of(serrate::jagged_pairs(exec, lists).second), ElementsAre(2, 3, 3, 5));
   const auto crossed = serrate::jagged_cross(exec, lists, ones);
   EXPECT_THAT(values_of(crossed.first), ElementsAre(1, 2, 3, 4, 5));
@@ -143,11 +169,15 @@ TEST_F(Toolbox, Plans) {
 }
 
 TEST_F(Toolbox, Elements) {
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_sort(exec, x, lists, out, {.descending = true}); }), ElementsAre(0, 3, 2, 1, 5, 4));
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_sort(exec, x, lists, out, {.descending = true}); }),
+              ElementsAre(0, 3, 2, 1, 5, 4));
   const View<int*> order("order", 6);
   serrate::jagged_argsort(exec, x, lists, order);
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_take(exec, x, lists, order, lists, out); }), ElementsAre(0, 1, 2, 3, 4, 5));
-  EXPECT_THAT(written<int>(6, [&](auto out) { serrate::jagged_broadcast(exec, vector_of<int>({7, 8, 9}), lists, out); }), ElementsAre(0, 7, 7, 7, 9, 9));
+  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_take(exec, x, lists, order, lists, out); }),
+              ElementsAre(0, 1, 2, 3, 4, 5));
+  EXPECT_THAT(
+      written<int>(6, [&](auto out) { serrate::jagged_broadcast(exec, vector_of<int>({7, 8, 9}), lists, out); }),
+      ElementsAre(0, 7, 7, 7, 9, 9));
   const View<float**> dense("dense", 3, 2);
   serrate::jagged_to_dense(exec, x, lists, dense, -1, {.side = serrate::Side::left, .keep = serrate::Keep::tail});
   EXPECT_THAT(values_of(dense), ElementsAre(1, 2, -1, -1, 5, 4));
@@ -170,7 +200,8 @@ TEST_F(Toolbox, ForEachMeetsEachElementOnce) {
   serrate::add(exec, list, expected, expected);
   for (int chunks = 0; chunks < 8; ++chunks) {
     const harness::Tuned tuned(harness::paths()[0], chunks, false);
-    EXPECT_EQ(written<Index>(833, [&](auto out) { serrate::jagged_for_each(exec, skewed, Describe{out}); }), values_of(expected));
+    EXPECT_EQ(written<Index>(833, [&](auto out) { serrate::jagged_for_each(exec, skewed, Describe{out}); }),
+              values_of(expected));
   }
   // A device's way to split the work.
   const auto by_warps = [&](auto out) {

@@ -9,6 +9,15 @@ from pathlib import Path
 # Kokkos's own scan passes an argument in memory on the branch that reports a failed assertion.
 KOKKOS_SCAN_LOCAL_BYTES = 8
 WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
+# The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs both.
+NEEDS = {
+    # One entry, index or scattered element per thread.
+    "ParallelReduce|ParallelScan|MeasureLists|NumberRows|PairRows|FindCuts|FindTargets|PutPass|AddGroups": "",
+    # They write less than they read: a mask, a result per list or row, or a list's elements one by one.
+    "Equal|Less|Summing|Choosing|Accumulating|Normalizing|Differentiating|3DotI": "load",
+    # The wider of the two types fills the packet.
+    "CastI": "access",
+}
 USAGE = re.compile(
     r"Function properties for (\w+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores, (\d+) bytes spill loads"
     r"\s+ptxas info\s+: Used (\d+) registers"
@@ -22,20 +31,15 @@ class Kernel:
     local_bytes: int
     registers: int
 
-    @property
-    def moves_packets(self) -> bool:
-        """The others check indices or offsets, one entry per thread, inside Kokkos's reduction and scan."""
-        return "ParallelFor" in self.name
-
     def faults(self) -> list[str]:
         allowed = KOKKOS_SCAN_LOCAL_BYTES if "ParallelScan" in self.name else 0
         found = [f"uses {self.local_bytes} bytes of local memory"] if self.local_bytes > allowed else []
-        if self.moves_packets:
-            for instruction, access in (("ld", "load"), ("st", "store")):
-                if not re.search(instruction + WIDE, self.code):
-                    found.append(f"has no 128-bit global {access}")
-            if re.search(r"\b(?:div|rem)\.[su]64", self.code):
-                found.append("divides 64-bit integers")
+        needs = next((needs for pattern, needs in NEEDS.items() if re.search(pattern, self.name)), "load store")
+        for access, instruction in (("load", "ld"), ("store", "st"), ("access", "(?:ld|st)")):
+            if access in needs and not re.search(instruction + WIDE, self.code):
+                found.append(f"has no 128-bit global {access}")
+        if "ParallelFor" in self.name and re.search(r"\b(?:div|rem)\.[su]64", self.code):
+            found.append("divides 64-bit integers")
         return found
 
 

@@ -20,7 +20,19 @@ SWITCH = """#include <cstdlib>
 inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std::getenv("SERRATE_MUTANT")) : 0;
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
-LIKELY_OPS = {"jagged": ".*jagged.*|from_lengths", "indexing": "take.*", "math": "round|acos|exp|sin|log"}
+LIKELY_OPS = {
+    "jagged/": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
+    "indexing/.*scatter": "put_along_axis|index_add",
+    "indexing/": "take.*",
+    "math/": "round|acos|exp|sin|log",
+    "elementwise/(binary|convert|.*cast)|converter": "minimum|less_equal|clamp|cast|jagged_cumsum",
+    "lists/|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_pool|embedding_bag",
+    "scan/": "jagged_(cumsum|.*softmax.*)",
+    "products/": ".*_(dot|bmm)",
+    "sort/": "jagged_(argsort|top_k)",
+    "restructure/": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
+    "": "floor|masked_fill|dense_to_jagged",
+}
 SECONDS_UNTIL_HUNG = 300
 
 
@@ -86,7 +98,7 @@ def complaint(program: Path, number: int, ops: str) -> str:
 
 
 def caught_by(program: Path, mutant: Mutant) -> str:
-    likely = LIKELY_OPS.get(mutant.file.split("/")[0], "floor|masked_fill|dense_to_jagged")
+    likely = next(ops for files, ops in LIKELY_OPS.items() if re.search(files, mutant.file))
     return complaint(program, mutant.number, likely) or complaint(program, mutant.number, ".*")
 
 

@@ -52,7 +52,11 @@ class Awkward(Peer):
             "dimuon": ("combinations", lambda: dimuon(*[jagged(case.offsets[0], column) for column in inputs])),
         }
         if case.family == "list_reduction":
-            yield Form(op, partial(getattr(ak, op), x, axis=1, mask_identity=False), tidy=lambda found: found.astype(case.ours.dtype))
+            yield Form(
+                op,
+                partial(getattr(ak, op), x, axis=1, mask_identity=False),
+                tidy=lambda found: found.astype(case.ours.dtype),
+            )
         elif op == "softmax":
             yield Form(op, partial(ak.softmax, x, axis=-1), tidy=lambda found: found.astype(case.ours.dtype))
         elif op == "pairs":

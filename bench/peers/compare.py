@@ -82,7 +82,10 @@ def explanations(case: Case, peer: str) -> Iterator[tuple[str, Callable[[Mismatc
     if case.family == "list_reduction":
         yield "its own value for an empty list", lambda found: is_of_an_empty_list(case, found)
     if case.op == "dimuon":
-        yield "a few masses at the window's edges", lambda found: np.full(found.positions.size, found.positions.size < 5)
+        yield (
+            "a few masses at the window's edges",
+            lambda found: np.full(found.positions.size, found.positions.size < 5),
+        )
     if case.dtype not in FLOATING or case.ours.dtype.kind in "ib":
         return
     if case.family in SUMMING_FAMILIES and case.op.removeprefix("jagged_") not in ("min", "max"):

@@ -30,7 +30,12 @@ class NestedTensor(TensorPeer):
             return
         x, *others = [self.adopt(array) for array in case.inputs]
         columns = x.view(len(x), -1)
-        nested = partial(torch.nested.nested_tensor_from_jagged, offsets=self.adopt(case.offsets[0]), min_seqlen=0, max_seqlen=longest)
+        nested = partial(
+            torch.nested.nested_tensor_from_jagged,
+            offsets=self.adopt(case.offsets[0]),
+            min_seqlen=0,
+            max_seqlen=longest,
+        )
         if case.family == "list_reduction" or op == "softmax":
             name = {"min": "amin", "max": "amax"}.get(op, op)
             yield Form(name, partial(getattr(torch, name), nested(columns), 1))

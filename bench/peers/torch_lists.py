@@ -73,7 +73,9 @@ class Lists:
 
     def bagged(self, values: Tensor, op: str, weights: Tensor | None = None) -> Tensor:
         rows = values.view(len(values), -1)
-        pooled = functional.embedding_bag(self.all_rows, rows, self.offsets, mode=op, per_sample_weights=weights, include_last_offset=True)
+        pooled = functional.embedding_bag(
+            self.all_rows, rows, self.offsets, mode=op, per_sample_weights=weights, include_last_offset=True
+        )
         return pooled.view(-1, *values.shape[1:])
 
     @cached_property
@@ -106,11 +108,15 @@ class Lists:
         if op == "softmax_backward":
             gradient = self.inputs[1]
             for name, fold in (("segment_reduce", self.segments), ("embedding_bag", self.bagged)):
-                yield Form(name, partial(lambda fold: (gradient - self.spread(fold(x * gradient, "sum"))).mul_(x), fold))
+                yield Form(
+                    name, partial(lambda fold: (gradient - self.spread(fold(x * gradient, "sum"))).mul_(x), fold)
+                )
             return
         scan = getattr(torch, op)
         if self.may_pad:
-            yield Form(f"pad, {op}, unpad", lambda: self.unpadded(scan(self.padded(x, 0 if op == "cumsum" else -torch.inf), 1)))
+            yield Form(
+                f"pad, {op}, unpad", lambda: self.unpadded(scan(self.padded(x, 0 if op == "cumsum" else -torch.inf), 1))
+            )
         yield from self.per_list(op, lambda _, rows: partial(scan, x[rows], 0, out=self.out[rows]))
         if op != "cumsum":
             for name, fold in (("segment_reduce", self.segments), ("embedding_bag", self.bagged)):
@@ -127,11 +133,18 @@ class Lists:
         if self.op == "pool":
             yield Form("embedding_bag", partial(self.bagged, x, "sum", other))
         else:
-            yield Form("embedding_bag", partial(functional.embedding_bag, other, x, self.offsets, mode="sum", include_last_offset=True))
+            yield Form(
+                "embedding_bag",
+                partial(functional.embedding_bag, other, x, self.offsets, mode="sum", include_last_offset=True),
+            )
 
     def products(self) -> Iterator[Form]:
-        (x, other), out = self.inputs, self.out
-        if self.op == "dot":
+        x, other, out = self.inputs[0], self.inputs[-1], self.out
+        if self.op == "embedding_dot":
+            yield Form(
+                "index_select, mul_, sum", lambda: x.index_select(0, self.inputs[1]).mul_(self.spread(other)).sum(1)
+            )
+        elif self.op == "dot":
             yield Form("index_select, vecdot", lambda: torch.linalg.vecdot(x, self.spread(other)))
             yield Form("pad, bmm, unpad", lambda: self.unpadded(self.padded(x, 0).bmm(other[:, :, None])))
             yield from self.per_list("mv", lambda i, rows: partial(torch.mv, x[rows], other[i], out=out[rows]))
@@ -148,14 +161,23 @@ class Lists:
 
     def elements(self) -> Iterator[Form]:
         if self.op == "broadcast":
-            yield Form("index_select(out=)", partial(torch.index_select, self.inputs[0], 0, self.list_index, out=self.out), self.out)
+            yield Form(
+                "index_select(out=)",
+                partial(torch.index_select, self.inputs[0], 0, self.list_index, out=self.out),
+                self.out,
+            )
         elif self.op == "list_index":
-            yield Form("repeat_interleave", partial(torch.repeat_interleave, self.lengths, output_size=len(self.list_index)))
+            yield Form(
+                "repeat_interleave", partial(torch.repeat_interleave, self.lengths, output_size=len(self.list_index))
+            )
         elif self.op == "local_index":
             yield Form("repeat_interleave", partial(runs, torch.zeros_like(self.lengths), self.lengths))
         elif self.op == "take":
             (x, positions), starts = self.inputs, self.offsets[:-1]
-            yield Form("index_select, masked_fill_", lambda: x.index_select(0, (starts + positions).clamp_(min=0)).masked_fill_(positions < 0, 0))
+            yield Form(
+                "index_select, masked_fill_",
+                lambda: x.index_select(0, (starts + positions).clamp_(min=0)).masked_fill_(positions < 0, 0),
+            )
 
     def plans(self) -> Iterator[Form]:
         x, starts, lengths, k = self.inputs[0], self.offsets[:-1], self.lengths, self.case.length
@@ -176,12 +198,16 @@ class Lists:
         def joined() -> None:
             others = self.levels[1].diff()
             firsts = starts + self.levels[1][:-1]
-            self.out.index_copy_(0, runs(firsts, lengths), x).index_copy_(0, runs(firsts + lengths, others), self.inputs[1])
+            self.out.index_copy_(0, runs(firsts, lengths), x).index_copy_(
+                0, runs(firsts + lengths, others), self.inputs[1]
+            )
 
         yield {
             "filter": Form("nonzero, index_select, searchsorted", filtered),
             "select": Form("repeat_interleave, index_select", lambda: x.index_select(0, chosen_rows())),
-            "index_add": Form("repeat_interleave, index_add_", lambda: self.out.index_add_(0, chosen_rows(), x), self.out),
+            "index_add": Form(
+                "repeat_interleave, index_add_", lambda: self.out.index_add_(0, chosen_rows(), x), self.out
+            ),
             "window": Form("repeat_interleave, index_select", tails),
             "top_k": Form("pad, topk, unpad", largest),
             "concat": Form("repeat_interleave, index_copy_", joined, self.out if self.op == "concat" else None),
@@ -198,8 +224,12 @@ class Lists:
             users, offsets = torch.repeat_interleave(lengths), functional.pad(lengths.cumsum(0), (1, 0))
             scores = score(table.index_select(0, kept), users, lengths).float()
             scores.sub_(torch.segment_reduce(scores, "max", offsets=offsets, unsafe=True)[users]).exp_()
-            weights = scores.div_(torch.segment_reduce(scores, "sum", offsets=offsets, unsafe=True)[users]).to(table.dtype)
-            return functional.embedding_bag(kept, table, offsets, mode="sum", per_sample_weights=weights, include_last_offset=True)
+            weights = scores.div_(torch.segment_reduce(scores, "sum", offsets=offsets, unsafe=True)[users]).to(
+                table.dtype
+            )
+            return functional.embedding_bag(
+                kept, table, offsets, mode="sum", per_sample_weights=weights, include_last_offset=True
+            )
 
         def by_rows(rows: Tensor, users: Tensor, _: Tensor) -> Tensor:
             return rows.mul_(queries.index_select(0, users)).sum(1)

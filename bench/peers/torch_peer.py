@@ -81,7 +81,9 @@ def dense_forms(case: Case, inputs: list[Tensor], out: Tensor) -> Iterator[Form]
         yield Form("scatter_", partial(out.scatter_, case.axis, inputs[1], inputs[0]), out)
     elif case.op == "index_add":
         yield Form("index_add_", partial(out.index_add_, case.axis, inputs[1], inputs[0]), out)
-        yield Form("scatter_add_", partial(out.scatter_add_, 0, per_element(inputs[1], inputs[0].shape), inputs[0]), out)
+        yield Form(
+            "scatter_add_", partial(out.scatter_add_, 0, per_element(inputs[1], inputs[0].shape), inputs[0]), out
+        )
     else:
         operands = [operand.item() if operand.dim() == 0 else operand for operand in inputs]
         yield Form(f"{name}(out=)", partial(getattr(torch, name), *operands, out=out), out)

@@ -14,12 +14,10 @@ inline void attend(const Kokkos::DefaultExecutionSpace& exec, Rows<const serrate
   const serrate::Offsets& lists = recent.offsets();
   const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "attend");
   const Rows<std::int64_t*> kept(fresh, lists.total());
-  const Rows<serrate::bfloat16**> embeddings(fresh, lists.total(), table.extent(1));
   const Rows<serrate::bfloat16*> weights(fresh, lists.total());
 
   serrate::jagged_apply(exec, recent, ids, kept);
-  serrate::take(exec, table, kept, embeddings);
-  serrate::jagged_dot(exec, embeddings, lists, queries, weights);
+  serrate::embedding_dot(exec, table, kept, lists, queries, weights);
   serrate::jagged_softmax(exec, weights, lists, weights);
-  serrate::jagged_pool(exec, embeddings, lists, weights, out);
+  serrate::embedding_bag(exec, table, kept, lists, weights, out);
 }

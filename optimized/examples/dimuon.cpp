@@ -29,14 +29,17 @@ struct Ranks {
     MPI_Comm_size(MPI_COMM_WORLD, &count);
   }
   ~Ranks() { MPI_Finalize(); }
-  static void add_up(Totals& totals) { MPI_Allreduce(MPI_IN_PLACE, totals.data(), kCounts + kBins, MPI_LONG_LONG, MPI_SUM, MPI_COMM_WORLD); }
+  static void add_up(Totals& totals) {
+    MPI_Allreduce(MPI_IN_PLACE, totals.data(), kCounts + kBins, MPI_LONG_LONG, MPI_SUM, MPI_COMM_WORLD);
+  }
 #else
   static void add_up(Totals& /*totals*/) {}
 #endif
 };
 
 Muons read_muons(const Kokkos::DefaultExecutionSpace& exec, const std::filesystem::path& folder) {
-  const auto events = serrate::Offsets::from_lengths(exec, to_view("lengths", npy::read_integers(folder / "lengths.npy")));
+  const auto events =
+      serrate::Offsets::from_lengths(exec, to_view("lengths", npy::read_integers(folder / "lengths.npy")));
   const auto column = [&](const std::string& file, const auto& values) {
     if (std::ssize(values) == events.total()) return to_view(file, values);
     throw std::runtime_error("lengths.npy sums to " + std::to_string(events.total()) + ", but " + file + " has " +
@@ -45,13 +48,17 @@ Muons read_muons(const Kokkos::DefaultExecutionSpace& exec, const std::filesyste
   const auto floats = [&](const std::string& file) { return column(file, npy::read_floats(folder / file)); };
   const std::vector<std::int64_t> charges = npy::read_integers(folder / "charge.npy");
   const auto bad = std::ranges::find_if(charges, [](std::int64_t charge) { return charge != 1 && charge != -1; });
-  if (bad != charges.end()) throw std::runtime_error("charge.npy holds " + std::to_string(*bad) + ", but a charge must be 1 or -1");
-  return {events, floats("pt.npy"), floats("eta.npy"), floats("phi.npy"), column("charge.npy", std::vector<int>(charges.begin(), charges.end()))};
+  if (bad != charges.end())
+    throw std::runtime_error("charge.npy holds " + std::to_string(*bad) + ", but a charge must be 1 or -1");
+  return {events, floats("pt.npy"), floats("eta.npy"), floats("phi.npy"),
+          column("charge.npy", std::vector<int>(charges.begin(), charges.end()))};
 }
 
 void print(const Totals& totals) {
-  std::printf("%lld muons pass the cuts\n%lld events have two or more\n%lld pairs have opposite charges\n"
-              "%lld events have a pair between 60 and 120 GeV\n\n", totals[0], totals[1], totals[2], totals[3]);
+  std::printf(
+      "%lld muons pass the cuts\n%lld events have two or more\n%lld pairs have opposite charges\n"
+      "%lld events have a pair between 60 and 120 GeV\n\n",
+      totals[0], totals[1], totals[2], totals[3]);
   const long long tallest = std::max(1LL, *std::max_element(totals.begin() + kCounts, totals.end()));
   for (int bin = 0; bin < kBins; ++bin) {
     const long long pairs = totals[kCounts + bin];
@@ -65,7 +72,9 @@ void print(const Totals& totals) {
 int main(int argc, char** argv) try {
   const Ranks ranks;
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2 || argv[1][0] == '-') throw std::invalid_argument("usage: dimuon FOLDER, which holds lengths.npy, pt.npy, eta.npy, phi.npy and charge.npy");
+  if (argc != 2 || argv[1][0] == '-')
+    throw std::invalid_argument(
+        "usage: dimuon FOLDER, which holds lengths.npy, pt.npy, eta.npy, phi.npy and charge.npy");
   const Kokkos::DefaultExecutionSpace exec;
   Muons muons = read_muons(exec, argv[1]);
   const serrate::Part part = serrate::jagged_partition(exec, muons.events, ranks.count)[ranks.own];

@@ -25,9 +25,9 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
 
   const Kokkos::View<bool*> passes(fresh, all.pt.size());
   const auto all_pt = all.pt, all_eta = all.eta;
-  Kokkos::parallel_for(Range(exec, all.events.first(), all.events.last()), KOKKOS_LAMBDA(std::int64_t i) {
-    passes(i) = (all_pt(i) > 20) & (Kokkos::abs(all_eta(i)) < 2.4F);
-  });
+  Kokkos::parallel_for(
+      Range(exec, all.events.first(), all.events.last()),
+      KOKKOS_LAMBDA(std::int64_t i) { passes(i) = (all_pt(i) > 20) & (Kokkos::abs(all_eta(i)) < 2.4F); });
   const serrate::Plan good = serrate::jagged_filter(exec, all.events, passes);
   const auto kept = [&]<class T>(const Kokkos::View<const T*>& column) {
     const Kokkos::View<T*> out(fresh, good.offsets().total());
@@ -41,17 +41,19 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
   const auto first = pairs.first, second = pairs.second;
   const Kokkos::View<float*> masses(fresh, first.size());
   const Kokkos::View<bool*> opposite(fresh, first.size()), is_z(fresh, first.size());
-  Kokkos::parallel_for(Range(exec, 0, pairs.lists.total()), KOKKOS_LAMBDA(std::int64_t pair) {
-    const std::int64_t i = first(pair), j = second(pair);
-    const float spread = Kokkos::cosh(eta(i) - eta(j)) - Kokkos::cos(phi(i) - phi(j));
-    opposite(pair) = charge(i) != charge(j);
-    masses(pair) = opposite(pair) ? Kokkos::sqrt(2 * pt(i) * pt(j) * spread) : NAN;
-    is_z(pair) = masses(pair) > 60 && masses(pair) < 120;
-  });
+  Kokkos::parallel_for(
+      Range(exec, 0, pairs.lists.total()), KOKKOS_LAMBDA(std::int64_t pair) {
+        const std::int64_t i = first(pair), j = second(pair);
+        const float spread = Kokkos::cosh(eta(i) - eta(j)) - Kokkos::cos(phi(i) - phi(j));
+        opposite(pair) = charge(i) != charge(j);
+        masses(pair) = opposite(pair) ? Kokkos::sqrt(2 * pt(i) * pt(j) * spread) : NAN;
+        is_z(pair) = masses(pair) > 60 && masses(pair) < 120;
+      });
   serrate::jagged_any(exec, is_z, pairs.lists, has_z);
 
   const Kokkos::View<bool*> has_two(fresh, has_z.size());
   const auto ends = good.offsets().view<std::int64_t, Kokkos::DefaultExecutionSpace::memory_space>();
-  Kokkos::parallel_for(Range(exec, 0, all.events.size()), KOKKOS_LAMBDA(std::int64_t i) { has_two(i) = ends(i + 1) - ends(i) >= 2; });
+  Kokkos::parallel_for(
+      Range(exec, 0, all.events.size()), KOKKOS_LAMBDA(std::int64_t i) { has_two(i) = ends(i + 1) - ends(i) >= 2; });
   return {good.offsets().total(), count(has_two), count(opposite), count(has_z), masses};
 }

@@ -24,7 +24,8 @@ std::string literal_of(const Argument& argument) {
                                     "i64",     "u64", "f16", "bf16", "f32", "f64"};
   const Array& array = argument.array;
   return std::string("{{Type::") + kTypes[static_cast<int>(array.type)] + ", " + text_of(array.shape) + ", " +
-         joined(array.bits, hex) + "}, " + text_of(argument.strides) + ", " + std::to_string(argument.offset) + (argument.is_scalar ? ", true}" : "}");
+         joined(array.bits, hex) + "}, " + text_of(argument.strides) + ", " + std::to_string(argument.offset) +
+         (argument.is_scalar ? ", true}" : "}");
 }
 
 std::string line_of(const std::string& name, const Argument& argument) {
@@ -81,7 +82,8 @@ std::string text_of(Type type, Bits bits) {
 
 std::string describe(const Call& call) {
   std::string text = "  op: " + call.op + ", axis " + std::to_string(call.axis) + ", bounds " +
-                     kBounds[static_cast<int>(call.bounds)] + ", scalar " + hex(call.scalar) + ", length " + std::to_string(call.length) + (call.variant ? ", variant\n" : "\n");
+                     kBounds[static_cast<int>(call.bounds)] + ", scalar " + hex(call.scalar) + ", length " +
+                     std::to_string(call.length) + (call.variant ? ", variant\n" : "\n");
   for (std::size_t i = 0; i < call.inputs.size(); ++i) text += line_of("input " + std::to_string(i), call.inputs[i]);
   for (const Argument& level : call.offsets) {
     const auto entry = [&](Bits bits) {
@@ -100,9 +102,10 @@ std::string literal(const Call& call) {
        << ".offsets = " << joined(call.offsets, literal_of) << next << ".output = " << literal_of(call.output) << next
        << ".output_inside = " << call.output_inside << ", .scalar = " << hex(call.scalar) << ", .axis = " << call.axis
        << ", .bounds = Bounds::" << kBounds[static_cast<int>(call.bounds)] << ", .chunks = " << call.chunks
-       << ", .stream = " << std::boolalpha << call.stream << next << ".variant = " << call.variant << ", .length = " << call.length
- << ", .padding = {serrate::Side::" << (call.padding.side == serrate::Side::left ? "left" : "right")
- << ", serrate::Keep::" << (call.padding.keep == serrate::Keep::tail ? "tail" : "head") << "}}";
+       << ", .stream = " << std::boolalpha << call.stream << next << ".variant = " << call.variant
+       << ", .length = " << call.length
+       << ", .padding = {serrate::Side::" << (call.padding.side == serrate::Side::left ? "left" : "right")
+       << ", serrate::Keep::" << (call.padding.keep == serrate::Keep::tail ? "tail" : "head") << "}}";
   return text.str();
 }
 

@@ -35,9 +35,9 @@ struct Call {
   Bits scalar = 0;
   int axis = 0;
   Bounds bounds = Bounds::check;
-  int chunks = 0;       // forces a split between threads
-  bool stream = false;  // forces the branches for data beyond the caches, and for long lists
-  bool variant = false;  // the op's one switch: all axes, `scalar` for an empty list, a mean, or descending
+  int chunks = 0;           // forces a split between threads
+  bool stream = false;      // forces the branches for data beyond the caches, and for long lists
+  bool variant = false;     // the op's one switch: all axes, `scalar` for an empty list, a mean, or descending
   std::int64_t length = 0;  // or k, or the number of parts
   serrate::PadOptions padding = {};
 };

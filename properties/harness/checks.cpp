@@ -26,7 +26,8 @@ bool is_within(Type type, Bits bits, long double exact, long double slack) {
   if (std::isinf(slack)) return true;
   const long double value = value_of(type, bits);
   if (std::isinf(exact)) return value == exact;
-  return slack >= 0 && value >= value_of(type, bits_of(type, exact - slack)) && value <= value_of(type, bits_of(type, exact + slack));
+  return slack >= 0 && value >= value_of(type, bits_of(type, exact - slack)) &&
+         value <= value_of(type, bits_of(type, exact + slack));
 }
 
 Array output_of(const Call& call, Path path) {
@@ -52,7 +53,8 @@ std::string check_second_call(const Call& call, const std::function<Call(const A
 std::function<void(const Call&, Path)> on_checked_run;
 
 Tuned::Tuned(Path path, int chunks, bool stream) : before_(serrate::detail::tuning()) {
-  serrate::detail::tuning() = {path, stream ? 0 : before_.stream_bytes, chunks, stream ? 0 : before_.near_bytes, stream ? 4 : before_.piece_rows};
+  serrate::detail::tuning() = {path, stream ? 0 : before_.stream_bytes, chunks, stream ? 0 : before_.near_bytes,
+                               stream ? 4 : before_.piece_rows};
 }
 
 std::string difference(const Op& op, const Array& actual, const Expected& expected) {
@@ -98,7 +100,8 @@ std::string check_agreement(const Call& call) {
     if (std::string problem = difference(op, actual, expected); !problem.empty()) return on(path, problem);
     if (!prepared.is_untouched(true)) return on(path, "a byte outside the output changed");
     if (!expected.offsets.empty() && prepared.read_made_offsets() != expected.offsets) {
-      return on(path, "the new offsets are " + text_of(prepared.read_made_offsets()) + ", expected " + text_of(expected.offsets));
+      return on(path, "the new offsets are " + text_of(prepared.read_made_offsets()) + ", expected " +
+                          text_of(expected.offsets));
     }
     if (!expected.slack.empty()) continue;
     if (!first) first = {actual};
@@ -164,7 +167,7 @@ std::string check_padding_round_trip(const Call& call) {
                 .offsets = call.offsets,
                 .output = call.inputs[0],
                 .chunks = call.chunks,
- .padding = call.padding};
+                .padding = call.padding};
   };
   return check_second_call(call, back, &call.inputs[0].array);
 }

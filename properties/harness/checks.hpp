@@ -9,7 +9,8 @@
 
 namespace harness {
 
-// The output is the reference's, and no other byte changes. Unless it is a sum of some kind, every path gives the same bits.
+// The output is the reference's, and no other byte changes. Unless it is a sum of some kind, every path gives the same
+// bits.
 std::string check_agreement(const Call& call);
 // The same, and `pinned` is a result that the reference accepts.
 std::string check_result(const Call& call, const Array& pinned);

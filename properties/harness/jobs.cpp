@@ -26,18 +26,21 @@ Rows<bfloat16**> matrix_view(const Tensor& tensor) {
 
 serrate::Offsets lists_of(const Operands& p) {
   const serrate::detail::Level& level = p.lists.level[0];
-  const Kokkos::View<const std::int64_t*> entries(reinterpret_cast<const std::int64_t*>(level.entries.data), level.size + 1);
+  const Kokkos::View<const std::int64_t*> entries(reinterpret_cast<const std::int64_t*>(level.entries.data),
+                                                  level.size + 1);
   return serrate::Offsets::trusted(entries, {level.first, level.last, level.max_length});
 }
 
 std::vector<double> numbers(const Argument& argument) {
   std::vector<double> result;
-  for (const Bits bits : argument.array.bits) result.push_back(static_cast<double>(value_of(argument.array.type, bits)));
+  for (const Bits bits : argument.array.bits)
+    result.push_back(static_cast<double>(value_of(argument.array.type, bits)));
   return result;
 }
 
 void run_attention(const Operands& p) {
-  attend(Exec(), matrix_view(p.in[0]), vector_view<std::int64_t>(p.in[1]), lists_of(p), matrix_view(p.in[2]), matrix_view(p.out));
+  attend(Exec(), matrix_view(p.in[0]), vector_view<std::int64_t>(p.in[1]), lists_of(p), matrix_view(p.in[2]),
+         matrix_view(p.out));
 }
 
 Expected expect_attention(const Call& call, const Array& out) {
@@ -74,7 +77,9 @@ Expected expect_attention(const Call& call, const Array& out) {
 }
 
 void run_dimuon(const Operands& p) {
-  select_dimuons(Exec(), {lists_of(p), vector_view<float>(p.in[0]), vector_view<float>(p.in[1]), vector_view<float>(p.in[2]), vector_view<int>(p.in[3])},
+  select_dimuons(Exec(),
+                 {lists_of(p), vector_view<float>(p.in[0]), vector_view<float>(p.in[1]), vector_view<float>(p.in[2]),
+                  vector_view<int>(p.in[3])},
                  vector_view<bool>(p.out));
 }
 
@@ -86,8 +91,11 @@ Expected expect_dimuon(const Call& call, const Array& out) {
   for (std::int64_t event = 0; event < out.shape[0]; ++event) {
     for (std::int64_t i = ends[event]; i < ends[event + 1]; ++i) {
       for (std::int64_t j = ends[event]; j < i; ++j) {
-        if (std::min(pt[i], pt[j]) <= 20 || std::max(std::abs(eta[i]), std::abs(eta[j])) >= 2.4 || charge[i] == charge[j]) continue;
-        const double off_centre = std::abs(std::sqrt(2 * pt[i] * pt[j] * (std::cosh(eta[i] - eta[j]) - std::cos(phi[i] - phi[j]))) - 90);
+        if (std::min(pt[i], pt[j]) <= 20 || std::max(std::abs(eta[i]), std::abs(eta[j])) >= 2.4 ||
+            charge[i] == charge[j])
+          continue;
+        const double off_centre =
+            std::abs(std::sqrt(2 * pt[i] * pt[j] * (std::cosh(eta[i] - eta[j]) - std::cos(phi[i] - phi[j]))) - 90);
         if (off_centre < 30) expected.exact[event] = 1;
         // So near an edge of the window that a float may fall on either side.
         if (std::abs(off_centre - 30) < 1e-3) expected.slack[event] = INFINITY;
@@ -122,11 +130,15 @@ Call dimuon_call(std::int64_t events) {
   const Shape muons = {static_cast<std::int64_t>(lists.array.bits.back())};
   Random random(1);
   Array pt = typical_values(Type::f32, muons, random, 0, 1);
-  for (Bits& bits : pt.bits) bits = bits_of(Type::f32, 3 - 13 * std::log1p(-0.999 * static_cast<double>(value_of(Type::f32, bits))));
+  for (Bits& bits : pt.bits)
+    bits = bits_of(Type::f32, 3 - 13 * std::log1p(-0.999 * static_cast<double>(value_of(Type::f32, bits))));
   Array charge = typical_values(Type::i32, muons, random, 0, 2);
   for (Bits& bits : charge.bits) bits = bits_of(Type::i32, bits == 0 ? -1 : 1);
   return {.op = "dimuon",
-          .inputs = {{pt}, {pooled_values(Type::f32, muons, random, -2.5, 2.5)}, {pooled_values(Type::f32, muons, random, -3.14, 3.14)}, {charge}},
+          .inputs = {{pt},
+                     {pooled_values(Type::f32, muons, random, -2.5, 2.5)},
+                     {pooled_values(Type::f32, muons, random, -3.14, 3.14)},
+                     {charge}},
           .offsets = {lists},
           .output = {{Type::boolean, {events}}}};
 }

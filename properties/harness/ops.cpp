@@ -15,7 +15,7 @@ std::map<std::string, Op>& jobs() {
 }
 
 reference::Padding padding(const Call& call) {
- return {call.padding.side == serrate::Side::left, call.padding.keep == serrate::Keep::tail};
+  return {call.padding.side == serrate::Side::left, call.padding.keep == serrate::Keep::tail};
 }
 
 reference::Lists lists(const Call& call) {
@@ -42,9 +42,7 @@ template <auto kOp, auto kReference>
 Op gather(const char* name) {
   return {name, "indexing", AllTypes(),
           [](const Operands& p) { kOp(exec(), p.in[0], p.in[1], p.out, {p.call.axis, p.call.bounds}); },
-          [](const Call& c, const Array&) {
-            return Expected{kReference(in(c, 0), in(c, 1), c.axis, bounds(c))};
-          }};
+          [](const Call& c, const Array&) { return Expected{kReference(in(c, 0), in(c, 1), c.axis, bounds(c))}; }};
 }
 
 // The Level that the library returns must describe the entries that it wrote.
@@ -97,13 +95,17 @@ std::vector<Op> make_ops() {
          return Expected{{Type::i64, out.shape, {offsets.begin(), offsets.end()}}};
        }},
       {"jagged_to_dense", "jagged", AllTypes(),
-       [](const Operands& p) { library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.scalar, p.call.padding); },
+       [](const Operands& p) {
+         library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.scalar, p.call.padding);
+       },
        [](const Call& c, const Array& out) {
          return Expected{reference::jagged_to_dense(in(c, 0), lists(c), out.shape, c.scalar, padding(c))};
        }},
       {"dense_to_jagged", "jagged", AllTypes(),
        [](const Operands& p) { library::dense_to_jagged(exec(), p.in[0], p.lists, p.out, p.call.padding); },
-       [](const Call& c, const Array& out) { return Expected{reference::dense_to_jagged(in(c, 0), lists(c), out, padding(c))}; }},
+       [](const Call& c, const Array& out) {
+         return Expected{reference::dense_to_jagged(in(c, 0), lists(c), out, padding(c))};
+       }},
       {"jagged_add", "jagged", Arithmetic(),
        [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.out); },
        [](const Call& c, const Array& out) {
@@ -143,7 +145,8 @@ std::vector<Type> types_from(Type first, Type last) {
 const std::vector<Op>& ops() {
   static const std::vector<Op> all = [] {
     std::vector<Op> joined;
-    for (const auto make : {make_ops, dense_ops, list_ops, plan_ops}) std::ranges::move(make(), std::back_inserter(joined));
+    for (const auto make : {make_ops, dense_ops, list_ops, plan_ops})
+      std::ranges::move(make(), std::back_inserter(joined));
     return joined;
   }();
   return all;

@@ -28,7 +28,7 @@ struct Op {
   bool computes = false;  // so NaN payloads may differ
   double ulp = 0;
   double low = -100, high = 100;  // typical arguments
-  bool updates = false;  // the output's elements are inputs too
+  bool updates = false;           // the output's elements are inputs too
 
   // Computing in float and rounding once leaves a 16-bit result only just past half a unit.
   double bound(Type type) const { return ulp > 0 && size_of(type) == 2 ? 0.501 : ulp; }

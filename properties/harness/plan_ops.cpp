@@ -24,7 +24,8 @@ library::PlanData plan_of(const Operands& p) {
   const Call& c = p.call;
   const library::Allocate allocate = p.allocator();
   const library::PlanData plan =
-      c.op == "jagged_filter" || (c.op == "jagged_index_add" && c.variant) ? library::filter_plan(exec(), level(p), p.in[1], allocate)
+      c.op == "jagged_filter" || (c.op == "jagged_index_add" && c.variant)
+          ? library::filter_plan(exec(), level(p), p.in[1], allocate)
       : c.op == "jagged_window" ? library::window_plan(exec(), "jagged_window", level(p), p.in[1], c.length, allocate)
       : c.op == "jagged_top_k"  ? library::top_k_plan(exec(), p.in[0], level(p), c.length, {c.variant}, allocate)
                                 : library::select_plan(exec(), level(p), p.in[1], c.bounds, allocate);
@@ -42,7 +43,8 @@ Expected expect_applied(const Call& c, const Array& out) {
 }
 
 Op applied(const char* name, std::vector<Type> types) {
-  return {name, "plan", std::move(types), [](const Operands& p) { library::apply_plan(exec(), plan_of(p), p.in[0], p.out); }, expect_applied};
+  return {name, "plan", std::move(types),
+          [](const Operands& p) { library::apply_plan(exec(), plan_of(p), p.in[0], p.out); }, expect_applied};
 }
 
 void run_concat(const Operands& p) {
@@ -97,7 +99,8 @@ Expected expect_partition(const Call& c, const Array& out) {
   const Shape cuts = reference::partition(lists, c.length);
   Array parts{Type::i64, out.shape};
   for (std::size_t i = 1; i < cuts.size(); ++i) {
-    for (const std::int64_t n : {cuts[i - 1], cuts[i], lists[cuts[i - 1]], lists[cuts[i]]}) parts.bits.push_back(static_cast<Bits>(n));
+    for (const std::int64_t n : {cuts[i - 1], cuts[i], lists[cuts[i - 1]], lists[cuts[i]]})
+      parts.bits.push_back(static_cast<Bits>(n));
   }
   return {.array = parts, .offsets = {lists.begin() + cuts[c.length / 2], lists.begin() + cuts[c.length / 2 + 1] + 1}};
 }
@@ -115,9 +118,13 @@ std::vector<Op> plan_ops() {
       applied("jagged_window", AllTypes()),
       applied("jagged_top_k", Arithmetic()),
       {"jagged_concat", "plan", AllTypes(), run_concat, expect_applied},
-      {.name = "jagged_index_add", .family = "plan", .types = Arithmetic(),
+      {.name = "jagged_index_add",
+       .family = "plan",
+       .types = Arithmetic(),
        .run = [](const Operands& p) { library::add_by_plan(exec(), plan_of(p), p.in[0], p.out); },
-       .expect = expect_added, .computes = true, .updates = true},
+       .expect = expect_added,
+       .computes = true,
+       .updates = true},
       {"jagged_pairs", "pairs", {Type::i64}, run_pairs, expect_pairs},
       {"jagged_cross", "pairs", {Type::i64}, run_pairs, expect_pairs},
       {"jagged_partition", "partition", {Type::i64}, run_partition, expect_partition},

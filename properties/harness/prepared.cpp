@@ -85,7 +85,8 @@ serrate::detail::Level Operands::keep(serrate::detail::Level made) const {
 
 Shape Operands::read_made_offsets() const {
   serrate::detail::Entries entries = made_lists.entries;
-  const std::vector<std::byte> bytes = read_bytes(entries.data, static_cast<std::size_t>(made_lists.size * entries.step + (entries.wide ? 8 : 4)));
+  const std::vector<std::byte> bytes =
+      read_bytes(entries.data, static_cast<std::size_t>(made_lists.size * entries.step + (entries.wide ? 8 : 4)));
   entries.data = bytes.data();
   Shape offsets = {entries[0]};
   std::int64_t longest = 0;
@@ -104,7 +105,8 @@ Tensor Prepared::add_buffer(const Argument& argument, bool holds_output) {
   const std::int64_t reach =
       std::max(bytes_reached(argument), holds_output ? bytes_reached(call.output) + kGuardBytes : 0);
   std::vector<std::byte> initial(static_cast<std::size_t>(kGuardBytes + reach), kPoison);
-  if (&argument != &call.output || (op_.updates && !argument.array.bits.empty())) write_elements(argument, argument.array.bits, initial);
+  if (&argument != &call.output || (op_.updates && !argument.array.bits.empty()))
+    write_elements(argument, argument.array.bits, initial);
   const Memory memory(initial.size());
   memory.write(initial);
   if (holds_output) {

@@ -20,7 +20,9 @@ std::vector<Type> types_from(Type first, Type last);
 inline std::vector<Type> AllTypes() { return types_from(Type::boolean, Type::f64); }
 inline std::vector<Type> Floating() { return types_from(Type::f16, Type::f64); }
 inline std::vector<Type> Arithmetic() { return {Type::f32, Type::f16, Type::bf16, Type::f64, Type::i32, Type::i64}; }
-inline std::vector<Type> Summable() { return {Type::f32, Type::f16, Type::bf16, Type::f64, Type::i32, Type::i64, Type::boolean}; }
+inline std::vector<Type> Summable() {
+  return {Type::f32, Type::f16, Type::bf16, Type::f64, Type::i32, Type::i64, Type::boolean};
+}
 inline std::vector<Type> Mask() { return {Type::boolean, Type::u8}; }
 inline std::vector<Type> Index() { return {Type::i64, Type::i32}; }
 

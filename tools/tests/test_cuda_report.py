@@ -7,11 +7,11 @@ LOAD = "ld.global.v4.u32 {%r1, %r2, %r3, %r4}, [%rd1];"
 STORE = "st.global.v2.u64 [%rd2], {%rd3, %rd4};"
 
 
-def faults(code, spilled=0):
-    report = f"""ptxas info    : Function properties for {NAME}
+def faults(code, spilled=0, name=NAME):
+    report = f"""ptxas info    : Function properties for {name}
     0 bytes stack frame, {spilled} bytes spill stores, 0 bytes spill loads
 ptxas info    : Used 32 registers"""
-    (kernel,) = read_kernels(f".entry {NAME}(\n)\n{{\n{code}\n}}", report)
+    (kernel,) = read_kernels(f".entry {name}(\n)\n{{\n{code}\n}}", report)
     return kernel.faults()
 
 
@@ -24,3 +24,8 @@ class CudaReport(unittest.TestCase):
         self.assertEqual(faults(LOAD + STORE.replace("global", "local")), ["has no 128-bit global store"])
         self.assertEqual(faults(LOAD + STORE + "rem.s64 %rd1, %rd2, %rd3;"), ["divides 64-bit integers"])
         self.assertEqual(faults(LOAD + STORE, spilled=4), ["uses 4 bytes of local memory"])
+
+    def test_a_kernel_that_writes_little_still_needs_wide_loads(self):
+        name = NAME.replace("6Kernel", "7Summing")
+        self.assertEqual(faults(LOAD, name=name), [])
+        self.assertEqual(faults(STORE, name=name), ["has no 128-bit global load"])

@@ -10,12 +10,12 @@
 namespace serrate {
 
 /// `name(exec, a, b, out)`. Integers wrap. minimum and maximum give NaN if either operand is one, and `a` on a tie.
-#define SERRATE_ROW(name, types)                                                                          \
-  template <class Exec, class A, class B, class Out>                                                      \
-  void name(const Exec& exec, const A& a, const B& b, const Out& out) {                                   \
-    detail::require_##types<Out>();                                                                       \
-    detail::binary(detail::erase_exec(exec), detail::Binary::name, detail::operand<Exec, Out>(#name, a),  \
-                   detail::operand<Exec, Out>(#name, b), detail::output<Exec>(out));                      \
+#define SERRATE_ROW(name, types)                                                                         \
+  template <class Exec, class A, class B, class Out>                                                     \
+  void name(const Exec& exec, const A& a, const B& b, const Out& out) {                                  \
+    detail::require_##types<Out>();                                                                      \
+    detail::binary(detail::erase_exec(exec), detail::Binary::name, detail::operand<Exec, Out>(#name, a), \
+                   detail::operand<Exec, Out>(#name, b), detail::output<Exec>(out));                     \
   }
 SERRATE_BINARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW

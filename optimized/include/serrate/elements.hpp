@@ -34,8 +34,8 @@ void jagged_local_index(const Exec& exec, const Offsets& lists, const Out& out) 
   detail::jagged_local_index(detail::erase_exec(exec), detail::level_of(lists), detail::output<Exec>(out));
 }
 
-/// out[b, ...] = the element of list b at position indices[b], as jagged_argmax gives it. -1 gives `fill`, and any other
-/// position outside the list throws. Blocks.
+/// out[b, ...] = the element of list b at position indices[b], as jagged_argmax gives it. -1 gives `fill`, and any
+/// other position outside the list throws. Blocks.
 template <class Exec, class Values, class Indices, class Out, class Scalar = int>
 void jagged_take(const Exec& exec, const Values& values, const Offsets& lists, const Indices& indices, const Out& out,
                  Scalar fill = 0) {
@@ -57,7 +57,8 @@ void jagged_take(const Exec& exec, const Values& values, const Offsets& lists, c
 
 /// Sorts each list of values [N]. It is stable in both directions. NaN counts as the largest, and -0 as equal to 0.
 template <class Exec, class Values, class Out>
-void jagged_sort(const Exec& exec, const Values& values, const Offsets& lists, const Out& out, SortOptions options = {}) {
+void jagged_sort(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                 SortOptions options = {}) {
   detail::require_Arithmetic<Values>();
   detail::require_one_type<Values, Out>();
   detail::jagged_sort(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),

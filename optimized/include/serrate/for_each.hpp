@@ -44,7 +44,8 @@ void jagged_for_each(const Exec& exec, const Offsets& lists, const F& f) {
   if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
     const auto rows = [&](std::int64_t begin, std::int64_t end) {
       std::int64_t row = level.first + begin;
-      for (std::int64_t list = detail::last_at_most(level.entries, 0, level.size, row); row < level.first + end; ++list) {
+      for (std::int64_t list = detail::last_at_most(level.entries, 0, level.size, row); row < level.first + end;
+           ++list) {
         const std::int64_t start = level.entries[list];
         for (const std::int64_t stop = Kokkos::min(level.entries[list + 1], level.first + end); row < stop; ++row) {
           f(list, row - start, row);

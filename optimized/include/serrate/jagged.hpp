@@ -14,7 +14,8 @@ namespace serrate {
 
 /// Pads each list with `pad`. The options put the padding on the left, or keep the tail of a list that is too long.
 template <class Exec, class Values, class Dense, class Scalar = int>
-void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, Scalar pad = 0, PadOptions options = {}) {
+void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, Scalar pad = 0,
+                     PadOptions options = {}) {
   detail::require_one_type<Values, Dense>();
   detail::jagged_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::output<Exec>(dense),
                           detail::scalar_bits<detail::dtype_of<Values>>("jagged_to_dense", pad), options);
@@ -22,9 +23,11 @@ void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& list
 
 /// Drops the padding. The options say how the dense View was made.
 template <class Exec, class Dense, class Values>
-void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists, const Values& values, PadOptions options = {}) {
+void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists, const Values& values,
+                     PadOptions options = {}) {
   detail::require_one_type<Dense, Values>();
-  detail::dense_to_jagged(detail::erase_exec(exec), detail::input<Exec>(dense), lists, detail::output<Exec>(values), options);
+  detail::dense_to_jagged(detail::erase_exec(exec), detail::input<Exec>(dense), lists, detail::output<Exec>(values),
+                          options);
 }
 
 /// Jagged out = values + dense. `out` may be `values`.

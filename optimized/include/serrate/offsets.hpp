@@ -86,7 +86,8 @@ class Offsets {
     const auto* first = reinterpret_cast<const Index*>(level_.entries.data);
     if (same == nullptr || same->stride(0) != 1) return Kokkos::View<const Index*, MemorySpace>(first, level_.size + 1);
     const std::int64_t skipped = first - same->data();
-    return Kokkos::subview(Kokkos::View<const Index*, MemorySpace>(*same), std::pair(skipped, skipped + level_.size + 1));
+    return Kokkos::subview(Kokkos::View<const Index*, MemorySpace>(*same),
+                           std::pair(skipped, skipped + level_.size + 1));
   }
 
  private:
@@ -127,7 +128,8 @@ class Nesting {
   Nesting(const std::vector<Offsets>& levels) : Nesting(std::span(levels)) {}
   Nesting(std::span<const Offsets> levels) {
     levels_.depth = static_cast<std::int64_t>(levels.size());
-    for (std::size_t i = 0; i < levels.size() && i < detail::kMaxDepth; ++i) levels_.level[i] = detail::level_of(levels[i]);
+    for (std::size_t i = 0; i < levels.size() && i < detail::kMaxDepth; ++i)
+      levels_.level[i] = detail::level_of(levels[i]);
   }
 
   operator const detail::Levels&() const { return levels_; }

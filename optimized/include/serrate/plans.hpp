@@ -143,7 +143,8 @@ class Concatenation {
   const Offsets& offsets() const { return joined_; }
 
  private:
-  Concatenation(Offsets joined, Offsets a, Offsets b) : joined_(std::move(joined)), a_(std::move(a)), b_(std::move(b)) {}
+  Concatenation(Offsets joined, Offsets a, Offsets b)
+      : joined_(std::move(joined)), a_(std::move(a)), b_(std::move(b)) {}
 
   template <class Exec>
   friend Concatenation jagged_concat(const Exec& exec, const Offsets& a, const Offsets& b);

@@ -47,8 +47,19 @@ template <class Exec, class Values, class Vectors, class Out>
 void jagged_dot(const Exec& exec, const Values& values, const Offsets& lists, const Vectors& vectors, const Out& out) {
   detail::require_Floating<Values>();
   detail::require_one_type<Values, Vectors, Out>();
-  detail::jagged_dot(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
-                     detail::input<Exec>(vectors), detail::output<Exec>(out));
+  detail::jagged_dot(detail::erase_exec(exec), detail::input<Exec>(values), nullptr, detail::level_of(lists),
+                     detail::input<Exec>(vectors), detail::output<Exec>(out), Bounds::check);
+}
+
+/// out[i] = table[indices[i], :] . vectors[b, :], without a copy of the rows. Under Bounds::check it blocks.
+template <class Exec, class Table, class Indices, class Vectors, class Out>
+void embedding_dot(const Exec& exec, const Table& table, const Indices& indices, const Offsets& lists,
+                   const Vectors& vectors, const Out& out, Bounds bounds = Bounds::check) {
+  detail::require_Floating<Table>();
+  detail::require_one_type<Table, Vectors, Out>();
+  const detail::Tensor rows = detail::index_input<Exec>(indices);
+  detail::jagged_dot(detail::erase_exec(exec), detail::input<Exec>(table), &rows, detail::level_of(lists),
+                     detail::input<Exec>(vectors), detail::output<Exec>(out), bounds);
 }
 
 /// Each list of values [N, K] times its own matrix in [B, K, M], into jagged [N, M].

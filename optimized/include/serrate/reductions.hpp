@@ -58,22 +58,22 @@ std::optional<std::uint64_t> empty_bits(const char* op, Scalar value) {
 ///
 /// `jagged_name(exec, values, lists, out, empty)` takes [N, ...] to [B, ...], and a position is local to its list. By
 /// default an empty list gives 0 for sum and mean, -1 for a position, and otherwise the identity.
-#define SERRATE_ROW(name, types, result)                                                                              \
-  template <class Exec, class X, class Out>                                                                           \
-  void name(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {                               \
-    detail::require_##types<X>();                                                                                     \
-    detail::require_result_##result<X, Out>();                                                                        \
-    detail::reduce_axis(detail::erase_exec(exec), detail::Reduce::name, detail::input<Exec>(x),                       \
-                        detail::output<Exec>(out), options);                                                          \
-  }                                                                                                                   \
-  template <class Exec, class Values, class Out, class Scalar = std::nullopt_t>                                       \
-  void jagged_##name(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,                    \
-                     Scalar empty = std::nullopt) {                                                                   \
-    detail::require_##types<Values>();                                                                                \
-    detail::require_result_##result<Values, Out>();                                                                   \
-    detail::reduce_lists(detail::erase_exec(exec), detail::Reduce::name, detail::input<Exec>(values),                 \
-                         detail::level_of(lists), detail::output<Exec>(out),                                          \
-                         detail::empty_bits<Out>("jagged_" #name, empty));                                            \
+#define SERRATE_ROW(name, types, result)                                                              \
+  template <class Exec, class X, class Out>                                                           \
+  void name(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {               \
+    detail::require_##types<X>();                                                                     \
+    detail::require_result_##result<X, Out>();                                                        \
+    detail::reduce_axis(detail::erase_exec(exec), detail::Reduce::name, detail::input<Exec>(x),       \
+                        detail::output<Exec>(out), options);                                          \
+  }                                                                                                   \
+  template <class Exec, class Values, class Out, class Scalar = std::nullopt_t>                       \
+  void jagged_##name(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,    \
+                     Scalar empty = std::nullopt) {                                                   \
+    detail::require_##types<Values>();                                                                \
+    detail::require_result_##result<Values, Out>();                                                   \
+    detail::reduce_lists(detail::erase_exec(exec), detail::Reduce::name, detail::input<Exec>(values), \
+                         detail::level_of(lists), detail::output<Exec>(out),                          \
+                         detail::empty_bits<Out>("jagged_" #name, empty));                            \
   }
 SERRATE_REDUCTIONS(SERRATE_ROW)
 #undef SERRATE_ROW

@@ -33,6 +33,7 @@
   X(jagged_pack_transposed, simd)  \
   X(convert_strided, simd)         \
   X(list_in_pieces, simd)          \
+  X(lists_in_lanes, simd)          \
   X(reduce_stacked, simd)          \
   X(reduce_gathered, simd)         \
   X(extreme_searched, simd)        \
@@ -41,6 +42,7 @@
   X(bmm_buffered, simd)            \
   X(pairs_from_a_table, simd)      \
   X(filter_by_bytes, simd)         \
+  X(sort_by_neighbours, simd)      \
   X(sort_by_heap, simd)            \
   X(sort_by_radix, simd)           \
   X(sort_merged, portable)         \

@@ -24,7 +24,8 @@ inline std::int64_t bytes_spanned(const char* op, const Argument& argument) {
   }
   overflow |= __builtin_mul_overflow(span, size_of(tensor.dtype), &span);
   if (overflow) fail(op, "the size of ", argument.name, ", of shape ", shape_of(tensor), ", overflows 64 bits");
-  if (tensor.data == nullptr && !tensor.is_scalar) fail(op, argument.name, " has shape ", shape_of(tensor), " but no memory");
+  if (tensor.data == nullptr && !tensor.is_scalar)
+    fail(op, argument.name, " has shape ", shape_of(tensor), " but no memory");
   return span;
 }
 

@@ -53,7 +53,8 @@ auto reduce(Exec exec, const char* op, std::int64_t count, const Functor& functo
   for_each_chunk(exec, op, count, kCostPerEntry, [&](std::int64_t begin, std::int64_t end) {
     typename Functor::value_type part;
     functor.init(part);
-    for (std::int64_t i = begin; i < end; ++i) functor(i, part);
+    const Functor own = functor;  // a copy stays in registers across the stores
+    for (std::int64_t i = begin; i < end; ++i) own(i, part);
     const std::scoped_lock lock(mutex);
     functor.join(result, part);
   });

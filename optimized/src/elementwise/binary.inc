@@ -17,7 +17,7 @@ SERRATE_FORMULA(Equal, a == b);
 SERRATE_FORMULA(NotEqual, a != b);
 SERRATE_FORMULA(Less, a < b);
 SERRATE_FORMULA(LessEqual, a <= b);
-SERRATE_FORMULA(Conjunction, a && b);
+SERRATE_FORMULA(Conjunction, a&& b);
 SERRATE_FORMULA(Disjunction, a || b);
 #undef SERRATE_FORMULA
 

@@ -17,7 +17,12 @@ namespace {
 // A long formula waits on its own latency, so it takes as many vectors at once as the registers hold. The
 // trigonometric ones double a float's vectors by themselves.
 template <class Formula, class T>
-constexpr int kParts = HWY_TARGET != HWY_AVX3 || (std::is_same_v<T, float> && (std::is_same_v<Formula, Unary_sin> || std::is_same_v<Formula, Unary_cos> || std::is_same_v<Formula, Unary_tan>)) ? 2 : 4;
+constexpr int kParts =
+    HWY_TARGET != HWY_AVX3 ||
+            (std::is_same_v<T, float> && (std::is_same_v<Formula, Unary_sin> || std::is_same_v<Formula, Unary_cos> ||
+                                          std::is_same_v<Formula, Unary_tan>))
+        ? 2
+        : 4;
 
 template <class Formula, class T>
 HWY_NOINLINE void approximate(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
@@ -49,7 +54,8 @@ HWY_NOINLINE void through_floats(decltype(RunKernel::run) run, T* out, const T* 
 
 template <class Formula, class T>
 void approximate_short(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
-  through_floats(&approximate<Formula, float>, reinterpret_cast<T*>(out), reinterpret_cast<const T*>(in.data[0]), count, stream);
+  through_floats(&approximate<Formula, float>, reinterpret_cast<T*>(out), reinterpret_cast<const T*>(in.data[0]), count,
+                 stream);
 }
 
 struct MakeUnaryKernel {

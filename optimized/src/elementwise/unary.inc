@@ -3,12 +3,12 @@
 #include "math/formulas.inc"
 
 #define SERRATE_ROW(name, types, low, high, ulp, cost) \
-  struct Unary_##name {                    \
-    static constexpr bool kApproximates = ulp > 0; \
-    template <class V>                     \
-    static SERRATE_LANEWISE V apply(V x) { \
-      return name(x);                      \
-    }                                      \
+  struct Unary_##name {                                \
+    static constexpr bool kApproximates = ulp > 0;     \
+    template <class V>                                 \
+    static SERRATE_LANEWISE V apply(V x) {             \
+      return name(x);                                  \
+    }                                                  \
   };
 SERRATE_UNARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW

@@ -26,8 +26,8 @@ using HighwayHalf = std::conditional_t<std::is_same_v<T, half>, hwy::float16_t, 
 
 // Elements T, as they lie in memory, for lanes A.
 template <class A, class T>
-using StoredTag = hn::Rebind<std::conditional_t<std::is_arithmetic_v<T>, T, hwy::UnsignedFromSize<sizeof(T)>>,
-                             hn::ScalableTag<A>>;
+using StoredTag =
+    hn::Rebind<std::conditional_t<std::is_arithmetic_v<T>, T, hwy::UnsignedFromSize<sizeof(T)>>, hn::ScalableTag<A>>;
 
 template <class A, class T>
 HWY_INLINE VectorOf<A> widened(hn::Vec<StoredTag<A, T>> stored) {
@@ -62,7 +62,8 @@ HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count) {
   return widened<A, T>(hn::LoadN(tag, reinterpret_cast<const hn::TFromD<decltype(tag)>*>(from), count));
 }
 
-// The same for a count of at most the lanes. It may read on until `limit`. Without masked loads, that saves a branch on the count.
+// The same for a count of at most the lanes. It may read on until `limit`. Without masked loads, that saves a branch on
+// the count.
 template <class A, class T>
 HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count, [[maybe_unused]] const T* limit) {
   HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);

@@ -40,14 +40,15 @@ void for_each_column_run(Exec exec, const char* op, const Loop& columns, int siz
   const Loop outer = columns.outer();
   const std::int64_t unit = run.stride[0] == size ? 2 * kLine / size : 1;
   const std::int64_t units = (run.extent + unit - 1) / unit;
-  for_each_chunk(exec, op, outer.size * units, cost * std::min(unit, run.extent), [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t index = begin / units; index * units < end; ++index) {
-      const std::int64_t first = std::max<std::int64_t>(begin - index * units, 0) * unit;
-      Steps at = outer.offsets(index);
-      at.advance(run.stride, first);
-      f(at, std::min((end - index * units) * unit, run.extent) - first);
-    }
-  });
+  for_each_chunk(exec, op, outer.size * units, cost * std::min(unit, run.extent),
+                 [&](std::int64_t begin, std::int64_t end) {
+                   for (std::int64_t index = begin / units; index * units < end; ++index) {
+                     const std::int64_t first = std::max<std::int64_t>(begin - index * units, 0) * unit;
+                     Steps at = outer.offsets(index);
+                     at.advance(run.stride, first);
+                     f(at, std::min((end - index * units) * unit, run.extent) - first);
+                   }
+                 });
 }
 
 // Integers are unsigned here, so that they wrap.
@@ -61,7 +62,9 @@ void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width) {
   const Steps across = job.columns.dim[0].stride;
   std::byte* out = job.operand[0].data + at[0];
   const std::byte* values = job.operand[1].data + at[1];
-  const auto add = [](std::byte* to, const std::byte* from) { *reinterpret_cast<T*>(to) += *reinterpret_cast<const T*>(from); };
+  const auto add = [](std::byte* to, const std::byte* from) {
+    *reinterpret_cast<T*>(to) += *reinterpret_cast<const T*>(from);
+  };
   if (width == 1) {
     for (std::int64_t i = 0; i < count; ++i) add(out + axis.offset(indices[i]), values + i * per_row);
     return;
@@ -112,17 +115,19 @@ void host_put(Exec exec, const Put& job) {
   const Dim& across = job.others.dim[0];
   const bool along_first = across.extent < 4 || across.stride[0] > job.axis.stride;
   // The lines of `out` that a few columns reach should stay in the second cache while the axis is crossed.
-  const std::int64_t widest = std::max(tuning().near_bytes / job.axis.extent / kLine, std::int64_t{1}) * kLine / job.out.size;
-  for_each_column_run(exec, job.name, job.others, job.out.size, 48 * job.along.extent, [&](Steps at, std::int64_t width) {
-    for (std::int64_t column = 0; column < width; column += along_first ? 1 : widest) {
-      Steps corner = at;
-      corner.advance(across.stride, column);
-      if (along_first) put(job, corner, job.along.stride, job.along.extent);
-      for (std::int64_t i = 0; !along_first && i < job.along.extent; ++i, corner.advance(job.along.stride, 1)) {
-        put(job, corner, across.stride, std::min(widest, width - column));
-      }
-    }
-  });
+  const std::int64_t widest =
+      std::max(tuning().near_bytes / job.axis.extent / kLine, std::int64_t{1}) * kLine / job.out.size;
+  for_each_column_run(
+      exec, job.name, job.others, job.out.size, 48 * job.along.extent, [&](Steps at, std::int64_t width) {
+        for (std::int64_t column = 0; column < width; column += along_first ? 1 : widest) {
+          Steps corner = at;
+          corner.advance(across.stride, column);
+          if (along_first) put(job, corner, job.along.stride, job.along.extent);
+          for (std::int64_t i = 0; !along_first && i < job.along.extent; ++i, corner.advance(job.along.stride, 1)) {
+            put(job, corner, across.stride, std::min(widest, width - column));
+          }
+        }
+      });
 }
 
 void host_index_add(Exec exec, const IndexAdd& job) {

@@ -49,7 +49,8 @@ void portable_put(Exec exec, const Put& job) {
   with_word(job.out.size, [&]<class Word>(Word) {
     using Pass = PutPass<Word>;
     for (const auto phase : {Pass::kClear, Pass::kClaim, Pass::kWrite}) {
-      launch(exec, job.name, Pass{Columns(loop), job.out, job.values, job.indices, job.axis, job.places, last_writer, phase});
+      launch(exec, job.name,
+             Pass{Columns(loop), job.out, job.values, job.indices, job.axis, job.places, last_writer, phase});
     }
   });
 }

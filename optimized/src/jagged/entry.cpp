@@ -55,8 +55,10 @@ struct Call {
 // The inputs are those on the output's side, then those on the other.
 void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list<Argument> inputs) {
   const Tensor& out = call.output.tensor;
-  if (call.options.side > Side::left) fail(call.name, "side is ", static_cast<int>(call.options.side), ", which is not right or left");
-  if (call.options.keep > Keep::tail) fail(call.name, "keep is ", static_cast<int>(call.options.keep), ", which is not head or tail");
+  if (call.options.side > Side::left)
+    fail(call.name, "side is ", static_cast<int>(call.options.side), ", which is not right or left");
+  if (call.options.keep > Keep::tail)
+    fail(call.name, "keep is ", static_cast<int>(call.options.keep), ", which is not head or tail");
   check_lists(call.name, exec, lists, call.values, call.output);
   check_dense(call.name, call.dense, lists, call.values);
   check_memory(call.name, call.output, inputs);
@@ -108,13 +110,15 @@ void combine(Exec exec, const char* name, MapOp op, const Tensor& values, const 
 
 }  // namespace
 
-void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad, PadOptions options) {
+void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad,
+                     PadOptions options) {
   run(exec, lists, {"jagged_to_dense", MapOp::copy, values, {"dense", dense}, {"dense", dense}, pad, options},
       {{"values", values}});
 }
 
 void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const Tensor& values, PadOptions options) {
-  run(exec, lists, {"dense_to_jagged", MapOp::copy, values, {"dense", dense}, {"values", values}, 0, options}, {{"dense", dense}});
+  run(exec, lists, {"dense_to_jagged", MapOp::copy, values, {"dense", dense}, {"values", values}, 0, options},
+      {{"dense", dense}});
 }
 
 void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out) {

@@ -40,8 +40,8 @@ std::optional<Level> scan(Exec exec, const char* op, const Length* lengths, std:
   for_each_chunk(exec, op, blocks, block * kCostPerLength, [=, &sums](std::int64_t first, std::int64_t last) {
     auto total = static_cast<std::int64_t>(sums[first]);
     const Length* length = lengths + first * block * stride;
-    for (std::int64_t *entry = entries + first * block, *end = entries + std::min(last * block, count), step = stride; entry < end;
-         length += step) {
+    for (std::int64_t *entry = entries + first * block, *end = entries + std::min(last * block, count), step = stride;
+         entry < end; length += step) {
       *++entry = total += *length;
     }
   });

@@ -13,7 +13,8 @@ namespace serrate::detail {
 // From a padded row, numbered in row-major order, down the offsets to a row of the values.
 class PaddedRowLocator : public StatelessLocator {
  public:
-  PaddedRowLocator(const Jagged& job, Found::State padding) : row_(job.row), depth_(job.depth), padding_(padding), options_(job.options) {
+  PaddedRowLocator(const Jagged& job, Found::State padding)
+      : row_(job.row), depth_(job.depth), padding_(padding), options_(job.options) {
     std::int64_t rows = 1;
     for (int j = depth_ - 1; j >= 0; --j) {
       entries_[j] = job.level[j].entries;
@@ -27,7 +28,8 @@ class PaddedRowLocator : public StatelessLocator {
     for (int j = 0; j < depth_; ++j) {
       const std::int64_t end = entries_[j][node + 1];
       const std::int64_t begin = entries_[j][node];
-      node = begin + shift_of(options_, end - begin, padded_[j]) + (j + 1 < depth_ ? rows_in_list_[j + 1].split(key) : key);
+      node = begin + shift_of(options_, end - begin, padded_[j]) +
+             (j + 1 < depth_ ? rows_in_list_[j + 1].split(key) : key);
       if (node < begin || node >= end) return {padding_, {}};
     }
     Found found{Found::present, {}};
@@ -58,7 +60,8 @@ class ValueRowLocator {
     Steps dense;
   };
 
-  ValueRowLocator(const Jagged& job, Found::State held) : row_(job.row), depth_(job.depth), held_(held), options_(job.options) {
+  ValueRowLocator(const Jagged& job, Found::State held)
+      : row_(job.row), depth_(job.depth), held_(held), options_(job.options) {
     std::copy_n(job.level, depth_, level_);
     std::copy_n(job.extent, depth_ + 1, extent_);
     std::copy_n(job.stride, depth_ + 1, stride_);

@@ -139,7 +139,8 @@ Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last
 Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last) {
   const char* op = "Offsets::slice";
   check_reach(op, exec, lists);
-  if (first < 0 || last < first || last > lists.size) fail(op, "lists ", first, " to ", last, " are no range of ", lists.size, " lists");
+  if (first < 0 || last < first || last > lists.size)
+    fail(op, "lists ", first, " to ", last, " are no range of ", lists.size, " lists");
   Level slice = checked_level(exec, rows_of(entries_tensor(lists), first, last + 1), op);
   slice.on_host = lists.on_host;
   slice.on_device = lists.on_device;

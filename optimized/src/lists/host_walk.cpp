@@ -52,6 +52,14 @@ Strip Strips::operator[](std::int64_t index) const {
   return strip;
 }
 
+const std::int64_t* plain_entries(const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t* buffer) {
+  if (lists.entries.wide && lists.entries.step == sizeof(std::int64_t))
+    return reinterpret_cast<const std::int64_t*>(lists.entries.data) + first;
+  const Lists own = lists;  // a copy stays in registers across the stores
+  for (std::int64_t i = 0; i <= count; ++i) buffer[i] = own[first + i];
+  return buffer;
+}
+
 Stretch stretch_of(const Lists& lists, std::int64_t begin, std::int64_t end) {
   const Cut from = cut_at(lists, begin);
   const Cut to = cut_at(lists, end);

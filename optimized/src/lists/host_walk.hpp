@@ -39,6 +39,9 @@ inline Plane rows_in(const ListJob& job, int operand, const Strip& strip, std::i
   return {of.at(strip.at[operand], list, row), job.columns.dim[0].stride[operand], of.per_row};
 }
 
+// The offsets of lists [first, first + count) as a plain array, which is `buffer` unless they already are one.
+const std::int64_t* plain_entries(const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t* buffer);
+
 // A thread's share: rows [begin, end), and the lists [first, last) that start in them.
 struct Stretch {
   std::int64_t first, last;
@@ -61,7 +64,8 @@ void for_each_stretch(Exec exec, const char* op, const Lists& lists, std::int64_
   cost += kCostPerList * lists.size / units;
   for_each_chunk(exec, op, strips * units, cost, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t strip = begin / units; strip * units < end; ++strip) {
-      f(strip, stretch_of(lists, std::max<std::int64_t>(begin - strip * units, 0), std::min(end - strip * units, units)));
+      f(strip,
+        stretch_of(lists, std::max<std::int64_t>(begin - strip * units, 0), std::min(end - strip * units, units)));
     }
   });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include <Kokkos_Macros.hpp>
 
@@ -22,7 +23,9 @@ void launch(Exec exec, const char* op, const Kernel& kernel, std::int64_t cost =
     return Kokkos::parallel_for(label(op), range<DeviceExec>(exec, kernel.threads()), kernel);
 #endif
   for_each_chunk(exec, op, kernel.threads(), cost, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t thread = begin; thread < end; ++thread) kernel(thread);
+    // A small kernel's copy stays in registers across its stores.
+    const std::conditional_t<sizeof(Kernel) <= 256, Kernel, const Kernel&> own = kernel;
+    for (std::int64_t thread = begin; thread < end; ++thread) own(thread);
   });
 }
 

@@ -1,5 +1,6 @@
 #include <serrate/detail/ops.hpp>
 
+#include "core/tensors.hpp"
 #include "core/tuning.hpp"
 #include "lists/arguments.hpp"
 #include "products/product.hpp"
@@ -16,26 +17,37 @@ Matrices jagged(const Tensor& tensor) { return {tensor.data, 0, step(tensor, 0),
 Matrices dense(const Tensor& tensor) { return {tensor.data, step(tensor, 0), step(tensor, 1), step(tensor, 2)}; }
 
 void times_dense(Exec exec, const char* name, const Tensor& values, const Level& lists, const Argument& other, int rank,
-                 const Tensor& out) {
-  check_rank(name, {"values", values}, 2);
+                 const Tensor& out, const Tensor* indices = nullptr, Bounds bounds = Bounds::check) {
+  const Argument source{indices != nullptr ? "table" : "values", values};
+  const Argument elements = indices != nullptr ? Argument{"indices", *indices} : source;
+  check_rank(name, source, 2);
+  check_rank(name, elements, indices != nullptr ? 1 : 2);
   check_rank(name, other, rank);
-  check_rows(name, lists, {"values", values});
+  check_rows(name, lists, elements);
   const std::int64_t columns = rank == 3 ? other.tensor.extent[2] : 1;
   const std::int64_t other_shape[] = {lists.size, values.extent[1], columns};
-  const std::int64_t out_shape[] = {values.extent[0], columns};
+  const std::int64_t out_shape[] = {elements.tensor.extent[0], columns};
   check_shape(name, other, {other_shape, other_shape + rank});
   check_shape(name, {"out", out}, {out_shape, out_shape + rank - 1});
-  check_memory(name, exec, lists, {"out", out}, {{"values", values}, other});
+  check_memory(name, exec, lists, {"out", out}, {source, elements, other});
   if (lists.last == lists.first || columns == 0) return;
-  const Product job{name, out.dtype, Lists::of(lists), jagged(out), jagged(values), dense(other.tensor), values.extent[1], columns};
+  Product job{name,           out.dtype,           Lists::of(lists), jagged(out),
+              jagged(values), dense(other.tensor), values.extent[1], columns};
+  if (indices != nullptr) {
+    job.table =
+        checked_axis(exec, name, source, 0, rows_of(*indices, lists.first, lists.last), bounds, true, lists.first);
+    job.indices = entries_of(*indices);
+  }
   if (!use_simd(exec)) return portable_times_dense(exec, job);
   columns == 1 ? host_dot(exec, job) : host_times_dense(exec, job);
 }
 
 }  // namespace
 
-void jagged_dot(Exec exec, const Tensor& values, const Level& lists, const Tensor& vectors, const Tensor& out) {
-  times_dense(exec, "jagged_dot", values, lists, {"vectors", vectors}, 2, out);
+void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& vectors,
+                const Tensor& out, Bounds bounds) {
+  times_dense(exec, indices != nullptr ? "embedding_dot" : "jagged_dot", rows, lists, {"vectors", vectors}, 2, out,
+              indices, bounds);
 }
 
 void jagged_dense_bmm(Exec exec, const Tensor& values, const Level& lists, const Tensor& matrices, const Tensor& out) {

@@ -40,7 +40,8 @@ HWY_INLINE void multiply_tile(const Block& block, std::int64_t row) {
   const std::byte* b = block.b.data;
   for (std::int64_t k = 0, at = 0; k < block.depth; ++k, at += block.a.across, b += block.b.down) {
     VectorOf<A> lanes[kVectors];
-    _Pragma("GCC unroll 8") for (int j = 0; j < kVectors; ++j) lanes[j] = load_bytes(hn::ScalableTag<A>(), b + j * kVector);
+    _Pragma("GCC unroll 8") for (int j = 0; j < kVectors; ++j) lanes[j] =
+        load_bytes(hn::ScalableTag<A>(), b + j * kVector);
     _Pragma("GCC unroll 8") for (int i = 0; i < kRows; ++i) {
       const auto factor = splat<A>(*reinterpret_cast<const A*>(factors[i] + at));
       _Pragma("GCC unroll 8") for (int j = 0; j < kVectors; ++j) sum[i][j] = hn::MulAdd(factor, lanes[j], sum[i][j]);
@@ -68,7 +69,8 @@ void multiply_block(const Block& block) {
 template <class A>
 class Multiplier {
  public:
-  Multiplier(DType out, DType in) : in_(kType, in), out_(out, kType), in_size_(size_of(in)), native_in_(in == kType), native_out_(out == kType) {}
+  Multiplier(DType out, DType in)
+      : in_(kType, in), out_(out, kType), in_size_(size_of(in)), native_in_(in == kType), native_out_(out == kType) {}
 
   void operator()(Plane c, Plane a, Plane b, std::int64_t rows, std::int64_t depth, std::int64_t columns) const {
     Buffers buffers;
@@ -116,7 +118,8 @@ class Multiplier {
       if (!native_in_) {
         // In the order of its own memory.
         const bool by_rows = a.across == in_size_;
-        const Plane from = std::exchange(block.a, by_rows ? tile_of(buffers.a, block.depth) : transposed(tile_of(buffers.a, height)));
+        const Plane from =
+            std::exchange(block.a, by_rows ? tile_of(buffers.a, block.depth) : transposed(tile_of(buffers.a, height)));
         if (!has_a && by_rows) in_(block.a, from, block.depth, height);
         if (!has_a && !by_rows) in_(transposed(block.a), transposed(from), height, block.depth);
       }
@@ -124,7 +127,9 @@ class Multiplier {
         if (width < padded) std::fill_n(buffers.b, block.depth * padded, 0);
         in_(tile_of(buffers.b, padded), std::exchange(block.b, tile_of(buffers.b, padded)), width, block.depth);
       }
-      (vectors == 1 ? multiply_block<A, 1> : vectors == 2 ? multiply_block<A, 2> : multiply_block<A, kTileVectors>)(block);
+      (vectors == 1   ? multiply_block<A, 1>
+       : vectors == 2 ? multiply_block<A, 2>
+                      : multiply_block<A, kTileVectors>)(block);
     }
     if (!c_in_place) out_(c, block.c, width, height);
   }
@@ -134,7 +139,9 @@ class Multiplier {
   bool native_in_, native_out_;
 };
 
-Plane plane_at(const Matrices& of, std::int64_t list, std::int64_t row) { return {of.at(list, row, 0), of.across, of.down}; }
+Plane plane_at(const Matrices& of, std::int64_t list, std::int64_t row) {
+  return {of.at(list, row, 0), of.across, of.down};
+}
 
 // A multiply-add takes about as long as copying this fraction of a byte.
 constexpr std::int64_t kProductsPerByte = 2;
@@ -176,8 +183,8 @@ class TimesJagged final : public ListFolder {
   void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
     scan_partials<A>(partial, partial_bytes, piece.count, strip.width * job_.b_columns);
     const auto* total = reinterpret_cast<const A*>(partial + (piece.count - 1) * partial_bytes);
-    Converter(job_.dtype, Multiplier<A>::kType)(plane_at(job_.out, piece.list, strip.at[0]), tile_of(total, job_.b_columns),
-                                                job_.b_columns, strip.width);
+    Converter(job_.dtype, Multiplier<A>::kType)(plane_at(job_.out, piece.list, strip.at[0]),
+                                                tile_of(total, job_.b_columns), job_.b_columns, strip.width);
   }
 
  private:

@@ -18,7 +18,9 @@ struct ResultTile {
 
   A sum[kTileRows][kColumns];
 
-  static SERRATE_INLINE unsigned lanes(std::int64_t columns) { return (1U << (columns < kColumns ? columns : kColumns)) - 1; }
+  static SERRATE_INLINE unsigned lanes(std::int64_t columns) {
+    return (1U << (columns < kColumns ? columns : kColumns)) - 1;
+  }
 
   // Adds a column of `a`, which starts at `factors`, times a row of b.
   SERRATE_INLINE void add(const std::byte* factors, std::int64_t step, std::int64_t rows, std::byte* b,
@@ -86,9 +88,10 @@ struct Dot {
     const std::int64_t row = job.lists.first + thread;
     const std::int64_t list = job.lists.list_of(row);
     A sum = 0;
-    for_each_element<T>(job.a.at(0, row, 0), job.a.across, job.a_columns, [&](std::int64_t k, T element) {
-      sum = std::fma(convert<A>(element), convert<A>(read<T>(job.b.at(list, k, 0))), sum);
-    });
+    for_each_element<T>(job.a.data + job.offset_of_row(row), job.a.across, job.a_columns,
+                        [&](std::int64_t k, T element) {
+                          sum = std::fma(convert<A>(element), convert<A>(read<T>(job.b.at(list, k, 0))), sum);
+                        });
     write(job.out.at(0, row, 0), convert<T>(sum));
   }
 };
@@ -119,7 +122,8 @@ struct TimesJagged {
     return tile;
   }
 
-  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, const Partial& /*before*/, const Partial& tile) const {
+  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, const Partial& /*before*/,
+                             const Partial& tile) const {
     tile.store(job.out.at(piece.list, at[0], at[1]), job.out, job.a_columns - at[0], job.b_columns - at[1]);
   }
 };

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "indexing/gather.hpp"
 #include "lists/lists.hpp"
 
 namespace serrate::detail {
@@ -26,6 +27,13 @@ struct Product {
   Lists lists;
   Matrices out, a, b;
   std::int64_t a_columns, b_columns;
+  // A dot product may look the rows of `a` up in a table.
+  Entries indices = {};
+  Axis table = {};
+
+  SERRATE_INLINE std::int64_t offset_of_row(std::int64_t row) const {
+    return indices.data != nullptr ? table.offset(indices[row]) : row * a.down;
+  }
 
   // In pieces of at least this many rows, the partial results of a long list are no larger than the list.
   std::int64_t piece_rows() const { return 2 * std::min(a_columns, b_columns); }

@@ -11,7 +11,7 @@
 #include <limits>
 
 #include "elementwise/convert.hpp"
-#include "host/elements-inl.hpp"
+#include "lists/host_short-inl.hpp"
 #include "reduce/reduction.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -34,7 +34,8 @@ inline constexpr std::int64_t kUnrolledVectors = 12;
 // The hardware's own prefetch stops at each page, and after each mispredicted branch.
 template <std::int64_t kElements, class T>
 HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance = 2048) {
-  for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)}; byte += kLine) prefetch(reinterpret_cast<const std::byte*>(x), distance + byte);
+  for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)}; byte += kLine)
+    prefetch(reinterpret_cast<const std::byte*>(x), distance + byte);
 }
 
 template <class T>
@@ -51,7 +52,8 @@ struct SumFold {
   // The result is the sum of these lanes.
   HWY_INLINE V along(const T* x, std::int64_t n, const T* limit) const {
     if constexpr (std::is_same_v<T, Flag>) {
-      const auto count = count_set(reinterpret_cast<const std::uint8_t*>(x), n, reinterpret_cast<const std::uint8_t*>(limit));
+      const auto count =
+          count_set(reinterpret_cast<const std::uint8_t*>(x), n, reinterpret_cast<const std::uint8_t*>(limit));
       return hn::IfThenElseZero(first_lanes<A>(1), splat<A>(count));
     } else {
       V sum = splat<A>(0);
@@ -88,6 +90,8 @@ struct SumFold {
       state.sum = hn::Add(state.sum, x);
     }
   }
+
+  static HWY_INLINE State of_short(const ShortLists<A>& lists) { return {lists.template joined<Adding>(splat<A>(0))}; }
 
   static HWY_INLINE State merge(State a, State b, std::int64_t /*later*/) { return {hn::Add(a.sum, b.sum)}; }
 
@@ -126,7 +130,10 @@ struct ExtremeFold {
   static constexpr A kLeast = kFloating ? -std::numeric_limits<A>::infinity() : kLowest<A>;
 
   explicit ExtremeFold(Reduce op)
-      : reversal(!finds_least(op) ? A{0} : kFloating ? -A{0} : A{-1}), wants_position(finds_position(op)) {}
+      : reversal(!finds_least(op) ? A{0}
+                 : kFloating      ? -A{0}
+                                  : A{-1}),
+        wants_position(finds_position(op)) {}
 
   A reversal;  // the bits to flip
   bool wants_position;
@@ -183,7 +190,8 @@ struct ExtremeFold {
     while (at + kLanes < n && hn::AllFalse(tag, hn::Eq(ordered(load_lanes<A>(x + at)), best))) at += kLanes;
     const Mask found = hn::Eq(ordered(load_first<A>(x + at, HWY_MIN(n - at, kLanes), limit)), best);
     // An empty list has no use for its position, but needs a lane to find.
-    *to.position = static_cast<Position>(at + hn::FindKnownFirstTrue(tag, hn::Or(found, hn::Not(first_lanes<A>(kLanes - 1)))));
+    *to.position =
+        static_cast<Position>(at + hn::FindKnownFirstTrue(tag, hn::Or(found, hn::Not(first_lanes<A>(kLanes - 1)))));
   }
 
   struct State {
@@ -191,7 +199,9 @@ struct ExtremeFold {
     VectorOf<Position> position;
   };
   static HWY_INLINE State start() { return {splat<A>(kLeast), splat<Position>(0)}; }
-  static HWY_INLINE State load(Totals<A> from) { return {load_lanes<A>(from.value), load_lanes<Position>(from.position)}; }
+  static HWY_INLINE State load(Totals<A> from) {
+    return {load_lanes<A>(from.value), load_lanes<Position>(from.position)};
+  }
   static HWY_INLINE void store(State state, Totals<A> to) {
     store_lanes(state.value, to.value);
     store_lanes(state.position, to.position);
@@ -200,6 +210,12 @@ struct ExtremeFold {
   HWY_INLINE void add(State& state, V x, A /*weight*/, std::int64_t position) const {
     x = ordered(x);
     state = choose(beats(x, state.value), {x, splat<Position>(position)}, state);
+  }
+
+  HWY_INLINE State of_short(const ShortLists<A>& lists) const {
+    State state = start();
+    for (int i = 0; i < ShortLists<A>::kLongest; ++i) add(state, lists.element(i, ordered(splat<A>(kLeast))), 1, i);
+    return state;
   }
 
   static HWY_INLINE State merge(State a, State b, std::int64_t later) {
@@ -233,7 +249,8 @@ struct ExtremeFold {
     for (const bool nan : {true, false}) {
       for (std::int64_t i = 0; i < n; i += kLanes) {
         const V lanes = ordered(load_first<A>(x + i, n - i));
-        const std::int64_t lane = hn::FindFirstTrue(tag, nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(*to.value)));
+        const std::int64_t lane =
+            hn::FindFirstTrue(tag, nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(*to.value)));
         if (lane < 0) continue;
         *to.value = hn::ExtractLane(lanes, lane);
         *to.position = static_cast<Position>(i + lane);

@@ -18,9 +18,11 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kTotals = 2048;         // in a tile of results
-constexpr std::int64_t kGroupRows = 16;        // that cross a strip together, while its totals are in registers
-constexpr std::int64_t kStridedWidth = 512;    // of a strip whose columns must be gathered
+constexpr std::int64_t kTotals = 2048;       // in a tile of results
+constexpr std::int64_t kGroupRows = 16;      // that cross a strip together, while its totals are in registers
+constexpr std::int64_t kMostListed = 128;    // the same in a narrow strip, if each has an offset or a weight
+constexpr std::int64_t kRowsAhead = 8;       // that are fetched from a table
+constexpr std::int64_t kStridedWidth = 512;  // of a strip whose columns must be gathered
 constexpr std::int64_t kGatherBytes = 64 << 10;
 
 bool works_along(const Reduction& job) {
@@ -29,18 +31,6 @@ bool works_along(const Reduction& job) {
 
 bool has_strided_columns(const Reduction& job) {
   return job.columns.dim[0].stride[1] != size_of(job.operand[1].dtype) && job.columns.size > 1;
-}
-
-// In loops that a compiler can vectorise.
-template <class Length>
-HWY_NOINLINE void write_lengths(Lists lists, std::int64_t first, std::int64_t count, Length* __restrict lengths) {
-  if (lists.entries.data == nullptr) return void(std::fill_n(lengths, count, static_cast<Length>(lists.max_length)));
-  if (lists.entries.wide && lists.entries.step == sizeof(std::int64_t)) {
-    const std::int64_t* entries = reinterpret_cast<const std::int64_t*>(lists.entries.data) + first;
-    for (std::int64_t i = 0; i < count; ++i) lengths[i] = static_cast<Length>(entries[i + 1] - entries[i]);
-    return;
-  }
-  for (std::int64_t i = 0; i < count; ++i) lengths[i] = static_cast<Length>(lists.length(first + i));
 }
 
 template <class T, class Fold>
@@ -60,7 +50,8 @@ class Reducer final : public ListFolder {
     piece_shift = piece_shift_for(along_ ? kPieceElements : 128 * stacked_);
     partial_bytes = 2 * width * std::int64_t{sizeof(A)};
     row_cost = width * std::int64_t{sizeof(T)} * (Fold::kChooses && !along_ ? 2 : 1);
-    if (!finds_position(job.op)) Converter(kType, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
+    if (!finds_position(job.op))
+      Converter(kType, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
@@ -142,7 +133,9 @@ class Reducer final : public ListFolder {
     const A* weights;             // or null
     std::int64_t count, position, step;
 
-    HWY_INLINE const T* row(std::int64_t i) const { return reinterpret_cast<const T*>(first + (kWeighs && offsets != nullptr ? offsets[i] : i * per_row)); }
+    HWY_INLINE const T* row(std::int64_t i) const {
+      return reinterpret_cast<const T*>(first + (kWeighs && offsets != nullptr ? offsets[i] : i * per_row));
+    }
   };
 
   static Totals<A> totals_in(std::byte* partial, std::int64_t width) {
@@ -187,7 +180,8 @@ class Reducer final : public ListFolder {
     const V joined = splat<A>(*to.value = Fold::joined(fold_.along(x, length, x + length)));
     *to.position = 0;
     if constexpr (Fold::kChooses) {
-      if (with_position || !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined))) fold_.locate(x, length, x + length, to);
+      if (with_position || !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined)))
+        fold_.locate(x, length, x + length, to);
     }
   }
 
@@ -200,52 +194,60 @@ class Reducer final : public ListFolder {
     return begin - first.begin + position;
   }
 
-  // Contiguous lists, as many at a time as there are lanes. `gap` bytes lie between them.
-  HWY_INLINE void contiguous_runs(const std::byte* x, const Position* lengths, std::int64_t gap, std::int64_t count, const T* limit, Totals<A> to) const {
+  // Contiguous lists, as many at a time as there are lanes. Their starts count from x, without the `gap` between them.
+  HWY_INLINE void contiguous_runs(const T* x, const Position* starts, std::int64_t gap, std::int64_t count,
+                                  const T* limit, Totals<A> to) const {
     const Fold fold = fold_;  // a copy stays in registers across the stores
     alignas(kLine) A lanes[kLanes * kLanes]{};
-    const auto each = [&](const std::byte* run, std::int64_t first, auto f) HWY_ATTR {
-      for (std::int64_t i = first, last = std::min(first + kLanes, count); i < last; ++i) {
-        f(reinterpret_cast<const T*>(run), lengths[i], i);
-        run += lengths[i] * std::int64_t{sizeof(T)} + gap;
-      }
-      return run;
-    };
     for (std::int64_t first = 0; first < count; first += kLanes) {
-      fetch_ahead<2 * kLanes>(reinterpret_cast<const T*>(x));
-      const std::byte* next = each(x, first, [&](const T* run, std::int64_t n, std::int64_t i) HWY_ATTR {
-        store_lanes(fold.along(run, n, limit), lanes + (i - first) * kLanes);
-      });
+      const std::int64_t last = std::min(first + kLanes, count);
+      fetch_ahead<3 * kLanes>(x + starts[first]);
+      if (gap == 0 && last - first == kLanes && ShortLists<A>::fit(starts + first) &&
+          limit - (x + starts[first]) >= ShortLists<A>::kSpan) {
+        Fold::store(fold.of_short({starts + first, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); }}),
+                    to + first);
+        continue;
+      }
+      for (std::int64_t i = first; i < last; ++i) {
+        store_lanes(fold.along(x + (starts[i] + i * gap), starts[i + 1] - starts[i], limit),
+                    lanes + (i - first) * kLanes);
+      }
       const V joined = joined_each<typename Fold::Join>(lanes);
       store_lanes(joined, to.value + first);
       if constexpr (Fold::kChooses) {
-        if (fold.wants_position || !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined))) {
-          each(x, first, [&](const T* run, std::int64_t n, std::int64_t i) HWY_ATTR { fold.locate(run, n, limit, to + i); });
-        }
+        if (!fold.wants_position && hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined))) continue;
+        for (std::int64_t i = first; i < last; ++i)
+          fold.locate(x + (starts[i] + i * gap), starts[i + 1] - starts[i], limit, to + i);
       }
-      x = next;
     }
   }
 
   HWY_NOINLINE void lists_along(const Strip& strip, std::int64_t first, std::int64_t count, Totals<A> to) const {
     const ListOperand& x = job_.operand[1];
-    alignas(kLine) Position lengths[kTotals / 4 + kLanes];
-    write_lengths(job_.lists, first, count, lengths);
+    std::int64_t buffer[kTotals / 4 + 1];
+    const std::int64_t* entries = plain_entries(job_.lists, first, count, buffer);
+    alignas(kLine) Position starts[kTotals / 4 + 1 + kLanes];
+    for (std::int64_t i = 0, origin = entries[0]; i <= count; ++i)
+      starts[i] = static_cast<Position>(entries[i] - origin);
+    store_lanes(splat<Position>(starts[count]), starts + count);
     if (x.per_row == sizeof(T)) {
-      const auto* limit = reinterpret_cast<const T*>(x.at(strip.at[1], job_.lists.size - 1, job_.lists.last));
-      contiguous_runs(x.at(strip.at[1], first, job_.lists[first]), lengths, x.per_list, count, limit, to);
+      const auto at = [&](std::int64_t list, std::int64_t row) {
+        return reinterpret_cast<const T*>(x.at(strip.at[1], list, row));
+      };
+      contiguous_runs(at(first, entries[0]), starts, x.per_list / x.per_row, count,
+                      at(job_.lists.size - 1, job_.lists.last), to);
     } else {
       for (std::int64_t i = 0; i < count; ++i) {
-        any_run(rows_in(job_, 1, strip, first + i, job_.lists[first + i]), lengths[i], to + i, finds_position(job_.op));
+        any_run(rows_in(job_, 1, strip, first + i, entries[i]), starts[i + 1] - starts[i], to + i,
+                finds_position(job_.op));
       }
     }
-    store_lanes(splat<Position>(0), lengths + count);
     for (std::int64_t i = 0; i < count; i += kLanes) {
+      const auto lengths = hn::Sub(load_lanes<Position>(starts + i + 1), load_lanes<Position>(starts + i));
       if constexpr (std::is_floating_point_v<A>) {
-        const V rows = hn::ConvertTo(hn::ScalableTag<A>(), load_lanes<Position>(lengths + i));
-        settle(to + i, hn::Mul(rows, splat<A>(job_.terms_per_row)));
+        settle(to + i, hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), lengths), splat<A>(job_.terms_per_row)));
       } else {
-        settle(to + i, load_lanes<A>(lengths + i));
+        settle(to + i, lengths);
       }
     }
   }
@@ -265,7 +267,8 @@ class Reducer final : public ListFolder {
     const std::int64_t stacked = stacked_ > 1 && end - begin >= 4 * stacked_ ? (end - begin) & -stacked_ : 0;
     if (stacked > 0) {
       reach(Branch::reduce_stacked);
-      fold_rows({strip.at, strip.width * stacked_}, list, begin, 0, stacked, std::countr_zero<std::uint64_t>(stacked_), to);
+      fold_rows({strip.at, strip.width * stacked_}, list, begin, 0, stacked, std::countr_zero<std::uint64_t>(stacked_),
+                to);
       for (std::int64_t half = stacked_ / 2; half > 0; half /= 2) {
         for (std::int64_t c = 0; c < half * strip.width; c += kLanes) {
           Fold::store(Fold::merge(Fold::load(to + c), Fold::load(to + (c + half * strip.width)), half), to + c);
@@ -281,14 +284,23 @@ class Reducer final : public ListFolder {
     const ListOperand& x = job_.operand[1];
     const std::int64_t width = strip.width;
     const bool gathers = width > 1 && has_strided_columns(job_);
-    const bool is_narrow = width <= 8 * kLanes && !gathers && job_.indices.data == nullptr && job_.weights.data == nullptr;
-    std::int64_t offsets[kGroupRows];
-    A weights[kGroupRows];
+    const std::int64_t most = width > 8 * kLanes || gathers                                  ? kGroupRows
+                              : job_.indices.data != nullptr || job_.weights.data != nullptr ? kMostListed
+                                                                                             : INT64_MAX;
+    std::int64_t offsets[kMostListed + kRowsAhead];
+    A weights[kMostListed];
     do {
-      const std::int64_t count = std::min((until - from) >> step_shift, is_narrow ? INT64_MAX : kGroupRows);
-      Group group{x.at(strip.at[1], list, job_.indices.data != nullptr ? 0 : begin + from), x.per_row << step_shift, nullptr, nullptr, count, from, 1 << step_shift};
+      const std::int64_t count = std::min((until - from) >> step_shift, most);
+      Group group{x.at(strip.at[1], list, job_.indices.data != nullptr ? 0 : begin + from),
+                  x.per_row << step_shift,
+                  nullptr,
+                  nullptr,
+                  count,
+                  from,
+                  1 << step_shift};
       if constexpr (kWeighs) {
-        if (job_.indices.data != nullptr) group.offsets = look_up(group.first, begin + from, count, width, offsets);
+        if (job_.indices.data != nullptr && count > 0)
+          group.offsets = look_up(begin + from, count + kRowsAhead, offsets);
         if (job_.weights.data != nullptr) group.weights = weigh(begin + from, count, weights);
       }
       gathers ? fold_gathered(group, width, to) : fold_group(group, width, to);
@@ -296,24 +308,20 @@ class Reducer final : public ListFolder {
     } while (from < until);
   }
 
-  HWY_INLINE const std::int64_t* look_up(const std::byte* table, std::int64_t row, std::int64_t count, std::int64_t width, std::int64_t* offsets) const {
-    constexpr std::int64_t kMostFetched = 8 * kLine;
-    const std::int64_t fetched = std::min<std::int64_t>(width * sizeof(T), kMostFetched);
-    const Axis axis = job_.table;
+  HWY_INLINE const std::int64_t* look_up(std::int64_t row, std::int64_t count, std::int64_t* offsets) const {
+    const Axis table = job_.table;
     const Entries indices = job_.indices;
-    for (std::int64_t i = 0, last = job_.lists.last - 1; i < count; ++i) {
-      offsets[i] = axis.offset(indices[row + i]);
-      const std::int64_t later = axis.offset(indices[std::min(row + i + kGroupRows, last)]);
-      for (std::int64_t byte = 0; byte < fetched; byte += kLine) prefetch(table, later + byte);
-    }
+    for (std::int64_t i = 0, last = job_.lists.last - 1; i < count; ++i)
+      offsets[i] = table.offset(indices[std::min(row + i, last)]);
     return offsets;
   }
 
   HWY_INLINE const A* weigh(std::int64_t row, std::int64_t count, A* weights) const {
     const auto* stored = reinterpret_cast<const T*>(job_.weights.at(0, 0, row));
-    T gathered[kGroupRows];
+    T gathered[kMostListed];
     if (job_.weights.per_row != sizeof(T)) {
-      for (std::int64_t i = 0; i < count; ++i) gathered[i] = *reinterpret_cast<const T*>(job_.weights.at(0, 0, row + i));
+      for (std::int64_t i = 0; i < count; ++i)
+        gathered[i] = *reinterpret_cast<const T*>(job_.weights.at(0, 0, row + i));
       stored = gathered;
     }
     for (std::int64_t i = 0; i < count; i += kLanes) store_lanes(load_first<A>(stored + i, count - i), weights + i);
@@ -335,21 +343,24 @@ class Reducer final : public ListFolder {
 
   HWY_NOINLINE void fold_group(const Group& group, std::int64_t width, Totals<A> to) const {
     // Narrow rows follow each other in memory. Wide ones are as many streams.
-    const std::int64_t ahead = group.offsets != nullptr ? 0 : group.per_row <= 512 ? std::max<std::int64_t>(2048, kGroupRows * group.per_row) : 256;
+    const std::int64_t ahead = group.per_row <= 512 ? std::max<std::int64_t>(2048, kGroupRows * group.per_row) : 256;
     std::int64_t column = 0;
     for (; column + 4 * kLanes <= width; column += 4 * kLanes) fold_vectors<4>(group, column, 0, ahead, to + column);
-    for (; column < width; column += kLanes) fold_vectors<1>(group, column, std::min(width - column, kLanes), ahead, to + column);
+    for (; column < width; column += kLanes)
+      fold_vectors<1>(group, column, std::min(width - column, kLanes), ahead, to + column);
   }
 
   template <int kVectors>
-  HWY_INLINE void fold_vectors(const Group group, std::int64_t column, std::int64_t left, std::int64_t ahead, Totals<A> to) const {
+  HWY_INLINE void fold_vectors(const Group group, std::int64_t column, std::int64_t left, std::int64_t ahead,
+                               Totals<A> to) const {
     const Fold fold = fold_;
     typename Fold::State state[kVectors];
     for (int k = 0; k < kVectors; ++k) state[k] = group.position == 0 ? Fold::start() : Fold::load(to + k * kLanes);
     for (std::int64_t i = 0, position = group.position; i < group.count; ++i, position += group.step) {
       const T* x = group.row(i) + column;
       const A weight = kWeighs && group.weights != nullptr ? group.weights[i] : 1;
-      fetch_ahead<kVectors * kLanes>(x, ahead);
+      fetch_ahead<kVectors * kLanes>(
+          x, kWeighs && group.offsets != nullptr ? group.offsets[i + kRowsAhead] - group.offsets[i] : ahead);
       for (int k = 0; k < kVectors; ++k) {
         fold.add(state[k], kVectors == 1 ? load_first<A>(x, left) : load_lanes<A>(x + k * kLanes), weight, position);
       }
@@ -371,9 +382,11 @@ void host_reduce(Exec exec, const Reduction& job) {
   const Strips strips(job.columns, works_along(job) ? 1 : has_strided_columns(job) ? kStridedWidth : kTotals);
   const DType dtype = job.operand[1].dtype;
   if (finds_extreme(job.op)) {
-    with_Arithmetic(dtype, [&]<class T>(T) { fold_lists(exec, job, strips, Reducer<T, ExtremeFold<T>>(job, strips.width())); });
+    with_Arithmetic(
+        dtype, [&]<class T>(T) { fold_lists(exec, job, strips, Reducer<T, ExtremeFold<T>>(job, strips.width())); });
   } else {
-    with_Summable(dtype, [&]<class T>(T) { fold_lists(exec, job, strips, Reducer<T, SumFold<T>>(job, strips.width())); });
+    with_Summable(dtype,
+                  [&]<class T>(T) { fold_lists(exec, job, strips, Reducer<T, SumFold<T>>(job, strips.width())); });
   }
 }
 

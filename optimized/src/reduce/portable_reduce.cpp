@@ -112,7 +112,8 @@ struct Choosing : Reducing {
 
 void portable_reduce(Exec exec, const Reduction& job) {
   const DType dtype = job.operand[1].dtype;
-  if (finds_extreme(job.op)) return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, Choosing<T>(job)); });
+  if (finds_extreme(job.op))
+    return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, Choosing<T>(job)); });
   with_Summable(dtype, [&]<class T>(T) { fold_portably(exec, job, Summing<T>(job)); });
 }
 

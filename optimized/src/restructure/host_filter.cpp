@@ -53,7 +53,8 @@ void pack(Plane mask, std::int64_t rows, Word* words, std::int64_t first, std::i
     std::uint64_t bits = 0;
     for (std::int64_t i = 0; i < kWordRows; i += kVector) {
       std::uint64_t part = 0;
-      hn::StoreMaskBits(Bytes(), hn::Ne(load_bytes(Bytes(), flags + i), hn::Zero(Bytes())), reinterpret_cast<std::uint8_t*>(&part));
+      hn::StoreMaskBits(Bytes(), hn::Ne(load_bytes(Bytes(), flags + i), hn::Zero(Bytes())),
+                        reinterpret_cast<std::uint8_t*>(&part));
       bits |= part << i;
     }
     words[word].bits = bits;
@@ -70,7 +71,8 @@ std::int64_t count_kept(Word* words, std::int64_t count) {
 }
 
 // Writes the ends of lists [first, last), and returns the longest of them.
-std::int64_t write_offsets(Lists lists, const Word* words, std::int64_t* entries, std::int64_t first, std::int64_t last) {
+std::int64_t write_offsets(Lists lists, const Word* words, std::int64_t* entries, std::int64_t first,
+                           std::int64_t last) {
   const auto kept_before = [=](std::int64_t list) HWY_ATTR {
     const auto row = static_cast<std::uint64_t>(lists[list] - lists.first);
     const Word& word = words[row / kWordRows];
@@ -139,8 +141,8 @@ HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-serrate::detail::PlanData serrate::detail::host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask,
-                                                       const Allocate& allocate) {
+serrate::detail::PlanData serrate::detail::host_filter(Exec exec, const char* op, const Lists& lists,
+                                                       const Tensor& mask, const Allocate& allocate) {
   return SERRATE_DISPATCH(host_filter)(exec, op, lists, mask, allocate);
 }
 #endif

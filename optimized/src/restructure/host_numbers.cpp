@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "host/converter.hpp"
 #include "lists/host_walk.hpp"
@@ -28,7 +29,8 @@ void number_stretch(const Numbering& shared, const Stretch& stretch) {
   constexpr std::int64_t kAtOnce = 8;
   const Numbering job = shared;  // a copy stays in registers across the stores
   const Converter write(job.out.dtype, DType::i64);
-  const auto steps = hn::IfThenElseZero(hn::Ne(splat<Number>(job.step), splat<Number>(0)), hn::Iota(hn::ScalableTag<Number>(), 0));
+  const auto steps =
+      hn::IfThenElseZero(hn::Ne(splat<Number>(job.step), splat<Number>(0)), hn::Iota(hn::ScalableTag<Number>(), 0));
   alignas(kLine) Number tile[kRows + kAtOnce];
   std::int64_t list = stretch.first_with_rows();
   for (std::int64_t begin = stretch.begin; begin < stretch.end; begin += kRows) {
@@ -37,6 +39,7 @@ void number_stretch(const Numbering& shared, const Stretch& stretch) {
       const std::int64_t stop = std::min(job.lists[list + 1], end);
       auto numbers = hn::Add(steps, splat<Number>(job.base(list) + job.step * (row - job.lists[list])));
       do {
+        prefetch(job.out.data, row * job.out.per_row);
         for (std::int64_t i = 0; i < kAtOnce; i += kLanes) {
           store_lanes(numbers, tile + (row - begin) + i);
           numbers = hn::Add(numbers, splat<Number>(job.step * kLanes));
@@ -86,23 +89,38 @@ HWY_NOINLINE void pair_by_loops(const Pairing& job, std::int64_t list, std::int6
   }
 }
 
-void pair_stretch(const Pairing& shared, const Stretch& stretch) {
-  const Pairing job = shared;
-  for (std::int64_t list = stretch.first_with_rows(); list < stretch.last; ++list) {
-    const std::int64_t at = job.pairs[list];
-    const std::int64_t end = job.pairs[list + 1];
-    const std::int64_t length = job.b.length(list);
-    if (end - at > kTabledPairs || length >= kTabledLength || at < stretch.begin || at + kTabledPairs > stretch.end) {
-      pair_by_loops(shared, list, stretch.begin, std::min(end, stretch.end));
-      continue;
+void pair_stretch(const Pairing& job, const Stretch stretch) {
+  constexpr std::int64_t kBatch = 512;
+  const PairTable* tables = kPairTables[job.within ? 1 : 0].data();
+  std::int64_t* const firsts = job.first;
+  std::int64_t* const seconds = job.second;
+  for (std::int64_t first = stretch.first_with_rows(); first < stretch.last; first += kBatch) {
+    const std::int64_t count = std::min(kBatch, stretch.last - first);
+    std::int64_t buffers[3][kBatch + 1];
+    const std::int64_t* pairs = plain_entries(job.pairs, first, count, buffers[0]);
+    const std::int64_t* a = plain_entries(job.a, first, count, buffers[1]);
+    const std::int64_t* b = job.within ? a : plain_entries(job.b, first, count, buffers[2]);
+    // Many lists have no pair, and a branch could not guess which.
+    std::int64_t with_pairs[kBatch];
+    std::int64_t found = 0;
+    for (std::int64_t i = 0; i < count; ++i) {
+      with_pairs[found] = i;
+      found += pairs[i + 1] > pairs[i] ? 1 : 0;
     }
-    reach(Branch::pairs_from_a_table);
-    const PairTable& table = kPairTables[job.within ? 1 : 0][length];
-    const auto a = splat<Number>(job.a[list]);
-    const auto b = splat<Number>(job.b[list]);
-    for (std::int64_t i = 0; i < kTabledPairs; i += kLanes) {
-      store_lanes(hn::Add(a, load_lanes<Number>(table.first + i)), job.first + at + i);
-      store_lanes(hn::Add(b, load_lanes<Number>(table.second + i)), job.second + at + i);
+    for (const std::int64_t i : std::span(with_pairs, found)) {
+      const std::int64_t at = pairs[i];
+      const std::int64_t end = pairs[i + 1];
+      const std::int64_t length = b[i + 1] - b[i];
+      if (end - at > kTabledPairs || length >= kTabledLength || at < stretch.begin || at + kTabledPairs > stretch.end) {
+        pair_by_loops(job, first + i, stretch.begin, std::min(end, stretch.end));
+        continue;
+      }
+      reach(Branch::pairs_from_a_table);
+      for (std::int64_t* to : {firsts, seconds}) prefetch(reinterpret_cast<const std::byte*>(to + at), 8 * kLine);
+      for (std::int64_t k = 0; k < kTabledPairs / 2 || at + k < end; k += kLanes) {
+        store_lanes(hn::Add(splat<Number>(a[i]), load_lanes<Number>(tables[length].first + k)), firsts + at + k);
+        store_lanes(hn::Add(splat<Number>(b[i]), load_lanes<Number>(tables[length].second + k)), seconds + at + k);
+      }
     }
   }
 }
@@ -110,11 +128,13 @@ void pair_stretch(const Pairing& shared, const Stretch& stretch) {
 }  // namespace
 
 void host_number_rows(Exec exec, const Numbering& job) {
-  for_each_stretch(exec, job.name, job.lists, 1, 16, [&](std::int64_t, const Stretch& part) { number_stretch(job, part); });
+  for_each_stretch(exec, job.name, job.lists, 1, 16,
+                   [&](std::int64_t, const Stretch& part) { number_stretch(job, part); });
 }
 
 void host_pair_rows(Exec exec, const Pairing& job) {
-  for_each_stretch(exec, job.name, job.pairs, 1, 32, [&](std::int64_t, const Stretch& part) { pair_stretch(job, part); });
+  for_each_stretch(exec, job.name, job.pairs, 1, 32,
+                   [&](std::int64_t, const Stretch& part) { pair_stretch(job, part); });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

@@ -42,7 +42,8 @@ class RunWriter {
         writable_(per_list_ == 0 ? out_.data + end_ * out_.down : out_.data),
         ones_(repeated(1, size_)) {}
 
-  HWY_INLINE Source source(const ListJob& job, int operand, const Strip& strip, std::int64_t lists, std::int64_t rows) const {
+  HWY_INLINE Source source(const ListJob& job, int operand, const Strip& strip, std::int64_t lists,
+                           std::int64_t rows) const {
     const Plane plane = rows_in(job, operand, strip, 0, 0);
     return {plane, packed_ && is_packed(plane), job.operand[operand].at(strip.at[operand], lists, rows)};
   }
@@ -87,7 +88,9 @@ class RunWriter {
     std::int64_t skipped, count;  // the count is negative outside the stretch
   };
 
-  HWY_INLINE bool is_packed(Plane plane) const { return plane.down == width_ * size_ && (width_ == 1 || plane.across == size_); }
+  HWY_INLINE bool is_packed(Plane plane) const {
+    return plane.down == width_ * size_ && (width_ == 1 || plane.across == size_);
+  }
 
   HWY_INLINE Target next(std::int64_t rows) {
     const std::int64_t from = std::max(row_, begin_);
@@ -145,13 +148,15 @@ void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
 void host_move_runs(Exec exec, const RunJob& job) {
   if (job.kind == RunJob::from_starts) {
     write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
-      return [x = writer.source(job, 1, strip, 0, job.a.last), starts = job.starts](RunWriter& out, std::int64_t list, std::int64_t length)
+      return [x = writer.source(job, 1, strip, 0, job.a.last), starts = job.starts](RunWriter& out, std::int64_t list,
+                                                                                    std::int64_t length)
                  HWY_ATTR { out.copy(x, starts[list] * x.rows.down, length); };
     });
   } else if (job.kind == RunJob::concatenated) {
     write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [a = writer.source(job, 1, strip, 0, job.a.last), b = writer.source(job, 2, strip, 0, job.b.last),
-              a_starts = job.a.entries, b_starts = job.b.entries](RunWriter& out, std::int64_t list, std::int64_t length) HWY_ATTR {
+              a_starts = job.a.entries,
+              b_starts = job.b.entries](RunWriter& out, std::int64_t list, std::int64_t length) HWY_ATTR {
         const std::int64_t from_a = a_starts[list + 1] - a_starts[list];
         out.copy(a, a_starts[list] * a.rows.down, from_a);
         out.copy(b, b_starts[list] * b.rows.down, length - from_a);
@@ -171,14 +176,16 @@ void host_shifted_conversion(Exec exec, const Jagged& job) {
   const std::uint64_t pad = job.operand[1].scalar;
   const PadOptions options = job.options;
   ListJob lists{job.name, job.dense_output ? Lists::even(jagged.size, padded) : jagged, {}, job.columns};
-  for (int i = 0; i < 2; ++i) lists.operand[i] = {job.operand[i].data, job.dtype, job.row[i] + job.stride[1][i], job.stride[0][i]};
+  for (int i = 0; i < 2; ++i)
+    lists.operand[i] = {job.operand[i].data, job.dtype, job.row[i] + job.stride[1][i], job.stride[0][i]};
   if (job.dense_output) lists.operand[0].per_list -= padded * lists.operand[0].per_row;
 
   // Both directions are some padding, the rows that the two sides share, and more padding.
   write_lists(exec, lists, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
     const Source x = job.dense_output ? writer.source(lists, 1, strip, 0, jagged.last)
                                       : writer.source(lists, 1, strip, jagged.size - 1, padded);
-    return [=, to_dense = job.dense_output, per_list = job.stride[0][1]](RunWriter& out, std::int64_t list, std::int64_t written) HWY_ATTR {
+    return [=, to_dense = job.dense_output, per_list = job.stride[0][1]](RunWriter& out, std::int64_t list,
+                                                                         std::int64_t written) HWY_ATTR {
       const std::int64_t first = jagged[list];
       const std::int64_t length = jagged[list + 1] - first;
       const std::int64_t shift = to_dense ? shift_of(options, length, padded) : -shift_of(options, length, padded);

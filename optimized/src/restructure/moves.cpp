@@ -73,7 +73,8 @@ void concatenate(Exec exec, const Level& joined, const Level& a_lists, const Ten
   check_rows(op, joined, {"out", out});
   check_columns(op, {"b", b}, b.extent[0], a);
   check_columns(op, {"out", out}, out.extent[0], a);
-  for (const Level& level : {joined, a_lists, b_lists}) check_memory(op, exec, level, {"out", out}, {{"a", a}, {"b", b}});
+  for (const Level& level : {joined, a_lists, b_lists})
+    check_memory(op, exec, level, {"out", out}, {{"a", a}, {"b", b}});
   move_runs(exec, {{op, Lists::of(joined), {by_row(out), by_row(a), by_row(b)}, columns_of({&out, &a, &b}, 0)},
                    RunJob::concatenated,
                    {},
@@ -108,7 +109,8 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
   if (index_lists == nullptr) {
     check_shape(op, {"indices", indices}, {&lists.size, 1});
   } else {
-    if (index_lists->size != lists.size) fail(op, "there are ", lists.size, " lists, but ", index_lists->size, " of indices");
+    if (index_lists->size != lists.size)
+      fail(op, "there are ", lists.size, " lists, but ", index_lists->size, " of indices");
     check_rows(op, *index_lists, {"indices", indices});
     check_memory(op, exec, *index_lists, {"out", out}, {});
   }

@@ -109,7 +109,8 @@ PlanData top_k_plan(Exec exec, const Tensor& values, const Level& lists, std::in
   const Measure head{.kind = Measure::window, .a = Lists::of(lists), .length = k};
   const Level kept = measured_level(exec, op, head, lists.size, allocate(lists.size + 1));
   std::int64_t* sources = allocate(kept.last);
-  sort(exec, {op, Lists::of(lists), by_row(values), options.largest, Sorting::rows, Lists::of(kept), numbers_at(sources)});
+  sort(exec,
+       {op, Lists::of(lists), by_row(values), options.largest, Sorting::rows, Lists::of(kept), numbers_at(sources)});
   return when_ready(exec, op, PlanData{kept, sources, false, lists.first, lists.last});
 }
 

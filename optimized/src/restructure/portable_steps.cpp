@@ -24,7 +24,8 @@ struct MeasureLists : Measure {
     if constexpr (kKind == window) {
       const std::int64_t given = numbers.data != nullptr ? numbers[i] : start;
       const std::int64_t from = given < 0 ? n + given : Kokkos::min(given, n);
-      const std::int64_t to = from < 0 ? Kokkos::clamp<std::int64_t>(from + length, 0, n) : from + Kokkos::min(length, n - from);
+      const std::int64_t to =
+          from < 0 ? Kokkos::clamp<std::int64_t>(from + length, 0, n) : from + Kokkos::min(length, n - from);
       first += Kokkos::max<std::int64_t>(from, 0);
       n = to - Kokkos::max<std::int64_t>(from, 0);
     }

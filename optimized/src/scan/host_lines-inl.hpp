@@ -9,7 +9,7 @@
 #define SERRATE_HOST_LINES_INL
 #endif
 
-#include "host/elements-inl.hpp"
+#include "lists/host_short-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -43,12 +43,17 @@ HWY_INLINE void fold_lines(TileLists lists, A identity, A* numbers, Load load) {
   }
   alignas(kLine) A totals[kLanesOf<A> * kLanesOf<A>]{};
   for (std::int64_t first = 0; first < lists.count; first += kLanesOf<A>) {
+    if (first + kLanesOf<A> <= lists.count && ShortLists<A>::fit(lists.starts + first)) {
+      store_lanes(ShortLists<A>(lists.starts + first, load).template joined<Join>(start), numbers + first);
+      continue;
+    }
     for (std::int64_t i = 0; i < HWY_MIN(kLanesOf<A>, lists.count - first); ++i) {
       std::int64_t at = lists.starts[first + i];
       const std::int64_t end = lists.starts[first + i + 1];
       VectorOf<A> total = start;
       for (; at + kLanesOf<A> < end; at += kLanesOf<A>) total = Join::join(total, load(at));
-      store_lanes(hn::IfThenElse(first_lanes<A>(end - at), Join::join(total, load(at)), total), totals + i * kLanesOf<A>);
+      store_lanes(hn::IfThenElse(first_lanes<A>(end - at), Join::join(total, load(at)), total),
+                  totals + i * kLanesOf<A>);
     }
     store_lanes(joined_each<Join>(totals), numbers + first);
   }

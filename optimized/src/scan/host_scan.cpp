@@ -45,12 +45,15 @@ class Scanner final : public ListFolder {
     const Lists lists = job_.lists;
     Tiles tiles;
     std::int32_t starts[kBatchNumbers + 1];
+    std::int64_t buffer[kBatchNumbers + 1];
     while (first < last) {
       const std::int64_t row = lists[first];
       const std::int64_t most = std::min(last - first, kBatchNumbers / strip.width);
       const std::int64_t count =
           std::max<std::int64_t>(last_at_most(lists, first, most + 1, row + kBatchElements / strip.width) - first, 1);
-      for (std::int64_t i = 0; i <= count; ++i) starts[i] = static_cast<std::int32_t>((lists[first + i] - row) * strip.width);
+      const std::int64_t* entries = plain_entries(lists, first, count, buffer);
+      const auto width = static_cast<std::int32_t>(strip.width);
+      for (std::int64_t i = 0; i <= count; ++i) starts[i] = static_cast<std::int32_t>(entries[i] - row) * width;
       const TileLists batch{starts, count, strip.width};
       first += count;
       read(strip, row, lists[first], tiles);
@@ -124,7 +127,8 @@ class Scanner final : public ListFolder {
 
   // In place, over whole blocks. Ones keep the lanes past the end off the formulas' slow routes.
   static void apply(const RunKernel& kernel, const A* from, A* to, std::int64_t count) {
-    for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>) store_lanes(splat<A>(1), const_cast<A*>(from) + count + i);
+    for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>)
+      store_lanes(splat<A>(1), const_cast<A*>(from) + count + i);
     kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
   }
 
@@ -146,16 +150,16 @@ class Scanner final : public ListFolder {
   HWY_NOINLINE static void find_largest(TileLists lists, Tiles& tiles) {
     if constexpr (kFloating) {
       fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
-                             [x = tiles.x, next = tiles.next_x](std::int64_t at) HWY_ATTR { return next.fetch(at), load_lanes<A>(x + at); });
+                             [x = tiles.x, next = tiles.next_x](std::int64_t at)
+                                 HWY_ATTR { return next.fetch(at), load_lanes<A>(x + at); });
     }
   }
 
   // Leaves x - largest in `second`, and its exponential in x.
   HWY_NOINLINE void exponentiate(TileLists lists, Tiles& tiles, bool needs_exponential = true) const {
     if constexpr (kFloating) {
-      map_lines(lists, tiles.largest, tiles.second, [x = tiles.x](std::int64_t at, V largest) HWY_ATTR {
-        return hn::Sub(load_lanes<A>(x + at), largest);
-      });
+      map_lines(lists, tiles.largest, tiles.second,
+                [x = tiles.x](std::int64_t at, V largest) HWY_ATTR { return hn::Sub(load_lanes<A>(x + at), largest); });
       if (needs_exponential) apply(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
     }
   }
@@ -164,13 +168,15 @@ class Scanner final : public ListFolder {
     const A* x = tiles.x;
     const Ahead out = tiles.out;
     if (kFloating && job_.op == Scan::softmax_backward) {
-      return fold_lines<Adding>(lists, A{0}, tiles.sums, [x, out, gradient = tiles.second, next = tiles.next_x](std::int64_t at) HWY_ATTR {
-        out.fetch(at);
-        next.fetch(at);
-        return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
-      });
+      return fold_lines<Adding>(lists, A{0}, tiles.sums,
+                                [x, out, gradient = tiles.second, next = tiles.next_x](std::int64_t at) HWY_ATTR {
+                                  out.fetch(at);
+                                  next.fetch(at);
+                                  return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
+                                });
     }
-    fold_lines<Adding>(lists, A{0}, tiles.sums, [x, out](std::int64_t at) HWY_ATTR { return out.fetch(at), load_lanes<A>(x + at); });
+    fold_lines<Adding>(lists, A{0}, tiles.sums,
+                       [x, out](std::int64_t at) HWY_ATTR { return out.fetch(at), load_lanes<A>(x + at); });
   }
 
   // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds.
@@ -192,15 +198,17 @@ class Scanner final : public ListFolder {
     }
   }
 
-  HWY_NOINLINE void write(const Strip& strip, std::int64_t begin, std::int64_t end, TileLists lists, Tiles& tiles) const {
+  HWY_NOINLINE void write(const Strip& strip, std::int64_t begin, std::int64_t end, TileLists lists,
+                          Tiles& tiles) const {
     const A* x = tiles.x;
     const A* second = tiles.second;
     const auto map = [&](auto f) HWY_ATTR {
-      map_lines(lists, tiles.sums, tiles.result, [f, next = tiles.next_second, out = tiles.out](std::int64_t at, V& number) HWY_ATTR {
-        next.fetch(at);
-        out.fetch(at);
-        return f(at, number);
-      });
+      map_lines(lists, tiles.sums, tiles.result,
+                [f, next = tiles.next_second, out = tiles.out](std::int64_t at, V& number) HWY_ATTR {
+                  next.fetch(at);
+                  out.fetch(at);
+                  return f(at, number);
+                });
     };
     if (job_.op == Scan::cumsum && lists.width > 1) {
       map([x](std::int64_t at, V& sum) HWY_ATTR { return sum = hn::Add(sum, load_lanes<A>(x + at)); });

@@ -29,7 +29,9 @@ template <class Key>
 class Sorter {
  public:
   Sorter(Exec exec, const Sorting& job)
-      : exec_(exec), job_(job), read_(computed(job.values.dtype), job.values.dtype),
+      : exec_(exec),
+        job_(job),
+        read_(computed(job.values.dtype), job.values.dtype),
         write_positions_(job.result == Sorting::positions ? job.out.dtype : kType, kType) {}
 
   void sort_lists(std::int64_t list, std::int64_t last) const {
@@ -45,12 +47,16 @@ class Sorter {
  private:
   static constexpr std::int64_t kLanes = kLanesOf<Key>;
   static constexpr std::int64_t kMostRanked = 24 * kLanes;
+  static constexpr std::int64_t kMostNeighbours = 16;
+  static constexpr std::int64_t kPadded = kWindow + 3 * kMostNeighbours;
   static constexpr DType kType = sizeof(Key) == 4 ? DType::i32 : DType::i64;
   using Unsigned = std::make_unsigned_t<Key>;
 
   struct Item {
     Key key, position;
-    bool operator<(const Item& other) const { return key < other.key || (key == other.key && position < other.position); }
+    bool operator<(const Item& other) const {
+      return key < other.key || (key == other.key && position < other.position);
+    }
   };
 
   void make_keys(std::int64_t row, std::int64_t count, Key* keys) const {
@@ -91,35 +97,86 @@ class Sorter {
     return hn::Add(earlier, later);
   }
 
+  // Some consecutive short lists. Rows count from their first, and so do the places of the kept ones.
+  struct Window {
+    const std::int64_t *starts, *kept;
+    std::int64_t lists, rows, longest;
+    Key* keys;
+    Key *places, *sources;  // per row; those that are not kept all go to a spare place
+  };
+
+  HWY_INLINE void place(const Window& window, std::int64_t row, VectorOf<Key> rank, VectorOf<Key> first_row,
+                        VectorOf<Key> first_place) const {
+    const auto is_kept = hn::Lt(rank, splat<Key>(job_.kept.max_length));
+    store_lanes(hn::IfThenElse(is_kept, hn::Add(rank, first_place), splat<Key>(kWindow)), window.places + row);
+    const auto rows = hn::Add(hn::Iota(hn::ScalableTag<Key>(), 0), splat<Key>(row));
+    store_lanes(job_.result == Sorting::positions ? hn::Sub(rows, first_row) : rows, window.sources + row);
+  }
+
+  HWY_NOINLINE void rank_by_lists(const Window window) const {
+    for (std::int64_t list = 0; list < window.lists; ++list) {
+      const std::int64_t begin = window.starts[list] - window.starts[0];
+      const std::int64_t length = window.starts[list + 1] - window.starts[list];
+      for (std::int64_t i = 0; i < length; i += kLanes) {
+        place(window, begin + i, ranks(window.keys + begin, length, i), splat<Key>(begin),
+              splat<Key>(window.kept[list] - window.kept[0]));
+      }
+    }
+  }
+
+  // Very short lists share vectors. Each row looks at its neighbours on both sides, and counts those of its own list.
+  HWY_NOINLINE void rank_by_neighbours(const Window window) const {
+    reach(Branch::sort_by_neighbours);
+    alignas(kLine) Key padded_firsts[kPadded], first_places[kPadded];
+    Key* firsts = padded_firsts + kMostNeighbours;
+    std::fill_n(padded_firsts, kMostNeighbours, -1);
+    for (std::int64_t list = 0, origin = window.starts[0], kept = window.kept[0]; list < window.lists; ++list) {
+      const std::int64_t begin = window.starts[list] - origin;
+      for (std::int64_t i = 0; i < kMostNeighbours; i += kLanes) {
+        store_lanes(splat<Key>(begin), firsts + begin + i);
+        store_lanes(splat<Key>(window.kept[list] - kept), first_places + begin + i);
+      }
+    }
+    std::fill_n(firsts + window.rows, 2 * kMostNeighbours, -1);
+    for (std::int64_t row = 0; row < window.rows; row += kLanes) {
+      const auto own = load_lanes<Key>(window.keys + row);
+      const auto first = load_lanes<Key>(firsts + row);
+      auto rank = splat<Key>(0);
+      for (std::int64_t step = 1; step < window.longest; ++step) {
+        const auto earlier = hn::AndNot(hn::Gt(load_lanes<Key>(window.keys + row - step), own),
+                                        hn::Eq(load_lanes<Key>(firsts + row - step), first));
+        const auto later = hn::And(hn::Lt(load_lanes<Key>(window.keys + row + step), own),
+                                   hn::Eq(load_lanes<Key>(firsts + row + step), first));
+        rank = hn::MaskedAddOr(rank, earlier, rank, splat<Key>(1));
+        rank = hn::MaskedAddOr(rank, later, rank, splat<Key>(1));
+      }
+      place(window, row, rank, first, load_lanes<Key>(first_places + row));
+    }
+  }
+
   // Sorts short lists from `list` on, and returns the first that it left.
   HWY_NOINLINE std::int64_t sort_window(std::int64_t list, std::int64_t last) const {
-    const Lists lists = job_.lists;  // copies stay in registers across the stores
-    const Lists kept = job_.kept;
-    const bool local = job_.result == Sorting::positions;
+    constexpr std::int64_t kMostLists = 1024;
+    std::int64_t buffers[2][kMostLists + 1];
+    alignas(kLine) Key keys[kPadded], places[kPadded], sources[kPadded], order[kWindow + 1];
+    Window window{nullptr, nullptr, 0, 0, 0, keys + kMostNeighbours, places, sources};
+    const Lists lists = job_.lists;
     const std::int64_t row = lists[list];
-    const std::int64_t out_row = kept[list];
-    const std::int64_t count = std::min(kWindow, lists[last] - row);
-    alignas(kLine) Key keys[kWindow + kLanes], places[kWindow + kLanes], sources[kWindow + kLanes], order[kWindow + 1];
-    make_keys(row, count, keys);
-    store_lanes(splat<Key>(0), keys + count);
-    std::int64_t begin = 0;
-    for (; list < last; ++list) {
-      const std::int64_t length = lists[list + 1] - row - begin;
-      if (length > kMostRanked || begin + length > count) break;
-      std::int64_t i = 0;
-      do {
-        const auto rank = ranks(keys + begin, length, i);
-        // Those that are not kept all go to a spare place.
-        store_lanes(hn::IfThenElse(hn::Lt(rank, splat<Key>(kept.length(list))), hn::Add(rank, splat<Key>(kept[list] - out_row)),
-                                   splat<Key>(kWindow)),
-                    places + begin + i);
-        store_lanes(hn::Add(hn::Iota(hn::ScalableTag<Key>(), 0), splat<Key>(local ? i : begin + i)), sources + begin + i);
-      } while ((i += kLanes) < length);
-      begin += length;
+    for (const std::int64_t most = std::min(kMostLists, last - list); window.lists < most; ++window.lists) {
+      const std::int64_t length = lists[list + window.lists + 1] - row - window.rows;
+      if (length > kMostRanked || window.rows + length > kWindow) break;
+      window.rows += length;
+      window.longest = std::max(window.longest, length);
     }
-    for (std::int64_t i = 0; i < begin; ++i) order[places[i]] = sources[i];
-    write(order, kept[list] - out_row, row, out_row);
-    return list;
+    window.starts = plain_entries(lists, list, window.lists, buffers[0]);
+    window.kept = plain_entries(job_.kept, list, window.lists, buffers[1]);
+    std::fill_n(keys, kMostNeighbours, 0);
+    make_keys(row, window.rows, window.keys);
+    std::fill_n(window.keys + window.rows, 2 * kMostNeighbours, 0);
+    window.longest <= kMostNeighbours ? rank_by_neighbours(window) : rank_by_lists(window);
+    for (std::int64_t i = 0, rows = window.rows; i < rows; ++i) order[places[i]] = sources[i];
+    write(order, window.kept[window.lists] - window.kept[0], row, window.kept[0]);
+    return list + window.lists;
   }
 
   HWY_NOINLINE void sort_long(std::int64_t list) const {
@@ -145,7 +202,8 @@ class Sorter {
   }
 
   static unsigned digit(Key key, std::size_t place) {
-    return static_cast<unsigned>((static_cast<Unsigned>(key) ^ static_cast<Unsigned>(kLowest<Key>)) >> 8 * place) & 0xff;
+    return static_cast<unsigned>((static_cast<Unsigned>(key) ^ static_cast<Unsigned>(kLowest<Key>)) >> 8 * place) &
+           0xff;
   }
 
   // Leaves `items` pointing at the result.
@@ -178,9 +236,11 @@ class Sorter {
       for (std::int64_t i = 0; i < count; ++i) reinterpret_cast<std::int64_t*>(to)[i] = row + order[i];
       return;
     }
-    with_word(size_of(job_.out.dtype), [=, from = job_.values.at(0, 0, row), from_step = job_.values.per_row](auto word) {
-      for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * step, from + order[i] * from_step, sizeof word);
-    });
+    with_word(size_of(job_.out.dtype),
+              [=, from = job_.values.at(0, 0, row), from_step = job_.values.per_row](auto word) {
+                for (std::int64_t i = 0; i < count; ++i)
+                  std::memcpy(to + i * step, from + order[i] * from_step, sizeof word);
+              });
   }
 
   Exec exec_;

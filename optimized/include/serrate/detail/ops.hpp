@@ -59,7 +59,8 @@ void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lis
           const Tensor& out, BagOptions options);
 void scan_lists(Exec exec, Scan op, const Tensor& values, const Level& lists, const Tensor& out);
 void softmax_gradient(Exec exec, const Tensor& softmax, const Tensor& gradient, const Level& lists, const Tensor& out);
-void jagged_dot(Exec exec, const Tensor& values, const Level& lists, const Tensor& vectors, const Tensor& out);
+void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& vectors,
+                const Tensor& out, Bounds bounds);
 void jagged_dense_bmm(Exec exec, const Tensor& values, const Level& lists, const Tensor& matrices, const Tensor& out);
 void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level& lists, const Tensor& out);
 
@@ -67,8 +68,10 @@ Level checked_level(Exec exec, const Tensor& offsets, const char* op = "Offsets"
 Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last, std::int64_t max_length);
 Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets);
 
-void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad, PadOptions options = {});
-void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const Tensor& values, PadOptions options = {});
+void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad,
+                     PadOptions options = {});
+void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const Tensor& values,
+                     PadOptions options = {});
 void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
 void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense0, const Tensor& dense1,
                 const Tensor& out);
