@@ -24,7 +24,8 @@ Call scan_call(const Op& op, const Recipe& recipe) {
     // Far from 0, and masked by stretches of -inf.
     for (std::size_t i = 0; i < x.bits.size(); ++i) {
       const bool masked = recipe.bounds == 2 && (i >> recipe.seed % 12) % 2 == 0;
-      x.bits[i] = bits_of(d.type, masked ? -INFINITY : value_of(d.type, x.bits[i]) + (recipe.bounds == 1 ? -500 : 500));
+      x.bits[i] =
+          bits_of(d.type, masked ? -HUGE_VALL : value_of(d.type, x.bits[i]) + (recipe.bounds == 1 ? -500 : 500));
     }
   }
   d.add_input(std::move(x));

@@ -44,7 +44,7 @@ struct Toolbox : testing::Test {
   Offsets lists{exec, vector_of<int>({1, 4, 4, 6})};
 
   Values applied(const serrate::Plan& plan) const {
-    return written<float>(plan.offsets().total(), [&](auto out) { serrate::jagged_apply(exec, plan, x, out); });
+    return written<float>(plan.offsets().total(), [&](const auto& out) { serrate::jagged_apply(exec, plan, x, out); });
   }
 };
 
@@ -52,15 +52,16 @@ TEST_F(Toolbox, OperandsAreViewsOrScalarsOnEitherSide) {
   const View<float**> table("table", 2, 6);
   serrate::mul(exec, filled(View<float**>("column", 2, 1), {1, 10}), x, table);
   EXPECT_THAT(values_of(table), ElementsAre(9, 3, 1, 2, 5, 4, 90, 30, 10, 20, 50, 40));
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::sub(exec, 10, x, out); }), ElementsAre(1, 7, 9, 8, 5, 6));
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::clamp(exec, x, 2, 4.5, out); }),
+  EXPECT_THAT(written<float>(6, [&](const auto& out) { serrate::sub(exec, 10, x, out); }),
+              ElementsAre(1, 7, 9, 8, 5, 6));
+  EXPECT_THAT(written<float>(6, [&](const auto& out) { serrate::clamp(exec, x, 2, 4.5, out); }),
               ElementsAre(4.5, 3, 2, 2, 4.5, 4));
   const View<bool*> low("low", 6), high("high", 6);
   serrate::less(exec, x, 3, low);
   serrate::less_equal(exec, 5, x, high);
   serrate::logical_or(exec, low, high, low);
   serrate::logical_not(exec, low, low);
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::where(exec, low, x, -1, out); }),
+  EXPECT_THAT(written<float>(6, [&](const auto& out) { serrate::where(exec, low, x, -1, out); }),
               ElementsAre(-1, 3, -1, -1, -1, 4));
   EXPECT_THAT([&] { serrate::add(exec, x, vector_of<float>({1, 2}), x); },
               fails_with("serrate::add: b of shape (2) does not broadcast"));
@@ -69,16 +70,16 @@ TEST_F(Toolbox, OperandsAreViewsOrScalarsOnEitherSide) {
 TEST_F(Toolbox, CastSaturatesAndTakesNaNToZero) {
   const auto floats = vector_of<float>({-1e30, -128.9, -0.9, 127.9, 300, kInfinity, std::nan("")});
   on_each_path([&] {
-    EXPECT_THAT(written<std::int8_t>(7, [&](auto out) { serrate::cast(exec, floats, out); }),
+    EXPECT_THAT(written<std::int8_t>(7, [&](const auto& out) { serrate::cast(exec, floats, out); }),
                 ElementsAre(-128, -128, 0, 127, 127, 127, 0));
-    EXPECT_THAT(written<unsigned>(7, [&](auto out) { serrate::cast(exec, floats, out); }),
+    EXPECT_THAT(written<unsigned>(7, [&](const auto& out) { serrate::cast(exec, floats, out); }),
                 ElementsAre(0, 0, 0, 127, 300, 4294967295, 0));
   });
 }
 
 TEST_F(Toolbox, Reductions) {
   const auto table = filled(View<int**>("table", 2, 3), {1, 7, 7, 4, 5, 6});
-  EXPECT_THAT(written<Index>(3, [&](auto out) { serrate::sum(exec, table, out, {.axis = 0}); }),
+  EXPECT_THAT(written<Index>(3, [&](const auto& out) { serrate::sum(exec, table, out, {.axis = 0}); }),
               ElementsAre(5, 12, 13));
   const View<Index> position("position");
   serrate::argmax(exec, table, position);
@@ -86,15 +87,16 @@ TEST_F(Toolbox, Reductions) {
   EXPECT_THAT([&] { serrate::min(exec, View<float*>("none", 0), View<float>("least")); },
               fails_with("axis 0 of x is empty"));
 
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_mean(exec, x, lists, out); }), ElementsAre(2, 0, 4.5));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_max(exec, x, lists, out); }),
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_mean(exec, x, lists, out); }),
+              ElementsAre(2, 0, 4.5));
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_max(exec, x, lists, out); }),
               ElementsAre(3, -kInfinity, 5));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_min(exec, x, lists, out, -7); }),
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_min(exec, x, lists, out, -7); }),
               ElementsAre(1, -7, 4));
   const View<Index*> positions("positions", 3);
   serrate::jagged_argmin(exec, x, lists, positions);
   EXPECT_THAT(values_of(positions), ElementsAre(1, -1, 1));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_take(exec, x, lists, positions, out, 0.5); }),
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_take(exec, x, lists, positions, out, 0.5); }),
               ElementsAre(1, 0.5, 4));
 }
 
@@ -107,23 +109,26 @@ TEST_F(Toolbox, Scatters) {
 }
 
 TEST_F(Toolbox, ScansAndProducts) {
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_cumsum(exec, x, lists, out); }),
+  EXPECT_THAT(written<float>(6, [&](const auto& out) { serrate::jagged_cumsum(exec, x, lists, out); }),
               ElementsAre(0, 3, 4, 6, 5, 9));
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_log_softmax(exec, x, lists, out); }),
+  EXPECT_THAT(written<float>(6, [&](const auto& out) { serrate::jagged_log_softmax(exec, x, lists, out); }),
               Pointwise(DoubleNear(1e-5), Values{0, -0.407606, -2.407606, -1.407606, -0.313262, -1.313262}));
   const auto gradient = vector_of<float>({0, 1, 0, 0, 0, 1});
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_softmax_backward(exec, x, gradient, lists, out); }),
-              ElementsAre(0, -6, -3, -6, -20, -12));
+  EXPECT_THAT(
+      written<float>(6, [&](const auto& out) { serrate::jagged_softmax_backward(exec, x, gradient, lists, out); }),
+      ElementsAre(0, -6, -3, -6, -20, -12));
   const auto ids = vector_of<int>({99, 0, 0, 1, 2, 3});
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::embedding_bag(exec, x, ids, lists, out, {.mean = true}); }),
-              ElementsAre(7, 0, 1.5));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::embedding_bag(exec, x, ids, lists, gradient, out); }),
+  EXPECT_THAT(
+      written<float>(3, [&](const auto& out) { serrate::embedding_bag(exec, x, ids, lists, out, {.mean = true}); }),
+      ElementsAre(7, 0, 1.5));
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::embedding_bag(exec, x, ids, lists, gradient, out); }),
               ElementsAre(9, 0, 2));
   const View<float**> column(x.data(), 6, 1), product("product", 6, 1);
   const View<float**> factors(gradient.data() + 1, 3, 1);
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::embedding_dot(exec, column, ids, lists, factors, out); }),
-              ElementsAre(0, 9, 9, 3, 0, 0));
-  EXPECT_THAT(written<float>(3, [&](auto out) { serrate::jagged_pool(exec, x, lists, gradient, out); }),
+  EXPECT_THAT(
+      written<float>(6, [&](const auto& out) { serrate::embedding_dot(exec, column, ids, lists, factors, out); }),
+      ElementsAre(0, 9, 9, 3, 0, 0));
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_pool(exec, x, lists, gradient, out); }),
               ElementsAre(3, 0, 4));
   const View<float***> squares("squares", 3, 1, 1);
   serrate::jagged_jagged_bmm(exec, column, column, lists, squares);
@@ -136,9 +141,10 @@ TEST_F(Toolbox, OnePlanMovesManyColumnsAndOutlivesItsLists) {
       serrate::jagged_filter(exec, Offsets(exec, vector_of<int>({1, 4, 4, 6})), vector_of<bool>({1, 1, 0, 1, 0, 0}));
   EXPECT_THAT(entries_of(plan.offsets()), ElementsAre(0, 2, 2, 2));
   EXPECT_THAT(applied(plan), ElementsAre(3, 2));
-  EXPECT_THAT(written<short>(
-                  2, [&](auto out) { serrate::jagged_apply(exec, plan, vector_of<short>({0, 1, 2, 3, 4, 5}), out); }),
-              ElementsAre(1, 3));
+  EXPECT_THAT(
+      written<short>(
+          2, [&](const auto& out) { serrate::jagged_apply(exec, plan, vector_of<short>({0, 1, 2, 3, 4, 5}), out); }),
+      ElementsAre(1, 3));
   EXPECT_THAT([&] { serrate::jagged_apply(exec, plan, vector_of<float>({1}), x); },
               fails_with("end at row 6, but values has 1 rows"));
 }
@@ -153,14 +159,15 @@ TEST_F(Toolbox, Plans) {
   EXPECT_THAT(applied(serrate::jagged_select(exec, lists, vector_of<bool>({0, 1, 1}))), ElementsAre(5, 4));
   const serrate::Plan twice = serrate::jagged_select(exec, lists, vector_of<int>({2, -1}));
   EXPECT_THAT(
-      written<int>(6, [&](auto out) { serrate::jagged_index_add(exec, twice, vector_of<int>({1, 2, 10, 20}), out); }),
+      written<int>(
+          6, [&](const auto& out) { serrate::jagged_index_add(exec, twice, vector_of<int>({1, 2, 10, 20}), out); }),
       ElementsAre(0, 0, 0, 0, 11, 22));
   EXPECT_THAT([&] { serrate::jagged_tail(exec, lists, -1); }, fails_with("serrate::jagged_tail: length is -1"));
 
   const Offsets ones = Offsets::from_lengths(exec, vector_of<int>({1, 1, 1}));
   const serrate::Concatenation joined = serrate::jagged_concat(exec, lists, ones);
   EXPECT_THAT(entries_of(joined.offsets()), ElementsAre(0, 4, 5, 8));
-  EXPECT_THAT(written<float>(8, [&](auto out) { serrate::jagged_apply(exec, joined, x, x, out); }),
+  EXPECT_THAT(written<float>(8, [&](const auto& out) { serrate::jagged_apply(exec, joined, x, x, out); }),
               ElementsAre(3, 1, 2, 9, 3, 5, 4, 1));
   EXPECT_THAT(values_of(serrate::jagged_pairs(exec, lists).second), ElementsAre(2, 3, 3, 5));
   const auto crossed = serrate::jagged_cross(exec, lists, ones);
@@ -169,14 +176,15 @@ TEST_F(Toolbox, Plans) {
 }
 
 TEST_F(Toolbox, Elements) {
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_sort(exec, x, lists, out, {.descending = true}); }),
-              ElementsAre(0, 3, 2, 1, 5, 4));
+  EXPECT_THAT(
+      written<float>(6, [&](const auto& out) { serrate::jagged_sort(exec, x, lists, out, {.descending = true}); }),
+      ElementsAre(0, 3, 2, 1, 5, 4));
   const View<int*> order("order", 6);
   serrate::jagged_argsort(exec, x, lists, order);
-  EXPECT_THAT(written<float>(6, [&](auto out) { serrate::jagged_take(exec, x, lists, order, lists, out); }),
+  EXPECT_THAT(written<float>(6, [&](const auto& out) { serrate::jagged_take(exec, x, lists, order, lists, out); }),
               ElementsAre(0, 1, 2, 3, 4, 5));
   EXPECT_THAT(
-      written<int>(6, [&](auto out) { serrate::jagged_broadcast(exec, vector_of<int>({7, 8, 9}), lists, out); }),
+      written<int>(6, [&](const auto& out) { serrate::jagged_broadcast(exec, vector_of<int>({7, 8, 9}), lists, out); }),
       ElementsAre(0, 7, 7, 7, 9, 9));
   const View<float**> dense("dense", 3, 2);
   serrate::jagged_to_dense(exec, x, lists, dense, -1, {.side = serrate::Side::left, .keep = serrate::Keep::tail});
@@ -187,7 +195,8 @@ TEST_F(Toolbox, PartsKeepTheirRowNumbers) {
   const std::vector<serrate::Part> parts = serrate::jagged_partition(exec, lists, 2);
   const Offsets second = lists.slice(exec, parts[1].first_list, parts[1].last_list);
   EXPECT_THAT(values_of(second.view<int, Exec::memory_space>()), ElementsAre(4, 4, 6));
-  EXPECT_THAT(written<float>(2, [&](auto out) { serrate::jagged_sum(exec, x, second, out); }), ElementsAre(0, 9));
+  EXPECT_THAT(written<float>(2, [&](const auto& out) { serrate::jagged_sum(exec, x, second, out); }),
+              ElementsAre(0, 9));
   EXPECT_THAT([&] { lists.slice(exec, 2, 4); }, fails_with("slice"));
 }
 
@@ -200,11 +209,11 @@ TEST_F(Toolbox, ForEachMeetsEachElementOnce) {
   serrate::add(exec, list, expected, expected);
   for (int chunks = 0; chunks < 8; ++chunks) {
     const harness::Tuned tuned(harness::paths()[0], chunks, false);
-    EXPECT_EQ(written<Index>(833, [&](auto out) { serrate::jagged_for_each(exec, skewed, Describe{out}); }),
+    EXPECT_EQ(written<Index>(833, [&](const auto& out) { serrate::jagged_for_each(exec, skewed, Describe{out}); }),
               values_of(expected));
   }
   // A device's way to split the work.
-  const auto by_warps = [&](auto out) {
+  const auto by_warps = [&](const auto& out) {
     const serrate::detail::EachElement<Describe> kernel{serrate::detail::level_of(skewed), {out}};
     Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, kernel.threads()), kernel);
   };

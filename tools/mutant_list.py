@@ -157,31 +157,112 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("outer cut ignored", "j = [[0 => job.depth - 1]]; j < job.depth; ++j) cut"),
         ("first offset ignored", "data += [[leaves.first => 0]] * job.row[i]"),
     ],
-    'elementwise/binary.inc': [('NaN lost', 'Minimum, [[select(b != b, b, at_most(a, b)) => at_most(a, b)]])'), ('tie lost', 'LessEqual, [[a <= b => a < b]])'), ('bounds swapped', 'return [[Minimum::apply(Maximum::apply(x, low), high) => Maximum::apply(Minimum::apply(x, high), low)]];')],
-    'elementwise/convert.hpp': [('rounded twice', 'toward_zero | [[(back != x) => false]])'), ('no saturation', 'static_cast<To>([[x >= kPastHighest => x > kPastHighest]])'), ('NaN not 0', 'static_cast<To>([[x == x => true]])')],
-    'host/converter.cpp': [('stride ignored', 'run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)')],
-    'indexing/host_scatter.cpp': [('tail skipped', 'for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)'), ('column offset lost', 'job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])')],
-    'indexing/portable_scatter.cpp': [('first repeat wins', 'Kokkos::atomic_fetch_max(writer, [[at[kKey] => std::int64_t{0}]])'), ('group added twice', 'if ([[i > 0 => i > 1]] && rows')],
-    'lists/lists.hpp': [('rest of a list lost', '[[index + 1 == count => false]] ? end'), ('first offset ignored', 'slot - (([[begin - first => begin]]) >> shift)')],
-    'lists/host_walk.cpp': [('chunk boundary', 'return {[[into == 0 => into <= 1]] ? list')],
-    'lists/host_walk.hpp': [('tree skips a partial', 'add(span, [[3 * span - 1 => 5 * span - 1]]);')],
-    'lists/host_short-inl.hpp': [('span too long', 'starts[0] <= [[kSpan => kSpan + 1]] &&'), ('list too long', 'splat<Index>([[kLongest => kLongest + 1]])'), ('order depends on neighbours', 'return [[Join::join(tree<Join, kCount / 2>(first, identity), tree<Join, kCount / 2>(first + kCount / 2, identity)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity), kCount == 4 ? element(first + 2, identity) : identity), kCount == 4 ? element(first + 3, identity) : tree<Join, kCount / 2>(first + kCount / 2, identity))]];')],
-    'lists/portable_walk.hpp': [('tree skips a partial', 'for (int back = [[(1 << kFanShift) - 1 => (1 << kFanShift) - 2]];'), ('prefix off by one', 'prefix(first, [[piece.index => piece.index + 1]])')],
-    'reduce/entry.cpp': [('position in memory order', '{[[finds_position(op) => false]] ? all.size'), ('mean of means', 'size_of(dtype), [[all.dim[0].extent => 1]]);')],
-    'reduce/host_folds-inl.hpp': [('early exit', 'op == Reduce::any && [[count > 0 => count >= 0]])'), ('NaN lost', 'nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];'), ('last tie wins', '[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]')],
-    'reduce/host_reduce.cpp': [('last tie wins', '!([[later.value[c] <= tile.value[c] => later.value[c] < tile.value[c]]])'), ('wrong weights', 'weigh([[begin + from => begin]], count'), ('gap ignored', 'if ([[gap == 0 => true]] && last - first')],
-    'reduce/portable_reduce.cpp': [('position not local', 'best.rows_through - 1 - [[piece.begin => 0]])'), ('NaN lost', 'beaten && [[earlier.value == earlier.value => true]])')],
-    'scan/host_scan.cpp': [('pieces not rescaled', 'sums[c] *= [[factor[c] => A{1}]];'), ('carry lost', 'before = [[hn::BroadcastLane<kLanesOf<A> - 1>(sums) => before]];'), ('masked piece gives NaN', 'fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],')],
-    'scan/portable_scan.cpp': [('softmax not shifted', 'result.largest = [[x > result.largest ? x : result.largest => A{0}]];')],
-    'products/host_bmm.cpp': [('empty list unwritten', 'k < depth || [[!block.adds => false]];'), ('stale buffer', 'column > 0 && [[depth <= kBlockDepth => true]],')],
-    'products/host_dot.cpp': [('wrong list', 'while ([[job.lists[list + 1] <= row => job.lists[list + 1] <= row && list + 2 < job.lists.size]])'), ('tail skipped', 'if ([[k < width => k + 1 < width]])')],
-    'products/portable_products.cpp': [('row past the list', 'if ([[i < rows => i <= rows]]) row.store')],
-    'restructure/host_filter.cpp': [('spill into a neighbour', 'kept_before + [[8 => 0]] > writable'), ('first offset ignored', 'write_rows(words, [[lists.first => 0]], rows')],
-    'restructure/host_numbers.cpp': [('spill past the end', '|| [[at + kTabledPairs > stretch.end => end > stretch.end]])'), ('chunk boundary', 'job.step * ([[row - job.lists[list] => 0]]))')],
-    'restructure/host_runs.cpp': [('spill past the end', '[[writable_ - to >= kVector => true]];'), ('chunk boundary', 'offset + [[skipped => 0]] * source.rows.down')],
-    'restructure/portable_runs.cpp': [('rows of a overwritten', 'cursor.from = [[cursor.end - source.length(list) => cursor.begin]];')],
-    'restructure/portable_steps.cpp': [('reads the next list', '[[position >= length => position > length]])'), ('window not clamped', 'from + [[Kokkos::min(length, n - from) => Kokkos::min(length, n)]];'), ('farther cut', '[[lists[list + 1] - row < row - lists[list] => false]] ?')],
-    'sort/sort.hpp': [('zeros differ', 'key < 0 ? [[-magnitude => -magnitude - 1]] :')],
-    'sort/host_sort.cpp': [('unstable heap', 'key == other.key && [[position < other.position => position > other.position]])'), ('neighbour missed', '[[step < window.longest => step + 1 < window.longest]];')],
-    'sort/portable_sort.cpp': [('unstable merge', 'is_later ? [[items[middle].key <= key => items[middle].key < key]] :')],
+    "elementwise/binary.inc": [
+        ("NaN lost", "Minimum, [[select(b != b, b, at_most(a, b)) => at_most(a, b)]])"),
+        ("tie lost", "LessEqual, [[a <= b => a < b]])"),
+        (
+            "bounds swapped",
+            "return [[Minimum::apply(Maximum::apply(x, low), high) => Maximum::apply(Minimum::apply(x, high), low)]];",
+        ),
+    ],
+    "elementwise/convert.hpp": [
+        ("rounded twice", "toward_zero | [[(back != x) => false]])"),
+        ("no saturation", "static_cast<To>([[x >= kPastHighest => x > kPastHighest]])"),
+        ("NaN not 0", "static_cast<To>([[x == x => true]])"),
+    ],
+    "host/converter.cpp": [
+        ("stride ignored", "run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)")
+    ],
+    "indexing/host_scatter.cpp": [
+        ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
+        ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
+    ],
+    "indexing/portable_scatter.cpp": [
+        ("first repeat wins", "Kokkos::atomic_fetch_max(writer, [[at[kKey] => std::int64_t{0}]])"),
+        ("group added twice", "if ([[i > 0 => i > 1]] && rows"),
+    ],
+    "lists/lists.hpp": [
+        ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
+        ("first offset ignored", "slot - (([[begin - first => begin]]) >> shift)"),
+    ],
+    "lists/host_walk.cpp": [("chunk boundary", "return {[[into == 0 => into <= 1]] ? list")],
+    "lists/host_walk.hpp": [("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);")],
+    "lists/host_short-inl.hpp": [
+        ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
+        ("list too long", "splat<Index>([[kLongest => kLongest + 1]])"),
+        (
+            "order depends on neighbours",
+            "return [[Join::join(tree<Join, kCount / 2>(first, identity), tree<Join, kCount / 2>(first + kCount / 2, identity)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity), kCount == 4 ? element(first + 2, identity) : identity), kCount == 4 ? element(first + 3, identity) : tree<Join, kCount / 2>(first + kCount / 2, identity))]];",
+        ),
+    ],
+    "lists/portable_walk.hpp": [
+        ("tree skips a partial", "for (int back = [[(1 << kFanShift) - 1 => (1 << kFanShift) - 2]];"),
+        ("prefix off by one", "prefix(first, [[piece.index => piece.index + 1]])"),
+    ],
+    "reduce/entry.cpp": [
+        ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
+        ("mean of means", "size_of(dtype), [[all.dim[0].extent => 1]]);"),
+    ],
+    "reduce/host_folds-inl.hpp": [
+        ("early exit", "op == Reduce::any && [[count > 0 => count >= 0]])"),
+        ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),
+        ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
+    ],
+    "reduce/host_reduce.cpp": [
+        ("last tie wins", "!([[later.value[c] <= tile.value[c] => later.value[c] < tile.value[c]]])"),
+        ("wrong weights", "weigh([[begin + from => begin]], count"),
+        ("gap ignored", "if ([[gap == 0 => true]] && last - first"),
+    ],
+    "reduce/portable_reduce.cpp": [
+        ("position not local", "best.rows_through - 1 - [[piece.begin => 0]])"),
+        ("NaN lost", "beaten && [[earlier.value == earlier.value => true]])"),
+    ],
+    "scan/host_scan.cpp": [
+        ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
+        ("carry lost", "before = [[hn::BroadcastLane<kLanesOf<A> - 1>(sums) => before]];"),
+        ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
+    ],
+    "scan/portable_scan.cpp": [
+        ("softmax not shifted", "result.largest = [[x > result.largest ? x : result.largest => A{0}]];")
+    ],
+    "products/host_bmm.cpp": [
+        ("empty list unwritten", "k < depth || [[!block.adds => false]];"),
+        ("stale buffer", "column > 0 && [[depth <= kBlockDepth => true]],"),
+    ],
+    "products/host_dot.cpp": [
+        (
+            "wrong list",
+            "while ([[job.lists[list + 1] <= row => job.lists[list + 1] <= row && list + 2 < job.lists.size]])",
+        ),
+        ("tail skipped", "if ([[k < width => k + 1 < width]])"),
+    ],
+    "products/portable_products.cpp": [("row past the list", "if ([[i < rows => i <= rows]]) row.store")],
+    "restructure/host_filter.cpp": [
+        ("spill into a neighbour", "kept_before + [[8 => 0]] > writable"),
+        ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
+    ],
+    "restructure/host_numbers.cpp": [
+        ("spill past the end", "|| [[at + kTabledPairs > stretch.end => end > stretch.end]])"),
+        ("chunk boundary", "job.step * ([[row - job.lists[list] => 0]]))"),
+    ],
+    "restructure/host_runs.cpp": [
+        ("spill past the end", "[[writable_ - to >= kVector => true]];"),
+        ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
+    ],
+    "restructure/portable_runs.cpp": [
+        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];")
+    ],
+    "restructure/portable_steps.cpp": [
+        ("reads the next list", "[[position >= length => position > length]])"),
+        ("window not clamped", "from + [[Kokkos::min(length, n - from) => Kokkos::min(length, n)]];"),
+        ("farther cut", "[[lists[list + 1] - row < row - lists[list] => false]] ?"),
+    ],
+    "sort/sort.hpp": [("zeros differ", "key < 0 ? [[-magnitude => -magnitude - 1]] :")],
+    "sort/host_sort.cpp": [
+        ("unstable heap", "key == other.key && [[position < other.position => position > other.position]])"),
+        ("neighbour missed", "[[step < window.longest => step + 1 < window.longest]];"),
+    ],
+    "sort/portable_sort.cpp": [
+        ("unstable merge", "is_later ? [[items[middle].key <= key => items[middle].key < key]] :")
+    ],
 }

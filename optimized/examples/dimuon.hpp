@@ -14,7 +14,8 @@ struct Dimuons {
 };
 
 // Marks the events in which two fast, central muons of opposite charge have about the mass of a Z boson.
-inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const Muons& all, Kokkos::View<bool*> has_z) {
+inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const Muons& all,
+                              const Kokkos::View<bool*>& has_z) {
   using Range = Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>;
   const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "dimuon");
   const auto count = [&](const Kokkos::View<bool*>& mask) {
@@ -30,7 +31,7 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
       KOKKOS_LAMBDA(std::int64_t i) { passes(i) = (all_pt(i) > 20) & (Kokkos::abs(all_eta(i)) < 2.4F); });
   const serrate::Plan good = serrate::jagged_filter(exec, all.events, passes);
   const auto kept = [&]<class T>(const Kokkos::View<const T*>& column) {
-    const Kokkos::View<T*> out(fresh, good.offsets().total());
+    Kokkos::View<T*> out(fresh, good.offsets().total());
     serrate::jagged_apply(exec, good, column, out);
     return out;
   };

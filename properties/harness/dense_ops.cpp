@@ -26,10 +26,10 @@ Op reduction(const char* name, library::Reduce op, std::vector<Type> types) {
 }
 
 template <auto kOp, auto kReference>
-Op scatter(const char* name, std::vector<Type> types, bool computes) {
+Op scatter(const char* name, const std::vector<Type>& types, bool computes) {
   return {.name = name,
           .family = "scatter",
-          .types = std::move(types),
+          .types = types,
           .run = [](const Operands& p) { kOp(exec(), p.in[0], p.in[1], p.out, {p.call.axis, p.call.bounds}); },
           .expect = [](const Call& c,
                        const Array& out) { return Expected{kReference(in(c, 0), in(c, 1), c.axis, bounds(c), out)}; },

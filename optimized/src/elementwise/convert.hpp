@@ -41,7 +41,7 @@ inline constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
 
 template <class To, class From>
 SERRATE_INLINE To saturated(From x) {
-  constexpr From kPastHighest = 2 * static_cast<From>(kHighest<To> / 2 + 1);
+  constexpr From kPastHighest = 2 * static_cast<From>((kHighest<To> >> 1) + 1);
   constexpr From kLastInside = kPastHighest * (1 - kEpsilon<From> / 2);
   constexpr auto kFirstInside = static_cast<From>(kLowest<To>);
   // In masks and extremes alone, which a compiler can vectorise.

@@ -86,19 +86,21 @@ void cast_run(std::byte* out, const RunInputs& in, std::int64_t count, bool stre
   in_stages(first, second, out, sizeof(To), in.data[0], sizeof(From), count, stream);
 }
 
+template <class To, class From>
+RunKernel kernel_for() {
+  // Integers wrap, so the sign of the result does not matter.
+  if constexpr (std::is_integral_v<To> && !std::is_floating_point_v<Computed<From>>) {
+    return {&cast_run<std::make_unsigned_t<To>, From>, 1};
+  } else {
+    return {&cast_run<To, From>, 1};
+  }
+}
+
 }  // namespace
 
 RunKernel cast_kernel(DType to, DType from) {
-  return with_any(to, [&]<class To>(To) {
-    return with_any(from, []<class From>(From) -> RunKernel {
-      // Integers wrap, so the sign of the result does not matter.
-      if constexpr (std::is_integral_v<To> && !std::is_floating_point_v<Computed<From>>) {
-        return {&cast_run<std::make_unsigned_t<To>, From>, 1};
-      } else {
-        return {&cast_run<To, From>, 1};
-      }
-    });
-  });
+  return with_any(
+      to, [&]<class To>(To) { return with_any(from, []<class From>(From) { return kernel_for<To, From>(); }); });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE
