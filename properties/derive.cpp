@@ -176,7 +176,7 @@ Array Deriver::values_to_fold(const Shape& shape) {
 }
 
 Array Deriver::mask(Type mask_type, const Shape& shape) {
-  constexpr double kDensities[] = {0.5, 0.5, 0.001, 0.04, 0.9, 0.999};
+  constexpr double kDensities[] = {0.5, 0.5, 0, 0.001, 0.04, 0.9, 0.999, 1};
   const double density = kDensities[random.below(std::ssize(kDensities))];
   Array array{mask_type, shape, std::vector<Bits>(static_cast<std::size_t>(count(shape)))};
   for (Bits& bits : array.bits) {

@@ -68,7 +68,7 @@ class Deriver {
   Array values(const Shape& shape);
   // With few special values or none, as one NaN hides the rest of a sum. Often with many ties.
   Array values_to_fold(const Shape& shape);
-  // From nearly all false to nearly all true.
+  // From all false to all true.
   Array mask(Type mask_type, const Shape& shape);
   // In range under Bounds::check. Otherwise also just outside it, and anywhere in the type.
   Array indices(const Shape& shape, std::int64_t extent);

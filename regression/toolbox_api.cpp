@@ -100,6 +100,26 @@ TEST_F(Toolbox, Reductions) {
               ElementsAre(1, 0.5, 4));
 }
 
+TEST_F(Toolbox, AllOverRunsThatDoNotMerge) {
+  const View<bool**, Kokkos::LayoutRight> mask("mask", 70'000, 4);
+  Kokkos::deep_copy(mask, true);
+  on_each_path([&] {
+    const View<bool> result("result");
+    serrate::all(exec, Kokkos::subview(mask, Kokkos::ALL, std::pair(0, 3)), result);
+    EXPECT_THAT(values_of(result), ElementsAre(1));
+  });
+}
+
+TEST_F(Toolbox, AnEmptyDenseViewIsNeverRead) {
+  const View<float**, Kokkos::LayoutStride> empty(static_cast<float*>(nullptr), Kokkos::LayoutStride(100, 1, 0, 1));
+  const Offsets ones = Offsets::from_lengths(exec, vector_of<int>(Values(100, 1)));
+  on_each_path([&] {
+    const auto values = vector_of<float>(Values(100, 7));
+    serrate::dense_to_jagged(exec, empty, ones, values, {.side = serrate::Side::left});
+    EXPECT_EQ(values_of(values), Values(100, 0));
+  });
+}
+
 TEST_F(Toolbox, Scatters) {
   const auto indices = vector_of<int>({0, -1, 0});
   serrate::index_add(exec, vector_of<float>({10, 20, 30}), indices, x);
@@ -198,6 +218,7 @@ TEST_F(Toolbox, PartsKeepTheirRowNumbers) {
   EXPECT_THAT(written<float>(2, [&](const auto& out) { serrate::jagged_sum(exec, x, second, out); }),
               ElementsAre(0, 9));
   EXPECT_THAT([&] { lists.slice(exec, 2, 4); }, fails_with("slice"));
+  EXPECT_THAT([&] { serrate::jagged_partition(exec, lists, Index{1} << 40); }, fails_with("count is 1099511627776"));
 }
 
 TEST_F(Toolbox, ForEachMeetsEachElementOnce) {

@@ -201,7 +201,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "reduce/entry.cpp": [
         ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
-        ("mean of means", "size_of(dtype), [[all.dim[0].extent => 1]]);"),
+        ("all counts too many", "[[op == Reduce::mean ? all.dim[0].extent : 1 => all.dim[0].extent]]);"),
     ],
     "reduce/host_folds-inl.hpp": [
         ("early exit", "op == Reduce::any && [[count > 0 => count >= 0]])"),

@@ -55,8 +55,10 @@ void jagged_for_each(const Exec& exec, const Offsets& lists, const F& f) {
     detail::for_each_host_range(detail::erase_exec(exec), "jagged_for_each", lists.total(), std::cref(rows));
   } else {
     const detail::EachElement<F> kernel{level, f};
-    Kokkos::parallel_for("serrate::jagged_for_each",
-                         Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>(exec, 0, kernel.threads()), kernel);
+    const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> threads(exec, 0, kernel.threads());
+    // Without the hint a large functor goes through constant memory, which blocks.
+    constexpr auto hint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
+    Kokkos::parallel_for("serrate::jagged_for_each", Kokkos::Experimental::require(threads, hint), kernel);
   }
 }
 

@@ -16,7 +16,8 @@ using Part = detail::Part;
 /// the elements, so a part may be empty. Blocks.
 template <class Exec>
 std::vector<Part> jagged_partition(const Exec& exec, const Offsets& lists, std::int64_t count) {
-  std::vector<Part> parts(static_cast<std::size_t>(count < 0 ? 0 : count));
+  std::vector<Part> parts(
+      static_cast<std::size_t>(count < 0 || count > INT32_MAX ? 0 : count));  // the call refuses those
   detail::partition(detail::erase_exec(exec), detail::level_of(lists), parts.data(), count);
   return parts;
 }

@@ -18,7 +18,6 @@ struct Scratch::Pool {
     std::size_t bytes = 0;
   };
 
-  bool on_device = false;
   // Held while a call enqueues its work. The instance then runs each call's work before the next one's.
   std::recursive_mutex mutex;
   std::vector<Block> blocks;
@@ -37,22 +36,23 @@ Scratch::Pool& pool_of(Exec exec) {
   static std::map<std::uint32_t, Scratch::Pool> pools;
   const std::scoped_lock lock(mutex);
   if (pools.empty()) Kokkos::push_finalize_hook([] { pools.clear(); });
-  const auto [found, is_new] =
-      pools.try_emplace(Kokkos::Tools::Experimental::device_id(*static_cast<const DeviceExec*>(exec.instance)));
-  if (is_new) found->second.on_device = true;
-  return found->second;
+  return pools[Kokkos::Tools::Experimental::device_id(*static_cast<const DeviceExec*>(exec.instance))];
 }
 
 // The host's memory is not Kokkos's, which could not be freed inside an OpenMP region or after Kokkos ends.
-std::shared_ptr<void> allocate(bool on_device, const char* op, std::size_t bytes) {
+std::shared_ptr<void> allocate(Exec exec, const char* op, std::size_t bytes) {
   static constexpr std::align_val_t kLine{64};
-  if (!on_device) return {::operator new(bytes, kLine), [](void* memory) { ::operator delete(memory, kLine); }};
-  return {Kokkos::kokkos_malloc<DeviceSpace>(std::string("serrate::") + op, bytes), Kokkos::kokkos_free<DeviceSpace>};
+  if (exec.space != Space::device)
+    return {::operator new(bytes, kLine), [](void* memory) { ::operator delete(memory, kLine); }};
+  const auto how = Kokkos::view_alloc(*static_cast<const DeviceExec*>(exec.instance), Kokkos::WithoutInitializing,
+                                      std::string("serrate::") + op);
+  const auto view = std::make_shared<Kokkos::View<std::byte*, DeviceSpace>>(how, bytes);
+  return {view, view->data()};
 }
 
 }  // namespace
 
-Scratch::Scratch(Exec exec, const char* op) : pool_(pool_of(exec)), op_(op) {
+Scratch::Scratch(Exec exec, const char* op) : pool_(pool_of(exec)), exec_(exec), op_(op) {
   pool_.mutex.lock();
   used_before_ = pool_.used;
 }
@@ -72,7 +72,7 @@ void* Scratch::take_bytes(std::int64_t count, std::int64_t size) {
     // With some room, so that slowly growing inputs seldom allocate.
     const std::size_t bytes = std::max(static_cast<std::size_t>(wanted), block.bytes + block.bytes / 4);
     block = {};
-    block = {allocate(pool_.on_device, op_, bytes), bytes};
+    block = {allocate(exec_, op_, bytes), bytes};
   }
   return block.memory.get();
 }

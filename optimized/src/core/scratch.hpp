@@ -10,7 +10,8 @@
 
 namespace serrate::detail {
 
-// What it hands out may be used by work that is enqueued while it lives. Several may nest.
+// What it hands out may be used by work that is enqueued while it lives. Several may nest, but only the innermost may
+// take.
 class Scratch {
  public:
   Scratch(Exec exec, const char* op);
@@ -29,6 +30,7 @@ class Scratch {
   void* take_bytes(std::int64_t count, std::int64_t size);
 
   Pool& pool_;
+  Exec exec_;
   const char* op_;
   std::size_t used_before_;
 };

@@ -89,7 +89,7 @@ void reduce_all(Exec exec, const char* name, Reduce op, const Tensor& x, const T
   runs.merge();
   const Tensor results = vector_tensor(scratch.take<std::byte>(runs.size * size_of(dtype)), dtype, runs.size);
   reduce_dimension(exec, name, op == Reduce::mean ? Reduce::sum : op, x, results, all.dim[0], runs);
-  reduce_run(exec, name, op, results, out, runs.size, size_of(dtype), all.dim[0].extent);
+  reduce_run(exec, name, op, results, out, runs.size, size_of(dtype), op == Reduce::mean ? all.dim[0].extent : 1);
 }
 
 }  // namespace

@@ -183,7 +183,7 @@ void host_shifted_conversion(Exec exec, const Jagged& job) {
   // Both directions are some padding, the rows that the two sides share, and more padding.
   write_lists(exec, lists, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
     const Source x = job.dense_output ? writer.source(lists, 1, strip, 0, jagged.last)
-                                      : writer.source(lists, 1, strip, jagged.size - 1, padded);
+                                      : writer.source(lists, 1, strip, padded > 0 ? jagged.size - 1 : 0, padded);
     return [=, to_dense = job.dense_output, per_list = job.stride[0][1]](RunWriter& out, std::int64_t list,
                                                                          std::int64_t written) HWY_ATTR {
       const std::int64_t first = jagged[list];

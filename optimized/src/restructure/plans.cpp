@@ -1,6 +1,7 @@
 // The entry points that make plans.
 
 #include <algorithm>
+#include <utility>
 
 #include "core/scratch.hpp"
 #include "core/tensors.hpp"
@@ -71,8 +72,10 @@ PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds
   Tensor indices = choice;
   if (is_mask(choice.dtype)) {
     check_shape(op, argument, {&lists.size, 1});
+    // Taken now, as the filter's own scratch would release whatever is taken while it lives.
+    auto* memory = scratch.take<std::int64_t>(2 + lists.size);
     const PlanData chosen = filter(exec, op, Lists::even(1, lists.size), choice,
-                                   [&](std::int64_t count) { return scratch.take<std::int64_t>(count); });
+                                   [&](std::int64_t count) { return std::exchange(memory, memory + count); });
     indices = vector_tensor(chosen.sources, chosen.lists.last);
     bounds = Bounds::clip;
   }

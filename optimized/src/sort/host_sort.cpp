@@ -28,16 +28,18 @@ constexpr std::int64_t kWindow = 2048;  // the rows whose keys are made together
 template <class Key>
 class Sorter {
  public:
-  Sorter(Exec exec, const Sorting& job)
-      : exec_(exec),
+  Sorter(Scratch& scratch, const Sorting& job)
+      : items_(scratch.take<Item>(job.lists.max_length > kMostRanked ? 2 * job.lists.total() : 0)),
         job_(job),
         read_(computed(job.values.dtype), job.values.dtype),
         write_positions_(job.result == Sorting::positions ? job.out.dtype : kType, kType) {}
 
   void sort_lists(std::int64_t list, std::int64_t last) const {
+    // The room of this thread's first rows serves all its lists, so most of the scratch is never touched.
+    const std::int64_t room = 2 * (job_.lists[list] - job_.lists.first);
     while (list < last) {
       if (job_.lists.length(list) > kMostRanked) {
-        sort_long(list++);
+        sort_long(list++, items_ + room);
       } else {
         list = sort_window(list, last);
       }
@@ -179,12 +181,10 @@ class Sorter {
     return list + window.lists;
   }
 
-  HWY_NOINLINE void sort_long(std::int64_t list) const {
+  HWY_NOINLINE void sort_long(std::int64_t list, Item* items) const {
     const std::int64_t row = job_.lists[list];
     const std::int64_t length = job_.lists.length(list);
     const std::int64_t kept = job_.kept.length(list);
-    Scratch scratch(exec_, job_.name);
-    Item* items = scratch.take<Item>(2 * length);
     Item* spare = items + length;
     Key* keys = reinterpret_cast<Key*>(spare);
     make_keys(row, length, keys);
@@ -243,7 +243,7 @@ class Sorter {
               });
   }
 
-  Exec exec_;
+  Item* items_;
   const Sorting& job_;
   Converter read_, write_positions_;
 };
@@ -251,7 +251,8 @@ class Sorter {
 template <class Key>
 void sort_with(Exec exec, const Sorting& job) {
   constexpr std::int64_t kCostPerRow = 128;
-  const Sorter<Key> sorter(exec, job);
+  Scratch scratch(exec, job.name);
+  const Sorter<Key> sorter(scratch, job);
   for_each_stretch(exec, job.name, job.lists, 1, kCostPerRow,
                    [&](std::int64_t, const Stretch& stretch) { sorter.sort_lists(stretch.first, stretch.last); });
 }
