@@ -82,6 +82,12 @@ target_compile_features(serrate PUBLIC cxx_std_20)
 target_link_libraries(serrate PUBLIC Kokkos::kokkos PRIVATE hwy::hwy)
 set_target_properties(serrate PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH_USE_LINK_PATH ON)
 
+# Watching the scope of each of the formulas' temporaries makes these take minutes under AddressSanitizer.
+set_property(SOURCE src/elementwise/host_arithmetic.cpp src/elementwise/host_unary.cpp
+                    src/elementwise/portable_arithmetic.cpp src/elementwise/portable_unary.cpp
+                    src/jagged/portable_arithmetic.cpp
+             APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
+
 # Every path gives the same bits only if no compiler fuses or reorders arithmetic, whatever flags the user sets.
 foreach(target serrate serrate_host)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -31,6 +31,7 @@ foreach(header ${public_headers})
   target_sources(serrate_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${name}.cpp)
 endforeach()
 target_link_libraries(serrate_headers_alone PRIVATE serrate)
+target_compile_options(serrate_headers_alone PRIVATE -O0)
 add_test(NAME headers_compile_alone COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target serrate_headers_alone)
 
 add_library(serrate_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)

@@ -18,7 +18,8 @@ else()
   run(${git} init --quiet --initial-branch main)
   run(${git} add .)
   run(${git} commit --quiet --message snapshot)
-  set(options -DSERRATE_GIT_URL=file://${work}/repository -DKokkos_DIR=${our_Kokkos_DIR} -Dhwy_DIR=${our_hwy_DIR})
+  set(options -DSERRATE_GIT_URL=file://${work}/repository -DKokkos_DIR=${our_Kokkos_DIR} -Dhwy_DIR=${our_hwy_DIR}
+              -DSERRATE_AVX512=OFF)
 endif()
 
 run(${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${our_CMAKE_GENERATOR} ${options}
