@@ -80,6 +80,7 @@ def build(work: Path, mutants: list[Mutant]) -> Path:
         for target in ("serrate", "serrate_host"):
             script.write(f'target_compile_options({target} PRIVATE -w -include "{work}/switch.hpp")\n')
     configure = ["cmake", "-S", source, "-B", work / "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS_RELEASE=-Og"]
+    configure.append("-DSERRATE_AVX512=OFF")  # the same sources, for a third of the build
     subprocess.run(list(map(str, configure)), check=True, stdout=subprocess.DEVNULL)
     subprocess.run(["ninja", "-C", work / "build", f"-j{os.cpu_count()}", "serrate_properties"], check=True)
     return work / "build/bin/serrate_properties"

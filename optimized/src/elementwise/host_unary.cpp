@@ -37,9 +37,9 @@ HWY_NOINLINE void approximate(std::byte* out, const RunInputs& in, std::int64_t 
   }
 }
 
-// 16-bit types share the float's kernel, which halves the code and keeps the conversions out of its long chains.
-template <class T>
-HWY_NOINLINE void through_floats(decltype(RunKernel::run) run, T* out, const T* in, std::int64_t count, bool stream) {
+// bfloat16 shares the float's kernels, which costs it some instructions and shortens the longest build step.
+HWY_NOINLINE void through_floats(decltype(RunKernel::run) run, bfloat16* out, const bfloat16* in, std::int64_t count,
+                                 bool stream) {
   using V = Block<float>;
   constexpr std::int64_t kBatch = 1024;
   alignas(kLine) float floats[kBatch];
@@ -52,20 +52,20 @@ HWY_NOINLINE void through_floats(decltype(RunKernel::run) run, T* out, const T* 
   }
 }
 
-template <class Formula, class T>
-void approximate_short(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
-  through_floats(&approximate<Formula, float>, reinterpret_cast<T*>(out), reinterpret_cast<const T*>(in.data[0]), count,
-                 stream);
+template <class Formula>
+void approximate_bfloat16(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
+  through_floats(&approximate<Formula, float>, reinterpret_cast<bfloat16*>(out),
+                 reinterpret_cast<const bfloat16*>(in.data[0]), count, stream);
 }
 
 struct MakeUnaryKernel {
   template <class Formula, class T>
   RunKernel operator()(Signature<Formula, T, T> signature) const {
     constexpr std::int64_t kBlock = kParts<Formula, Computed<T>> * kLanesOf<Computed<T>>;
-    if constexpr (!Formula::kApproximates) {
+    if constexpr (!Formula::kApproximates || std::is_same_v<T, half>) {
       return MakeRunKernel()(signature);
-    } else if constexpr (kIsShortFloat<T>) {
-      return {&approximate_short<Formula, T>, kBlock};
+    } else if constexpr (std::is_same_v<T, bfloat16>) {
+      return {&approximate_bfloat16<Formula>, kBlock};
     } else {
       return {&approximate<Formula, T>, kBlock};
     }
