@@ -66,8 +66,10 @@ Selection sorted(const Array& values, const Offsets& lists, bool descending, std
   };
   return selection(lists.size() - 1, [&](std::size_t list) {
     Rows rows = rows_in(lists, list);
-    std::ranges::stable_sort(rows,
-                             [&](std::int64_t a, std::int64_t b) { return descending ? less(b, a) : less(a, b); });
+    std::ranges::sort(rows, [&](std::int64_t a, std::int64_t b) {
+      const bool tied = !less(a, b) && !less(b, a);
+      return tied ? a < b : descending ? less(b, a) : less(a, b);
+    });
     rows.resize(std::min(most, std::ssize(rows)));
     return rows;
   });

@@ -6,7 +6,7 @@ add_library(serrate_kokkos_tests OBJECT kokkos_manners.cpp large_cases.cpp publi
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_harness GTest::gmock)
 
 add_executable(serrate_regression allocations.cpp found_cases.cpp jobs.cpp known_faults.cpp npy_files.cpp
-                                  pinned_values.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
+                                  pinned_values.cpp result_tables.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
 target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_jobs serrate_npy)
 foreach(target serrate_test_main serrate_regression serrate_kokkos_tests)
   target_compile_options(${target} PRIVATE -O0)

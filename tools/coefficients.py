@@ -125,10 +125,6 @@ def polynomial(name: str, meaning: str, fit: Callable[[int], Fit]) -> str:
     return function_template(name, meaning, f"  if constexpr (kIsFloat<V>) {{\n{single}  }} else {{\n{double}  }}\n")
 
 
-def double_polynomial(name: str, meaning: str, fit: Fit) -> str:
-    return function_template(name, meaning, evaluation(fit, DOUBLE, 2))
-
-
 def odd_tail(function: Function, limit: Real, terms: int) -> Fit:
     """P such that function(t) = t + t^3 P(t^2) up to the limit, by relative error."""
     return Fit(
@@ -213,31 +209,33 @@ def logarithmic() -> Iterator[str]:
 def trigonometric() -> Iterator[str]:
     limit = with_margin(mp.pi / 4)
 
-    def cos_tail(x: Real) -> Real:
-        return (mp.cos(mp.sqrt(x)) - 1 + x / 2) / x**2
+    def angle_bits(bits: int) -> Real:
+        return pick(bits, 12, 23)
 
     def t_cot_t(t: Real) -> Real:
         return t * mp.cot(t)
 
     yield constants("kHalfPi kHalfPiLow", lambda bits: split(mp.pi / 2, bits, bits))
+    yield constants("kTwoOverPi", lambda bits: split(2 / mp.pi, bits))
     yield (
-        "// Float angles are reduced and evaluated in double, so the rest of this family is double only.\n"
-        + double_constants("kTwoOverPi", split(2 / mp.pi, DOUBLE))
-        + "// kHalfPiLow in two pieces. The first is short, so that its product with a 23-bit integer is exact.\n"
-        + double_constants("kHalfPiSecond kHalfPiThird", split(mp.pi / 2, DOUBLE, DOUBLE - 23, DOUBLE)[1:])
+        "// kHalfPiLow in two pieces. The first is short, so that its product with an integer up to the limit is exact.\n"
+        + constants(
+            "kHalfPiSecond kHalfPiThird", lambda bits: split(mp.pi / 2, bits, bits - angle_bits(bits), bits)[1:]
+        )
+        + constants("kAngleLimit", lambda bits: [2 ** angle_bits(bits)])
     )
     yield two_over_pi_digits()
-    yield double_polynomial("sin_tail", "sin(t) = t + t^3 P(t^2) for |t| <= pi/4.", odd_tail(mp.sin, limit, 6))
-    yield double_polynomial(
-        "cos_tail",
-        "cos(t) = 1 - t^2/2 + t^4 P(t^2) for |t| <= pi/4.",
-        Fit(cos_tail, lambda x: x**2 / mp.cos(mp.sqrt(x)), 0, limit**2, 6),
+    yield polynomial(
+        "sin_tail", "sin(t) = t + t^3 P(t^2) for |t| <= pi/4.", lambda bits: odd_tail(mp.sin, limit, pick(bits, 3, 6))
     )
-    yield double_polynomial("cot_tail", "t cot(t) = 1 + t^2 P(t^2) for |t| <= pi/4.", even_tail(t_cot_t, limit, 9))
-    yield double_polynomial(
-        "short_sin_tail", "sin_tail to the precision of float, for |t| <= pi/2.", odd_tail(mp.sin, 2 * limit, 4)
+    yield polynomial(
+        "cos_tail", "cos(t) = 1 + t^2 P(t^2) for |t| <= pi/4.", lambda bits: even_tail(mp.cos, limit, pick(bits, 4, 7))
     )
-    yield double_polynomial("short_cot_tail", "cot_tail to the precision of float.", even_tail(t_cot_t, limit, 4))
+    yield polynomial(
+        "cot_tail",
+        "t cot(t) = 1 + t^2 P(t^2) for |t| <= pi/4.",
+        lambda bits: even_tail(t_cot_t, limit, pick(bits, 4, 9)),
+    )
 
 
 def two_over_pi_digits() -> str:

@@ -46,6 +46,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "math/inverse_trigonometric.inc": [
         ("dropped correction", "asin_tail(square), [[root_error => V(0)]]);"),
     ],
+    "math/trigonometric.inc": [
+        ("dropped correction", "fnma(n, [[kHalfPiThird<V> => 0.0]], head.low)"),
+        ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
+    ],
+    "math/exponential.inc": [("early overflow", "if ([[any(huge) => false]])")],
+    "elementwise/host_unary.cpp": [("table too short", "*end = x + [[kValues => kValues - 64]];")],
     "elementwise/arithmetic.inc": [
         ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
     ],

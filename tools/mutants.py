@@ -24,14 +24,14 @@ LIKELY_OPS = {
     "jagged/": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
     "indexing/.*scatter": "put_along_axis|index_add",
     "indexing/": "take.*",
-    "math/": "round|acos|exp|sin|log",
+    "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "elementwise/(binary|convert|.*cast)|converter": "minimum|less_equal|clamp|cast|jagged_cumsum",
     "lists/|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_pool|embedding_bag",
     "scan/": "jagged_(cumsum|.*softmax.*)",
     "products/": ".*_(dot|bmm)",
     "sort/": "jagged_(argsort|top_k)",
     "restructure/": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
-    "": "floor|masked_fill|dense_to_jagged",
+    "": "floor|masked_fill|take|dense_to_jagged",
 }
 SECONDS_UNTIL_HUNG = 300
 

@@ -27,8 +27,10 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
   const Kokkos::View<bool*> passes(fresh, all.pt.size());
   const auto all_pt = all.pt, all_eta = all.eta;
   Kokkos::parallel_for(
-      Range(exec, all.events.first(), all.events.last()),
-      KOKKOS_LAMBDA(std::int64_t i) { passes(i) = (all_pt(i) > 20) & (Kokkos::abs(all_eta(i)) < 2.4F); });
+      Range(exec, all.events.first(), all.events.last()), KOKKOS_LAMBDA(std::int64_t i) {
+        const bool fast = all_pt(i) > 20, central = Kokkos::abs(all_eta(i)) < 2.4F;
+        passes(i) = fast && central;
+      });
   const serrate::Plan good = serrate::jagged_filter(exec, all.events, passes);
   const auto kept = [&]<class T>(const Kokkos::View<const T*>& column) {
     Kokkos::View<T*> out(fresh, good.offsets().total());

@@ -140,11 +140,13 @@ class Tiler {
                  [&](const Steps& at, std::int64_t width, std::int64_t height) { tiler.block(at, width, height); });
 }
 
-int extra_cost(MapOp op) {
+int extra_cost(MapOp op, DType dtype) {
 #define SERRATE_ROW(name, types, low, high, ulp, cost) cost,
   static constexpr int kCosts[] = {SERRATE_UNARY_OPS(SERRATE_ROW)};
 #undef SERRATE_ROW
-  return is_unary(op) ? kCosts[static_cast<int>(op)] : 0;
+  constexpr int kCostOfATable = 2;
+  const int cost = is_unary(op) ? kCosts[static_cast<int>(op)] : 0;
+  return size_of(dtype) == 2 ? std::min(cost, kCostOfATable) : cost;
 }
 
 }  // namespace
@@ -202,7 +204,7 @@ void host_map(Exec exec, Map& map) {
   host.stream = !in_place && should_stream(map.loop.size, bytes);
   if (map.loop.rank > 2) host.pair_dimensions(map.loop);
 
-  const std::int64_t cost = bytes + std::int64_t{2} * std::max(size_of(map.dtype), 4) * extra_cost(map.op);
+  const std::int64_t cost = bytes + std::int64_t{2} * std::max(size_of(map.dtype), 4) * extra_cost(map.op, map.dtype);
   for_each_chunk(exec, map.name, map.loop.size, cost, [&](std::int64_t begin, std::int64_t end) {
     host.range(map.loop, begin, end);
     finish_stream(host.stream);

@@ -1,5 +1,9 @@
 #include "core/simd.hpp"
 
+#include <cfenv>
+#include <iterator>
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "elementwise/host_unary.cpp"
 #include <hwy/foreach_target.h>
@@ -14,19 +18,13 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 namespace {
 
-// A long formula waits on its own latency, so it takes as many vectors at once as the registers hold. The
-// trigonometric ones double a float's vectors by themselves.
-template <class Formula, class T>
-constexpr int kParts =
-    HWY_TARGET != HWY_AVX3 ||
-            (std::is_same_v<T, float> && (std::is_same_v<Formula, Unary_sin> || std::is_same_v<Formula, Unary_cos> ||
-                                          std::is_same_v<Formula, Unary_tan>))
-        ? 2
-        : 4;
+// A long formula waits on its own latency, so it takes as many vectors at once as the registers hold.
+template <class T>
+using LongBlock = Lanes<T, HWY_TARGET == HWY_AVX3 ? 4 : 2>;
 
 template <class Formula, class T>
 HWY_NOINLINE void approximate(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
-  using V = Lanes<T, kParts<Formula, T>>;
+  using V = LongBlock<T>;
   const hn::ScalableTag<T> tag;
   const std::byte* from = in.data[0];
   for (const std::byte* end = out + count * sizeof(T); out < end; out += sizeof(V), from += sizeof(V)) {
@@ -37,37 +35,75 @@ HWY_NOINLINE void approximate(std::byte* out, const RunInputs& in, std::int64_t 
   }
 }
 
-// bfloat16 shares the float's kernels, which costs it some instructions and shortens the longest build step.
-HWY_NOINLINE void through_floats(decltype(RunKernel::run) run, bfloat16* out, const bfloat16* in, std::int64_t count,
-                                 bool stream) {
-  using V = Block<float>;
-  constexpr std::int64_t kBatch = 1024;
-  alignas(kLine) float floats[kBatch];
-  auto* bytes = reinterpret_cast<std::byte*>(floats);
-  for (std::int64_t done = 0; done < count; done += kBatch) {
-    const std::int64_t n = HWY_MIN(kBatch, count - done);
-    for (std::int64_t i = 0; i < n; i += V::kCount) store_block(load_block<V>(in + done + i), floats + i, false);
-    run(bytes, {{bytes}, {-1}}, n, false);
-    for (std::int64_t i = 0; i < n; i += V::kCount) store_block(load_block<V>(floats + i), out + done + i, stream);
-  }
-}
+// A 16-bit type has few enough values to compute each once, by the float's kernel, and look it up from then on.
+class ResultTable {
+ public:
+  static constexpr std::int64_t kBlock = kVector / 2;
 
-template <class Formula>
-void approximate_bfloat16(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
-  through_floats(&approximate<Formula, float>, reinterpret_cast<bfloat16*>(out),
-                 reinterpret_cast<const bfloat16*>(in.data[0]), count, stream);
+  template <class T>
+  HWY_NOINLINE ResultTable(decltype(RunKernel::run) of_floats, T /*type*/) {
+    // The caller's rounding mode must not outlast its call, nor its traps fire on values that it never passed.
+    std::fenv_t callers;
+    std::fegetenv(&callers);
+    std::fesetenv(FE_DFL_ENV);
+    std::iota(results_, results_ + kValues, std::uint16_t{0});
+    using V = Block<float>;
+    float floats[LongBlock<float>::kCount];
+    auto* bytes = reinterpret_cast<std::byte*>(floats);
+    for (T *x = reinterpret_cast<T*>(results_), *end = x + kValues; x < end; x += std::ssize(floats)) {
+      for (int i = 0; i < std::ssize(floats); i += V::kCount) store_block(load_block<V>(x + i), floats + i, false);
+      of_floats(bytes, {{bytes}, {-1}}, std::ssize(floats), false);
+      for (int i = 0; i < std::ssize(floats); i += V::kCount) store_block(load_block<V>(floats + i), x + i, false);
+    }
+    std::fesetenv(&callers);
+  }
+
+  HWY_NOINLINE void look_up(std::byte* out, const std::byte* in, std::int64_t count,
+                            [[maybe_unused]] bool stream) const {
+#if HWY_TARGET == HWY_AVX3
+    if (has_fast_gathers_) {
+      const hn::ScalableTag<std::uint32_t> pairs;
+      const hn::RebindToSigned<decltype(pairs)> offsets;
+      const auto* base = reinterpret_cast<const std::uint32_t*>(results_);
+      for (std::int64_t i = 0; i < 2 * count; i += kVector) {
+        const auto x = load_bytes(pairs, in + i);
+        const auto mask = hn::Set(pairs, 0xffff);
+        const auto low = hn::GatherOffset(pairs, base, hn::BitCast(offsets, hn::ShiftLeft<1>(hn::And(x, mask))));
+        const auto high = hn::GatherOffset(pairs, base, hn::BitCast(offsets, hn::ShiftLeft<1>(hn::ShiftRight<16>(x))));
+        store_bytes(pairs, hn::OrAnd(hn::ShiftLeft<16>(high), low, mask), out + i, stream);
+      }
+      return;
+    }
+#endif
+    const auto* x = reinterpret_cast<const std::uint16_t*>(in);
+    auto* y = reinterpret_cast<std::uint16_t*>(out);
+    for (const std::uint16_t* end = x + count; x < end; x += kBlock, y += kBlock) {
+      _Pragma("GCC unroll 32") for (int i = 0; i < kBlock; ++i) y[i] = results_[x[i]];
+    }
+  }
+
+ private:
+  static constexpr int kValues = 1 << 16;
+  std::uint16_t results_[kValues + 1]{};  // a gather reads the next one too
+  // AMD's gathers are microcoded, and Intel's before Sapphire Rapids are slowed by the fix for Downfall.
+  [[maybe_unused]] bool has_fast_gathers_ = (hwy::SupportedTargets() & HWY_AVX3_SPR) != 0;
+};
+
+template <class Formula, class T>
+void approximate_by_table(std::byte* out, const RunInputs& in, std::int64_t count, bool stream) {
+  static const ResultTable table(&approximate<Formula, float>, T());
+  table.look_up(out, in.data[0], count, stream);
 }
 
 struct MakeUnaryKernel {
   template <class Formula, class T>
   RunKernel operator()(Signature<Formula, T, T> signature) const {
-    constexpr std::int64_t kBlock = kParts<Formula, Computed<T>> * kLanesOf<Computed<T>>;
-    if constexpr (!Formula::kApproximates || std::is_same_v<T, half>) {
+    if constexpr (!Formula::kApproximates) {
       return MakeRunKernel()(signature);
-    } else if constexpr (std::is_same_v<T, bfloat16>) {
-      return {&approximate_bfloat16<Formula>, kBlock};
+    } else if constexpr (kIsShortFloat<T>) {
+      return {&approximate_by_table<Formula, T>, ResultTable::kBlock};
     } else {
-      return {&approximate<Formula, T>, kBlock};
+      return {&approximate<Formula, T>, LongBlock<T>::kCount};
     }
   }
 };

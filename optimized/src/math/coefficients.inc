@@ -113,11 +113,16 @@ constexpr double kHalfPi = kIsFloat<V> ? 0x1.921fb6p+0 : 0x1.921fb54442d18p+0;
 template <class V>
 constexpr double kHalfPiLow = kIsFloat<V> ? -0x1.777a5cp-25 : 0x1.1a62633145c07p-54;
 
-// Float angles are reduced and evaluated in double, so the rest of this family is double only.
-constexpr double kTwoOverPi = 0x1.45f306dc9c883p-1;
-// kHalfPiLow in two pieces. The first is short, so that its product with a 23-bit integer is exact.
-constexpr double kHalfPiSecond = 0x1.1a62633p-54;
-constexpr double kHalfPiThird = 0x1.45c06e0e68948p-86;
+template <class V>
+constexpr double kTwoOverPi = kIsFloat<V> ? 0x1.45f306p-1 : 0x1.45f306dc9c883p-1;
+
+// kHalfPiLow in two pieces. The first is short, so that its product with an integer up to the limit is exact.
+template <class V>
+constexpr double kHalfPiSecond = kIsFloat<V> ? -0x1.778p-25 : 0x1.1a62633p-54;
+template <class V>
+constexpr double kHalfPiThird = kIsFloat<V> ? 0x1.68c234p-39 : 0x1.45c06e0e68948p-86;
+template <class V>
+constexpr double kAngleLimit = kIsFloat<V> ? 0x1p+12 : 0x1p+23;
 
 // 2/pi is the sum of two_over_pi_digit(i) 2^(-53 i).
 constexpr int kTwoOverPiDigitCount = 22;
@@ -134,40 +139,41 @@ SERRATE_LANEWISE double two_over_pi_digit(int i) {
 // sin(t) = t + t^3 P(t^2) for |t| <= pi/4.
 template <class V>
 SERRATE_LANEWISE V sin_tail(V x) {
-  // Error 2^-57.9.
-  return polynomial(x, -0x1.5555555555548p-3, 0x1.111111110f75ap-7, -0x1.a01a019bf19p-13, 0x1.71de355e69d88p-19,
-                    -0x1.ae5e53e86bc9cp-26, 0x1.5d8e09a6f11eap-33);
+  if constexpr (kIsFloat<V>) {
+    // Error 2^-27.9.
+    return polynomial(x, -0x1.555546p-3, 0x1.110778p-7, -0x1.9953f4p-13);
+  } else {
+    // Error 2^-57.9.
+    return polynomial(x, -0x1.5555555555548p-3, 0x1.111111110f75ap-7, -0x1.a01a019bf19p-13, 0x1.71de355e69d88p-19,
+                      -0x1.ae5e53e86bc9cp-26, 0x1.5d8e09a6f11eap-33);
+  }
 }
 
-// cos(t) = 1 - t^2/2 + t^4 P(t^2) for |t| <= pi/4.
+// cos(t) = 1 + t^2 P(t^2) for |t| <= pi/4.
 template <class V>
 SERRATE_LANEWISE V cos_tail(V x) {
-  // Error 2^-63.9.
-  return polynomial(x, 0x1.555555555554bp-5, -0x1.6c16c16c15017p-10, 0x1.a01a019c8f5b4p-16, -0x1.27e4f7f1ada0ap-22,
-                    0x1.1ee9dbd7269d5p-29, -0x1.8fa6823e1b11fp-37);
+  if constexpr (kIsFloat<V>) {
+    // Error 2^-33.0.
+    return polynomial(x, -0x1p-1, 0x1.55554ap-5, -0x1.6c0c2ap-10, 0x1.99e90cp-16);
+  } else {
+    // Error 2^-63.8.
+    return polynomial(x, -0x1p-1, 0x1.555555555554ap-5, -0x1.6c16c16c14e48p-10, 0x1.a01a019c68457p-16,
+                      -0x1.27e4f7d8aa373p-22, 0x1.1ee9cc82d67f9p-29, -0x1.8f9f41a40f5p-37);
+  }
 }
 
 // t cot(t) = 1 + t^2 P(t^2) for |t| <= pi/4.
 template <class V>
 SERRATE_LANEWISE V cot_tail(V x) {
-  // Error 2^-57.2.
-  return polynomial(x, -0x1.555555555556bp-2, -0x1.6c16c16c1169dp-6, -0x1.1566abc3b6731p-9, -0x1.bbd776c1c56f5p-13,
-                    -0x1.66a96964fd394p-16, -0x1.2272cb8665215p-19, -0x1.d8c27903dac6bp-23, -0x1.6945738fac47cp-26,
-                    -0x1.aa5d2ea8963c7p-29);
-}
-
-// sin_tail to the precision of float, for |t| <= pi/2.
-template <class V>
-SERRATE_LANEWISE V short_sin_tail(V x) {
-  // Error 2^-27.3.
-  return polynomial(x, -0x1.55554bc299afdp-3, 0x1.110ed28e1c874p-7, -0x1.9f6fd0697c812p-13, 0x1.5dbb41d82d8dcp-19);
-}
-
-// cot_tail to the precision of float.
-template <class V>
-SERRATE_LANEWISE V short_cot_tail(V x) {
-  // Error 2^-27.4.
-  return polynomial(x, -0x1.555542a5676e4p-2, -0x1.6c2865003d38dp-6, -0x1.12ceff52ad428p-9, -0x1.03ea13a581b07p-12);
+  if constexpr (kIsFloat<V>) {
+    // Error 2^-27.3.
+    return polynomial(x, -0x1.555542p-2, -0x1.6c28bap-6, -0x1.12c86p-9, -0x1.041354p-12);
+  } else {
+    // Error 2^-57.2.
+    return polynomial(x, -0x1.555555555556bp-2, -0x1.6c16c16c1169dp-6, -0x1.1566abc3b6731p-9, -0x1.bbd776c1c56f5p-13,
+                      -0x1.66a96964fd394p-16, -0x1.2272cb8665215p-19, -0x1.d8c27903dac6bp-23, -0x1.6945738fac47cp-26,
+                      -0x1.aa5d2ea8963c7p-29);
+  }
 }
 
 template <class V>

@@ -33,30 +33,34 @@ SERRATE_LANEWISE V exp(V x) {
   return mantissa * power_of_two(reduced.biased_n);
 }
 
-// Here expm1, sinh and cosh have overflowed, but 2^(n-3) has not. So they scale by that, and need no slow route.
-template <class V>
-constexpr double kExpOverflowLimit = kIsFloat<V> ? 90 : 711;
-
-// Long before n gets here 2^-n stops mattering beside 1, and here 4^-n is still normal.
-constexpr double kNegligibleExponent = 62;
-
-// expm1(x) = 2^n (rest - (2^-n - 1) + rest^2 P(rest)), with the first two terms summed exactly.
+// expm1(x) = (2^n - 1) + 2^n rest + 2^n rest^2 P(rest), with the first two terms summed exactly.
 template <class V>
 SERRATE_LANEWISE V expm1(V x) {
   constexpr double kRoundsToMinusOne = kIsFloat<V> ? -18 : -38;
-  const Ln2Multiple<V> reduced = reduce_by_ln2(at_least(at_most(x, kExpOverflowLimit<V>), kRoundsToMinusOne));
+  const Ln2Multiple<V> reduced = reduce_by_ln2(at_least(x, kRoundsToMinusOne));
   const V rest = reduced.rest.high + reduced.rest.low;
   // Squaring the rounded rest would cost a quarter of an ULP where n = 1.
   const V square = fma(reduced.rest.high, reduced.rest.high, reduced.rest.low * (rest + rest));
   const V tail = fma(square, expm1_tail(rest), reduced.rest.low);
 
-  const V inverse_scale = power_of_two(kExponentRounder<V> - at_most(reduced.n, kNegligibleExponent));
-  const V offset = inverse_scale - 1;
-  const V high = reduced.rest.high - offset;
-  // The errors are gathered with the opposite sign, because subtracting +0 keeps a -0.
-  const V excess = (high + offset - reduced.rest.high) + (inverse_scale - (offset + 1));
-  return (high - (excess - tail)) * 8 * power_of_two(reduced.biased_n - 3);
+  const V scale = power_of_two(reduced.biased_n);
+  const V offset = scale - 1;
+  const Sum<V> head = fma_with_error(scale, reduced.rest.high, offset);
+  const V y = copysign(head.high + fma(scale, tail, head.low + (scale - offset - 1)), x);
+
+  const auto huge = x > kExpNormalLimit<V>;
+  if (any(huge)) [[unlikely]] {
+    return select(huge, exp(x), y);
+  }
+  return y;
 }
+
+// Here sinh and cosh have overflowed, but 2^(n-3) has not. So they scale by that, and need no slow route.
+template <class V>
+constexpr double kExpOverflowLimit = kIsFloat<V> ? 90 : 711;
+
+// Long before n gets here 2^-n stops mattering beside 1, and here 4^-n is still normal.
+constexpr double kNegligibleExponent = 62;
 
 // (exp(x) + Sign exp(-x)) / 2 for x >= 0. That is 2^(n-3) (a cosh(rest) + b sinh(rest)) with a = 4 + Sign 4^(1-n) and
 // b = 8 - a, where a + b rest is summed exactly.

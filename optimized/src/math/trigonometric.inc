@@ -1,6 +1,3 @@
-// Floats are widened to double, which takes about as many operations as carrying rounding errors along in float, and
-// reduces far larger angles.
-
 // x = n pi/2 + rest, with |rest| at most about pi/4. The low two bits of `quadrant` are those of n.
 template <class V>
 struct Angle {
@@ -51,30 +48,33 @@ SERRATE_LANEWISE Angle<V> reduce_huge_angle(V x) {
   return {to_bits(rounded), rest};
 }
 
-template <class V>
-SERRATE_LANEWISE Angle<V> with_huge_reduced(Angle<V> angle, V x, double limit) {
-  const auto huge = abs(x) > limit;
-  const Angle<V> exact = reduce_huge_angle(select(huge, x, 0));
-  return {to_bits(select(huge, from_bits<V>(exact.quadrant), from_bits<V>(angle.quadrant))),
-          {select(huge, exact.rest.high, angle.rest.high), select(huge, exact.rest.low, angle.rest.low)}};
+template <class V, class Wide>
+SERRATE_LANEWISE Angle<V> narrowed(Angle<Wide> angle) {
+  const Wide quadrant = from_bits<Wide>((angle.quadrant & 3) | to_bits(Wide(kRounder<Wide>))) - kRounder<Wide>;
+  const V high = to_float(angle.rest.high + angle.rest.low);
+  return {to_bits(to_float(quadrant) + kRounder<V>),
+          {high, to_float(angle.rest.high - to_double(high) + angle.rest.low)}};
 }
 
-// Up to these, subtracting pieces of pi/2 is precise enough, even next to a multiple of it.
-constexpr double kFloatAngleLimit = 0x1p38;
-constexpr double kDoubleAngleLimit = 0x1p23;
-
-// For x >= 0.
+// For x >= 0. Up to the limit, subtracting pieces of pi/2 is precise enough, even next to a multiple of it.
 template <class V>
 SERRATE_LANEWISE Angle<V> reduce_angle(V x) {
-  const V rounded = fma(x, kTwoOverPi, kRounder<V>);
+  const V rounded = fma(x, kTwoOverPi<V>, kRounder<V>);
   const V n = rounded - kRounder<V>;
-  const V coarse = fnma(n, kHalfPi<V>, x);
-  const Sum<V> rest = fma_with_error(n, V(-kHalfPiSecond), coarse);
-  const Angle<V> angle{to_bits(rounded), {rest.high, fnma(n, kHalfPiThird, rest.low)}};
-  if (any(x > kDoubleAngleLimit)) [[unlikely]] {
-    return with_huge_reduced(angle, x, kDoubleAngleLimit);
+  const Sum<V> head = fma_with_error(n, V(-kHalfPiSecond<V>), fnma(n, kHalfPi<V>, x));
+  const Sum<V> rest{head.high, fnma(n, kHalfPiThird<V>, head.low)};
+  const auto large = x > kAngleLimit<V>;
+  if (any(large)) [[unlikely]] {
+    Angle<V> exact;
+    if constexpr (kIsFloat<V>) {
+      exact = narrowed<V>(reduce_angle(to_double(x)));
+    } else {
+      exact = reduce_huge_angle(select(large, x, 0));
+    }
+    return {to_bits(select(large, from_bits<V>(exact.quadrant), rounded)),
+            {select(large, exact.rest.high, rest.high), select(large, exact.rest.low, rest.low)}};
   }
-  return angle;
+  return {to_bits(rounded), rest};
 }
 
 template <class V>
@@ -85,81 +85,36 @@ SERRATE_LANEWISE V select_if_odd(BitsOf<V> n, V odd, V even) {
 // -y where the given bit of n is set.
 template <int Bit, class V>
 SERRATE_LANEWISE V negate_if_set(BitsOf<V> n, V y) {
-  return from_bits<V>(to_bits(y) ^ (n >> Bit << 63));
+  return times_sign(y, from_bits<V>(n << ((kIsFloat<V> ? 31 : 63) - Bit)));
 }
 
 // sin(x + Phase pi/2) for x >= 0: the sine or the cosine of the rest, by quadrant.
 template <int Phase, class V>
-SERRATE_LANEWISE V double_sine(V x) {
+SERRATE_LANEWISE V sine(V x) {
   const Angle<V> angle = reduce_angle(x);
-  const V r = angle.rest.high;
-  const V square = r * r;
-  const V sine = r + fma(r * square, sin_tail(square), angle.rest.low);
-  const Sum<V> head = fma_with_error(r * -0.5, r, V(1));
-  const V cosine = head.high + fma(square * square, cos_tail(square), fnma(r, angle.rest.low, head.low));
+  const Sum<V> r = angle.rest;
+  const V square = fma(r.high, r.high, (r.high + r.high) * r.low);
+  const V of_even = r.high + fma(r.high * square, sin_tail(square), r.low);
+  const V of_odd = fma(square, cos_tail(square), 1);
   const BitsOf<V> quadrant = angle.quadrant + Phase;
-  return negate_if_set<1>(quadrant, select_if_odd(quadrant, cosine, sine));
-}
-
-// sin(x + Phase pi/2) = (-1)^n sin(x + Phase pi/2 - n pi), so one polynomial serves every quadrant.
-template <int Phase, class V>
-SERRATE_LANEWISE V float_sine(V x) {
-  using Wide = typename V::template Of<double>;
-  const Wide wide = to_double(x);
-  constexpr double kOneOverPi = kTwoOverPi / 2;
-  Wide rounded = Phase == 0 ? fma(wide, kOneOverPi, kRounder<Wide>) : fma(wide, kOneOverPi, 0.5) + kRounder<Wide>;
-  const Wide half_turns = rounded - kRounder<Wide> - 0.5 * Phase;
-  Wide r = fnma(half_turns, 2 * kHalfPiLow<Wide>, fnma(half_turns, 2 * kHalfPi<Wide>, wide));
-  if (any(abs(x) > kFloatAngleLimit)) [[unlikely]] {
-    const auto huge = abs(wide) > kFloatAngleLimit;
-    const Angle<Wide> angle = reduce_huge_angle(select(huge, wide, 0));
-    const BitsOf<Wide> quadrant = angle.quadrant + Phase;
-    r = select(huge, select_if_odd(quadrant, kHalfPi<Wide> - abs(angle.rest.high), angle.rest.high), r);
-    rounded = select(huge, from_bits<Wide>(quadrant >> 1), rounded);
-  }
-  const Wide square = r * r;
-  return to_float(negate_if_set<0>(to_bits(rounded), r) * fma(short_sin_tail(square), square, 1));
+  return negate_if_set<1>(quadrant, select_if_odd(quadrant, of_odd, of_even));
 }
 
 template <class V>
 SERRATE_LANEWISE V sin(V x) {
-  if constexpr (kIsFloat<V>) {
-    return float_sine<0>(x);
-  } else {
-    return times_sign(double_sine<0>(abs(x)), x);
-  }
+  return times_sign(sine<0>(abs(x)), x);
 }
 
 template <class V>
 SERRATE_LANEWISE V cos(V x) {
-  if constexpr (kIsFloat<V>) {
-    return float_sine<1>(x);
-  } else {
-    return double_sine<1>(abs(x));
-  }
+  return sine<1>(abs(x));
 }
 
-// With c = r cot(r), the tangent is r / c in even quadrants and -c / r in odd ones.
+// With c = r cot(r), the tangent is r / c in even quadrants and -c / r in odd ones. Both have two words, and the
+// quotient is corrected by its remainder.
 template <class V>
-SERRATE_LANEWISE V float_tangent(V x) {
-  using Wide = typename V::template Of<double>;
-  const Wide wide = to_double(x);
-  const Wide rounded = fma(wide, kTwoOverPi, kRounder<Wide>);
-  const Wide n = rounded - kRounder<Wide>;
-  Angle<Wide> angle{to_bits(rounded), {fnma(n, kHalfPiLow<Wide>, fnma(n, kHalfPi<Wide>, wide)), 0}};
-  if (any(abs(x) > kFloatAngleLimit)) [[unlikely]] {
-    angle = with_huge_reduced(angle, wide, kFloatAngleLimit);
-  }
-  const Wide r = angle.rest.high;
-  const Wide square = r * r;
-  const Wide c = fma(short_cot_tail(square), square, 1);
-  return to_float(select_if_odd(angle.quadrant, -c, r) / select_if_odd(angle.quadrant, r, c));
-}
-
-// The same for x >= 0, with r and c in two words each, and the quotient corrected by its remainder.
-template <class V>
-SERRATE_LANEWISE V double_tangent(V x) {
-  const Angle<V> angle = reduce_angle(x);
+SERRATE_LANEWISE V tan(V x) {
+  const Angle<V> angle = reduce_angle(abs(x));
   const Sum<V> r = angle.rest;
   const V square = r.high * r.high;
   const V square_error = fma(r.high + r.high, r.low, fms(r.high, r.high, square));
@@ -173,14 +128,5 @@ SERRATE_LANEWISE V double_tangent(V x) {
   const V inverse = 1 / (denominator.high + denominator.low);
   const V quotient = numerator.high * inverse;
   const V remainder = fnma(quotient, denominator.high, numerator.high) + fnma(quotient, denominator.low, numerator.low);
-  return negate_if_set<0>(angle.quadrant, fma(remainder, inverse, quotient));
-}
-
-template <class V>
-SERRATE_LANEWISE V tan(V x) {
-  if constexpr (kIsFloat<V>) {
-    return float_tangent(x);
-  } else {
-    return times_sign(double_tangent(abs(x)), x);
-  }
+  return times_sign(negate_if_set<0>(angle.quadrant, fma(remainder, inverse, quotient)), x);
 }

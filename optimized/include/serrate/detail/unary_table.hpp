@@ -23,9 +23,9 @@
   X(log,        Floating,   0,    100, 1,  2)        \
   X(log1p,      Floating,   -1,   10,  1,  4)        \
   X(log2,       Floating,   0,    100, 1,  2)        \
-  X(sin,        Floating,   -10,  10,  1,  5)        \
-  X(cos,        Floating,   -10,  10,  1,  5)        \
-  X(tan,        Floating,   -10,  10,  1,  6)        \
+  X(sin,        Floating,   -10,  10,  1,  3)        \
+  X(cos,        Floating,   -10,  10,  1,  3)        \
+  X(tan,        Floating,   -10,  10,  1,  5)        \
   X(asin,       Floating,   -1,   1,   1,  3)        \
   X(acos,       Floating,   -1,   1,   1,  2)        \
   X(atan,       Floating,   -10,  10,  1,  3)        \

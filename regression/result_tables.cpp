@@ -1,0 +1,41 @@
+// The host computes a 16-bit op's results for all inputs during its first call, so that call needs a fresh process.
+
+#include <cfenv>
+#include <cstdlib>
+#include <iostream>
+
+#include <gtest/gtest.h>
+
+#include "properties/harness/checks.hpp"
+
+namespace harness {
+namespace {
+
+Call sine_of(const std::vector<long double>& values) {
+  const Array x = array_of(Type::f16, {std::ssize(values)}, values);
+  return {.op = "sin", .inputs = {{x}}, .output = {x}};
+}
+
+std::string after_a_first_call_that_rounds_upward() {
+  for (const serrate::detail::Path path : paths()) {
+    const Tuned tuned(path, 0, false);
+    Prepared first(sine_of({1}));
+    std::feclearexcept(FE_ALL_EXCEPT);
+    std::fesetround(FE_UPWARD);
+    first.run();
+    if (std::fetestexcept(FE_INVALID) != 0) return "an input that was not passed raised a flag";
+    if (std::fegetround() != FE_UPWARD) return "the rounding mode was lost";
+    std::fesetround(FE_TONEAREST);
+  }
+  std::vector<long double> values;
+  for (int i = 0; i < 1000; ++i) values.push_back(i / 64.0L);
+  return check_agreement(sine_of(values));
+}
+
+TEST(ResultTable, IsBuiltApartFromTheCallersFloatingPointEnvironment) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT((std::cerr << after_a_first_call_that_rounds_upward(), std::_Exit(0)), testing::ExitedWithCode(0), "^$");
+}
+
+}  // namespace
+}  // namespace harness
