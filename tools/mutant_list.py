@@ -189,9 +189,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "lists/lists.hpp": [
         ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
-        ("first offset ignored", "slot - (([[begin - first => begin]]) >> shift)"),
+        ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
     ],
-    "lists/host_walk.cpp": [("chunk boundary", "return {[[into == 0 => into <= 1]] ? list")],
+    "lists/host_walk.cpp": [
+        ("chunk boundary", "return {[[into == 0 => into <= 1]] ? list"),
+        ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
+    ],
     "lists/host_walk.hpp": [("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);")],
     "lists/host_short-inl.hpp": [
         ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
@@ -225,6 +228,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "scan/host_scan.cpp": [
         ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
+        ("spill into a neighbour", "[[strip.width % kLanesOf<A> == 0 => strip.width % 2 == 0]] &&"),
         ("carry lost", "before = [[hn::BroadcastLane<kLanesOf<A> - 1>(sums) => before]];"),
         ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
     ],

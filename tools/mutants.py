@@ -33,7 +33,8 @@ LIKELY_OPS = {
     "restructure/": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
     "": "floor|masked_fill|take|dense_to_jagged",
 }
-SECONDS_UNTIL_HUNG = 300
+SECONDS_UNTIL_HUNG = 120
+SECONDS_FOR_ALL_OPS = 1200
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,9 @@ def complaint(program: Path, number: int, ops: str) -> str:
     """How the default run of the properties fails with this mutant on, or nothing."""
     environment = os.environ | {"SERRATE_MUTANT": str(number), "OMP_WAIT_POLICY": "passive"}
     command = [str(program), "--threads", "3", "--fail-fast", "--op", ops]
+    patience = SECONDS_FOR_ALL_OPS if ops == ".*" else SECONDS_UNTIL_HUNG
     try:
-        run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=SECONDS_UNTIL_HUNG)
+        run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=patience)
     except subprocess.TimeoutExpired:
         return "a hang"
     failed = re.search(r"^(?:FAILED|Signal \d+ in) (\S+)", run.stdout + run.stderr, re.MULTILINE)

@@ -96,6 +96,14 @@ class Lists:
             yield Form("embedding_bag", partial(self.bagged, x, op))
         if not op.startswith("arg"):
             yield Form("scatter_reduce_", partial(self.scattered, x, op))
+        else:
+            positions = runs(torch.zeros_like(self.lengths), self.lengths).view(-1, *[1] * (x.dim() - 1)).float()
+
+            def first_extreme() -> Tensor:
+                is_extreme = x == self.spread(self.scattered(x, op.removeprefix("arg")))
+                return self.scattered(positions.where(is_extreme, torch.inf), "min").long()
+
+            yield Form("scatter_reduce_ twice", first_extreme)
         if op != "mean":
             fold, pad = getattr(torch, {"min": "amin", "max": "amax"}.get(op, op)), IDENTITIES[op.removeprefix("arg")]
             if self.may_pad:
@@ -118,9 +126,16 @@ class Lists:
                 f"pad, {op}, unpad", lambda: self.unpadded(scan(self.padded(x, 0 if op == "cumsum" else -torch.inf), 1))
             )
         yield from self.per_list(op, lambda _, rows: partial(scan, x[rows], 0, out=self.out[rows]))
-        if op != "cumsum":
+        if op == "cumsum":
+            yield Form("one cumsum in double, less each list's start", partial(self.running_sums, x))
+        else:
             for name, fold in (("segment_reduce", self.segments), ("embedding_bag", self.bagged)):
                 yield Form(name, partial(self.softmax, x, fold, op == "log_softmax"))
+
+    def running_sums(self, x: Tensor) -> Tensor:
+        sums = x.new_zeros((len(x) + 1, *x.shape[1:]), dtype=torch.float64)
+        torch.cumsum(x, 0, dtype=torch.float64, out=sums[1:])
+        return sums[1:].sub_(self.spread(sums.index_select(0, self.offsets[:-1]))).to(x.dtype)
 
     def softmax(self, x: Tensor, fold: Callable[[Tensor, str], Tensor], logarithm: bool = False) -> Tensor:
         shifted = x - self.spread(fold(x, "max"))

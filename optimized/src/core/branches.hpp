@@ -33,6 +33,8 @@
   X(jagged_pack_transposed, simd)  \
   X(convert_strided, simd)         \
   X(list_in_pieces, simd)          \
+  X(pieces_in_turn, simd)          \
+  X(scan_in_place, simd)           \
   X(lists_in_lanes, simd)          \
   X(reduce_stacked, simd)          \
   X(reduce_gathered, simd)         \

@@ -28,10 +28,14 @@ inline bool should_stream(std::int64_t count, std::int64_t bytes_each) {
   return static_cast<double>(count) * static_cast<double>(bytes_each) > static_cast<double>(tuning().stream_bytes);
 }
 
+enum CacheLevel : std::uint8_t { kSecondCache = 2, kFirstCache = 3 };
+
 // The address need not be inside any allocation.
+template <CacheLevel level = kFirstCache>
 [[gnu::always_inline]] inline void prefetch(const std::byte* base, std::int64_t offset) {
   __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(offset)));
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(offset)), 0,
+      level);
 }
 
 // Streaming stores are weakly ordered, so the thread that made them must fence before it reports that it is done.

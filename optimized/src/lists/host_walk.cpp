@@ -23,12 +23,35 @@ Cut cut_at(const Lists& lists, std::int64_t unit) {
   return {into == 0 ? list : list + 1, lists[list] + into};
 }
 
-void fold_short_lists(const Lists& lists, const Strip& strip, const Stretch& stretch, const ListFolder& folder) {
+// One thread takes all steps of such a list, so that the last finds it in the cache. It is a small share of the work.
+std::int64_t longest_in_turn(const Lists& lists, const ListFolder& folder) {
+  constexpr std::int64_t kMostWork = 4 << 20;
+  return folder.finishes ? std::min(kMostWork / folder.row_cost, lists.total() / 16) : 0;
+}
+
+void fold_in_turn(const Lists& lists, const Strip& strip, std::int64_t list, const ListFolder& folder,
+                  std::byte* partials) {
+  reach(Branch::pieces_in_turn);
+  const int shift = folder.piece_shift;
+  const std::int64_t count = lists.length(list) >> shift;
+  std::byte* partial = partials + ((lists[list] - lists.first) >> shift) * folder.partial_bytes;
+  for (std::int64_t i = 0; i < count; ++i)
+    folder.fold(strip, lists.piece_of(list, i, shift), partial + i * folder.partial_bytes);
+  folder.join(strip, lists.piece_of(list, 0, shift), partial);
+  for (std::int64_t i = 0; i < count; ++i)
+    folder.finish(strip, lists.piece_of(list, i, shift), partial + i * folder.partial_bytes);
+}
+
+// The lists that start in the stretch, but for those that the threads share.
+void fold_own_lists(const Lists& lists, const Strip& strip, const Stretch& stretch, const ListFolder& folder,
+                    std::byte* partials) {
   std::int64_t first = stretch.first;
   if (Lists::is_long(lists.max_length, folder.piece_shift)) {
+    const std::int64_t longest = longest_in_turn(lists, folder);
     for (std::int64_t list = first; list < stretch.last; ++list) {
       if (!Lists::is_long(lists.length(list), folder.piece_shift)) continue;
       if (first < list) folder.whole(strip, first, list);
+      if (lists.length(list) <= longest) fold_in_turn(lists, strip, list, folder, partials);
       first = list + 1;
     }
   }
@@ -72,19 +95,23 @@ void fold_lists(Exec exec, const ListJob& job, const Strips& strips, const ListF
   const std::int64_t slots = lists.slots(shift);
   Scratch scratch(exec, job.name);
   std::byte* partials = scratch.take<std::byte>(strips.size() * slots * folder.partial_bytes);
+  const std::int64_t in_turn = longest_in_turn(lists, folder);
   const auto for_pieces = [&](std::int64_t strip, std::int64_t first, std::int64_t last, auto f) {
     for (std::int64_t slot = first; slot < std::min(last, slots);) {
       const Piece piece = lists.piece_in(slot, shift);
-      slot += piece.count == 0 ? 1 : f(piece, partials + (strip * slots + slot) * folder.partial_bytes);
+      const bool is_shared = piece.count > 0 && lists.length(piece.list) > in_turn;
+      slot += !is_shared ? 1 : f(piece, partials + (strip * slots + slot) * folder.partial_bytes);
     }
   };
 
   for_each_stretch(exec, job.name, lists, strips.size(), folder.row_cost, [&](std::int64_t index, const Stretch& part) {
     const Strip strip = strips[index];
-    fold_short_lists(lists, strip, part, folder);
+    fold_own_lists(lists, strip, part, folder, partials + index * slots * folder.partial_bytes);
     for_pieces(index, (part.begin - lists.first) >> shift, (part.end - lists.first) >> shift,
                [&](const Piece& piece, std::byte* partial) { return folder.fold(strip, piece, partial), 1; });
   });
+
+  if (lists.max_length <= in_turn) return;
 
   const auto for_all_pieces = [&](std::int64_t cost, auto f) {
     for_each_chunk(exec, job.name, strips.size() * slots, cost, [&](std::int64_t begin, std::int64_t end) {

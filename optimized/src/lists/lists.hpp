@@ -43,10 +43,13 @@ struct Lists {
 
   SERRATE_INLINE Piece piece_in(std::int64_t slot, int shift) const {
     const std::int64_t list = list_of(first + ((slot + 1) << shift) - 1);
+    return piece_of(list, slot - (((*this)[list] - first) >> shift), shift);
+  }
+
+  SERRATE_INLINE Piece piece_of(std::int64_t list, std::int64_t index, int shift) const {
     const std::int64_t begin = (*this)[list];
     const std::int64_t end = (*this)[list + 1];
     const std::int64_t count = (end - begin) >> shift;
-    const std::int64_t index = slot - ((begin - first) >> shift);
     if (count < 2 || index >= count) return {};
     return {list, begin + (index << shift), index + 1 == count ? end : begin + ((index + 1) << shift), index, count};
   }

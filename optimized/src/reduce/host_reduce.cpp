@@ -21,7 +21,7 @@ namespace {
 constexpr std::int64_t kTotals = 2048;       // in a tile of results
 constexpr std::int64_t kGroupRows = 16;      // that cross a strip together, while its totals are in registers
 constexpr std::int64_t kMostListed = 128;    // the same in a narrow strip, if each has an offset or a weight
-constexpr std::int64_t kRowsAhead = 8;       // that are fetched from a table
+constexpr std::int64_t kRowsAhead = 16;      // that are fetched from a table
 constexpr std::int64_t kStridedWidth = 512;  // of a strip whose columns must be gathered
 constexpr std::int64_t kGatherBytes = 64 << 10;
 
@@ -311,8 +311,14 @@ class Reducer final : public ListFolder {
   HWY_INLINE const std::int64_t* look_up(std::int64_t row, std::int64_t count, std::int64_t* offsets) const {
     const Axis table = job_.table;
     const Entries indices = job_.indices;
-    for (std::int64_t i = 0, last = job_.lists.last - 1; i < count; ++i)
-      offsets[i] = table.offset(indices[std::min(row + i, last)]);
+    const std::int64_t present = std::min(count, job_.lists.last - row);
+    if (indices.wide && indices.step == sizeof(std::int64_t)) {
+      const auto* plain = reinterpret_cast<const std::int64_t*>(indices.data) + row;
+      for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(plain[i]);
+    } else {
+      for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(indices[row + i]);
+    }
+    std::fill(offsets + present, offsets + count, 0);
     return offsets;
   }
 

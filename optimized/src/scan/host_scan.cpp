@@ -1,5 +1,5 @@
 // Rows pass through tiles of the type that they are computed in. Short lists then share their calls of exp and log,
-// and one kernel serves every dtype and layout.
+// and one kernel serves every dtype and layout. Rows that already look like a tile stay where they are.
 
 #include "core/simd.hpp"
 
@@ -29,7 +29,7 @@ template <class A>
 class Scanner final : public ListFolder {
  public:
   Scanner(const ScanJob& job, DType type, std::int64_t width)
-      : job_(job), in_(type, job.operand[1].dtype), out_(job.operand[0].dtype, type) {
+      : job_(job), type_(type), in_(type, job.operand[1].dtype), out_(job.operand[0].dtype, type) {
     if constexpr (kFloating) {
       exp_ = detail::unary_kernel(MapOp::exp, type);
       scale_ = detail::unary_kernel(job.op == Scan::softmax ? MapOp::reciprocal : MapOp::log, type);
@@ -69,6 +69,7 @@ class Scanner final : public ListFolder {
     const std::int32_t starts[] = {0, static_cast<std::int32_t>((piece.end - piece.begin) * strip.width)};
     const TileLists one{starts, 1, strip.width};
     read(strip, piece.begin, piece.end, tiles);
+    tiles.out.step = 0;  // it is written much later
     if (normalizes()) {
       find_largest(one, tiles);
       exponentiate(one, tiles);
@@ -109,14 +110,15 @@ class Scanner final : public ListFolder {
   struct Ahead {
     const std::byte* data;
     std::int64_t step;
-    HWY_INLINE void fetch(std::int64_t at) const { prefetch(data, at * step); }
+    HWY_INLINE void fetch(std::int64_t at) const { prefetch<kSecondCache>(data, at * step); }
   };
 
   struct Tiles {
     alignas(kLine) A x[kCapacity + kSpill], second[kCapacity + kSpill], result[kCapacity + kSpill];
     alignas(kLine) A largest[kBatchNumbers + kSpill], sums[kBatchNumbers + kSpill];  // per list and column
     // The passes fetch the lines that will be needed next, so that the memory works while they do.
-    Ahead next_x, next_second, out;
+    Ahead next_x, next_last, out;
+    const A* input[2];  // in x and `second`, or in the operands themselves
   };
 
   bool normalizes() const { return job_.op == Scan::softmax || job_.op == Scan::log_softmax; }
@@ -140,17 +142,33 @@ class Scanner final : public ListFolder {
     };
     tiles.out = ahead(0, begin);
     tiles.next_x = ahead(1, end);
-    tiles.next_second = ahead(2, end);
-    in_(tile_of(tiles.x, strip.width), rows_in(job_, 1, strip, 0, begin), strip.width, end - begin);
-    if (job_.op != Scan::softmax_backward) return;
-    in_(tile_of(tiles.second, strip.width), rows_in(job_, 2, strip, 0, begin), strip.width, end - begin);
+    const int inputs = job_.op == Scan::softmax_backward ? 2 : 1;
+    tiles.next_last = ahead(inputs, end);
+    for (int i = 0; i < inputs; ++i) {
+      const Plane rows = rows_in(job_, 1 + i, strip, 0, begin);
+      A* tile = i == 0 ? tiles.x : tiles.second;
+      if (is_tile(1 + i, strip)) {
+        reach(Branch::scan_in_place);
+        tile = reinterpret_cast<A*>(rows.data);
+      } else {
+        in_(tile_of(tile, strip.width), rows, strip.width, end - begin);
+      }
+      tiles.input[i] = tile;
+    }
+  }
+
+  // Whole vectors of the right type, end to end, so that no pass spills over.
+  bool is_tile(int operand, const Strip& strip) const {
+    const Plane rows = rows_in(job_, operand, strip, 0, 0);
+    return job_.operand[operand].dtype == type_ && strip.width % kLanesOf<A> == 0 && rows.across == sizeof(A) &&
+           rows.down == strip.width * rows.across;
   }
 
   // Never -inf, so that elements of -inf count for nothing even where there are no others.
   HWY_NOINLINE static void find_largest(TileLists lists, Tiles& tiles) {
     if constexpr (kFloating) {
       fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
-                             [x = tiles.x, next = tiles.next_x](std::int64_t at)
+                             [x = tiles.input[0], next = tiles.next_x](std::int64_t at)
                                  HWY_ATTR { return next.fetch(at), load_lanes<A>(x + at); });
     }
   }
@@ -158,18 +176,19 @@ class Scanner final : public ListFolder {
   // Leaves x - largest in `second`, and its exponential in x.
   HWY_NOINLINE void exponentiate(TileLists lists, Tiles& tiles, bool needs_exponential = true) const {
     if constexpr (kFloating) {
-      map_lines(lists, tiles.largest, tiles.second,
-                [x = tiles.x](std::int64_t at, V largest) HWY_ATTR { return hn::Sub(load_lanes<A>(x + at), largest); });
+      map_lines(lists, tiles.largest, tiles.second, [x = tiles.input[0]](std::int64_t at, V largest) HWY_ATTR {
+        return hn::Sub(load_lanes<A>(x + at), largest);
+      });
       if (needs_exponential) apply(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
     }
   }
 
   HWY_NOINLINE void find_sums(TileLists lists, Tiles& tiles) const {
-    const A* x = tiles.x;
+    const A* x = normalizes() ? tiles.x : tiles.input[0];
     const Ahead out = tiles.out;
     if (kFloating && job_.op == Scan::softmax_backward) {
       return fold_lines<Adding>(lists, A{0}, tiles.sums,
-                                [x, out, gradient = tiles.second, next = tiles.next_x](std::int64_t at) HWY_ATTR {
+                                [x, out, gradient = tiles.input[1], next = tiles.next_x](std::int64_t at) HWY_ATTR {
                                   out.fetch(at);
                                   next.fetch(at);
                                   return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
@@ -200,13 +219,15 @@ class Scanner final : public ListFolder {
 
   HWY_NOINLINE void write(const Strip& strip, std::int64_t begin, std::int64_t end, TileLists lists,
                           Tiles& tiles) const {
-    const A* x = tiles.x;
-    const A* second = tiles.second;
+    const A* x = normalizes() ? tiles.x : tiles.input[0];
+    const A* second = job_.op == Scan::softmax_backward ? tiles.input[1] : tiles.second;
+    const Plane out = rows_in(job_, 0, strip, 0, begin);
+    A* result = is_tile(0, strip) ? reinterpret_cast<A*>(out.data) : tiles.result;
     const auto map = [&](auto f) HWY_ATTR {
-      map_lines(lists, tiles.sums, tiles.result,
-                [f, next = tiles.next_second, out = tiles.out](std::int64_t at, V& number) HWY_ATTR {
+      map_lines(lists, tiles.sums, result,
+                [f, next = tiles.next_last, ahead = tiles.out](std::int64_t at, V& number) HWY_ATTR {
                   next.fetch(at);
-                  out.fetch(at);
+                  ahead.fetch(at);
                   return f(at, number);
                 });
     };
@@ -229,10 +250,11 @@ class Scanner final : public ListFolder {
                 HWY_ATTR { return hn::Mul(hn::Sub(load_lanes<A>(second + at), sum), load_lanes<A>(x + at)); });
       }
     }
-    out_(rows_in(job_, 0, strip, 0, begin), tile_of(tiles.result, strip.width), strip.width, end - begin);
+    if (result == tiles.result) out_(out, tile_of(result, strip.width), strip.width, end - begin);
   }
 
   const ScanJob& job_;
+  DType type_;
   Converter in_, out_;
   RunKernel exp_{}, scale_{};
 };
