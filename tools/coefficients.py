@@ -218,7 +218,7 @@ def trigonometric() -> Iterator[str]:
     yield constants("kHalfPi kHalfPiLow", lambda bits: split(mp.pi / 2, bits, bits))
     yield constants("kTwoOverPi", lambda bits: split(2 / mp.pi, bits))
     yield (
-        "// kHalfPiLow in two pieces. The first is short, so that its product with an integer up to the limit is exact.\n"
+        "// kHalfPiLow in two pieces. The first is short, so that its product with n up to the limit is exact.\n"
         + constants(
             "kHalfPiSecond kHalfPiThird", lambda bits: split(mp.pi / 2, bits, bits - angle_bits(bits), bits)[1:]
         )

@@ -116,7 +116,7 @@ constexpr double kHalfPiLow = kIsFloat<V> ? -0x1.777a5cp-25 : 0x1.1a62633145c07p
 template <class V>
 constexpr double kTwoOverPi = kIsFloat<V> ? 0x1.45f306p-1 : 0x1.45f306dc9c883p-1;
 
-// kHalfPiLow in two pieces. The first is short, so that its product with an integer up to the limit is exact.
+// kHalfPiLow in two pieces. The first is short, so that its product with n up to the limit is exact.
 template <class V>
 constexpr double kHalfPiSecond = kIsFloat<V> ? -0x1.778p-25 : 0x1.1a62633p-54;
 template <class V>
