@@ -51,7 +51,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
     ],
     "math/exponential.inc": [("early overflow", "if ([[any(huge) => false]])")],
-    "elementwise/host_unary.cpp": [("table too short", "*end = x + [[kValues => kValues - 64]];")],
+    "elementwise/host_unary.cpp": [("table too short", "*end = x + [[kValues => kValues / 2]];")],
     "elementwise/arithmetic.inc": [
         ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
     ],
