@@ -1,0 +1,47 @@
+#include "testing/layout.hpp"
+
+namespace testbed {
+
+Shape column_major_strides(const Shape& shape) {
+  Shape strides;
+  for (std::int64_t stride = 1; const std::int64_t extent : shape) {
+    strides.push_back(stride);
+    stride *= extent;
+  }
+  return strides;
+}
+
+Shape row_major_strides(const Shape& shape) {
+  const Shape reversed = column_major_strides({shape.rbegin(), shape.rend()});
+  return {reversed.rbegin(), reversed.rend()};
+}
+
+Shape strides_of(const Shape& shape, const Layout& layout) {
+  return layout.strides.empty() ? row_major_strides(shape) : layout.strides;
+}
+
+Integers places_of(const Shape& shape, const Layout& layout) {
+  const Shape strides = strides_of(shape, layout);
+  Integers places = {layout.offset};
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    Integers finer;
+    finer.reserve(places.size() * static_cast<std::size_t>(shape[axis]));
+    for (const std::int64_t place : places) {
+      for (std::int64_t i = 0; i < shape[axis]; ++i) finer.push_back(place + i * strides[axis]);
+    }
+    places.swap(finer);
+  }
+  return places;
+}
+
+std::int64_t bytes_reached(const Array& array, const Layout& layout) {
+  std::int64_t elements = 0;
+  if (count(array.shape) > 0) {
+    const Shape strides = strides_of(array.shape, layout);
+    elements = 1;
+    for (std::size_t axis = 0; axis < strides.size(); ++axis) elements += strides[axis] * (array.shape[axis] - 1);
+  }
+  return (layout.offset + elements) * size_of(array.type);
+}
+
+}  // namespace testbed

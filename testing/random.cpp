@@ -1,0 +1,93 @@
+#include "testing/random.hpp"
+
+#include <cmath>
+#include <limits>
+#include <numbers>
+#include <numeric>
+#include <utility>
+
+namespace testbed {
+namespace {
+
+Bits special_value(Type type, Random& random) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  constexpr double kCentres[] = {0,       0,        0.5,       1,      1,      2,      kInfinity, kInfinity,
+                                 0x1p-14, 0x1p-126, 0x1p-1022, 0x1p10, 0x1p23, 0x1p31, 0x1p52,    0x1p63};
+  const Bits sign = random.below(2) == 0 ? 0 : all_bits(type) / 2 + 1;
+  const Bits centre = is_floating(type) ? bits_of(type, kCentres[random.below(std::ssize(kCentres))]) : 0;
+  return ((centre ^ sign) + static_cast<Bits>(random.below(2) * (random.below(5) - 2))) & all_bits(type);
+}
+
+template <class Draw>
+Array drawn(Type type, const Shape& shape, Draw draw) {
+  Array array{type, shape, std::vector<Bits>(static_cast<std::size_t>(count(shape)))};
+  for (Bits& bits : array.bits) bits = draw();
+  return array;
+}
+
+template <class Draw>
+Shape drawn_lengths(std::int64_t lists, Draw draw) {
+  Random random(7);
+  Shape lengths(static_cast<std::size_t>(lists));
+  for (std::int64_t& length : lengths) length = draw(random);
+  return lengths;
+}
+
+}  // namespace
+
+Bits typical_value(Type type, Random& random, double low, double high) {
+  return bits_of(type, random.between(low, high)) & all_bits(type);
+}
+
+Bits mixed_value(Type type, Random& random, double low, double high) {
+  switch (random.below(6)) {
+  case 0: return random.bits() & all_bits(type);
+  case 1: return special_value(type, random);
+  case 2: return bits_of(type, std::floor(random.between(2 * low, 2 * high)) / 2) & all_bits(type);
+  default: return typical_value(type, random, low, high);
+  }
+}
+
+Array typical_values(Type type, const Shape& shape, Random& random, double low, double high) {
+  return drawn(type, shape, [&] { return typical_value(type, random, low, high); });
+}
+
+Array mixed_values(Type type, const Shape& shape, Random& random, double low, double high) {
+  return drawn(type, shape, [&] { return mixed_value(type, random, low, high); });
+}
+
+Array permutation(Type type, std::int64_t size, Random& random) {
+  Array array{type, {size}, std::vector<Bits>(static_cast<std::size_t>(size))};
+  std::iota(array.bits.begin(), array.bits.end(), 0);
+  for (; size > 1; --size)
+    std::swap(array.bits[static_cast<std::size_t>(size - 1)], array.bits[static_cast<std::size_t>(random.below(size))]);
+  return array;
+}
+
+Array pooled_values(Type type, const Shape& shape, Random& random, double low, double high) {
+  constexpr std::int64_t kPool = 1 << 17;
+  if (count(shape) <= kPool) return typical_values(type, shape, random, low, high);
+  const Array pool = typical_values(type, {kPool}, random, low, high);
+  return drawn(type, shape, [&] { return pool.bits[random.bits() % kPool]; });
+}
+
+Shape uniform_lengths(std::int64_t lists, std::int64_t limit) {
+  return drawn_lengths(lists, [=](Random& random) { return random.below(limit); });
+}
+
+Shape poisson_lengths(std::int64_t lists, double mean) {
+  return drawn_lengths(lists, [least = std::exp(-mean)](Random& random) {
+    std::int64_t n = 0;
+    for (double product = random.between(0, 1); product > least; product *= random.between(0, 1)) ++n;
+    return n;
+  });
+}
+
+Shape heavy_tailed_lengths(std::int64_t lists) {
+  return drawn_lengths(lists, [](Random& random) {
+    const double radius = std::sqrt(-2 * std::log(1 - random.between(0, 1)));
+    return std::llround(70 * std::exp(1.2 * radius * std::cos(random.between(0, 2 * std::numbers::pi))));
+  });
+}
+
+}  // namespace testbed

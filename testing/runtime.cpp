@@ -1,0 +1,124 @@
+#include "testing/runtime.hpp"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cfenv>
+#include <new>
+#include <stdexcept>
+
+#include <serrate/detail/erase.hpp>
+
+namespace testbed {
+namespace {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+using Device = Kokkos::DefaultExecutionSpace;
+using DeviceBytes = Kokkos::View<std::byte*, Device::memory_space, Kokkos::MemoryUnmanaged>;
+using HostBytes = Kokkos::View<std::byte*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
+
+struct Instances {
+  Host host;
+  Device device;
+  bool use_device;
+};
+std::unique_ptr<Instances> instances;
+
+}  // namespace
+
+Runtime::Runtime(const RuntimeOptions& options) {
+  constexpr bool has_device = !std::is_same_v<Host, Device>;
+  if (options.space != "default" && options.space != "host" && options.space != "device") {
+    throw std::invalid_argument("--space is '" + options.space + "', but must be default, host or device");
+  }
+  if (options.space == "device" && !has_device)
+    throw std::invalid_argument("this build's Kokkos has no device back end");
+  if (options.threads < 0) throw std::invalid_argument("--threads must be positive");
+#ifdef __GLIBC__
+  // Keeps freed memory. Faulting it in again for each case takes longer than the cases.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
+  Kokkos::InitializationSettings settings;
+  settings.set_disable_warnings(true);
+  if (options.threads > 0) settings.set_num_threads(options.threads);
+  Kokkos::initialize(settings);
+  instances = std::make_unique<Instances>();
+  instances->use_device = has_device && options.space != "host";
+}
+
+Runtime::~Runtime() {
+  instances.reset();
+  Kokkos::finalize();
+}
+
+serrate::detail::Exec host_exec() { return serrate::detail::erase_exec(instances->host); }
+serrate::detail::Exec exec() {
+  return instances->use_device ? serrate::detail::erase_exec(instances->device) : host_exec();
+}
+
+bool on_device() { return instances->use_device; }
+
+bool is_default_space() { return on_device() || std::is_same_v<Host, Device>; }
+
+void fence() {
+  if (on_device()) instances->device.fence();
+}
+
+int threads() { return instances->host.concurrency(); }
+
+std::string space_name() { return on_device() ? Device::name() : Host::name(); }
+
+std::string kokkos_version() {
+  return std::to_string(KOKKOS_VERSION_MAJOR) + "." + std::to_string(KOKKOS_VERSION_MINOR) + "." +
+         std::to_string(KOKKOS_VERSION_PATCH);
+}
+
+int floating_point_flags_of(const std::function<void()>& work) {
+  constexpr int kFlags = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
+  std::atomic<int> raised = 0;
+  const auto collect = [&](int /*thread*/) {
+    raised |= std::fetestexcept(kFlags);
+    std::feclearexcept(kFlags);
+  };
+  // Each thread has flags of its own, and a static schedule gives each thread one turn.
+  using EachThread = Kokkos::RangePolicy<Host, Kokkos::Schedule<Kokkos::Static>>;
+  const EachThread each_thread(instances->host, 0, threads(), Kokkos::ChunkSize(1));
+  const auto collect_all = [&] {
+    collect(0);
+    Kokkos::parallel_for("testbed::floating_point_flags", each_thread, collect);
+    instances->host.fence();
+  };
+  collect_all();
+  raised = 0;
+  work();
+  collect_all();
+  return raised;
+}
+
+Memory::Memory(std::size_t size) : size_(size) {
+  using Space = Device::memory_space;
+  static constexpr std::align_val_t kAlignment{64};
+  if (on_device()) {
+    data_.reset(static_cast<std::byte*>(Kokkos::kokkos_malloc<Space>("testbed", size)), Kokkos::kokkos_free<Space>);
+  } else {
+    data_.reset(static_cast<std::byte*>(::operator new(size, kAlignment)),
+                [](void* p) { ::operator delete(p, kAlignment); });
+  }
+}
+
+void write_bytes(std::byte* to, std::span<const std::byte> bytes) {
+  const HostBytes from(const_cast<std::byte*>(bytes.data()), bytes.size());
+  if (on_device()) return Kokkos::deep_copy(DeviceBytes(to, bytes.size()), from);
+  std::ranges::copy(bytes, to);
+}
+
+std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size) {
+  if (!on_device()) return {from, from + size};
+  std::vector<std::byte> bytes(size);
+  Kokkos::deep_copy(HostBytes(bytes.data(), size), DeviceBytes(const_cast<std::byte*>(from), size));
+  return bytes;
+}
+
+}  // namespace testbed

@@ -1,0 +1,68 @@
+#pragma once
+
+// The execution space that a test or benchmark program runs on, behind an interface without Kokkos.
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <serrate/detail/tensor.hpp>
+
+namespace testbed {
+
+struct RuntimeOptions {
+  std::string space = "default";  // or host, or device
+  int threads = 0;                // 0 leaves it to OMP_NUM_THREADS
+
+  template <class CommandLine>
+  void add_to(CommandLine& app) {
+    app.add_option("--space", space, "Execution space: default, host or device");
+    app.add_option("--threads", threads, "Host threads (default: all)");
+  }
+};
+
+// Keeps Kokkos initialised.
+class Runtime {
+ public:
+  explicit Runtime(const RuntimeOptions& options);
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime();
+};
+
+bool on_device();
+bool is_default_space();
+void fence();
+int threads();
+std::string space_name();
+std::string kokkos_version();
+
+// The space, and the host's, as the library's compiled entry points take them.
+serrate::detail::Exec exec();
+serrate::detail::Exec host_exec();
+
+// Which of FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW any host thread raises while `work` runs.
+int floating_point_flags_of(const std::function<void()>& work);
+
+// To and from the execution space's memory. Both block.
+void write_bytes(std::byte* to, std::span<const std::byte> bytes);
+std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size);
+
+// Exactly `size` bytes that the execution space can reach, so that a sanitizer sees any read past them.
+class Memory {
+ public:
+  explicit Memory(std::size_t size);
+
+  std::byte* data() const { return data_.get(); }
+  void write(std::span<const std::byte> bytes) const { write_bytes(data(), bytes); }
+  std::vector<std::byte> read() const { return read_bytes(data(), size_); }
+
+ private:
+  std::shared_ptr<std::byte> data_;
+  std::size_t size_;
+};
+
+}  // namespace testbed

@@ -1,0 +1,110 @@
+#pragma once
+
+// From run-time element types and ranks to the Views and execution space that the public functions take.
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include <Kokkos_Core.hpp>
+#include <Kokkos_DynRankView.hpp>
+
+#include <serrate/half.hpp>
+
+#include "testing/guarded.hpp"
+
+namespace testbed {
+
+template <class T>
+consteval Type find_type() {
+  if (std::is_same_v<T, bool>) return Type::boolean;
+  if (std::is_same_v<T, std::int8_t>) return Type::i8;
+  if (std::is_same_v<T, std::uint8_t>) return Type::u8;
+  if (std::is_same_v<T, std::int16_t>) return Type::i16;
+  if (std::is_same_v<T, std::uint16_t>) return Type::u16;
+  if (std::is_same_v<T, std::int32_t>) return Type::i32;
+  if (std::is_same_v<T, std::uint32_t>) return Type::u32;
+  if (std::is_same_v<T, std::int64_t>) return Type::i64;
+  if (std::is_same_v<T, std::uint64_t>) return Type::u64;
+  if (std::is_same_v<T, serrate::half>) return Type::f16;
+  if (std::is_same_v<T, serrate::bfloat16>) return Type::bf16;
+  if (std::is_same_v<T, float>) return Type::f32;
+  if (std::is_same_v<T, double>) return Type::f64;
+  throw std::logic_error("no such element type");
+}
+
+template <class T>
+inline constexpr Type type_of = find_type<T>();
+
+template <class... T>
+struct Types {
+  static std::vector<Type> list() { return {type_of<T>...}; }
+};
+
+// A failing case shrinks towards the first of each set.
+using Floating = Types<float, double, serrate::half, serrate::bfloat16>;
+using Arithmetic = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t>;
+using Masks = Types<bool, std::uint8_t>;
+using Indices = Types<std::int64_t, std::int32_t>;
+using AnyType = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, bool, std::int8_t,
+                      std::uint8_t, std::int16_t, std::uint16_t, std::uint32_t, std::uint64_t>;
+
+// Calls f(T{}) with the one of the types that is `type`.
+template <class First, class... Rest, class F>
+void with_type(Types<First, Rest...> /*types*/, Type type, const F& f) {
+  if (type == type_of<First>) {
+    f(First{});
+  } else if constexpr (sizeof...(Rest) > 0) {
+    with_type(Types<Rest...>{}, type, f);
+  } else {
+    throw std::logic_error(std::string("this argument cannot be ") + name_of(type));
+  }
+}
+
+// Calls f(exec) with the execution space that the Runtime was given.
+template <class F>
+void with_exec(const F& f) {
+  if (on_device()) {
+    f(Kokkos::DefaultExecutionSpace());
+  } else {
+    f(Kokkos::DefaultHostExecutionSpace());
+  }
+}
+
+// Throws unless the region has that type and a rank within those bounds. Kokkos finds the rank from the unset extents.
+inline Kokkos::LayoutStride kokkos_layout(const Region& region, Type type, std::size_t least, std::size_t most) {
+  if (region.type != type || region.shape.size() < least || region.shape.size() > most)
+    throw std::logic_error(std::string("this View cannot be ") + name_of(region.type) + " " + text_of(region.shape));
+  Kokkos::LayoutStride layout;
+  for (std::size_t axis = 0; axis < 8; ++axis) {
+    const bool exists = axis < region.shape.size();
+    layout.dimension[axis] = exists ? static_cast<std::size_t>(region.shape[axis]) : KOKKOS_INVALID_INDEX;
+    layout.stride[axis] = exists ? static_cast<std::size_t>(region.strides[axis]) : 0;
+  }
+  return layout;
+}
+
+template <class T, class Exec>
+using AnyRankView = Kokkos::DynRankView<T, Kokkos::LayoutStride, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
+
+// Of rank 0 to 7.
+template <class T, class Exec>
+AnyRankView<T, Exec> view(const Exec& /*exec*/, const Region& region) {
+  Kokkos::LayoutStride layout = kokkos_layout(region, type_of<T>, 0, 7);  // the constructor takes no const one
+  return AnyRankView<T, Exec>(reinterpret_cast<T*>(region.data), layout);
+}
+
+template <class Data, class Exec>
+using FixedRankView = Kokkos::View<Data, Kokkos::LayoutStride, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
+
+// `Data` is T*, T** and so on.
+template <class Data, class Exec>
+FixedRankView<Data, Exec> fixed_rank_view(const Exec& /*exec*/, const Region& region) {
+  using View = FixedRankView<Data, Exec>;
+  using T = typename View::value_type;
+  return View(reinterpret_cast<T*>(region.data), kokkos_layout(region, type_of<T>, View::rank(), View::rank()));
+}
+
+}  // namespace testbed
