@@ -4,6 +4,8 @@
 #include <cmath>
 #include <sstream>
 
+#include <serrate/error.hpp>
+
 namespace testbed {
 namespace {
 
@@ -49,6 +51,29 @@ std::string difference(const Array& actual, const Expected& expected) {
     if (!expected.slack.empty() && expected.slack[i] > 0) text << ", give or take " << expected.slack[i];
     return text.str();
   }
+  return "";
+}
+
+std::string difference(const Guarded::Outcome& outcome, const Expected& expected) {
+  const std::string problem = difference(outcome.output, expected);
+  return problem.empty() && outcome.others_changed ? "a byte outside the output changed" : problem;
+}
+
+std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call) {
+  try {
+    call();
+    return "the call did not throw";
+  } catch (const serrate::Error& error) {
+    if (!std::string(error.what()).starts_with("serrate::"))
+      return std::string("the error names no op: ") + error.what();
+  }
+  const Guarded::Outcome outcome = memory.read();
+  return outcome.output_changed || outcome.others_changed ? "the call threw after it wrote" : "";
+}
+
+std::string SameBits::difference(const Array& output) {
+  if (first_) return testbed::difference(output, *first_);
+  first_ = {.array = output, .any_nan = true};
   return "";
 }
 

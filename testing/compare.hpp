@@ -2,10 +2,13 @@
 
 // Comparison of an output with what it should be.
 
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "testing/array.hpp"
+#include "testing/guarded.hpp"
 
 namespace testbed {
 
@@ -22,6 +25,21 @@ struct Expected {
 
 // The first element that is not as expected, or nothing.
 std::string difference(const Array& actual, const Expected& expected);
+
+// The same, or that a byte outside the output changed.
+std::string difference(const Guarded::Outcome& outcome, const Expected& expected);
+
+// Nothing if the call throws a serrate::Error that names its op, and changes no byte.
+std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call);
+
+// Holds each output to the bits of the first, NaN payloads aside.
+class SameBits {
+ public:
+  std::string difference(const Array& output);
+
+ private:
+  std::optional<Expected> first_;
+};
 
 // The arithmetic that elements of some type are computed in, for error bounds.
 struct Precision {

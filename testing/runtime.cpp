@@ -25,6 +25,13 @@ struct Instances {
 };
 std::unique_ptr<Instances> instances;
 
+// New memory then holds the complement of the byte, unless that is 0.
+void perturb_heap([[maybe_unused]] int byte) {
+#ifdef __GLIBC__
+  mallopt(M_PERTURB, byte);
+#endif
+}
+
 }  // namespace
 
 Runtime::Runtime(const RuntimeOptions& options) {
@@ -96,6 +103,10 @@ int floating_point_flags_of(const std::function<void()>& work) {
   collect_all();
   return raised;
 }
+
+PoisonedHeap::PoisonedHeap() { perturb_heap(0x5a); }
+
+PoisonedHeap::~PoisonedHeap() { perturb_heap(0); }
 
 Memory::Memory(std::size_t size) : size_(size) {
   using Space = Device::memory_space;

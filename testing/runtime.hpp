@@ -47,6 +47,15 @@ serrate::detail::Exec host_exec();
 // Which of FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW any host thread raises while `work` runs.
 int floating_point_flags_of(const std::function<void()>& work);
 
+// While it lives, what the host allocates starts as poison, and not as what an earlier call left there.
+class PoisonedHeap {
+ public:
+  PoisonedHeap();
+  PoisonedHeap(const PoisonedHeap&) = delete;
+  PoisonedHeap& operator=(const PoisonedHeap&) = delete;
+  ~PoisonedHeap();
+};
+
 // To and from the execution space's memory. Both block.
 void write_bytes(std::byte* to, std::span<const std::byte> bytes);
 std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size);

@@ -3,6 +3,7 @@
 // From run-time element types and ranks to the Views and execution space that the public functions take.
 
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -52,15 +53,10 @@ using AnyType = Types<float, double, serrate::half, serrate::bfloat16, std::int3
                       std::uint8_t, std::int16_t, std::uint16_t, std::uint32_t, std::uint64_t>;
 
 // Calls f(T{}) with the one of the types that is `type`.
-template <class First, class... Rest, class F>
-void with_type(Types<First, Rest...> /*types*/, Type type, const F& f) {
-  if (type == type_of<First>) {
-    f(First{});
-  } else if constexpr (sizeof...(Rest) > 0) {
-    with_type(Types<Rest...>{}, type, f);
-  } else {
-    throw std::logic_error(std::string("this argument cannot be ") + name_of(type));
-  }
+template <class... T, class F>
+void with_type(Types<T...> /*types*/, Type type, const F& f) {
+  if (((type != type_of<T>) && ...)) throw std::logic_error(std::string("this argument cannot be ") + name_of(type));
+  ((type == type_of<T> ? f(T{}) : void()), ...);
 }
 
 // Calls f(exec) with the execution space that the Runtime was given.
@@ -91,6 +87,7 @@ using AnyRankView = Kokkos::DynRankView<T, Kokkos::LayoutStride, typename Exec::
 
 // Of rank 0 to 7.
 template <class T, class Exec>
+  requires(!std::is_pointer_v<T>)
 AnyRankView<T, Exec> view(const Exec& /*exec*/, const Region& region) {
   Kokkos::LayoutStride layout = kokkos_layout(region, type_of<T>, 0, 7);  // the constructor takes no const one
   return AnyRankView<T, Exec>(reinterpret_cast<T*>(region.data), layout);
@@ -101,10 +98,24 @@ using FixedRankView = Kokkos::View<Data, Kokkos::LayoutStride, typename Exec::me
 
 // `Data` is T*, T** and so on.
 template <class Data, class Exec>
-FixedRankView<Data, Exec> fixed_rank_view(const Exec& /*exec*/, const Region& region) {
+  requires std::is_pointer_v<Data>
+FixedRankView<Data, Exec> view(const Exec& /*exec*/, const Region& region) {
   using View = FixedRankView<Data, Exec>;
   using T = typename View::value_type;
   return View(reinterpret_cast<T*>(region.data), kokkos_layout(region, type_of<T>, View::rank(), View::rank()));
+}
+
+// Calls f(view) with a View of the region, whose type is one of these.
+template <class... T, class Exec, class F>
+void with_view(Types<T...> types, const Exec& exec, const Region& region, const F& f) {
+  with_type(types, region.type, [&]<class Element>(Element) { f(view<Element>(exec, region)); });
+}
+
+template <class T>
+T from_bits(Bits bits) {
+  T element;
+  std::memcpy(static_cast<void*>(&element), &bits, sizeof(T));
+  return element;
 }
 
 }  // namespace testbed

@@ -1,0 +1,110 @@
+#include "properties/common/faults.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace properties {
+namespace {
+
+template <class Container>
+auto& any_of(Container& choices, Random& random) {
+  return choices[static_cast<std::size_t>(random.below(std::ssize(choices)))];
+}
+
+std::vector<Argument*> offsets_in(Call& call) {
+  std::vector<Argument*> found;
+  for (Argument& input : call.inputs) {
+    if (input.role == Role::offsets) found.push_back(&input);
+  }
+  return found;
+}
+
+std::vector<Argument*> views_in(Call& call) {
+  std::vector<Argument*> found = {&*call.out};
+  for (Argument& input : call.inputs) {
+    if (input.role != Role::offsets && !input.is_scalar) found.push_back(&input);
+  }
+  return found;
+}
+
+void lists_past_the_rows(Call& call, Random& random) {
+  std::int64_t rows = 0;
+  for (const Argument* view : views_in(call)) rows = std::max(rows, view->array.shape.at(0));
+  std::vector<Argument*> offsets = offsets_in(call);
+  any_of(offsets, random)->array.bits.back() = static_cast<Bits>(rows + 1);
+}
+
+void wrong_columns(Call& call, Random& random) {
+  std::vector<Argument*> views = views_in(call);
+  Argument& view = *any_of(views, random);
+  Shape shape = view.array.shape;
+  const std::int64_t way = random.below(3);
+  if (way == 0 && shape.size() > 1) {
+    ++shape.back();
+  } else if (way == 1) {
+    shape.clear();
+  } else {
+    shape.insert(shape.end(), {2, 2});
+  }
+  reshape(view, shape);
+}
+
+}  // namespace
+
+void reshape(Argument& argument, const Shape& shape) {
+  argument.array = filled(argument.array.type, shape);
+  argument.layout = {};
+  argument.is_scalar = false;
+}
+
+Fault wrong_shape(const std::string& name) {
+  return [name](Call& call, Random& random) {
+    Shape shape = call[name].shape;
+    const std::int64_t way = random.below(4);
+    if (shape.empty() || (way == 0 && shape.size() < kMostAxes)) {
+      shape.push_back(1);
+    } else if (way == 1) {
+      shape.pop_back();
+    } else {
+      ++any_of(shape, random);
+    }
+    reshape(call.argument(name), shape);
+  };
+}
+
+Fault no_broadcast(const std::string& name) {
+  return [name](Call& call, Random& random) {
+    Shape shape = call.out->array.shape;
+    if (shape.empty() || (random.below(2) == 0 && shape.size() < kMostAxes)) {
+      shape.insert(shape.begin(), 1);
+    } else {
+      any_of(shape, random) += 2;
+    }
+    Argument& argument = call.argument(name);
+    if (argument.is_scalar) argument.array.type = call.type;
+    reshape(argument, shape);
+  };
+}
+
+Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t first, std::int64_t last) {
+  return [=](Call& call, Random& random) {
+    Array& indices = call.argument(name).array;
+    const auto largest = static_cast<std::int64_t>(all_bits(indices.type) / 2);
+    const std::int64_t above = random.below(4) == 0 ? largest : extent;
+    const std::int64_t index = random.below(2) == 0 ? above : -above - 1;
+    const auto place = static_cast<std::size_t>(first + random.below(last - first));
+    indices.bits.at(place) = static_cast<Bits>(index) & all_bits(indices.type);
+  };
+}
+
+int axis_outside(const Shape& shape, Random& random) {
+  const int rank = static_cast<int>(shape.size());
+  return random.below(2) == 0 ? rank : -rank - 1;
+}
+
+void add_list_faults(Call& call) {
+  call.faults.emplace_back(lists_past_the_rows);
+  call.faults.insert(call.faults.end(), 3, wrong_columns);
+}
+
+}  // namespace properties

@@ -1,0 +1,70 @@
+#pragma once
+
+// The properties of an op, and the laws that several families share.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "properties/common/generators.hpp"
+#include "properties/common/tally.hpp"
+
+namespace properties {
+
+// What a call breaks, if anything.
+struct Finding {
+  std::string problem = {};
+  std::function<std::string(const Call&)> test = {};  // the body of a test that fails in the same way
+};
+
+using Check = std::function<Finding(const Call&, Tally&)>;
+
+// The call gives what the reference expects and changes no other byte, or it throws and changes none if it must.
+// Unless its result has slack, every path gives the same bits.
+Finding check_outcome(const Call& call, Tally& tally);
+// The first finding of `check` on any path, with the call's schedule in force.
+Finding first_on_any_path(const Call& call, const std::function<Finding()>& check);
+
+struct Property {
+  std::string law;
+  int share;  // it gets one in this many of its op's cases
+  Gen<Call> calls;
+  Check check;
+};
+
+struct Op {
+  std::string name;
+  std::vector<Type> types;
+  int share = 1;                        // it gets one in this many of the cases: fewer where ops share their kernels
+  std::vector<std::string> forms = {};  // its overloads, each of which the cases must reach
+  std::vector<Property> properties = {};
+
+  void add(const std::string& law, const Gen<Call>& calls, const Check& check = check_outcome);
+  void add_agrees(const Gen<Call>& calls);
+  // Draws one of each call's faults.
+  void add_refuses(const Gen<Call>& calls);
+  // Those two, overlaps, raises_no_flags and bounds_scratch.
+  void add_common_laws(const Gen<Call>& calls);
+  // Row-major arguments and one thread give the same bits.
+  void add_ignores_layout(const Gen<Call>& calls);
+  // Another split between threads gives the same bits.
+  void add_ignores_threads(const Gen<Call>& calls);
+  // The op leaves its own output as it is, given as that input.
+  void add_is_idempotent(const Gen<Call>& calls, const std::string& input);
+  // The call's inverse, given the output as its input `fed`, gives back the call's input `restored`.
+  void add_round_trips(const Gen<Call>& calls, const std::string& fed, const std::string& restored);
+};
+
+// Each is in properties/<family>.cpp.
+std::vector<Op> elementwise_ops();
+std::vector<Op> indexing_ops();
+std::vector<Op> offsets_ops();
+std::vector<Op> padding_ops();
+std::vector<Op> patterns_ops();
+std::vector<Op> products_ops();
+std::vector<Op> reduce_ops();
+std::vector<Op> scan_ops();
+std::vector<Op> selection_ops();
+std::vector<Op> sort_ops();
+
+}  // namespace properties

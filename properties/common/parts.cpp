@@ -1,0 +1,197 @@
+#include "properties/common/parts.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace properties {
+namespace {
+
+std::uint64_t seed_of(std::uint64_t seed, const std::string& stream) {
+  for (const char letter : stream) seed = Random(seed).bits() + static_cast<unsigned char>(letter);
+  return seed;
+}
+
+Random random_at(std::uint64_t stream_seed, std::int64_t place) {
+  return Random(Random(stream_seed + static_cast<std::uint64_t>(place)).bits());
+}
+
+// Each element is draw(random, place in the stream).
+template <class Draw>
+Array drawn(const Values& values, const std::string& stream, Type type, const Shape& shape, Draw draw) {
+  const std::uint64_t stream_seed = seed_of(values.seed, stream);
+  Array array = filled(type, shape);
+  for (std::int64_t i = 0; Bits& bits : array.bits) {
+    const std::int64_t place = values.first + i;
+    Random random = random_at(stream_seed, place);
+    bits = draw(random, place);
+    if (++i == values.period) i = 0;
+  }
+  return array;
+}
+
+Layout layout_of(const Shape& shape, const Placement& own, bool others_are_column_major) {
+  using Kind = Placement::Kind;
+  const bool column_major = own.kind == Kind::column_major || (own.kind != Kind::row_major && others_are_column_major);
+  Random random(own.seed);
+
+  // From the axis with the smallest stride to the one with the largest.
+  std::vector<Bits> order = permutation(Type::i64, std::ssize(shape), random).bits;
+  if (own.kind != Kind::permuted) {
+    std::ranges::sort(order);
+    if (!column_major) std::ranges::reverse(order);
+  }
+  Shape strides(order.size());
+  std::int64_t stride = own.kind == Kind::stepped ? 2 + random.below(3) / 2 : 1;
+  for (int gaps = own.kind == Kind::padded ? 2 : 0; const Bits axis : order) {
+    strides[axis] = stride;
+    stride *= shape[axis] + (gaps-- > 0 ? random.below(4) : 0);
+  }
+  if (strides == row_major_strides(shape)) strides.clear();
+  return {.strides = strides, .offset = own.offset};
+}
+
+}  // namespace
+
+Shape fitted(Shape shape, std::int64_t most) {
+  const auto elements = [&] {
+    double product = 1;
+    for (const std::int64_t extent : shape) product *= static_cast<double>(std::max<std::int64_t>(extent, 1));
+    return product;
+  };
+  while (elements() > static_cast<double>(std::max<std::int64_t>(most, 1))) *std::ranges::max_element(shape) /= 2;
+  return shape;
+}
+
+Shape fitted(Shape shape, std::int64_t most, std::size_t least_rank) {
+  shape.resize(std::max(shape.size(), least_rank), 3);
+  return fitted(std::move(shape), most);
+}
+
+Shape with_rows(std::int64_t rows, Shape columns) {
+  columns.insert(columns.begin(), rows);
+  return columns;
+}
+
+int Axis::number(const Shape& shape) const {
+  return static_cast<int>(in(shape)) - (from_the_end ? static_cast<int>(shape.size()) : 0);
+}
+
+Shape Broadcast::with_unit_axes(Shape shape) const {
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if ((unit_axes >> axis & 1) != 0) shape[axis] = 1;
+  }
+  return shape;
+}
+
+Shape Broadcast::of(const Shape& shape) const {
+  const Shape whole = with_unit_axes(shape);
+  return {whole.begin() + std::min<std::int64_t>(missing_axes, std::ssize(whole)), whole.end()};
+}
+
+Random Values::at(const std::string& stream, std::int64_t element) const {
+  return random_at(seed_of(seed, stream), first + element % period);
+}
+
+Array Values::array(const std::string& stream, Type type, const Shape& shape, Range range) const {
+  Random once(seed_of(seed, stream));
+  const long double unit = once.below(2) == 0 ? 1 : -1;
+  const Array few = style == Style::ties ? array_of(type, {4}, {0, -0.0L, 0, type == Type::boolean ? 1 : unit})
+                                         : mixed_values(type, {4}, once, range.low, range.high);
+  const double rarity = 1 + static_cast<double>(count(shape)) / 8;
+  return drawn(*this, stream, type, shape, [&](Random& random, std::int64_t place) -> Bits {
+    switch (style) {
+    case Style::zeros: break;
+    case Style::counting: return bits_of(type, static_cast<int>((place + 1) % (type == Type::boolean ? 2 : 101)));
+    case Style::rarely_special:
+      if (random.between(0, rarity) >= 1) return typical_value(type, random, range.low, range.high);
+      [[fallthrough]];
+    case Style::ties:
+    case Style::few: return few.bits[static_cast<std::size_t>(random.below(4))];
+    case Style::typical: return typical_value(type, random, range.low, range.high);
+    case Style::mixed: return mixed_value(type, random, range.low, range.high);
+    }
+    return 0;
+  });
+}
+
+Array Values::mixed(const std::string& stream, Type type, const Shape& shape, Range range) const {
+  Values mixture = *this;
+  if (style != Style::zeros) mixture.style = Style::mixed;
+  return mixture.array(stream, type, shape, range);
+}
+
+Array Values::mask(const std::string& stream, Type type, const Shape& shape) const {
+  if (style == Style::zeros) return filled(type, shape, 1);
+  constexpr double kDensities[] = {0.5, 0.5, 0, 0.001, 0.04, 0.9, 0.999, 1};
+  const double density = kDensities[Random(seed_of(seed, stream)).below(std::ssize(kDensities))];
+  return drawn(*this, stream, type, shape, [&](Random& random, std::int64_t /*place*/) -> Bits {
+    if (random.between(0, 1) >= density) return 0;
+    return type == Type::u8 ? 1 + random.below(255) : 1;
+  });
+}
+
+Array Values::indices(Type type, const Shape& shape, std::int64_t extent, Bounds bounds) const {
+  if (style == Style::zeros || extent == 0) return filled(type, shape);
+  const double far = 3 * static_cast<double>(extent);
+  return drawn(*this, "indices", type, shape, [&](Random& random, std::int64_t /*place*/) {
+    if (style == Style::counting) return static_cast<Bits>(random.below(extent));
+    if (bounds == Bounds::check) return static_cast<Bits>(random.below(2 * extent) - extent) & all_bits(type);
+    return mixed_value(type, random, -far, far);
+  });
+}
+
+Call Basics::laid_out(Call call, const std::string& in_place) const {
+  const auto place = [&](Argument& argument, std::size_t slot) {
+    const Placement& own = layouts.placements[std::min(slot, layouts.placements.size() - 1)];
+    argument.layout = layout_of(argument.array.shape, own, layouts.column_major);
+  };
+  for (std::size_t slot = 1; Argument& input : call.inputs) {
+    if (!input.is_scalar) place(input, slot++);
+  }
+  if (!call.out) return call;
+  place(*call.out, 0);
+  if (layouts.in_place && !in_place.empty()) {
+    call.out->layout = call.argument(in_place).layout;
+    call.out_inside = in_place;
+  }
+  return call;
+}
+
+std::int64_t Lists::count(std::int64_t room) const { return std::min(std::ssize(lengths), room); }
+
+std::int64_t Lists::add_to(Call& call, const std::string& name, std::int64_t count, std::int64_t room,
+                           int level) const {
+  const Level& own = levels.at(static_cast<std::size_t>(level));
+  const std::int64_t limit = 2 + 2 * room / std::max<std::int64_t>(count, 1);
+  Integers entries = {own.rows_before};
+  for (std::int64_t list = 0; list < count; ++list) {
+    std::int64_t length = lengths.empty() ? 1 : lengths[static_cast<std::size_t>(list + level) % lengths.size()] % limit;
+    if (list == long_list % count) length += std::min(extra_rows, room);
+    entries.push_back(entries.back() + length);
+  }
+  call.add(name, vector_of(own.type, entries), Role::offsets);
+  return entries.back() + own.rows_after;
+}
+
+Shape Columns::within(std::int64_t budget, std::size_t most_axes) const {
+  Shape shape = extents;
+  shape.resize(std::min(shape.size(), most_axes));
+  return fitted(shape, few ? 6 : budget / 8);
+}
+
+std::int64_t room_for_rows(std::int64_t budget, const Shape& columns) {
+  return std::max<std::int64_t>(budget / std::max<std::int64_t>(count(columns), 1), 2);
+}
+
+std::string source_of(Bounds bounds) {
+  switch (bounds) {
+  case Bounds::check: break;
+  case Bounds::wrap: return "serrate::Bounds::wrap";
+  case Bounds::clip: return "serrate::Bounds::clip";
+  }
+  return "serrate::Bounds::check";
+}
+
+std::string source_of(bool flag) { return flag ? "true" : "false"; }
+
+}  // namespace properties

@@ -1,0 +1,139 @@
+#pragma once
+
+// The parts that cases are made of, and what follows from them. Every value of a part is valid beside any values of
+// the others, so a case shrinks part by part. generators.hpp draws them.
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <serrate/options.hpp>
+
+#include "properties/common/call.hpp"
+
+namespace properties {
+
+using serrate::Bounds;
+
+// Halves the longest extents until the shape has no more than `most` elements, counting empty axes as 1.
+Shape fitted(Shape shape, std::int64_t most);
+// The same, after axes are added up to that rank.
+Shape fitted(Shape shape, std::int64_t most, std::size_t least_rank);
+// That many rows of those columns.
+Shape with_rows(std::int64_t rows, Shape columns);
+
+struct Axis {
+  int place = 0;  // modulo the rank
+  bool from_the_end = false;
+
+  std::size_t in(const Shape& shape) const { return static_cast<std::size_t>(place) % shape.size(); }
+  // As the op takes it.
+  int number(const Shape& shape) const;
+};
+
+// How an operand's shape falls short of the one that it broadcasts to.
+struct Broadcast {
+  int unit_axes = 0;     // a bit for each axis whose extent is 1
+  int missing_axes = 0;  // at the front; all of them if there are fewer
+
+  Shape with_unit_axes(Shape shape) const;
+  Shape of(const Shape& shape) const;
+};
+
+struct Range {
+  double low = -100, high = 100;
+};
+
+// The elements of a case's arguments. Each argument, by its name, has an endless stream of them, and repeats a window
+// of that. Halving the window finds the few elements that a failure needs.
+struct Values {
+  enum class Style : std::uint8_t {
+    zeros,
+    counting,
+    typical,        // uniform in the op's range
+    ties,           // both zeros, and 1 or -1
+    few,            // four mixed values
+    rarely_special,  // typical but for a few, as one NaN hides the rest of a sum
+    mixed,          // typical, raw bit patterns, halves, and special values with their neighbours
+  };
+  static constexpr std::int64_t kWholeStream = 1 << 20;
+
+  Style style = Style::zeros;
+  std::uint64_t seed = 0;
+  std::int64_t first = 0;
+  std::int64_t period = kWholeStream;
+
+  // The source of chance for one element of one stream.
+  Random at(const std::string& stream, std::int64_t element) const;
+
+  Array array(const std::string& stream, Type type, const Shape& shape, Range range = {}) const;
+  // Mixed, unless the style is zeros.
+  Array mixed(const std::string& stream, Type type, const Shape& shape, Range range = {}) const;
+  // From all false to all true.
+  Array mask(const std::string& stream, Type type, const Shape& shape) const;
+  // In range under Bounds::check. Otherwise also just outside it, and anywhere in the type.
+  Array indices(Type type, const Shape& shape, std::int64_t extent, Bounds bounds) const;
+};
+
+// How one argument lies in memory.
+struct Placement {
+  enum class Kind : std::uint8_t { as_the_others, row_major, column_major, permuted, padded, stepped };
+
+  Kind kind = Kind::as_the_others;
+  std::uint64_t seed = 0;   // chooses the permutation, the gaps or the step
+  std::int64_t offset = 0;  // in elements
+};
+
+struct Layouts {
+  bool column_major = false;
+  bool in_place = false;                // if the op allows it
+  std::array<Placement, 5> placements;  // the output's and then the inputs'; further inputs share the last
+};
+
+// What every case has.
+struct Basics {
+  Type type = Type::f32;
+  std::int64_t budget = 0;  // about the most elements that an argument may have
+  Values values;
+  Layouts layouts;
+  Schedule schedule;
+
+  Call start(const std::string& op) const { return {.op = op, .type = type, .schedule = schedule}; }
+  // Gives each argument its layout. In place, the output is the input of that name.
+  Call laid_out(Call call, const std::string& in_place = "") const;
+};
+
+struct Level {
+  Type type = Type::i64;
+  std::int64_t rows_before = 0, rows_after = 0;  // outside the lists; on an outer level they are lists
+};
+
+struct Lists {
+  Integers lengths;            // repeated where a level has more lists, and shortened to fit the budget
+  std::int64_t long_list = 0;  // modulo the number of lists
+  std::int64_t extra_rows = 0;  // that the long list has
+  std::array<Level, 5> levels;  // of nested lists, or of a call's several Offsets
+
+  // How many of the lists fit into about `room` rows.
+  std::int64_t count(std::int64_t room) const;
+  // Adds the entries of `count` lists with about `room` rows at most, and returns the rows that their values have.
+  std::int64_t add_to(Call& call, const std::string& name, std::int64_t count, std::int64_t room, int level = 0) const;
+};
+
+// The axes of jagged values after the first.
+struct Columns {
+  Shape extents;
+  bool few = false;  // at most 6 elements
+
+  Shape within(std::int64_t budget, std::size_t most_axes = 3) const;
+};
+
+// The rows that fit into the budget.
+std::int64_t room_for_rows(std::int64_t budget, const Shape& columns);
+
+// As C++.
+std::string source_of(Bounds bounds);
+std::string source_of(bool flag);
+
+}  // namespace properties

@@ -1,0 +1,77 @@
+#include "properties/common/side_effects.hpp"
+
+#include <cfenv>
+#include <cmath>
+
+#include "properties/common/report.hpp"
+
+namespace properties {
+namespace {
+
+bool is_finite(const Array& array, std::size_t i) { return std::isfinite(value_of(array.type, array.bits[i])); }
+
+// An infinite slack says that a partial sum may overflow.
+bool is_finite(const Expected& expected, std::size_t i) {
+  return is_finite(expected.array, i) && (expected.slack.empty() || std::isfinite(expected.slack[i]));
+}
+
+bool all_are_finite(const Expected& expected) {
+  for (std::size_t i = 0; i < expected.array.bits.size(); ++i) {
+    if (!is_finite(expected, i)) return false;
+  }
+  return true;
+}
+
+Expected expected_of(const Call& call) {
+  const Array& out = call.out->array;
+  return call.expect(call, out.bits.empty() ? filled(out.type, out.shape) : out);
+}
+
+std::string names_of(int flags) {
+  std::string names;
+  if ((flags & FE_INVALID) != 0) names += " invalid";
+  if ((flags & FE_DIVBYZERO) != 0) names += " divide-by-zero";
+  if ((flags & FE_OVERFLOW) != 0) names += " overflow";
+  return names;
+}
+
+std::string flags_test(const Call& call) {
+  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
+                      "EXPECT_EQ(floating_point_flags_of(call), 0);");
+}
+
+}  // namespace
+
+void make_finite(Call& call, Random& /*random*/) {
+  constexpr long double kInEveryDomain = 0.5;
+  std::vector<Array*> arrays;
+  for (Argument& input : call.inputs) {
+    if (is_floating(input.array.type)) arrays.push_back(&input.array);
+  }
+  if (is_floating(call.out->array.type)) arrays.push_back(&call.out->array);
+  for (Array* array : arrays) {
+    for (std::size_t i = 0; i < array->bits.size(); ++i) {
+      if (!is_finite(*array, i)) array->bits[i] = bits_of(array->type, kInEveryDomain);
+    }
+  }
+  if (call.may_be_out.empty()) return;
+  const Expected expected = expected_of(call);
+  for (Array* array : arrays) {
+    if (array->shape != expected.array.shape) continue;
+    for (std::size_t i = 0; i < array->bits.size(); ++i) {
+      if (!is_finite(expected, i)) array->bits[i] = bits_of(array->type, kInEveryDomain);
+    }
+  }
+}
+
+Finding check_flags(const Call& call, Tally& /*tally*/) {
+  Arguments arguments(call);
+  return first_on_any_path(call, [&]() -> Finding {
+    if (current_path() != paths().front()) arguments.memory.reset();
+    const int flags = floating_point_flags_of([&] { arguments.run(); });
+    if (flags == 0 || !all_are_finite(expected_of(call))) return {};
+    return {.problem = "finite inputs with finite results raised" + names_of(flags), .test = flags_test};
+  });
+}
+
+}  // namespace properties

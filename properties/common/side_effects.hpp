@@ -1,0 +1,14 @@
+#pragma once
+
+// Laws on what a call does beside writing its output.
+
+#include "properties/common/laws.hpp"
+
+namespace properties {
+
+// Replaces the values that are not finite and, where they stand element by element, those whose result is not.
+void make_finite(Call& call, Random& random);
+// If the inputs and the exact results are finite, no invalid, divide-by-zero or overflow flag is raised.
+Finding check_flags(const Call& call, Tally& tally);
+
+}  // namespace properties

@@ -1,0 +1,78 @@
+#pragma once
+
+// Offsets from a region, and back to plain numbers, through the public interface.
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <vector>
+
+#include <serrate/offsets.hpp>
+#include <serrate/partition.hpp>
+
+#include "testing/views.hpp"
+
+namespace testbed {
+
+template <class Exec>
+serrate::Offsets offsets(const Exec& exec, const Region& entries) {
+  if (entries.type == Type::i32) return {exec, view<std::int32_t*>(exec, entries)};
+  return {exec, view<std::int64_t*>(exec, entries)};
+}
+
+// Of a contiguous View of int64.
+template <class View>
+Integers integers_in(const View& view) {
+  Integers integers(view.extent(0));
+  if (integers.empty()) return integers;
+  const auto bytes = read_bytes(reinterpret_cast<const std::byte*>(view.data()), integers.size() * sizeof(std::int64_t));
+  std::memcpy(integers.data(), bytes.data(), bytes.size());
+  return integers;
+}
+
+inline Integers totals_of(const serrate::Offsets& lists) {
+  return {lists.size(), lists.first(), lists.last(), lists.total(), lists.max_length()};
+}
+
+// What totals_of must give for Offsets with these entries.
+inline Integers totals_of(const Integers& entries) {
+  std::int64_t longest = 0;
+  for (std::size_t i = 1; i < entries.size(); ++i) longest = std::max(longest, entries[i] - entries[i - 1]);
+  return {std::ssize(entries) - 1, entries.front(), entries.back(), entries.back() - entries.front(), longest};
+}
+
+// Of Offsets that the library made. Throws if their totals say otherwise.
+template <class Exec>
+Integers entries_of(const Exec& /*exec*/, const serrate::Offsets& lists) {
+  Integers entries = integers_in(lists.view<std::int64_t, typename Exec::memory_space>());
+  if (totals_of(lists) != totals_of(entries)) throw std::logic_error("the totals of the new Offsets are wrong");
+  return entries;
+}
+
+// The four fields of each part in turn.
+inline Integers fields_of(const std::vector<serrate::Part>& parts) {
+  Integers fields;
+  for (const serrate::Part& part : parts)
+    fields.insert(fields.end(), {part.first_list, part.last_list, part.first_row, part.last_row});
+  return fields;
+}
+
+// A functor for jagged_for_each. It adds 1, the list and the position to the three columns of the element's row.
+template <class View>
+struct CountVisits {
+  View visits;
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t list, std::int64_t position, std::int64_t row) const {
+    Kokkos::atomic_add(&visits(row, 0), std::int64_t{1});
+    Kokkos::atomic_add(&visits(row, 1), list);
+    Kokkos::atomic_add(&visits(row, 2), position);
+  }
+};
+
+template <class View>
+CountVisits<View> count_visits(const View& visits) {
+  return {visits};
+}
+
+}  // namespace testbed
