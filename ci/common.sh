@@ -17,11 +17,14 @@ die() {
 # Prints the comment that opens the calling script.
 usage() { sed -n '/^# shellcheck/d; 2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
 
+# tool NAME [ARGUMENT...]: runs tools/NAME.py, from any folder.
+tool() { PYTHONPATH=$root PYTHONSAFEPATH=1 python3 -m "tools.$1" "${@:2}"; }
+
 # build PRESET [TARGET...]: configures build/PRESET and builds it.
 build() {
   local preset=$1 log
   shift
-  say "building $preset"
+  say "building ${*:-everything} in build/$preset"
   log=$(cd "$root" && cmake --preset "$preset" 2>&1) || die "CMake could not configure:"$'\n'"$log"
   cmake --build "$root/build/$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
 }
