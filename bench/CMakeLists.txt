@@ -5,11 +5,20 @@ add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workl
 target_link_libraries(serrate_workloads PUBLIC serrate_harness PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
 
+add_library(serrate_options STATIC options.cpp)
+target_include_directories(serrate_options PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(serrate_options PRIVATE serrate_npy CLI11::CLI11)
+add_executable(serrate_bench_options check_options.cpp)
+target_link_libraries(serrate_bench_options PRIVATE serrate_options)
+
+add_library(serrate_rounds STATIC rounds.cpp)
+target_include_directories(serrate_rounds PUBLIC ${PROJECT_SOURCE_DIR})
+
 add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp)
-target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines serrate_npy benchmark::benchmark
-                                            CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines serrate_options serrate_rounds
+                                            benchmark::benchmark nlohmann_json::nlohmann_json)
 # The heavy headers of options and JSON gain nothing from the optimiser.
-set_source_files_properties(main.cpp serve.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
 if(CALLGRIND_INCLUDE_DIR)
@@ -19,4 +28,8 @@ if(CALLGRIND_INCLUDE_DIR)
   target_compile_definitions(serrate_count PRIVATE
     SERRATE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
     SERRATE_ARCHITECTURE="${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+if(SERRATE_BUILD_TESTS)
+  add_subdirectory(tests)
 endif()

@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "bench/options.hpp"
 #include "properties/harness/checks.hpp"
 
 namespace bench {
@@ -35,6 +36,25 @@ std::size_t bytes_of(const Tensor& tensor) {
   std::int64_t span = tensor.is_scalar || count({tensor.extent, tensor.extent + tensor.rank}) == 0 ? 0 : 1;
   for (int axis = 0; span > 0 && axis < tensor.rank; ++axis) span += (tensor.extent[axis] - 1) * tensor.stride[axis];
   return static_cast<std::size_t>(span * size_of(tensor.dtype));
+}
+
+double memory_needed(const Workload& workload, Scale scale) {
+  const Call call = workload.make_times ? workload.make_times(1) : workload.make();
+  double elements = 0;
+  double bytes = 0;
+  const auto add = [&](const Argument& argument) {
+    elements += static_cast<double>(count(argument.array.shape));
+    bytes += static_cast<double>(count(argument.array.shape) * size_of(argument.array.type));
+  };
+  add(call.output);
+  std::ranges::for_each(call.inputs, add);
+  std::ranges::for_each(call.offsets, add);
+
+  const auto times = static_cast<double>(scale.times);
+  if (workload.make_times) return times * elements * kBytesToCheckAnElement;
+  // Only one repeat is checked by the reference. The plain copy has buffers of its own.
+  const auto repeats = static_cast<double>(repeats_for(workload, call, {.large_bytes = scale.large_bytes}));
+  return elements * kBytesToCheckAnElement + times * repeats * (bytes + static_cast<double>(bytes_moved(call)));
 }
 
 Instance::Instance(const Workload& workload, Scale scale)

@@ -45,6 +45,9 @@ class Instance {
   std::size_t turn_ = 0;
 };
 
+// About the most memory that checking and timing the workload takes. It builds the workload at a scale of 1 only.
+double memory_needed(const Workload& workload, Scale scale);
+
 std::size_t bytes_of(const serrate::detail::Tensor& tensor);
 
 }  // namespace bench

@@ -1,6 +1,9 @@
 // The per-list ops, and the examples' whole jobs.
 
+#include <algorithm>
 #include <map>
+#include <memory>
+#include <numeric>
 #include <utility>
 
 #include "bench/workloads.hpp"
@@ -9,6 +12,8 @@
 
 namespace bench {
 namespace {
+
+constexpr std::int64_t kTableRows = 20'000;
 
 struct Batch {
   std::function<Shape()> lengths;
@@ -65,7 +70,6 @@ class ListCall {
 
   // The values, or a table and its indices.
   void add_rows() {
-    constexpr std::int64_t kTableRows = 20'000;
     if (!op_.name.starts_with("embedding")) return add(blank(rows_));
     add(blank(kTableRows));
     add({Type::i64, {rows_}}, 0, kTableRows);
@@ -125,16 +129,63 @@ class ListCall {
   Random random_{1};
 };
 
+Workload list_workload(const std::string& op, const std::string& variant, const Batch& batch) {
+  return {.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
+            return ListCall(op, batch, times).make();
+          }};
+}
+
+bool takes(const Op& op, const JaggedShape& shape) {
+  const bool has_columns = shape.columns > 1;
+  if (op.family == "numbering" || op.family == "pairs" || op.family == "partition") return true;  // lists alone
+  if (op.name == "jagged_any" || op.name == "jagged_all") return true;  // a mask of that shape
+  if (std::ranges::find(op.types, shape.type) == op.types.end()) return false;
+  if (op.family == "sort" || op.name == "jagged_top_k") return !has_columns;
+  if (op.family == "pooling" || op.family == "product") return has_columns;
+  return op.family == "list_reduction" || op.family == "scan" || op.family == "elements" || op.family == "plan";
+}
+
+// The reference's steps or elements for an op that may have far more of them than there are values, and otherwise 0.
+double work_beyond_the_values(const Op& op, const JaggedShape& shape) {
+  const Shape& lengths = shape.lengths;
+  const auto columns = static_cast<double>(shape.columns);
+  if (op.family == "pairs") {
+    return std::accumulate(lengths.begin(), lengths.end(), 0.0, [](double pairs, std::int64_t length) {
+      return pairs + static_cast<double>(length) * static_cast<double>(length);
+    });
+  }
+  if (op.name.ends_with("bmm")) {
+    return std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(lengths.size())) * columns * columns;
+  }
+  return op.name.starts_with("embedding") ? kTableRows * columns : 0;
+}
+
 }  // namespace
+
+std::vector<Workload> list_workloads(const std::string& variant, const JaggedShape& shape,
+                                     std::vector<std::string>& too_large) {
+  constexpr double kMostWork = 5e7;
+  const Batch batch{.lengths = [lengths = std::make_shared<Shape>(shape.lengths)] { return *lengths; },
+                    .columns = shape.columns > 1 ? Shape{shape.columns} : Shape{},
+                    .type = shape.type};
+  std::vector<Workload> all;
+  for (const Op& op : ops()) {
+    if (!takes(op, shape)) continue;
+    if (work_beyond_the_values(op, shape) > kMostWork) {
+      too_large.push_back(op.name);
+    } else {
+      all.push_back(list_workload(op.name, variant, batch));
+    }
+  }
+  return all;
+}
 
 void add_list_workloads(std::vector<Workload>& all) {
   const auto add = [&](const std::vector<std::string>& names, const std::vector<std::string>& variants) {
     for (const std::string& name : names) {
       for (const std::string& variant : variants) {
         const std::string op = name.starts_with("embedding") ? name : "jagged_" + name;
-        all.push_back({.name = (op + "/").append(variant), .make = {}, .make_times = [=](std::int64_t times) {
-                         return ListCall(op, batches().at(variant), times).make();
-                       }});
+        all.push_back(list_workload(op, variant, batches().at(variant)));
       }
     }
   };

@@ -19,13 +19,13 @@ struct Settings {
 // The hardware and versions of this run.
 nlohmann::json context();
 
-// Prints a row as each workload ends, and returns them all.
+// Prints a row as each workload ends, and then a summary. Returns the results to store.
 nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings);
 
 // Prints the context and the workloads' names, then answers each line of standard input with a line of JSON:
 //   prepare NAME    builds and checks a workload; gives its op, options and bytes moved
 //   export FOLDER   writes its inputs, offsets and output there as raw bytes; gives their dtypes, shapes and strides
-//   time WHO        one round of serrate, copy or loop; gives the seconds per call
+//   time WHO        one round of serrate, copy or loop; gives the seconds per call, and whether it was disturbed
 void serve(const std::vector<Workload>& workloads, const Settings& settings);
 
 }  // namespace bench

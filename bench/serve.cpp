@@ -75,7 +75,8 @@ void serve(const std::vector<Workload>& workloads, const Settings& settings) {
     } else if (race && command == "export") {
       std::cout << save(race->instance, argument);
     } else if (race && command == "time") {
-      std::cout << json{{"seconds", race->time(argument, settings.round_seconds)}};
+      const Sample sample = race->time(argument, settings.round_seconds);
+      std::cout << json{{"seconds", sample.seconds}, {"disturbed", sample.disturbed}};
     } else {
       throw std::invalid_argument("expected prepare, and then export or time, but read " + command);
     }

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <fstream>
 #include <map>
+#include <optional>
 
 #include <serrate/version.hpp>
 
@@ -20,16 +21,44 @@ std::string cpu_name() {
   return "unnamed CPU";
 }
 
-double median(std::vector<double> samples) {
-  std::ranges::sort(samples);
-  return (samples[samples.size() / 2] + samples[(samples.size() - 1) / 2]) / 2;
-}
-
 std::string readable(double seconds) {
   const char* unit = seconds < 1e-6 ? "ns" : seconds < 1e-3 ? "us" : "ms";
   char text[32];
   std::snprintf(text, sizeof text, "%.1f %s", seconds * (seconds < 1e-6 ? 1e9 : seconds < 1e-3 ? 1e6 : 1e3), unit);
   return text;
+}
+
+// Another contender's time over Serrate's, by workload.
+using Ratios = std::map<std::string, double>;
+
+std::optional<Rounds> time_steadily(Race& race, const Settings& settings) {
+  constexpr double kTooSlowToRepeat = 0.25;
+  std::optional<Sample> slow_loop;
+  return steady_rounds(settings.rounds, [&] {
+    Round round;
+    round["serrate"] = race.time("serrate", settings.round_seconds);
+    round["copy"] = race.time("copy", settings.round_seconds);
+    const Sample loop = slow_loop ? *slow_loop : race.time("loop", settings.round_seconds);
+    if (!loop.disturbed && loop.seconds > kTooSlowToRepeat) slow_loop = loop;
+    if (!std::isnan(loop.seconds)) round["loop"] = loop;
+    return round;
+  });
+}
+
+void print_lead(const Ratios& over_loop) {
+  if (over_loop.empty()) return;
+  double logs = 0;
+  for (const auto& [name, ratio] : over_loop) logs += std::log(ratio);
+  const auto [least, most] = std::ranges::minmax_element(over_loop, {}, &Ratios::value_type::second);
+  std::printf("%zu have a Kokkos loop: %.1fx its speed as a geometric mean, from %.1fx (%s) to %.1fx (%s).\n",
+              over_loop.size(), std::exp(logs / static_cast<double>(over_loop.size())), least->second,
+              least->first.c_str(), most->second, most->first.c_str());
+}
+
+void print_near_a_copy(const Ratios& over_copy) {
+  if (over_copy.empty()) return;
+  const auto near = std::ranges::count_if(over_copy, [](const auto& row) { return row.second >= 0.75; });
+  std::printf("%td of the %zu timed reach 75%% or more of the speed of a plain copy.\n", near, over_copy.size());
 }
 
 }  // namespace
@@ -52,27 +81,46 @@ nlohmann::json print_table(const std::vector<Workload>& workloads, const Setting
       settings.rounds);
   std::printf("%9s  %-34s %10s %8s %9s %15s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop");
   nlohmann::json rows = nlohmann::json::array();
-  for (const Workload& workload : workloads) {
-    const std::string progress = std::to_string(rows.size() + 1) + "/" + std::to_string(workloads.size());
+  std::vector<std::string> disturbed;
+  Ratios over_copy;
+  Ratios over_loop;
+  for (std::size_t number = 0; const Workload& workload : workloads) {
+    const std::string progress = std::to_string(++number) + "/" + std::to_string(workloads.size());
     std::printf("%9s  %-34s ", progress.c_str(), workload.name.c_str());
     std::fflush(stdout);
     Race race(workload, settings.scale);
-    std::map<std::string, std::vector<double>> samples;
-    for (int round = 0; round < settings.rounds; ++round) {
-      for (const std::string who : {"serrate", "copy", "loop"}) {
-        constexpr double kTooSlowToRepeat = 0.25;
-        if (round == 0 || who != "loop" || samples[who][0] < kTooSlowToRepeat)
-          samples[who].push_back(race.time(who, settings.round_seconds));
-      }
+    std::optional<Rounds> rounds = time_steadily(race, settings);
+    if (!rounds) {
+      std::printf("%10s\n", "disturbed");
+      disturbed.push_back(workload.name);
+      continue;
     }
-    const double seconds = median(samples["serrate"]);
+    const double seconds = median(rounds->at("serrate"));
+    over_copy[workload.name] = median(rounds->at("copy")) / seconds;
     std::printf("%10s %8.1f %8.0f%%", readable(seconds).c_str(),
-                static_cast<double>(race.instance.bytes) / seconds / 1e9, 100 * median(samples["copy"]) / seconds);
-    if (!std::isnan(samples["loop"][0])) std::printf(" %14.1fx", median(samples["loop"]) / seconds);
+                static_cast<double>(race.instance.bytes) / seconds / 1e9, 100 * over_copy[workload.name]);
+    if (rounds->contains("loop")) {
+      over_loop[workload.name] = median(rounds->at("loop")) / seconds;
+      std::printf(" %14.1fx", over_loop[workload.name]);
+    } else {
+      (*rounds)["loop"].assign(rounds->at("serrate").size(), std::nan(""));  // stored as null
+    }
     std::printf("\n");
-    rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", samples}});
+    rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", *rounds}});
   }
-  return rows;
+
+  std::printf("\n%zu workload(s) gave the reference's result.\n", workloads.size());
+  print_lead(over_loop);
+  print_near_a_copy(over_copy);
+  if (!disturbed.empty()) {
+    std::printf("%zu had no steady time, as the cores were busy. Stop other programs, or try fewer --threads.\n",
+                disturbed.size());
+  }
+  return {{"format", "serrate-bench"},
+          {"version", 1},
+          {"context", context()},
+          {"workloads", rows},
+          {"disturbed", disturbed}};
 }
 
 }  // namespace bench

@@ -1,6 +1,7 @@
 #include "bench/timing.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <stdexcept>
 
@@ -11,27 +12,33 @@
 namespace bench {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
 struct LastRun : benchmark::BenchmarkReporter {
-  double seconds_per_call = 0;
+  double seconds = 0;
 
   bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& runs) override {
-    seconds_per_call = runs.back().real_accumulated_time / static_cast<double>(runs.back().iterations);
-  }
+  void ReportRuns(const std::vector<Run>& runs) override { seconds = runs.back().real_accumulated_time; }
 };
 
-double seconds_per_call(const std::function<void()>& call, std::int64_t calls) {
+// Makes that many calls, or fewer once they have taken twice the `duration` that they should.
+double seconds_per_call(const std::function<void()>& call, std::int64_t calls, double duration) {
+  std::int64_t made = 0;
   const auto body = [&](benchmark::State& state) {
-    while (state.KeepRunningBatch(calls)) {
-      for (std::int64_t i = 0; i < calls; ++i) call();
+    const auto deadline = Clock::now() + std::chrono::duration<double>(2 * duration);
+    const std::int64_t batch = calls / 32 + 1;  // between looks at the clock
+    while (state.KeepRunning()) {
+      do {
+        for (const std::int64_t end = std::min(made + batch, calls); made < end; ++made) call();
+      } while (made < calls && Clock::now() < deadline);
       fence();
     }
   };
   benchmark::ClearRegisteredBenchmarks();
-  benchmark::RegisterBenchmark("call", body)->Iterations(calls)->UseRealTime();
+  benchmark::RegisterBenchmark("call", body)->Iterations(1)->UseRealTime();
   LastRun reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter, "call");
-  return reporter.seconds_per_call;
+  return reporter.seconds / static_cast<double>(made);
 }
 
 }  // namespace
@@ -40,22 +47,24 @@ Race::Race(const Workload& workload, Scale scale) : instance(workload, scale) {
   instance.check("Serrate", instance.op.run);
 }
 
-double Race::time(const std::string& key, double duration, const std::function<void()>& call) {
+Sample Race::time(const std::string& key, double duration, const std::function<void()>& call) {
   double& estimate = estimates_[key];
   const auto calls_in = [&](double seconds) {
     return std::max<std::int64_t>(static_cast<std::int64_t>(seconds / std::max(estimate, 1e-9)), 1);
   };
-  if (estimate == 0) estimate = seconds_per_call(call, 1);
+  if (estimate == 0) estimate = seconds_per_call(call, 1, duration);
   // A call that outlasts a round has nothing in the caches to warm.
-  if (estimate < duration) estimate = seconds_per_call(call, calls_in(duration / 4));
-  return estimate = seconds_per_call(call, calls_in(duration));
+  if (estimate < duration) estimate = seconds_per_call(call, calls_in(duration / 4), duration / 4);
+  const CoreWatch watch;
+  estimate = seconds_per_call(call, calls_in(duration), duration);
+  return {.seconds = estimate, .disturbed = watch.lost_a_core()};
 }
 
-double Race::time(const std::string& contender, double duration) {
+Sample Race::time(const std::string& contender, double duration) {
   if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
   if (contender == "loop") {
     const HandLoop loop = hand_loop(instance.call);
-    if (loop == nullptr) return std::nan("");
+    if (loop == nullptr) return {.seconds = std::nan("")};
     // A math library's function has an error bound of its own.
     if (!estimates_.contains(contender) && instance.op.ulp == 0) instance.check("The hand-written loop", loop);
     return time(contender, duration, [&] { loop(instance.next()); });
@@ -74,7 +83,10 @@ double Race::time(const std::string& contender, double duration) {
   };
   // A small copy is faster without a launch, and the faster one is the yardstick.
   if (on_device() || threads() == 1) return copy(false);
-  return size > 4 << 20 ? copy(true) : std::min(copy(true), copy(false));
+  const Sample threaded = copy(true);
+  if (size > 4 << 20) return threaded;
+  const Sample alone = copy(false);
+  return {.seconds = std::min(threaded.seconds, alone.seconds), .disturbed = threaded.disturbed || alone.disturbed};
 }
 
 }  // namespace bench

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bench/instance.hpp"
+#include "bench/rounds.hpp"
 
 namespace bench {
 
@@ -15,14 +16,13 @@ class Race {
  public:
   Race(const Workload& workload, Scale scale);
 
-  // One round of about `duration` seconds after a warm-up. Returns the seconds per call, or NaN if there is no such
-  // loop.
-  double time(const std::string& contender, double duration);
+  // One round of about `duration` seconds after a warm-up. Its seconds are NaN if there is no such loop.
+  Sample time(const std::string& contender, double duration);
 
   Instance instance;
 
  private:
-  double time(const std::string& key, double duration, const std::function<void()>& call);
+  Sample time(const std::string& key, double duration, const std::function<void()>& call);
 
   std::vector<Memory> copy_buffers_;
   std::map<std::string, double> estimates_;

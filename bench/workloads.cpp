@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
 #include "properties/harness/ops.hpp"
 #include "reference/ops.hpp"
@@ -98,7 +99,7 @@ Call nested_call(const std::string& op) {
 void add_jagged(std::vector<Workload>& all) {
   const auto add = [&](const std::string& variant, const std::function<JaggedShape()>& shape, std::size_t ops = 5,
                        bool is_large = false) {
-    std::vector<Workload> workloads = jagged_workloads(variant, shape);
+    std::vector<Workload> workloads = padding_workloads(variant, shape);
     workloads.resize(ops);
     for (const Workload& workload : workloads) all.push_back(is_large ? large(workload) : workload);
   };
@@ -140,7 +141,7 @@ Workload large(Workload workload) {
   return workload;
 }
 
-std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
+std::vector<Workload> padding_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
   std::vector<Workload> all;
   for (const char* op : kJaggedOps) {
     all.push_back({std::string(op) + "/" + variant, [=] { return jagged_call(op, shape()); }});
@@ -181,6 +182,27 @@ std::vector<Workload> standard_workloads() {
   add_dense_workloads(all);
   add_list_workloads(all);
   return all;
+}
+
+std::vector<Workload> headline_workloads() {
+  std::vector<std::string> names = {// The standard five: padding, a math function, rounding, a gather and a mask.
+                                    "jagged_to_dense/512", "dense_to_jagged/512", "jagged_add/512", "jagged_mul/512",
+                                    "jagged_to_dense/1d", "acos/half/1e5", "acos/float/1e5", "floor/float/1e6",
+                                    "sqrt/float/1e6", "take/8x1023x256", "masked_fill/in_place/1e7",
+                                    // The other families.
+                                    "add/float/1e5", "index_add/16384x64", "sum/1e5", "jagged_sum/1d",
+                                    "jagged_max/short", "jagged_cumsum/1d", "jagged_softmax/1d", "embedding_bag/64",
+                                    "jagged_dense_bmm/64", "jagged_sort/short", "jagged_filter/1d", "jagged_top_k/1d"};
+  if (is_default_space()) names.insert(names.end(), {"attention/4096", "dimuon/1e7"});
+
+  const std::vector<Workload> all = standard_workloads();
+  std::vector<Workload> chosen;
+  for (const std::string& name : names) {
+    const auto found = std::ranges::find(all, name, &Workload::name);
+    if (found == all.end()) throw std::logic_error("there is no workload named " + name);
+    chosen.push_back(*found);
+  }
+  return chosen;
 }
 
 std::int64_t bytes_moved(const Call& call) {

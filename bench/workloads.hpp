@@ -43,7 +43,13 @@ void add_dense_workloads(std::vector<Workload>& all);
 void add_list_workloads(std::vector<Workload>& all);
 
 std::vector<Workload> standard_workloads();
-std::vector<Workload> jagged_workloads(const std::string& variant, const std::function<JaggedShape()>& shape);
+// Those that a run without options times.
+std::vector<Workload> headline_workloads();
+
+std::vector<Workload> padding_workloads(const std::string& variant, const std::function<JaggedShape()>& shape);
+// Every per-list op that takes this shape. Those that the reference would take too long on are named in `too_large`.
+std::vector<Workload> list_workloads(const std::string& variant, const JaggedShape& shape,
+                                     std::vector<std::string>& too_large);
 
 // Those that the op must read and write.
 std::int64_t bytes_moved(const Call& call);

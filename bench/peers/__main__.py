@@ -1,6 +1,7 @@
 """Times each workload in Serrate, PyTorch, FBGEMM, NestedTensor and NumPy, and compares their outputs."""
 
 import argparse
+import subprocess
 import sys
 from pathlib import Path
 
@@ -39,26 +40,38 @@ def parse_arguments() -> argparse.Namespace:
     add("--threads", type=thread_count, action="append", metavar="N", help="or 'all'; may repeat (default: 1 and all)")
     add("--rounds", type=positive, default=5, metavar="N", help="rounds per workload (default: 5)")
     add("--everywhere", action="store_true", help="run the peers on the large and LayoutLeft workloads too")
+    add("--check-options", type=Path, help=argparse.SUPPRESS)  # the program that lets ci/bench fail before it builds
     files = parser.add_mutually_exclusive_group().add_argument
     files("--json", type=Path, metavar="FILE", help="where the results go (default: build/peers/results.json)")
     files("--from", type=Path, dest="source", metavar="FILE", help="time nothing; remake the table and plots of FILE")
+    add("--all", action="store_true", help="every workload, which is the default here")
     passed = parser.add_argument_group("passed to the benchmark program")
     for option, text in PASSED_THROUGH.items():
         passed.add_argument(option, dest=option, metavar="VALUE", help=text)
     arguments = parser.parse_args()
     if not arguments.program and not arguments.source:
         parser.error("give --program or --from")
+    if arguments.json and arguments.json.exists() and not arguments.json.is_file():
+        parser.error(f"--json takes a file, which {arguments.json} is not")
     return arguments
+
+
+def program_options(arguments: argparse.Namespace) -> list[str]:
+    given = {option: value for option in PASSED_THROUGH if (value := getattr(arguments, option)) is not None}
+    return [word for pair in given.items() for word in pair]
+
+
+def check_options(arguments: argparse.Namespace) -> int:
+    most_threads = max(arguments.threads or [0])
+    command = [arguments.check_options, *program_options(arguments), "--threads", str(most_threads)]
+    return subprocess.run(command, check=False).returncode
 
 
 def run_and_save(arguments: argparse.Namespace, file: Path) -> None:
     from bench.peers.measure import measure  # here, so that --help and --from need no NumPy
 
-    if file.is_dir():
-        raise IsADirectoryError(f"{file} is a folder, but --json takes a file")
     file.parent.mkdir(parents=True, exist_ok=True)
-    given = {option: value for option in PASSED_THROUGH if (value := getattr(arguments, option)) is not None}
-    options = [word for pair in given.items() for word in pair]
+    options = program_options(arguments)
     threads = arguments.threads or [1, 0]
     results.save(measure(arguments.program.absolute(), options, threads, arguments.rounds, arguments.everywhere), file)
 
@@ -84,6 +97,8 @@ def report(file: Path) -> int:
 
 def main() -> int:
     arguments = parse_arguments()
+    if arguments.check_options:
+        return check_options(arguments)
     file = arguments.source or arguments.json or DEFAULT_RESULTS
     try:
         if not arguments.source:

@@ -1,0 +1,140 @@
+#include "bench/options.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <regex>
+#include <stdexcept>
+#include <thread>
+
+#include <CLI/CLI.hpp>
+
+#include "npy.hpp"
+
+namespace bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t kLargest = std::int64_t{1} << 40;
+constexpr int kMostRounds = 100'000;
+
+// OpenMP crashes where the system cannot start the threads.
+int most_threads() { return std::max(static_cast<int>(std::thread::hardware_concurrency()), 1024); }
+
+CLI::Validator between(std::int64_t least, std::int64_t most) { return CLI::Range(least, most).description(""); }
+
+std::vector<std::int64_t> read_lengths(const std::string& file) {
+  const std::vector<std::int64_t> lengths = npy::read_integers(file);
+  if (lengths.empty()) throw std::invalid_argument(file + " holds no lengths");
+  const auto bad = std::ranges::find_if(lengths, [](std::int64_t length) { return length < 0; });
+  if (bad != lengths.end()) {
+    throw std::invalid_argument(file + ": entry " + std::to_string(bad - lengths.begin()) + " is " +
+                                std::to_string(*bad) + ", but a length cannot be negative");
+  }
+  return lengths;
+}
+
+void check_filter(const std::string& filter) {
+  try {
+    matches("", filter);
+  } catch (const std::regex_error& error) {
+    throw std::invalid_argument(std::string("--filter is not a regular expression: ") + error.what());
+  }
+}
+
+fs::path partial_of(const fs::path& file) { return file.string() + ".partial"; }
+
+void check_results_file(const fs::path& file) {
+  if (!file.has_filename() || (fs::exists(file) && !fs::is_regular_file(file))) {
+    throw std::invalid_argument("--json takes a file, which '" + file.string() + "' is not");
+  }
+  if (!fs::is_directory(fs::absolute(file).parent_path())) {
+    throw std::invalid_argument("the folder of " + file.string() + " does not exist");
+  }
+  if (!std::ofstream(partial_of(file))) throw std::invalid_argument("cannot write " + file.string());
+  fs::remove(partial_of(file));
+}
+
+void add_run_options(CLI::App& app, Options& options) {
+  app.add_flag("--all", options.all, "Time every workload, and not only the headline ones");
+  app.add_option("--filter", options.filter, "All workloads whose names contain this regular expression");
+  app.add_flag("--list", options.list, "Print the workloads' names");
+  app.add_option("--space", options.space, "Execution space")->check(CLI::IsMember({"default", "host", "device"}));
+  app.add_option("--threads", options.threads, "Host threads (default: all)")->check(between(0, most_threads()));
+  app.add_option("--rounds", options.rounds, "Rounds per workload")
+      ->check(between(1, kMostRounds))
+      ->capture_default_str();
+  app.add_option("--scale", options.scale, "Make each workload this many times as large")->check(between(1, kLargest));
+  app.add_option("--large-bytes", options.large_bytes,
+                 "Bytes moved by the large workloads (default: 4 x the last cache)")
+      ->check(between(1, kLargest));
+  app.add_flag("--serve", options.serve, "Take commands from a script");
+}
+
+}  // namespace
+
+std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
+  Options options;
+  ShapeOptions shape;
+  std::string results;
+  std::string lengths_file;
+  CLI::App app("Checks each workload against the reference, then times it beside a plain copy and a Kokkos loop.");
+  add_run_options(app, options);
+  app.add_option("--json", results, "Also write the results to this file");
+  CLI::App* group =
+      app.add_option_group("Jagged shape", "Any of these times the padding and per-list ops alone, on that shape");
+  group->add_option("--lists", shape.lists, "Number of lists, with uniform lengths (default: 128)")
+      ->check(between(1, kLargest));
+  group->add_option("--lengths", lengths_file, "A .npy file of your own list lengths")->excludes("--lists");
+  group->add_option("--columns", shape.columns, "Columns; 1 for 1-D values (default: 512, or 1 with --lengths)")
+      ->check(between(1, kLargest));
+  group
+      ->add_option("--longest", shape.longest,
+                   "Padded length, and the limit of drawn lengths (default: 128, or the file's longest)")
+      ->check(between(1, kLargest));
+  group->add_option("--dtype", shape.dtype, "Element type (default: half, or float with --lengths)")
+      ->check(CLI::IsMember({"half", "bfloat16", "float", "double", "int32", "int64"}));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp& help) {
+    app.exit(help);
+    return std::nullopt;
+  }
+
+  if (options.filter) check_filter(*options.filter);
+  if (app.count("--json") > 0) {
+    check_results_file(results);
+    options.results = results;
+  }
+  if (group->count("--lengths") > 0 && (pipes == Pipes::read || !fs::is_fifo(lengths_file))) {
+    if (lengths_file.empty()) throw std::invalid_argument("--lengths takes a .npy file, but the name is empty");
+    shape.own_lengths = read_lengths(lengths_file);
+    if (group->count("--columns") == 0) shape.columns = 1;
+    if (group->count("--longest") == 0) shape.longest = std::ranges::max(shape.own_lengths);
+    if (group->count("--dtype") == 0) shape.dtype = "float";
+  }
+  if (group->count_all() > 0) options.shape = shape;
+  return options;
+}
+
+bool matches(const std::string& name, const std::string& filter) { return std::regex_search(name, std::regex(filter)); }
+
+void write_whole(const fs::path& file, const std::string& text) {
+  std::ofstream stream(partial_of(file));
+  stream << text;
+  stream.close();
+  std::error_code error;
+  if (stream) fs::rename(partial_of(file), file, error);
+  if (!stream || error) {
+    fs::remove(partial_of(file), error);
+    throw std::runtime_error("cannot write " + file.string());
+  }
+}
+
+double memory_bytes() {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace bench

@@ -1,0 +1,50 @@
+#pragma once
+
+// The benchmark's command line. It needs nothing of the library, so that ci/bench can check it before it builds.
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+// The lists that the user asked for, with the defaults filled in.
+struct ShapeOptions {
+  std::vector<std::int64_t> own_lengths;  // empty if they are to be drawn
+  std::int64_t lists = 128;               // to draw
+  std::int64_t columns = 512;
+  std::int64_t longest = 128;
+  std::string dtype = "half";
+};
+
+struct Options {
+  std::string space = "default";
+  int threads = 0;  // 0 for all
+  std::optional<std::string> filter;
+  bool all = false;
+  bool list = false;
+  bool serve = false;
+  int rounds = 5;
+  std::int64_t scale = 1;
+  std::int64_t large_bytes = 0;  // 0 for the default
+  std::optional<std::filesystem::path> results;
+  std::optional<ShapeOptions> shape;
+};
+
+enum class Pipes : std::uint8_t { read, leave_unread };
+
+// Throws if an option is bad. Returns nothing if it printed the help.
+std::optional<Options> parse_options(int argc, char** argv, Pipes pipes = Pipes::read);
+
+// Whether the name contains the regular expression.
+bool matches(const std::string& name, const std::string& filter);
+
+// Whole or not at all.
+void write_whole(const std::filesystem::path& file, const std::string& text);
+
+double memory_bytes();
+inline constexpr double kBytesToCheckAnElement = 64;  // the reference holds several copies, at eight bytes each
+
+}  // namespace bench

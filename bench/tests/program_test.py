@@ -1,0 +1,136 @@
+"""Runs the benchmark program in the folder SERRATE_BIN as a user would."""
+
+import json
+import os
+import re
+import struct
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+from tools.tests.support import ToolTest
+
+ROOT = Path(__file__).resolve().parents[2]
+BIN = Path(os.environ["SERRATE_BIN"])
+
+
+class ProgramTest(ToolTest):
+    def run_program(self, *options, program="serrate_bench", **settings):
+        command = [BIN / program, *map(str, options)]
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=600, **settings)
+
+    def bench(self, *options, **settings):
+        result = self.run_program(*options, **settings)
+        self.assertEqual(result.returncode, 0, result)
+        return result.stdout
+
+    def rows(self, *options):
+        return re.findall(r"(?m)^ +\d+/\d+  (\S+)", self.bench("--rounds", 1, *options))
+
+    def lengths(self, *lengths):
+        header = f"{{'descr': '<i8', 'fortran_order': False, 'shape': ({len(lengths)},), }}\n".encode()
+        file = self.folder / "lengths.npy"
+        file.write_bytes(
+            b"\x93NUMPY\1\0" + struct.pack(f"<H{len(header)}s{len(lengths)}q", len(header), header, *lengths)
+        )
+        return file
+
+
+class Choosing(ProgramTest):
+    def test_the_default_is_short_and_ends_with_a_summary(self):
+        output = self.bench("--rounds", 1)
+        self.assertEqual(len(re.findall(r"(?m)^ +\d+/25  ", output)), 25)
+        self.assertIn("25 workload(s) gave the reference's result.", output)
+
+    def test_list_and_filter_search_all(self):
+        self.assertGreater(len(self.bench("--list").split()), 300)
+        self.assertEqual(self.rows("--filter", "^trunc/float/1e2"), ["trunc/float/1e2"])
+        self.assertEqual(self.rows("--all", "--filter", "^trunc/float/1e2"), ["trunc/float/1e2"])
+
+    def served(self, *options):
+        """Checks each workload against the reference, without the time that rounds take."""
+        names = self.bench("--list", *options).split()
+        self.bench("--serve", *options, input="".join(f"prepare {name}\n" for name in names))
+        return {name.removesuffix("/custom") for name in names}
+
+    def test_own_lengths_get_the_per_list_ops_too(self):
+        file = self.lengths(3, 0, 40, 1, 0)
+        always = {"jagged_to_dense", "jagged_sum", "jagged_cumsum", "jagged_filter", "jagged_pairs"}
+        self.assertLess(always | {"jagged_softmax", "jagged_sort"}, self.served("--lengths", file))
+        self.assertLess(always | {"embedding_bag", "jagged_dense_bmm"}, self.served("--lengths", file, "--columns", 3))
+        for dtype in ("half", "bfloat16", "double", "int32", "int64"):
+            for columns in (1, 2):
+                self.assertLess(always, self.served("--lengths", file, "--dtype", dtype, "--columns", columns))
+        self.assertLess(always, self.served("--lengths", self.lengths(0, 0)))
+
+    def test_ops_that_are_too_large_on_skewed_lengths_are_named(self):
+        result = self.run_program("--list", "--lengths", self.lengths(10**6, *[0] * 10**6))
+        self.assertIn("jagged_sum/custom", result.stdout)
+        self.assertRegex(result.stderr, "(?s)too large.*padding ops.*too large.*jagged_pairs")
+
+    def test_the_script_s_help_has_the_program_s_flags(self):
+        script = subprocess.check_output([ROOT / "ci/bench", "--help"], text=True)
+        flags = [
+            set(re.findall(r"--[a-z-]+", text)) - {"--serve", "--peers"} for text in (script, self.bench("--help"))
+        ]
+        self.assertEqual(*flags)
+
+
+class Refusing(ProgramTest):
+    def assert_refused(self, options, words, program):
+        with self.subTest(options=options, program=program):
+            before = sorted(self.folder.rglob("*"))
+            result = self.run_program(*options, program=program)
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertIn(words, result.stderr)
+            self.assertEqual(sorted(self.folder.rglob("*")), before)
+
+    def test_bad_options_are_refused_before_the_build(self):
+        (self.folder / "folder").mkdir()
+        (self.folder / "lengths.csv").write_text("3\n0\n")
+        for *options, words in (
+            ("--lengths", "", "the name is empty"),
+            ("--lengths", "missing.npy", "missing.npy is not a file"),
+            ("--lengths", "lengths.csv", "numpy.save"),
+            ("--lengths", self.lengths(3, -1), "entry 1 is -1"),
+            ("--threads", 100000, "--threads"),
+            ("--threads", -1, "--threads"),
+            ("--rounds", 0, "--rounds"),
+            ("--rounds", "", "--rounds"),
+            ("--space", "gpu", "--space"),
+            ("--dtype", "", "--dtype"),
+            ("--filter", "(", "not a regular expression"),
+            ("--json", "folder", "--json takes a file"),
+            ("--json", "", "--json takes a file"),
+            ("--json", "missing/results.json", "does not exist"),
+            ("--fliter", "floor", "--fliter"),
+        ):
+            for program in ("serrate_bench_options", "serrate_bench"):
+                self.assert_refused(options, words, program)
+
+    def test_what_cannot_fit_is_refused_before_the_work(self):
+        for options in (
+            ("--scale", 1000000),
+            ("--scale", 2**40, "--filter", "jagged_mean/64"),
+            ("--large-bytes", 2**40, "--scale", 2**40, "--filter", "floor/float/large"),
+            ("--columns", 2**40),
+            ("--lists", 2**40),
+            ("--lengths", self.lengths(2**62, 2**62, 2**62)),
+        ):
+            self.assert_refused(options, "this machine's memory", "serrate_bench")
+
+
+class Disturbing(ProgramTest):
+    @unittest.skipUnless(Path("/proc/self/schedstat").exists(), "the system does not report waits for a core")
+    def test_a_row_that_shares_its_core_is_marked_and_not_stored(self):
+        core = {min(os.sched_getaffinity(0))}
+        pinned = {"preexec_fn": lambda: os.sched_setaffinity(0, core)}
+        for _ in range(3):
+            busy = self.enterContext(subprocess.Popen([sys.executable, "-c", "while True: pass"], **pinned))
+            self.addCleanup(busy.kill)
+        output = self.bench("--filter", "^floor/float/1e5", "--threads", 1, "--json", "results.json", **pinned)
+        self.assertRegex(output, r"floor/float/1e5 +disturbed\n")
+        self.assertNotIn("plain copy", output)
+        results = json.loads((self.folder / "results.json").read_text())
+        self.assertEqual((results["workloads"], results["disturbed"]), ([], ["floor/float/1e5"]))
