@@ -4,25 +4,26 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <future>
 #include <limits>
-#include <mutex>
+#include <map>
 #include <numbers>
 #include <span>
 
-#include "core/chunks.hpp"
-#include "core/dtypes.hpp"
-#include "properties/harness/checks.hpp"
-#include "properties/harness/values.hpp"
-#include "reference/ops.hpp"
+#include "reference/unary.hpp"
+#include "regression/unary_calls.hpp"
+#include "testing/random.hpp"
+#include "testing/tensors.hpp"
+#include "testing/tuning.hpp"
 
 namespace regression {
 namespace {
 
-using namespace harness;
+using namespace testbed;
 
-constexpr std::int64_t kBatch = 1 << 16;
+constexpr std::int64_t kBatch = 1 << 18;
 
-Bits sample(const Op& op, Type type, Random& random) {
+Bits sample(const UnaryOp& op, Type type, Random& random) {
   // Where formulas change their method, and where results leave the normal range.
   constexpr double kEdges[] = {0,
                                0.5,
@@ -56,10 +57,21 @@ Bits sample(const Op& op, Type type, Random& random) {
   }
 }
 
-template <class Word>
+template <class Wide>
+using Definition = Tensor<Wide> (*)(const Tensor<Wide>&);
+
+template <class Wide>
+Definition<Wide> definition_of(const UnaryOp& op) {
+#define REGRESSION_ROW(name, ...) {#name, reference::name<Wide>},
+  return std::map<std::string, Definition<Wide>>{TESTBED_UNARY_OPS(REGRESSION_ROW)}.at(op.name);
+#undef REGRESSION_ROW
+}
+
+// Elements are Words, and the reference computes in Wide.
+template <class Word, class Wide>
 class Sweep {
  public:
-  Sweep(const Op& op, Type type) : op_(op), function_(reference::unary(op.name)), type_(type) {}
+  Sweep(const UnaryOp& op, Type type) : op_(op), definition_(definition_of<Wide>(op)), type_(type) {}
 
   Accuracy run(std::int64_t inputs) {
     constexpr Bits kLast = std::numeric_limits<Word>::max();
@@ -70,77 +82,95 @@ class Sweep {
       x_.resize(static_cast<std::size_t>(std::min(kBatch, result_.inputs - done)));
       for (std::int64_t i = done; Word & bits : x_)
         bits = static_cast<Word>(all ? static_cast<Bits>(i++) : sample(op_, type_, random));
-      batch();
+      judge_on_all_threads(distinct_outputs());
     }
     return result_;
   }
 
  private:
+  using Outputs = std::vector<std::vector<std::byte>>;
+
   // The sweep of all floats spends its time here, so they skip the general conversions.
-  bool is_nan(Word bits) const {
-    return sizeof(Word) == 4 ? std::isnan(as_float(bits)) : std::isnan(value_of(type_, bits));
+  Wide widened(Word bits) const {
+    if constexpr (sizeof(Word) == sizeof(float)) return std::bit_cast<float>(bits);
+    return static_cast<Wide>(value_of(type_, bits));
   }
-  static float as_float(Word bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
-
-  Bits correctly_rounded(Word x) const {
-    if (sizeof(Word) != 4) return op_.ulp > 0 ? bits_of(type_, function_.exact(type_, x)) : function_.rounded(type_, x);
-    return std::bit_cast<std::uint32_t>(op_.ulp > 0 ? static_cast<float>(function_.in_double(as_float(x)))
-                                                    : function_.in_float(as_float(x)));
+  Word rounded(Wide value) const {
+    if constexpr (sizeof(Word) == sizeof(float)) return std::bit_cast<Word>(static_cast<float>(value));
+    return static_cast<Word>(bits_of(type_, value));
   }
+  bool same(Word a, Word b) const { return a == b || (std::isnan(widened(a)) && std::isnan(widened(b))); }
 
-  bool same(Word a, Word b) const { return a == b || (is_nan(a) && is_nan(b)); }
-
-  void batch() {
+  // The first path's, and those of the paths that differ from it.
+  Outputs distinct_outputs() const {
     in_.write(std::as_bytes(std::span(x_)));
-    const auto tensor = [&](const Memory& memory) {
-      return serrate::detail::Tensor{memory.data(),    0,  static_cast<serrate::detail::DType>(type_), 1,
-                                     {std::ssize(x_)}, {1}};
+    const auto region = [&](const Memory& memory) {
+      return Region{.data = memory.data(), .type = type_, .shape = {std::ssize(x_)}, .strides = {1}};
     };
-    const Call call{.op = op_.name};
-    std::vector<std::vector<std::byte>> outputs;
-    for (const serrate::detail::Path path : paths()) {
-      const Tuned tuned(path, 0, false);
-      op_.run({call, {tensor(in_)}, tensor(out_)});
+    Outputs outputs;
+    for (const Path& path : paths()) {
+      const Tuned tuned(path);
+      call_unary(op_.name, region(in_), region(out_));
       outputs.push_back(out_.read());
       if (outputs.size() > 1 && std::memcmp(outputs[0].data(), outputs.back().data(), x_.size() * sizeof(Word)) == 0)
         outputs.pop_back();
     }
-    constexpr std::int64_t kCost = 1000;
-    serrate::detail::for_each_chunk(host_exec(), "accuracy", std::ssize(x_), kCost,
-                                    [&](std::int64_t begin, std::int64_t end) { judge(outputs, begin, end); });
+    return outputs;
   }
 
-  void judge(const std::vector<std::vector<std::byte>>& outputs, std::int64_t begin, std::int64_t end) {
+  void judge_on_all_threads(const Outputs& outputs) {
+    const auto count = static_cast<std::size_t>(threads());
+    std::vector<std::future<Accuracy>> shares;
+    for (std::size_t i = 0; i < count; ++i) {
+      shares.push_back(std::async(std::launch::async, [&, i] {
+        return judge(outputs, x_.size() * i / count, x_.size() * (i + 1) / count);
+      }));
+    }
+    for (std::future<Accuracy>& share : shares) {
+      const Accuracy found = share.get();
+      result_.path_differences += found.path_differences;
+      if (found.worst_ulp <= result_.worst_ulp) continue;
+      result_.worst_ulp = found.worst_ulp;
+      result_.worst_input = found.worst_input;
+    }
+  }
+
+  Accuracy judge(const Outputs& outputs, std::size_t begin, std::size_t end) const {
+    auto inputs = Tensor<Wide>::from_shape({end - begin});
+    for (std::size_t i = begin; i < end; ++i) inputs.flat(i - begin) = widened(x_[i]);
+    const Tensor<Wide> results = definition_(inputs);
+
     Accuracy found;
-    for (std::int64_t i = begin; i < end; ++i) {
-      const Word x = x_[static_cast<std::size_t>(i)];
+    for (std::size_t i = begin; i < end; ++i) {
       const Word y = reinterpret_cast<const Word*>(outputs[0].data())[i];
       for (const auto& other : std::span(outputs).subspan(1))
         found.path_differences += same(y, reinterpret_cast<const Word*>(other.data())[i]) ? 0 : 1;
-      if (same(y, static_cast<Word>(correctly_rounded(x)))) continue;
-      const double error =
-          op_.ulp > 0 ? ulp_error(type_, y, function_.exact(type_, x)) : std::numeric_limits<double>::infinity();
-      if (error > found.worst_ulp) found = {0, error, x, found.path_differences};
+      const Wide exact = results.flat(i - begin);
+      if (same(y, rounded(exact))) continue;
+      const double error = op_.ulp > 0 ? ulp_error(type_, y, exact) : std::numeric_limits<double>::infinity();
+      if (error <= found.worst_ulp) continue;
+      found.worst_ulp = error;
+      found.worst_input = x_[i];
     }
-    const std::scoped_lock lock(mutex_);
-    result_.path_differences += found.path_differences;
-    if (found.worst_ulp > result_.worst_ulp)
-      result_ = {result_.inputs, found.worst_ulp, found.worst_input, result_.path_differences};
+    return found;
   }
 
-  const Op& op_;
-  const reference::Function& function_;
+  const UnaryOp& op_;
+  Definition<Wide> definition_;
   Type type_;
   std::vector<Word> x_;
   Memory in_{kBatch * sizeof(Word)}, out_{kBatch * sizeof(Word)};
-  std::mutex mutex_;
   Accuracy result_;
 };
 
 }  // namespace
 
-Accuracy sweep(const Op& op, Type type, std::int64_t inputs) {
-  return serrate::detail::with_word(size_of(type), [&]<class Word>(Word) { return Sweep<Word>(op, type).run(inputs); });
+Accuracy sweep(const UnaryOp& op, Type type, std::int64_t inputs) {
+  if (is_short_float(type)) return Sweep<std::uint16_t, double>(op, type).run(inputs);
+  if (type == Type::f32) return Sweep<std::uint32_t, double>(op, type).run(inputs);
+  // An exact double would be rounded twice in Real.
+  if (op.ulp == 0) return Sweep<std::uint64_t, double>(op, type).run(inputs);
+  return Sweep<std::uint64_t, Real>(op, type).run(inputs);
 }
 
 }  // namespace regression

@@ -4,8 +4,9 @@
 #include <CLI/CLI.hpp>
 
 #include "regression/accuracy.hpp"
+#include "testing/runtime.hpp"
 
-using namespace harness;
+using namespace testbed;
 
 int main(int argc, char** argv) try {
   RuntimeOptions options;
@@ -27,14 +28,14 @@ int main(int argc, char** argv) try {
   int swept = 0;
   int failures = 0;
   std::printf("%-11s %-9s %11s %10s  %s\n", "op", "type", "inputs", "worst ULP", "at");
-  for (const Op& op : ops()) {
-    if (op.family != "unary" || !std::regex_match(op.name, std::regex(filter))) continue;
+  for (const UnaryOp& op : unary_ops()) {
+    if (!std::regex_match(op.name, std::regex(filter))) continue;
     for (const Type type : {Type::f16, Type::bf16, Type::f32, Type::f64}) {
       const auto found = regression::sweep(op, type,
                                            type == Type::f64   ? doubles
                                            : type == Type::f32 ? floats
                                                                : 1 << 16);
-      std::printf("%-11s %-9s %11lld ", op.name.c_str(), name_of(type), static_cast<long long>(found.inputs));
+      std::printf("%-11s %-9s %11lld ", op.name, name_of(type), static_cast<long long>(found.inputs));
       if (found.worst_ulp == 0) {
         std::printf("%10s  all correctly rounded", op.ulp == 0 ? "exact" : "0.5");
       } else {

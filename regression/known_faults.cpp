@@ -1,155 +1,202 @@
 // Kinds of fault that users of similar libraries have reported. Each test names the report.
 
+#include <cmath>
+#include <functional>
 #include <limits>
 
 #include <gmock/gmock.h>
 
-#include <serrate/error.hpp>
+#include <serrate/serrate.hpp>
 
-#include "properties/harness/checks.hpp"
+#include "regression/unary_calls.hpp"
+#include "testing/literal.hpp"
 
-namespace harness {
+namespace regression {
 namespace {
 
-using Values = std::vector<long double>;
+using namespace testbed;
+using serrate::bfloat16;
+using serrate::Bounds;
+using serrate::half;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
-constexpr long double kNaN = std::numeric_limits<long double>::quiet_NaN();
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 
-Array floats(const Shape& shape, const Values& values) { return array_of(Type::f32, shape, values); }
-Array floats(const Values& values) { return floats({std::ssize(values)}, values); }
-Array integers(const Values& values) { return array_of(Type::i64, {std::ssize(values)}, values); }
-
-// The output's shape and type are those of the result.
-std::string gives(Call call, const Array& result) {
-  call.output.array = {result.type, result.shape};
-  return check_result(call, result);
+template <class T, class Exec>
+auto vector(GuardedIn<Exec>& memory, const Numbers& numbers) {
+  return input<T*>(memory, {std::ssize(numbers)}, numbers);
 }
 
-void expect_error(const Call& call, const std::string& words) {
-  EXPECT_EQ(check_refusal(call), "");
-  EXPECT_THAT([&] { Prepared(call).run(); }, ThrowsMessage<serrate::Error>(HasSubstr(words)));
+template <class Exec>
+serrate::Offsets lists(GuardedIn<Exec>& memory, const Numbers& entries) {
+  return {memory.exec, vector<std::int64_t>(memory, entries)};
 }
+
+// call(exec, memory) makes its arguments in `memory`. On each path its output is the numbers, and nothing else changes.
+template <class Call>
+void expect_output(const Numbers& numbers, const Call& call, const Tolerance& tolerance = {.any_nan = true}) {
+  for_each_path([&](const auto& exec) {
+    GuardedIn memory(exec);
+    call(exec, memory);
+    EXPECT_EQ(difference(memory, numbers, tolerance), "") << "on the " << current_path() << " path";
+  });
+}
+
+// On each path it throws with these words, and writes nothing.
+template <class Call>
+void expect_error(const std::string& words, const Call& call) {
+  for_each_path([&](const auto& exec) {
+    GuardedIn memory(exec);
+    EXPECT_EQ(fault_in_refusal(memory, [&] { call(exec, memory); }), "") << words;
+    EXPECT_THAT([&] { call(exec, memory); }, ThrowsMessage<serrate::Error>(HasSubstr(words)));
+  });
+}
+
+Array floats(const std::vector<long double>& values) { return array_of(Type::f32, {std::ssize(values)}, values); }
 
 // At every length up to 67, so that each value lands in a vector's body and in its tail.
-void expect_unary(const std::string& op, const Values& inputs, const Values& results) {
+void expect_unary(const std::string& op, const std::vector<long double>& inputs,
+                  const std::vector<long double>& results) {
   for (std::size_t length = 1; length <= 67; ++length) {
-    Values x;
-    Values y;
+    std::vector<long double> x;
+    std::vector<long double> y;
     for (std::size_t i = length; i < 2 * length; ++i) {
       x.push_back(inputs[i % inputs.size()]);
       y.push_back(results[i % inputs.size()]);
     }
-    ASSERT_EQ(gives({.op = op, .inputs = {{floats(x)}}}, floats(y)), "") << op << " at length " << length;
+    ASSERT_EQ(fault_in_unary(op, floats(x), floats(y)), "") << op << " at length " << length;
   }
 }
 
 TEST(KnownFault, EmptyBatch_Fbgemm3750) {
-  EXPECT_EQ(gives({.op = "from_lengths", .inputs = {{integers({})}}}, integers({0})), "");
-  Call call{.op = "jagged_to_dense",
-            .inputs = {{floats({0, 3}, {})}},
-            .offsets = {{integers({0})}},
-            .output = {floats({0, 2, 3}, {})}};
-  EXPECT_EQ(check_result(call, floats({0, 2, 3}, {})), "");
-  call.offsets = {{integers({})}};
-  expect_error(call, "offsets has no entry");
+  for_each_path([](const auto& exec) {
+    GuardedIn memory(exec);
+    EXPECT_EQ(entries_of(exec, serrate::Offsets::from_lengths(exec, vector<std::int64_t>(memory, {}))), Integers{0});
+  });
+  const auto pad = [](const Numbers& entries) {
+    return [=](const auto& exec, auto& memory) {
+      serrate::jagged_to_dense(exec, input<float**>(memory, {0, 3}, {}), lists(memory, entries),
+                               output<float***>(memory, {0, 2, 3}));
+    };
+  };
+  expect_output({}, pad({0}));
+  expect_error("offsets has no entry", pad({}));
 }
 
-TEST(KnownFault, AllListsEmpty_Fbgemm1187) {
-  const Call call{.op = "jagged_to_dense",
-                  .inputs = {{floats({})}},
-                  .offsets = {{integers({0, 0, 0})}},
-                  .scalar = bits_of(Type::f32, 7)};
-  EXPECT_EQ(gives(call, floats({2, 2}, {7, 7, 7, 7})), "");
+// Pads each list to two elements.
+auto pad_to_two(const Numbers& values, const Numbers& entries, float pad = 0) {
+  return [=](const auto& exec, auto& memory) {
+    serrate::jagged_to_dense(exec, vector<float>(memory, values), lists(memory, entries),
+                             output<float**>(memory, {std::ssize(entries) - 1, 2}), pad);
+  };
 }
+
+TEST(KnownFault, AllListsEmpty_Fbgemm1187) { expect_output({7, 7, 7, 7}, pad_to_two({}, {0, 0, 0}, 7)); }
 
 TEST(KnownFault, CorruptOffsets_Fbgemm5879) {
-  const auto with = [](const Values& offsets) {
-    return Call{.op = "jagged_to_dense",
-                .inputs = {{floats({1, 2, 3})}},
-                .offsets = {{integers(offsets)}},
-                .output = {{Type::f32, {std::ssize(offsets) - 1, 2}}}};
-  };
-  expect_error(with({0, 2, 1}), "entry 2 of offsets is 1, less than the 2 before it");
-  expect_error(with({0, 4}), "the last offset, entry 1, is 4, but values has 3 rows");
-  expect_error(with({0, -1}), "entry 1 of offsets is -1");
-  expect_error({.op = "from_lengths", .inputs = {{integers({2, -1})}}, .output = {{Type::i64, {3}}}},
-               "entry 1 of lengths is -1");
+  expect_error("entry 2 of offsets is 1, less than the 2 before it", pad_to_two({1, 2, 3}, {0, 2, 1}));
+  expect_error("the last offset, entry 1, is 4, but values has 3 rows", pad_to_two({1, 2, 3}, {0, 4}));
+  expect_error("entry 1 of offsets is -1", pad_to_two({1, 2, 3}, {0, -1}));
+  expect_error("entry 1 of lengths is -1", [](const auto& exec, auto& memory) {
+    serrate::Offsets::from_lengths(exec, vector<std::int64_t>(memory, {2, -1}));
+  });
 }
 
 TEST(KnownFault, ListLongerThanTheDenseOperand_Fbgemm1013) {
-  const auto with = [](const char* op, const Values& values) {
-    return Call{
-        .op = op, .inputs = {{floats(values)}, {floats({2, 2}, {10, 20, 30, 40})}}, .offsets = {{integers({0, 3, 4})}}};
+  expect_output({11, 22, 3, 34}, [](const auto& exec, auto& memory) {
+    serrate::jagged_add(exec, vector<float>(memory, {1, 2, 3, 4}), lists(memory, {0, 3, 4}),
+                        input<float**>(memory, {2, 2}, {10, 20, 30, 40}), output<float*>(memory, {4}));
+  });
+  const auto multiply = [](const Numbers& values) {
+    return [=](const auto& exec, auto& memory) {
+      serrate::jagged_mul(exec, vector<float>(memory, values), lists(memory, {0, 3, 4}),
+                          input<float**>(memory, {2, 2}, {10, 20, 30, 40}), output<float*>(memory, {4}));
+    };
   };
-  EXPECT_EQ(gives(with("jagged_add", {1, 2, 3, 4}), floats({11, 22, 3, 34})), "");
-  EXPECT_EQ(gives(with("jagged_mul", {1, 2, 3, 4}), floats({10, 40, 0, 120})), "");
-  EXPECT_EQ(gives(with("jagged_mul", {1, 2, kInfinity, 4}), floats({10, 40, kNaN, 120})), "");
+  expect_output({10, 40, 0, 120}, multiply({1, 2, 3, 4}));
+  expect_output({10, 40, kNaN, 120}, multiply({1, 2, kInfinity, 4}));
 }
 
 TEST(KnownFault, OffsetsThatStartAboveZero_Awkward1406) {
-  const Call call{
-      .op = "jagged_to_dense", .inputs = {{floats({9, 9, 1, 2, 3, 9})}}, .offsets = {{integers({2, 3, 5})}}};
-  EXPECT_EQ(gives(call, floats({2, 2}, {1, 0, 2, 3})), "");
+  expect_output({1, 0, 2, 3}, pad_to_two({9, 9, 1, 2, 3, 9}, {2, 3, 5}));
 }
 
 TEST(KnownFault, OutputUnwrittenForAnEmptyGroup_PyTorch31421) {
-  const Call call{.op = "jagged_jagged_bmm",
-                  .inputs = {{floats({2, 1}, {1, 2})}, {floats({2, 1}, {3, 4})}},
-                  .offsets = {{integers({0, 0, 2})}}};
-  EXPECT_EQ(gives(call, floats({2, 1, 1}, {0, 11})), "");
+  expect_output({0, 11}, [](const auto& exec, auto& memory) {
+    serrate::jagged_jagged_bmm(exec, input<float**>(memory, {2, 1}, {1, 2}), input<float**>(memory, {2, 1}, {3, 4}),
+                               lists(memory, {0, 0, 2}), output<float***>(memory, {2, 1, 1}));
+  });
+}
+
+template <class Data, class Exec>
+auto ones(GuardedIn<Exec>& memory, const Shape& shape) {
+  return input<Data>(memory, shape, Numbers(count(shape), 1));
 }
 
 TEST(KnownFault, SixteenBitAccumulator_PyTorch83863_NumPy15785) {
-  const auto ones = [](Type type, const Shape& shape) {
-    return Argument{array_of(type, shape, Values(count(shape), 1))};
-  };
-  const Array sum = array_of(Type::f16, {1}, {2500});
-  EXPECT_EQ(gives({.op = "sum", .inputs = {ones(Type::f16, {2500})}}, sum), "");
-  EXPECT_EQ(gives({.op = "jagged_sum", .inputs = {ones(Type::f16, {2500})}, .offsets = {{integers({0, 2500})}}}, sum),
-            "");
-  EXPECT_EQ(gives({.op = "jagged_dense_bmm",
-                   .inputs = {ones(Type::bf16, {1, 300}), ones(Type::bf16, {1, 300, 2})},
-                   .offsets = {{integers({0, 1})}}},
-                  array_of(Type::bf16, {1, 2}, {300, 300})),
-            "");
-  EXPECT_EQ(gives({.op = "jagged_jagged_bmm",
-                   .inputs = {ones(Type::bf16, {300, 1}), ones(Type::bf16, {300, 1})},
-                   .offsets = {{integers({0, 300})}}},
-                  array_of(Type::bf16, {1, 1, 1}, {300})),
-            "");
+  expect_output({2500}, [](const auto& exec, auto& memory) {
+    serrate::sum(exec, ones<half*>(memory, {2500}), output<half*>(memory, {1}), {.axis = 0});
+  });
+  expect_output({2500}, [](const auto& exec, auto& memory) {
+    serrate::jagged_sum(exec, ones<half*>(memory, {2500}), lists(memory, {0, 2500}), output<half*>(memory, {1}));
+  });
+  expect_output({300, 300}, [](const auto& exec, auto& memory) {
+    serrate::jagged_dense_bmm(exec, ones<bfloat16**>(memory, {1, 300}), lists(memory, {0, 1}),
+                              ones<bfloat16***>(memory, {1, 300, 2}), output<bfloat16**>(memory, {1, 2}));
+  });
+  expect_output({300}, [](const auto& exec, auto& memory) {
+    serrate::jagged_jagged_bmm(exec, ones<bfloat16**>(memory, {300, 1}), ones<bfloat16**>(memory, {300, 1}),
+                               lists(memory, {0, 300}), output<bfloat16***>(memory, {1, 1, 1}));
+  });
 }
 
 TEST(KnownFault, SoftmaxFarFromZero_Kokkos1048) {
-  const Call call{.op = "jagged_softmax",
-                  .inputs = {{floats({-300, -301, 500, 499, -kInfinity, 0, -kInfinity, -kInfinity})}},
-                  .offsets = {{integers({0, 2, 2, 4, 6, 8})}}};
-  EXPECT_EQ(gives(call, floats({0.7310586, 0.2689414, 0.7310586, 0.2689414, 0, 1, kNaN, kNaN})), "");
+  const long double high = 1 / (1 + std::exp(-1.0L));
+  const long double low = 1 - high;
+  const long double error = 20 * Precision(Type::f32).unit;  // the manual's bound for the larger of two elements
+  const auto softmax = [](const auto& exec, auto& memory) {
+    serrate::jagged_softmax(exec, vector<float>(memory, {-300, -301, 500, 499, -kInfinity, 0, -kInfinity, -kInfinity}),
+                            lists(memory, {0, 2, 2, 4, 6, 8}), output<float*>(memory, {8}));
+  };
+  expect_output({high, low, high, low, 0, 1, kNaN, kNaN}, softmax,
+                {.any_nan = true, .slack = {high * error, low * error, high * error, low * error, 0, 0, 0, 0}});
 }
 
 TEST(KnownFault, SumDependsOnAxisAndThreads_NumPy22956) {
-  Values x(std::size_t{2} * 4097, 1);
-  x[0] = x[1] = 0x1p24;
-  for (const Shape& strides : {Shape{2, 1}, Shape{1, 4097}}) {
-    const Call call{.op = "sum", .inputs = {{floats({4097, 2}, x), strides}}, .output = {{Type::f32, {2}}}};
-    EXPECT_EQ(check_result(call, floats({16781312, 16781312})), "");
-    EXPECT_NE(check_result(call, floats({16777216, 16777216})), "") << "the bound must exclude a plain loop's sum";
-    EXPECT_EQ(check_thread_independence(call), "");
+  constexpr std::int64_t kRows = 4097;
+  constexpr float kFirst = 0x1p24;
+  constexpr float kTotal = kFirst + (kRows - 1);
+  Numbers x(2 * kRows, 1);
+  x[0] = x[1] = kFirst;
+  const long double slack = Terms{.precision = Precision(Type::f32), .count = kRows, .magnitude = kTotal}.slack_of_sum();
+  ASSERT_LT(kFirst, kTotal - slack) << "the bound must exclude a plain loop's sum";
+
+  for (const Shape& strides : {Shape{2, 1}, Shape{1, kRows}}) {
+    for_each_path([&](const auto& exec) {
+      SameBits same_bits;
+      for (const int chunks : {0, 5}) {
+        const Tuned tuned(current_path(), {.chunks = chunks});
+        GuardedIn memory(exec);
+        serrate::sum(exec, input<float**>(memory, {kRows, 2}, x, {.strides = strides}), output<float*>(memory, {2}),
+                     {.axis = 0});
+        EXPECT_EQ(difference(memory, {kTotal, kTotal}, {.slack = {slack, slack}}), "");
+        EXPECT_EQ(same_bits.difference(memory.read().output), "");
+      }
+    });
   }
 }
 
 TEST(KnownFault, LocalIndexReadsTheNextList) {
-  const auto with = [](long double position) {
-    return Call{.op = "jagged_take",
-                .inputs = {{floats({1, 2, 3})}, {integers({position, -1})}},
-                .offsets = {{integers({0, 2, 3})}},
-                .output = {{Type::f32, {2}}},
-                .scalar = bits_of(Type::f32, 9)};
+  const auto take = [](int position) {
+    return [=](const auto& exec, auto& memory) {
+      serrate::jagged_take(exec, vector<float>(memory, {1, 2, 3}), lists(memory, {0, 2, 3}),
+                           vector<std::int64_t>(memory, {position, -1}), output<float*>(memory, {2}), 9);
+    };
   };
-  EXPECT_EQ(gives(with(1), floats({2, 9})), "");
-  expect_error(with(2), "index 2 at position 0 of indices is outside list 0, which has length 2");
+  expect_output({2, 9}, take(1));
+  expect_error("index 2 at position 0 of indices is outside list 0, which has length 2", take(2));
 }
 
 TEST(KnownFault, Ties_PyTorch16498) {
@@ -176,18 +223,17 @@ TEST(KnownFault, EarlyOverflow_Sleef461) {
 }
 
 TEST(KnownFault, LargeArgumentPathIgnoresTheStride_NumPy16572) {
-  EXPECT_EQ(gives({.op = "sin", .inputs = {{floats({1, 1e6, 2}), {2}}}}, floats({0.84147096, -0.3499935, 0.9092974})),
+  EXPECT_EQ(fault_in_unary("sin", floats({1, 1e6, 2}), floats({0.84147096, -0.3499935, 0.9092974}), {.strides = {2}}),
             "");
 }
 
 TEST(KnownFault, ResultDependsOnNeighbours_Sleef444) {
-  const auto cosines = [](const Values& x) {
-    const Call call{
-        .op = "cos", .inputs = {{array_of(Type::f64, {std::ssize(x)}, x)}}, .output = {{Type::f64, {std::ssize(x)}}}};
-    EXPECT_EQ(check_agreement(call), "");
-    const Prepared prepared(call);
-    prepared.run();
-    return prepared.read_output().bits;
+  const auto cosines = [](const std::vector<long double>& values) {
+    const Array x = array_of(Type::f64, {std::ssize(values)}, values);
+    EXPECT_EQ(fault_in_unary("cos", x), "");
+    Guarded memory;
+    call_unary("cos", memory.add_input(x), memory.add_output({x.type, x.shape}));
+    return memory.read().output.bits;
   };
   EXPECT_EQ(cosines({0.3})[0], cosines({0.3, 1e22})[0]);
   EXPECT_EQ(cosines({0.3, 1e22})[1], bits_of(Type::f64, 0.523214785395139));
@@ -196,50 +242,56 @@ TEST(KnownFault, ResultDependsOnNeighbours_Sleef444) {
 TEST(KnownFault, SqrtOffByOneUlp_PyTorch31250) { expect_unary("sqrt", {19, 34}, {0x1.16f834p+2, 0x1.752e5p+2}); }
 
 TEST(KnownFault, Overlap_PyTorch17935_NumPy9293) {
-  expect_error({.op = "sqrt", .inputs = {{floats({1, 4, 9})}}, .output = {{Type::f32, {3}}, {}, 1}, .output_inside = 0},
-               "out overlaps x");
-  expect_error({.op = "take",
-                .inputs = {{floats({1, 4, 9})}, {integers({2, 1, 0})}},
-                .output = {{Type::f32, {3}}},
-                .output_inside = 0},
-               "out overlaps x");
+  expect_error("out overlaps x", [](const auto& exec, auto& memory) {
+    const auto x = input<float*>(memory, {3}, {1, 4, 9}, {}, Guarded::kGuardBytes);
+    serrate::sqrt(exec, x, output_inside<float*>(memory, x, {3}, {.offset = 1}));
+  });
+  expect_error("out overlaps x", [](const auto& exec, auto& memory) {
+    const auto x = vector<float>(memory, {1, 4, 9});
+    serrate::take(exec, x, vector<std::int64_t>(memory, {2, 1, 0}), output_inside<float*>(memory, x, {3}));
+  });
 }
 
 TEST(KnownFault, BadIndexWrapsSilently_PyTorch196106) {
-  for (const char* op : {"take", "take_along_axis"}) {
-    const auto with = [&](const Values& indices) {
-      return Call{.op = op,
-                  .inputs = {{floats({5, 6, 7, 8})}, {integers(indices)}},
-                  .output = {{Type::f32, {std::ssize(indices)}}}};
+  for (const bool along_axis : {false, true}) {
+    const auto take = [=](const Numbers& numbers) {
+      return [=](const auto& exec, auto& memory) {
+        const auto x = vector<float>(memory, {5, 6, 7, 8});
+        const auto indices = vector<std::int64_t>(memory, numbers);
+        const auto out = output<float*>(memory, {std::ssize(numbers)});
+        if (along_axis) {
+          serrate::take_along_axis(exec, x, indices, out);
+        } else {
+          serrate::take(exec, x, indices, out);
+        }
+      };
     };
-    EXPECT_EQ(gives(with({-1, -4}), floats({8, 5})), "");
-    expect_error(with({4}), "index 4 at position (0)");
-    expect_error(with({0, -5, 9}), "index -5 at position (1)");
+    expect_output({8, 5}, take({-1, -4}));
+    expect_error("index 4 at position (0)", take({4}));
+    expect_error("index -5 at position (1)", take({0, -5, 9}));
   }
 }
 
 TEST(KnownFault, TakeFromAnEmptyAxis_NumPy11677) {
   for (const Bounds bounds : {Bounds::check, Bounds::wrap, Bounds::clip}) {
-    const auto with = [&](const Values& indices) {
-      return Call{.op = "take",
-                  .inputs = {{floats({2, 0}, {})}, {integers(indices)}},
-                  .output = {{Type::f32, {2, std::ssize(indices)}}},
-                  .axis = 1,
-                  .bounds = bounds};
+    const auto take = [=](const Numbers& indices) {
+      return [=](const auto& exec, auto& memory) {
+        serrate::take(exec, input<float**>(memory, {2, 0}, {}), vector<std::int64_t>(memory, indices),
+                      output<float**>(memory, {2, std::ssize(indices)}), {.axis = 1, .bounds = bounds});
+      };
     };
-    expect_error(with({0}), "which is empty");
-    EXPECT_EQ(gives(with({}), floats({2, 0}, {})), "");
+    expect_error("which is empty", take({0}));
+    expect_output({}, take({}));
   }
 }
 
 // FBGEMM rounds after each addition, and gets 2048.
 TEST(KnownFault, SixteenBitSumRoundedTwice) {
-  const Array one = array_of(Type::f16, {1, 1}, {1});
-  const Call call{.op = "jagged_add_two",
-                  .inputs = {{array_of(Type::f16, {1}, {2048})}, {one}, {one}},
-                  .offsets = {{integers({0, 1})}}};
-  EXPECT_EQ(gives(call, array_of(Type::f16, {1}, {2050})), "");
+  expect_output({2050}, [](const auto& exec, auto& memory) {
+    serrate::jagged_add(exec, vector<half>(memory, {2048}), lists(memory, {0, 1}), ones<half**>(memory, {1, 1}),
+                        ones<half**>(memory, {1, 1}), output<half*>(memory, {1}));
+  });
 }
 
 }  // namespace
-}  // namespace harness
+}  // namespace regression

@@ -3,15 +3,15 @@
 #include <gtest/gtest.h>
 #include <CLI/CLI.hpp>
 
-#include "properties/harness/runtime.hpp"
+#include "testing/runtime.hpp"
 
 int main(int argc, char** argv) try {
   testing::InitGoogleTest(&argc, argv);
-  harness::RuntimeOptions options;
+  testbed::RuntimeOptions options;
   CLI::App app("Serrate's literal test cases. GoogleTest's options work too.");
   options.add_to(app);
   CLI11_PARSE(app, argc, argv);
-  const harness::Runtime runtime(options);
+  const testbed::Runtime runtime(options);
   const int status = RUN_ALL_TESTS();
   return testing::UnitTest::GetInstance()->test_to_run_count() > 0 ? status : 1;
 } catch (const std::exception& error) {

@@ -6,7 +6,7 @@ It needs numpy and gmpy2.
 
 from collections.abc import Callable
 from functools import partial
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, pairwise, product
 from typing import Any, TypeAlias
 
 import gmpy2
@@ -76,8 +76,9 @@ def literal(array: Array, name: str | None = None) -> str:
 
 
 def pin(op: str, inputs: list[Array], result: Array, options: str = "", name: str | None = None) -> None:
-    arguments = braces(braces([literal(array, name)]) for array in inputs)
-    print(f'{{{{.op = "{op}", .inputs = {arguments}{options}}}, {literal(result, name)}}},')
+    """Prints one Pinned. The options are its further fields, in their order."""
+    arguments = braces(literal(array, name) for array in inputs)
+    print(f'{{.op = "{op}", .inputs = {arguments}, .result = {literal(result, name)}{options}}},')
 
 
 def stored(numbers: list[Any], name: str) -> Array:
@@ -99,7 +100,7 @@ def pin_unary() -> None:
 def pin_dense() -> None:
     x = np.arange(12, dtype=np.int16).reshape(2, 3, 2)
     mask = np.array([[2], [0], [255]], dtype=np.uint8)
-    pin("masked_fill", [x, mask], np.where(mask != 0, np.int16(77), x), ", .scalar = 77")
+    pin("masked_fill", [x, mask], np.where(mask != 0, np.int16(77), x), ", .fill = 77")
     near, far = np.array([[-1, 0], [1, -2]], dtype=np.int32), np.array([-7, -1, 2, 9])
     for axis in (0, 1, -1):
         pin("take", [x, near], np.take(x, near, axis), f", .axis = {axis}")
@@ -112,7 +113,6 @@ def pin_dense() -> None:
 def pin_jagged() -> None:
     """Two levels, both cut, by NumPy's fancy indexing."""
     outer, inner = np.array([0, 3, 3, 4]), np.array([0, 1, 4, 5, 7], dtype=np.int32)
-    pin("from_lengths", [np.diff(inner)], inner.astype(np.int64))
     offsets = with_offsets(outer, inner)
     leaf = np.repeat(np.arange(4), np.diff(inner))
     top = np.repeat(np.arange(3), np.diff(outer))[leaf]
@@ -130,7 +130,7 @@ def pin_jagged() -> None:
         pin("dense_to_jagged", [dense], packed, offsets)
         pin("jagged_add", [values, dense], values + packed, offsets)
         pin("jagged_mul", [values, dense], values * packed, offsets)
-        pin("jagged_add_two", [values, dense, dense], (values.astype(wide) + packed + packed).astype(dtype), offsets)
+        pin("jagged_add", [values, dense, dense], (values.astype(wide) + packed + packed).astype(dtype), offsets)
         pin("jagged_add_to_dense", [values, dense], padded + dense, offsets)
 
 
@@ -145,14 +145,18 @@ def pin_arithmetic() -> None:
                 pin(op, [a, b], getattr(np, names.get(op, op))(a, b))
         pin("clamp", [a, b, b + b], np.clip(a, b, b + b))
     mask = np.array([2, 0, 255], dtype=np.uint8)
-    pin("where", [a, b, mask], np.where(mask, a, b))
+    pin("where", [mask, a, b], np.where(mask, a, b))
     pin("logical_not", [mask], np.logical_not(mask))
     for op in ("logical_and", "logical_or"):
         pin(op, [mask[:, None], mask], getattr(np, op)(mask[:, None], mask))
-    # NumPy leaves floats outside an integer type undefined; public_api.cpp pins those.
     for source in (np.array([-2.7, 0.0, 1 + 2**-11 + 2**-40, 30000.5]), np.array([-1, 0, 2**24 + 1, 2**40 + 70000])):
         for target in (np.bool_, np.int16, np.int32, np.float16, np.float32):
             pin("cast", [source], source.astype(target))
+    # NumPy's own conversion of a float outside the integer type is undefined.
+    outside = np.array([np.nan, -np.inf, -32768.9, 32767.9, 1e10])
+    pin("cast", [outside], np.clip(np.nan_to_num(outside), -(2**15), 2**15 - 1).astype(np.int16))
+    edges = np.array([65519.99, 65520, -1e-9, 2**-25, 3 * 2**-25, 1 + 2**-11])
+    pin("cast", [edges], edges.astype(np.float16))
 
 
 def pin_reductions() -> None:
@@ -160,20 +164,28 @@ def pin_reductions() -> None:
     for op in REDUCTIONS:
         values = x > 2 if op in ("any", "all") else x
         pin(op, [values], getattr(np, op)(values, 1), ", .axis = 1")
-        pin(op, [values[1]], getattr(np, op)(values[1], keepdims=True), ", .variant = true")
+        pin(op, [values[1]], getattr(np, op)(values[1]))
     large = np.full(3, 2**31 - 1, np.int32)
-    pin("sum", [large], large.sum(keepdims=True))
+    pin("sum", [large], np.array(large.sum()), ", .axis = 0")
     indices, values = np.array([[2, -1], [0, 0]]), np.array([[10, 20], [30, 40]], dtype=np.int32)
     before = np.arange(6, dtype=np.int32).reshape(2, 3)
     put, added = before.copy(), before.copy()
     np.put_along_axis(put, indices, values, 1)
     np.add.at(added, (slice(None), indices[0]), values)
-    pin("put_along_axis", [values, indices], put, f", .output = {{{literal(before)}}}, .axis = 1")
-    pin("index_add", [values, indices[0]], added, f", .output = {{{literal(before)}}}, .axis = 1")
+    pin("put_along_axis", [values, indices], put, f", .out_before = {literal(before)}, .axis = 1")
+    pin("index_add", [values, indices[0]], added, f", .out_before = {literal(before)}, .axis = 1")
 
 
 def with_offsets(*levels: Array) -> str:
-    return ", .offsets = " + braces(braces([literal(level)]) for level in levels)
+    return ", .offsets = " + braces(literal(level) for level in levels)
+
+
+def with_new_lists(lists: list[Any]) -> str:
+    return ", .new_offsets = " + braces(np.cumsum([0, *map(len, lists)]))
+
+
+def narrowed(array: Array) -> Array:
+    return array.astype(np.float32) if array.dtype == np.float64 else array
 
 
 def pin_lists() -> None:
@@ -186,8 +198,7 @@ def pin_lists() -> None:
 
     def pin_each(op: str, inputs: list[Array], result: Callable[[int, slice], Any], options: str = "") -> None:
         joined = np.concatenate([result(i, rows) for i, rows in enumerate(parts)])
-        narrow = [array.astype(np.float32) if array.dtype == np.float64 else array for array in [*inputs, joined]]
-        pin(op, narrow[:-1], narrow[-1], lists + options)
+        pin(op, [narrowed(array) for array in inputs], narrowed(joined), lists + options)
 
     def softmax(rows: slice) -> Any:
         return np.exp(x[rows]) / np.exp(x[rows]).sum(0)
@@ -201,7 +212,8 @@ def pin_lists() -> None:
     pin_each("jagged_softmax_backward", [x, y], lambda _, rows: (y[rows] - (x[rows] * y[rows]).sum(0)) * x[rows])
     ids = np.array([5, -1, 0, 2, 2, 1])
     pin_each("jagged_pool", [x, y[:, 0]], lambda _, rows: [y[rows, 0] @ x[rows]])
-    pin_each("embedding_bag", [x, ids], lambda _, rows: [x[ids[rows]].mean(0)], ", .variant = true")
+    pin_each("embedding_bag", [x, ids], lambda _, rows: [x[ids[rows]].mean(0)], ", .mean = true")
+    pin_each("embedding_bag", [x, ids, y[:, 0]], lambda _, rows: [y[rows, 0] @ x[ids[rows]]])
     pin_each("jagged_dot", [x, y[:3]], lambda i, rows: x[rows] @ y[i])
     pin_each("embedding_dot", [x, ids, y[:3]], lambda i, rows: x[ids[rows]] @ y[i])
     pin_each("jagged_dense_bmm", [x, matrices], lambda i, rows: x[rows] @ matrices[i])
@@ -213,29 +225,93 @@ def pin_lists() -> None:
     keys = np.array([3, np.nan, 3, 1, 0.0, -0.0])
     pin_each("jagged_sort", [keys], lambda _, rows: np.sort(keys[rows], kind="stable"))
     pin_each("jagged_argsort", [keys], lambda _, rows: np.argsort(keys[rows], kind="stable"))
-    pin_each("jagged_top_k", [x[:, 1]], lambda _, rows: -np.sort(-x[rows, 1])[:2], ", .variant = true, .length = 2")
-    pin_each("jagged_filter", [x, keys > 0], lambda _, rows: x[rows][keys[rows] > 0])
-    pin_each("jagged_window", [x, np.full(3, -2)], lambda _, rows: x[rows][-2:], ", .length = 2")
-    choice = np.array([2, 0, 2])
-    pin_each("jagged_select", [x, choice], lambda i, _: x[parts[choice[i]]])
-
-    rows = np.concatenate([np.arange(6)[parts[i]] for i in choice])
-    added = ids.copy()
-    np.add.at(added, rows, np.arange(7))
-    pin("jagged_index_add", [np.arange(7), choice], added, f"{lists}, .output = {{{literal(ids)}}}")
-    other = np.array([1, 2, 2, 4])
-    both = list(zip(pairwise(ends), pairwise(other), strict=True))
-    joined = np.concatenate([part for a, b in both for part in (ids[slice(*a)], -ids[slice(*b)])])
-    pin("jagged_concat", [ids, -ids], joined, with_offsets(ends, other))
-    pin("jagged_pairs", [], np.array([pair for a, _ in both for pair in combinations(range(*a), 2)]).T, lists)
-    crossed = [pair for a, b in both for pair in product(range(*a), range(*b))]
-    pin("jagged_cross", [], np.array(crossed).T, with_offsets(ends, other))
-    cuts = [int(np.abs(ends - share).argmin()) for share in (0, 2, 4, 6)]
-    pin(
-        "jagged_partition", [], np.array([[a, b, ends[a], ends[b]] for a, b in pairwise(cuts)]), f"{lists}, .length = 3"
-    )
+    descending = ", .descending = true"
+    pin_each("jagged_sort", [x[:, 0]], lambda _, rows: -np.sort(-x[rows, 0]), descending)
+    pin_each("jagged_argsort", [x[:, 0]], lambda _, rows: np.argsort(-x[rows, 0], kind="stable"), descending)
     padded = np.stack([np.pad(ids[rows][-2:], (2 - len(ids[rows][-2:]), 0)) for rows in parts])
-    pin("jagged_to_dense", [ids], padded, f"{lists}, .padding = {{serrate::Side::left, serrate::Keep::tail}}")
+    pin("jagged_to_dense", [ids], padded, f"{lists}, .padding = {{Side::left, Keep::tail}}")
+    positions = [[2, 0, 2], [], [1]]
+    taken = np.concatenate([x[rows][chosen] for rows, chosen in zip(parts, positions, strict=True)])
+    index_lists = np.cumsum([0, *map(len, positions)])
+    pin("jagged_take", [narrowed(x), np.array([2, 0, 2, 1])], narrowed(taken), with_offsets(ends, index_lists))
+
+
+def pin_selections() -> None:
+    """Each plan is pinned by its new lists, and by what jagged_apply makes of the first input."""
+    ends, other = np.array([0, 3, 4, 6]), np.array([1, 2, 2, 4])
+    lists = with_offsets(ends)
+    x = np.array([[3, -1], [0.5, 7], [3, 2], [-2, 0.25], [1, 1], [-4, 1.5]], dtype=np.float32)
+    parts = np.split(x, ends[1:-1])
+
+    def pin_plan(op: str, inputs: list[Array], new_lists: list[Array], options: str = "") -> None:
+        pin(op, inputs, np.concatenate(new_lists), lists + with_new_lists(new_lists) + options)
+
+    two, choice, mask = ", .length = 2", np.array([2, 0, 2]), np.array([True, False, True])
+    pin_plan("jagged_top_k", [x[:, 1]], [-np.sort(-part[:, 1])[:2] for part in parts], two + ", .descending = true")
+    pin_plan("jagged_top_k", [x[:, 1]], [np.sort(part[:, 1])[:2] for part in parts], two)
+    pin_plan("jagged_filter", [x, x[:, 0] > 0.5], [part[part[:, 0] > 0.5] for part in parts])
+    pin_plan("jagged_window", [x, np.full(3, -2)], [part[-2:] for part in parts], two)
+    pin_plan("jagged_window", [x, np.full(3, 1)], [part[1:3] for part in parts], two)
+    pin_plan("jagged_head", [x], [part[:2] for part in parts], two)
+    pin_plan("jagged_tail", [x], [part[-2:] for part in parts], two)
+    pin_plan("jagged_select", [x, choice], [parts[i] for i in choice])
+    pin_plan("jagged_select", [x, mask], [parts[i] for i in np.flatnonzero(mask)])
+
+    ids = np.array([5, -1, 0, 2, 2, 1])
+    added = ids.copy()
+    np.add.at(added, np.concatenate([np.arange(ends[i], ends[i + 1]) for i in choice]), np.arange(7))
+    pin("jagged_index_add", [np.arange(7), choice], added, f"{lists}, .out_before = {literal(ids)}")
+    both = list(zip(pairwise(ends), pairwise(other), strict=True))
+    joined = [np.concatenate([ids[slice(*a)], -ids[slice(*b)]]) for a, b in both]
+    pin("jagged_concat", [ids, -ids], np.concatenate(joined), with_offsets(ends, other) + with_new_lists(joined))
+    pairs = [list(combinations(range(*a), 2)) for a, _ in both]
+    pin("jagged_pairs", [], np.array(list(chain(*pairs))).T, lists + with_new_lists(pairs))
+    crossed = [list(product(range(*a), range(*b))) for a, b in both]
+    pin("jagged_cross", [], np.array(list(chain(*crossed))).T, with_offsets(ends, other) + with_new_lists(crossed))
+
+
+def pin_offsets() -> None:
+    inner = np.array([0, 1, 4, 5, 7], dtype=np.int32)
+    pin("from_lengths", [np.diff(inner)], inner.astype(np.int64))
+    ends = np.array([0, 3, 4, 6])
+    cuts = [int(np.abs(ends - share).argmin()) for share in (0, 2, 4, 6)]
+    parts = np.array([[a, b, ends[a], ends[b]] for a, b in pairwise(cuts)])
+    pin("jagged_partition", [], parts, f"{with_offsets(ends)}, .length = 3")
+    ends = np.array([2, 5, 5, 9, 10])
+    for op in ("offsets", "trusted"):
+        pin(op, [], np.array([ends[0], ends[-1], np.diff(ends).max()]), with_offsets(ends))
+    pin("slice", [np.array([1, 3])], ends[1:4], with_offsets(ends))
+    # Each row's number of visits, list and position.
+    rows = np.arange(ends[0], ends[-1])
+    owners = np.searchsorted(ends, rows, side="right") - 1
+    visits = np.stack([np.ones_like(rows), owners, rows - ends[owners]], axis=1)
+    pin("jagged_for_each", [], np.pad(visits, ((ends[0], 0), (0, 0))), with_offsets(ends))
+
+
+def pin_edges() -> None:
+    """Empty lists, lists that start above row 0, and values that overflow or round where a plain loop would."""
+    x, ends = np.array([9, 9, 1, 2, 3, 9], dtype=np.float32), np.array([2, 3, 3, 5])
+    lists, parts = with_offsets(ends), [x[first:last] for first, last in pairwise(ends)]
+    padded = np.stack([np.pad(part, (0, 2 - len(part)), constant_values=7) for part in parts])
+    pin("jagged_to_dense", [x], padded, f"{lists}, .fill = 7")
+    for op, identity in (("sum", 0), ("min", np.inf), ("max", -np.inf)):
+        pin(f"jagged_{op}", [x], np.array([getattr(np, op)(part, initial=identity) for part in parts]), lists)
+    outer = np.array([[[part @ part]] for part in parts])
+    pin("jagged_jagged_bmm", [x[:, None], x[:, None]], outer, lists)
+
+    far = np.array([[-300, -301], [500, 499], [-np.inf, 0], [-np.inf, -np.inf]])
+    powers = np.exp(far - far.max(1, keepdims=True))
+    shares = powers / powers.sum(1, keepdims=True)
+    pin("jagged_softmax", [narrowed(far.ravel())], narrowed(shares.ravel()), with_offsets(np.array([0, 2, 2, 4, 6, 8])))
+
+    one_list = with_offsets(np.array([0, 2]))
+    values, dense = np.array([2, np.inf], dtype=np.float32), np.array([[10]], dtype=np.float32)
+    pin("jagged_mul", [values, dense], values * np.pad(dense[0], (0, 1)), one_list)
+    halves, ones = np.full(2, 2048, np.float16), np.ones((1, 2), np.float16)
+    pin("jagged_add", [halves, ones, ones], (halves.astype(np.float32) + 1 + 1).astype(np.float16), one_list)
+    # Rounded to long double first, this sum would become a tie.
+    a, b = np.array([[1.0]]), np.array([2**-53 + 2**-100])
+    pin("add", [a, b], a + b)
 
 
 if __name__ == "__main__":
@@ -248,3 +324,6 @@ if __name__ == "__main__":
     pin_arithmetic()
     pin_reductions()
     pin_lists()
+    pin_selections()
+    pin_offsets()
+    pin_edges()

@@ -6,30 +6,32 @@
 
 #include <gtest/gtest.h>
 
-#include "properties/harness/checks.hpp"
+#include "regression/unary_calls.hpp"
+#include "testing/tuning.hpp"
 
-namespace harness {
+namespace regression {
 namespace {
 
-Call sine_of(const std::vector<long double>& values) {
-  const Array x = array_of(Type::f16, {std::ssize(values)}, values);
-  return {.op = "sin", .inputs = {{x}}, .output = {x}};
-}
+using namespace testbed;
+
+Array halves(const std::vector<long double>& values) { return array_of(Type::f16, {std::ssize(values)}, values); }
 
 std::string after_a_first_call_that_rounds_upward() {
-  for (const serrate::detail::Path path : paths()) {
-    const Tuned tuned(path, 0, false);
-    Prepared first(sine_of({1}));
+  for (const Path& path : paths()) {
+    const Tuned tuned(path);
+    Guarded memory;
+    const Region x = memory.add_input(halves({1}));
+    const Region out = memory.add_output(halves({0}));
     std::feclearexcept(FE_ALL_EXCEPT);
     std::fesetround(FE_UPWARD);
-    first.run();
+    call_unary("sin", x, out);
     if (std::fetestexcept(FE_INVALID) != 0) return "an input that was not passed raised a flag";
     if (std::fegetround() != FE_UPWARD) return "the rounding mode was lost";
     std::fesetround(FE_TONEAREST);
   }
   std::vector<long double> values;
   for (int i = 0; i < 1000; ++i) values.push_back(i / 64.0L);
-  return check_agreement(sine_of(values));
+  return fault_in_unary("sin", halves(values));
 }
 
 TEST(ResultTable, IsBuiltApartFromTheCallersFloatingPointEnvironment) {
@@ -38,4 +40,4 @@ TEST(ResultTable, IsBuiltApartFromTheCallersFloatingPointEnvironment) {
 }
 
 }  // namespace
-}  // namespace harness
+}  // namespace regression

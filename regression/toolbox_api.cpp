@@ -229,7 +229,7 @@ TEST_F(Toolbox, ForEachMeetsEachElementOnce) {
   serrate::mul(exec, list, 1000, list);
   serrate::add(exec, list, expected, expected);
   for (int chunks = 0; chunks < 8; ++chunks) {
-    const harness::Tuned tuned(harness::paths()[0], chunks, false);
+    const testbed::Tuned tuned(testbed::paths()[0], {.chunks = chunks});
     EXPECT_EQ(written<Index>(833, [&](const auto& out) { serrate::jagged_for_each(exec, skewed, Describe{out}); }),
               values_of(expected));
   }

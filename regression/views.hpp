@@ -6,7 +6,9 @@
 
 #include <serrate/serrate.hpp>
 
-#include "properties/harness/checks.hpp"
+#include "testing/layout.hpp"
+#include "testing/runtime.hpp"
+#include "testing/tuning.hpp"
 
 namespace regression {
 
@@ -17,12 +19,12 @@ using Values = std::vector<double>;
 template <class View, class F>
 void visit(const View& view, F f) {
   using T = typename View::non_const_value_type;
-  const serrate::detail::Tensor tensor = serrate::detail::erase_view(view);
   const Kokkos::View<T*, typename View::memory_space> memory(const_cast<T*>(view.data()), view.span());
   const auto copy = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), memory);
-  const harness::Argument layout{{{}, {tensor.extent, tensor.extent + tensor.rank}},
-                                 {tensor.stride, tensor.stride + tensor.rank}};
-  for (std::size_t i = 0; const std::int64_t place : places_of(layout)) f(i++, copy(place));
+  const serrate::detail::Tensor tensor = serrate::detail::erase_view(view);
+  const testbed::Shape shape(tensor.extent, tensor.extent + tensor.rank);
+  const testbed::Layout layout{.strides = {tensor.stride, tensor.stride + tensor.rank}};
+  for (std::size_t i = 0; const std::int64_t place : places_of(shape, layout)) f(i++, copy(place));
   Kokkos::deep_copy(memory, copy);
 }
 
@@ -52,8 +54,8 @@ Values values_of(const View& view) {
 // Runs f on each path that the default execution space has.
 template <class F>
 void on_each_path(F f) {
-  for (const serrate::detail::Path path : harness::paths()) {
-    const harness::Tuned tuned(path, 0, false);
+  for (const testbed::Path& path : testbed::paths()) {
+    const testbed::Tuned tuned(path);
     f();
   }
 }
