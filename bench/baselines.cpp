@@ -5,14 +5,13 @@
 
 #include <serrate/detail/unary_table.hpp>
 
+#include "bench/ops.hpp"
 #include "core/dtypes.hpp"
 #include "core/kokkos.hpp"
 #include "elementwise/map.hpp"
-#include "properties/harness/ops.hpp"
 
 namespace bench {
 
-using harness::Operands;
 using serrate::detail::Computed;
 using serrate::detail::Tensor;
 using Index = std::int64_t;
@@ -22,7 +21,7 @@ using View = Kokkos::View<Data, Layout, typename Space::memory_space, Kokkos::Me
 
 template <class Space>
 Kokkos::RangePolicy<Space, Kokkos::IndexType<Index>> range(Index count) {
-  return {*static_cast<const Space*>(harness::exec().instance), 0, count};
+  return {*static_cast<const Space*>(exec().instance), 0, count};
 }
 
 template <class T>
@@ -73,7 +72,7 @@ void masked_fill_loop(const Operands& operands) {
   const View<Space, const float*> x(data<float>(operands.in[0]), n);
   const View<Space, const bool*> mask(data<bool>(operands.in[1]), n);
   const View<Space, float*> out(data<float>(operands.out), n);
-  const auto value = serrate::detail::bit_cast<float>(static_cast<std::uint32_t>(operands.call.scalar));
+  const auto value = serrate::detail::bit_cast<float>(static_cast<std::uint32_t>(operands.call.fill));
   if (out.data() == x.data()) {
     Kokkos::parallel_for(
         "masked_fill", range<Space>(n), KOKKOS_LAMBDA(Index i) {
@@ -159,8 +158,8 @@ void jagged_loop(const Operands& operands) {
 }
 
 template <class Space>
-HandLoop hand_loop_on(const harness::Call& call) {
-  const std::string& family = harness::op_named(call.op).family;
+HandLoop hand_loop_on(const Call& call) {
+  const std::string& family = op_named(call.op).family;
   if (family != "unary" && family != "masking" && family != "indexing" && family != "jagged") return nullptr;
   if (family == "unary" && !call.inputs[0].strides.empty()) return nullptr;
   const auto dtype = static_cast<serrate::detail::DType>(call.inputs[0].array.type);
@@ -180,20 +179,20 @@ HandLoop hand_loop_on(const harness::Call& call) {
   return with_Arithmetic(dtype, []<class T>(T) { return &jagged_loop<Space, T, Kokkos::LayoutRight>; });
 }
 
-HandLoop hand_loop(const harness::Call& call) {
-  return harness::on_device() ? hand_loop_on<serrate::detail::DeviceExec>(call)
+HandLoop hand_loop(const Call& call) {
+  return on_device() ? hand_loop_on<serrate::detail::DeviceExec>(call)
                               : hand_loop_on<serrate::detail::HostExec>(call);
 }
 
 void plain_copy(std::byte* to, const std::byte* from, std::size_t size, bool threaded) {
   using Device = serrate::detail::DeviceExec;
-  if (harness::on_device()) {
-    return Kokkos::deep_copy(*static_cast<const Device*>(harness::exec().instance), View<Device, std::byte*>(to, size),
+  if (on_device()) {
+    return Kokkos::deep_copy(*static_cast<const Device*>(exec().instance), View<Device, std::byte*>(to, size),
                              View<Device, const std::byte*>(from, size));
   }
   if (!threaded) return void(std::memcpy(to, from, size));
-  const auto parts = static_cast<std::size_t>(harness::threads());
-  Kokkos::parallel_for("copy", range<serrate::detail::HostExec>(harness::threads()), [=](std::size_t part) {
+  const auto parts = static_cast<std::size_t>(threads());
+  Kokkos::parallel_for("copy", range<serrate::detail::HostExec>(threads()), [=](std::size_t part) {
     const std::size_t begin = size * part / parts;
     std::memcpy(to + begin, from + begin, size * (part + 1) / parts - begin);
   });

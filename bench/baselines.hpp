@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "properties/harness/prepared.hpp"
+#include "bench/operands.hpp"
 
 namespace bench {
 
@@ -12,7 +12,7 @@ namespace bench {
 void plain_copy(std::byte* to, const std::byte* from, std::size_t size, bool threaded);
 
 // The loop that a Kokkos user would write for this call, or null where the benchmark has none.
-using HandLoop = void (*)(const harness::Operands&);
-HandLoop hand_loop(const harness::Call& call);
+using HandLoop = void (*)(const Operands&);
+HandLoop hand_loop(const Call& call);
 
 }  // namespace bench

@@ -10,6 +10,7 @@
 #include <valgrind/callgrind.h>
 
 #include "bench/instance.hpp"
+#include "core/tuning.hpp"
 
 namespace bench {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "bench/ops.hpp"
 #include "bench/workloads.hpp"
-#include "properties/harness/ops.hpp"
 
 namespace bench {
 namespace {
@@ -76,7 +76,7 @@ Call reduction(const Op& op, Type type, const Shape& shape) {
           .output = {{op.name.starts_with("arg") ? Type::i64 : type,
                       shape.size() == 1 ? Shape{} : Shape{shape[0], shape[2]}}},
           .axis = 1,
-          .variant = shape.size() == 1};
+          .all_axes = shape.size() == 1};
 }
 
 void add_reductions(std::vector<Workload>& all) {

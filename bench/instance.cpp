@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "bench/options.hpp"
-#include "properties/harness/checks.hpp"
+#include "testing/tuning.hpp"
 
 namespace bench {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::int64_t kDeviceCacheBytes = 64 << 20;
 std::int64_t repeats_for(const Workload& workload, const Call& call, Scale scale) {
   if (workload.make_times) return 1;
   if (!workload.large) return workload.repeats * scale.times;
-  if (scale.large_bytes == 0) scale.large_bytes = on_device() ? 1'000'000'000 : 4 * serrate::detail::last_cache_bytes();
+  if (scale.large_bytes == 0) scale.large_bytes = on_device() ? 1'000'000'000 : 4 * last_cache_bytes();
   return (scale.large_bytes + bytes_moved(call) - 1) / bytes_moved(call) * scale.times;
 }
 
@@ -32,12 +32,6 @@ void fill_with_repeats(const Tensor& whole, const Tensor& part) {
 
 }  // namespace
 
-std::size_t bytes_of(const Tensor& tensor) {
-  std::int64_t span = tensor.is_scalar || count({tensor.extent, tensor.extent + tensor.rank}) == 0 ? 0 : 1;
-  for (int axis = 0; span > 0 && axis < tensor.rank; ++axis) span += (tensor.extent[axis] - 1) * tensor.stride[axis];
-  return static_cast<std::size_t>(span * size_of(tensor.dtype));
-}
-
 double memory_needed(const Workload& workload, Scale scale) {
   const Call call = workload.make_times ? workload.make_times(1) : workload.make();
   double elements = 0;
@@ -48,7 +42,7 @@ double memory_needed(const Workload& workload, Scale scale) {
   };
   add(call.output);
   std::ranges::for_each(call.inputs, add);
-  std::ranges::for_each(call.offsets, add);
+  for (const Integers& level : call.offsets) add({{Type::i64, {std::ssize(level)}}});
 
   const auto times = static_cast<double>(scale.times);
   if (workload.make_times) return times * elements * kBytesToCheckAnElement;
@@ -62,7 +56,7 @@ Instance::Instance(const Workload& workload, Scale scale)
       op(op_named(call.op)),
       repeats(repeats_for(workload, call, scale)),
       bytes(repeats * bytes_moved(call)),
-      base_(call) {
+      base_(operands_in(base_memory_, call)) {
   const bool rotate = on_device() && bytes > kDeviceCacheBytes / 16;
   do {
     copies_.push_back(make_copy());
@@ -80,14 +74,13 @@ Tensor Instance::repeated(Tensor tensor, bool repeats_too) {
 Operands Instance::make_copy() {
   Operands copy{call};
   for (const Tensor& input : base_.in) copy.in.push_back(repeated(input, call.op != "take" || copy.in.empty()));
-  copy.out = call.output_inside < 0 ? repeated(base_.out, true) : copy.in[static_cast<std::size_t>(call.output_inside)];
-  for (const Argument& level : call.offsets) {
-    std::vector<Bits> entries = level.array.bits;
+  copy.out = call.in_place ? copy.in[0] : repeated(base_.out, true);
+  for (Integers entries : call.offsets) {
     const std::size_t lists = entries.size() - 1;
     for (std::size_t i = 0; !is_column_major(call) && i < lists * static_cast<std::size_t>(repeats - 1); ++i) {
       entries.push_back(entries[i + 1] + entries[lists]);
     }
-    const Tensor offsets = repeated({nullptr, 0, serrate::detail::DType::i64, 1, {std::ssize(entries)}, {1}}, false);
+    const Tensor offsets = repeated(tensor_of({.type = Type::i64, .shape = {std::ssize(entries)}, .strides = {1}}), false);
     write_bytes(offsets.data, std::as_bytes(std::span(entries)));
     copy.add_level(offsets);
   }
@@ -95,7 +88,7 @@ Operands Instance::make_copy() {
 }
 
 void Instance::reset() const {
-  base_.reset();
+  base_memory_.reset();
   for (const Operands& copy : copies_) {
     fill_with_repeats(copy.out, base_.out);
     for (std::size_t i = 0; i < copy.in.size(); ++i) fill_with_repeats(copy.in[i], base_.in[i]);
@@ -107,9 +100,9 @@ void Instance::check(const char* who, const std::function<void(const Operands&)>
     return std::logic_error(std::string(who) + " gives a wrong result: " + problem);
   };
   if (expected_.empty()) {
-    const Expected expected = op.expect(call, base_.read_output());
-    base_.run();
-    if (const std::string problem = difference(op, base_.read_output(), expected); !problem.empty())
+    const Expected expected = op.expect(call);
+    op.run(base_);
+    if (const std::string problem = difference(base_memory_.read(), expected); !problem.empty())
       throw wrong(problem);
     expected_ = read_bytes(base_.out.data, bytes_of(base_.out));
   }

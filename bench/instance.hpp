@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
+#include "bench/ops.hpp"
 #include "bench/workloads.hpp"
-#include "properties/harness/ops.hpp"
 
 namespace bench {
 
@@ -35,10 +35,11 @@ class Instance {
   const std::int64_t bytes;
 
  private:
-  serrate::detail::Tensor repeated(serrate::detail::Tensor tensor, bool repeats_too);
+  library::Tensor repeated(library::Tensor tensor, bool repeats_too);
   Operands make_copy();
 
-  Prepared base_;
+  Guarded base_memory_;
+  Operands base_;  // one repeat, which the reference checks
   std::vector<std::byte> expected_;  // one repeat of the output, once it is checked
   std::vector<Memory> memory_;
   std::vector<Operands> copies_;
@@ -47,7 +48,5 @@ class Instance {
 
 // About the most memory that checking and timing the workload takes. It builds the workload at a scale of 1 only.
 double memory_needed(const Workload& workload, Scale scale);
-
-std::size_t bytes_of(const serrate::detail::Tensor& tensor);
 
 }  // namespace bench

@@ -6,9 +6,9 @@
 #include <numeric>
 #include <utility>
 
+#include "bench/ops.hpp"
 #include "bench/workloads.hpp"
-#include "properties/harness/jobs.hpp"
-#include "properties/harness/ops.hpp"
+#include "reference/offsets.hpp"
 
 namespace bench {
 namespace {
@@ -43,9 +43,9 @@ class ListCall {
       : batch_(batch), op_(op_named(op)), call_{.op = op} {
     const Shape once = batch.lengths();
     while (times-- > 0) lengths_.insert(lengths_.end(), once.begin(), once.end());
-    call_.offsets = {offsets_of(lengths_)};
+    call_.offsets = {reference::from_lengths(lengths_)};
     lists_ = std::ssize(lengths_);
-    rows_ = static_cast<std::int64_t>(call_.offsets[0].array.bits.back());
+    rows_ = call_.offsets[0].back();
   }
 
   Call make() {
@@ -78,11 +78,11 @@ class ListCall {
   Array restructuring() {
     const std::string& op = op_.name;
     if (op == "jagged_cross" || op == "jagged_concat")
-      call_.offsets.push_back(offsets_of({lengths_.rbegin(), lengths_.rend()}));
+      call_.offsets.push_back(reference::from_lengths({lengths_.rbegin(), lengths_.rend()}));
     if (op_.family == "pairs") return {Type::i64, {2, planned_rows(call_)}};
     add(blank(rows_));
     call_.length = op == "jagged_top_k" ? 8 : 32;
-    call_.variant = op == "jagged_top_k";
+    call_.descending = op == "jagged_top_k";
     if (op == "jagged_filter") add({Type::boolean, {rows_}}, 0, 2);
     if (op == "jagged_select" || op == "jagged_index_add") add({Type::i64, {lists_}}, 0, static_cast<double>(lists_));
     if (op == "jagged_window") call_.inputs.push_back({.array = array_of(Type::i64, {}, {-32}), .is_scalar = true});
@@ -139,7 +139,7 @@ bool takes(const Op& op, const JaggedShape& shape) {
   const bool has_columns = shape.columns > 1;
   if (op.family == "numbering" || op.family == "pairs" || op.family == "partition") return true;  // lists alone
   if (op.name == "jagged_any" || op.name == "jagged_all") return true;  // a mask of that shape
-  if (std::ranges::find(op.types, shape.type) == op.types.end()) return false;
+  if (op.is_floating_only && !is_floating(shape.type)) return false;
   if (op.family == "sort" || op.name == "jagged_top_k") return !has_columns;
   if (op.family == "pooling" || op.family == "product") return has_columns;
   return op.family == "list_reduction" || op.family == "scan" || op.family == "elements" || op.family == "plan";

@@ -33,9 +33,7 @@ json save(const Instance& instance, const std::filesystem::path& folder) {
   for (const Tensor& input : operands.in)
     saved["inputs"].push_back(save(input, folder / ("input" + std::to_string(saved["inputs"].size()))));
   for (int j = 0; j < operands.lists.depth; ++j) {
-    const serrate::detail::Level& level = operands.lists.level[j];
-    const Tensor entries{
-        const_cast<std::byte*>(level.entries.data), 0, serrate::detail::DType::i64, 1, {level.size + 1}, {1}};
+    const Tensor entries = tensor_of(region_of(operands.lists.level[j]));
     saved["offsets"].push_back(save(entries, folder / ("offsets" + std::to_string(j))));
   }
   if (instance.op.updates) saved["initial"] = save(operands.out, folder / "initial");
@@ -51,10 +49,10 @@ json summary(const Instance& instance) {
           {"bytes", instance.bytes},
           {"axis", call.axis},
           {"clip", call.bounds == Bounds::clip},
-          {"in_place", call.output_inside >= 0},
-          {"scalar", static_cast<double>(value_of(call.output.array.type, call.scalar))},
+          {"in_place", call.in_place},
+          {"scalar", static_cast<double>(value_of(call.output.array.type, call.fill))},
           {"family", instance.op.family},
-          {"variant", call.variant},
+          {"variant", call.all_axes || call.descending},
           {"length", call.length},
           {"ulp", instance.op.ulp}};
 }

@@ -9,6 +9,7 @@
 
 #include "bench/report.hpp"
 #include "bench/timing.hpp"
+#include "testing/tuning.hpp"
 
 namespace bench {
 namespace {
@@ -65,10 +66,10 @@ void print_near_a_copy(const Ratios& over_copy) {
 
 nlohmann::json context() {
   return {{"cpu", cpu_name()},
-          {"last_cache_bytes", serrate::detail::last_cache_bytes()},
+          {"last_cache_bytes", last_cache_bytes()},
           {"space", space_name()},
           {"threads", threads()},
-          {"path", name_of(on_device() ? serrate::detail::Path::portable : serrate::detail::tuning().path)},
+          {"path", on_device() ? paths().front() : current_path()},
           {"serrate", SERRATE_VERSION_STRING},
           {"kokkos", kokkos_version()},
           {"compiler", __VERSION__}};

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "properties/harness/ops.hpp"
-#include "reference/ops.hpp"
+#include "bench/ops.hpp"
+#include "reference/offsets.hpp"
 
 namespace bench {
 namespace {
@@ -34,8 +34,8 @@ Workload masked_fill(const std::string& variant, std::int64_t n, bool in_place) 
                 .op = "masked_fill",
                 .inputs = {random_argument(Type::f32, {n}, random), random_argument(Type::boolean, {n}, random, 0, 2)},
                 .output = {{Type::f32, {n}}},
-                .output_inside = in_place ? 0 : -1,
-                .scalar = bits_of(Type::f32, -1.5)};
+                .in_place = in_place,
+                .fill = bits_of(Type::f32, -1.5)};
           }};
 }
 
@@ -61,7 +61,7 @@ Call take_along_axis() {
 }
 
 Call jagged_call(const std::string& op, const JaggedShape& shape) {
-  const Shape offsets = reference::offsets_from_lengths(shape.lengths);
+  const Shape offsets = reference::from_lengths(shape.lengths);
   Shape values = {offsets.back()};
   Shape dense = {std::ssize(shape.lengths), shape.padded};
   if (shape.columns != 1) {
@@ -70,7 +70,7 @@ Call jagged_call(const std::string& op, const JaggedShape& shape) {
   }
   Random random(1);
   Call call{.op = op,
-            .offsets = {{{Type::i64, {std::ssize(offsets)}, {offsets.begin(), offsets.end()}}}},
+            .offsets = {offsets},
             .output = {{shape.type, op.ends_with("to_dense") ? dense : values}}};
   if (op != "dense_to_jagged") call.inputs.push_back(random_argument(shape.type, values, random));
   if (op != "jagged_to_dense") call.inputs.push_back(random_argument(shape.type, dense, random));
@@ -84,9 +84,9 @@ Call jagged_call(const std::string& op, const JaggedShape& shape) {
 
 // Lists of lists, cut on both levels.
 Call nested_call(const std::string& op) {
-  const Shape outer = reference::offsets_from_lengths(uniform_lengths(128, 20));
+  const Shape outer = reference::from_lengths(uniform_lengths(128, 20));
   Call call = jagged_call(op, {uniform_lengths(outer.back(), 20), 32, 16});
-  call.offsets.insert(call.offsets.begin(), Argument{{Type::i64, {std::ssize(outer)}, {outer.begin(), outer.end()}}});
+  call.offsets.insert(call.offsets.begin(), outer);
   const Shape dense = {128, 16, 16, 32};
   Random random(2);
   for (Argument& input : call.inputs) {
@@ -119,14 +119,15 @@ void add_jagged(std::vector<Workload>& all) {
 }
 
 std::int64_t bytes_of(const Argument& argument) { return count(argument.array.shape) * size_of(argument.array.type); }
+std::int64_t bytes_of(const Integers& offsets) { return std::ssize(offsets) * size_of(Type::i64); }
 
 // The rows under lists [first, last) of a level that are not cut off.
-std::int64_t rows_kept(const Call& call, const Shape& dense, std::size_t level, Bits first, Bits last) {
-  if (level == call.offsets.size()) return static_cast<std::int64_t>(last - first);
-  const std::vector<Bits>& offsets = call.offsets[level].array.bits;
+std::int64_t rows_kept(const Call& call, const Shape& dense, std::size_t level, std::int64_t first, std::int64_t last) {
+  if (level == call.offsets.size()) return last - first;
+  const Integers& offsets = call.offsets[level];
   std::int64_t rows = 0;
-  for (Bits list = first; list < last; ++list) {
-    const Bits end = std::min(offsets[list + 1], offsets[list] + static_cast<Bits>(dense[level + 1]));
+  for (std::int64_t list = first; list < last; ++list) {
+    const std::int64_t end = std::min(offsets[list + 1], offsets[list] + dense[level + 1]);
     rows += rows_kept(call, dense, level + 1, offsets[list], end);
   }
   return rows;
@@ -209,7 +210,7 @@ std::int64_t bytes_moved(const Call& call) {
   std::int64_t bytes = bytes_of(call.output);
   if (op_named(call.op).family != "jagged") {
     for (const Argument& input : call.inputs) bytes += input.is_scalar ? 0 : bytes_of(input);
-    for (const Argument& level : call.offsets) bytes += bytes_of(level);
+    for (const Integers& level : call.offsets) bytes += bytes_of(level);
     if (op_named(call.op).family == "plan") bytes += bytes_of(call.offsets[0]);
     // These read only the rows that they choose.
     if (call.op == "jagged_take" || call.op == "jagged_select" || call.op == "jagged_window") {
@@ -222,8 +223,7 @@ std::int64_t bytes_moved(const Call& call) {
   }
   // Of an operand on the other side than the output, only the rows that both sides have.
   const Array& dense = (call.op.ends_with("to_dense") ? call.output : call.inputs.back()).array;
-  const std::vector<Bits>& outermost = call.offsets[0].array.bits;
-  const std::int64_t shared_rows = rows_kept(call, dense.shape, 0, 0, outermost.size() - 1);
+  const std::int64_t shared_rows = rows_kept(call, dense.shape, 0, 0, reference::list_count(call.offsets[0]));
   const std::int64_t row =
       count({dense.shape.begin() + 1 + std::ssize(call.offsets), dense.shape.end()}) * size_of(dense.type);
   for (const Argument& input : call.inputs) {

@@ -6,11 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "properties/harness/values.hpp"
+#include "bench/call.hpp"
+#include "testing/random.hpp"
 
 namespace bench {
-
-using namespace harness;
 
 // A large workload is a smaller call repeated along its slowest axis. The slow reference then checks the one call,
 // and every repeat of the output is compared with that.

@@ -1,20 +1,25 @@
 add_library(serrate_test_main OBJECT main.cpp)
-target_link_libraries(serrate_test_main PUBLIC serrate_harness GTest::gmock PRIVATE CLI11::CLI11)
+target_link_libraries(serrate_test_main PUBLIC serrate_testing GTest::gmock PRIVATE CLI11::CLI11)
+
+add_library(serrate_unary_calls STATIC unary_calls.cpp)
+target_link_libraries(serrate_unary_calls PUBLIC serrate_testing PRIVATE serrate)
 
 # Tests that use Kokkos themselves. In a CUDA build only these go through nvcc.
-add_library(serrate_kokkos_tests OBJECT kokkos_manners.cpp large_cases.cpp public_api.cpp toolbox_api.cpp)
-target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_harness GTest::gmock)
+add_library(serrate_kokkos_tests OBJECT found_cases.cpp known_faults.cpp kokkos_manners.cpp large_cases.cpp
+                                        pinned_library.cpp public_api.cpp toolbox_api.cpp)
+target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)
 
-add_executable(serrate_regression allocations.cpp found_cases.cpp jobs.cpp known_faults.cpp npy_files.cpp
-                                  pinned_values.cpp result_tables.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
-target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_jobs serrate_npy)
-foreach(target serrate_test_main serrate_regression serrate_kokkos_tests)
+add_executable(serrate_regression allocations.cpp jobs.cpp npy_files.cpp pinned_reference.cpp pinned_values.cpp
+                                  result_tables.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
+target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_jobs serrate_npy serrate_unary_calls)
+foreach(target serrate_test_main serrate_regression serrate_kokkos_tests serrate_unary_calls)
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 set_source_files_properties(large_cases.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
+find_package(Threads REQUIRED)
 add_executable(serrate_accuracy accuracy.cpp accuracy_main.cpp)
-target_link_libraries(serrate_accuracy PRIVATE serrate_harness CLI11::CLI11)
+target_link_libraries(serrate_accuracy PRIVATE serrate_unary_calls CLI11::CLI11 Threads::Threads)
 set_source_files_properties(accuracy_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_test(NAME regression COMMAND serrate_regression --gtest_filter=-Large.* --threads 2)

@@ -1,30 +1,50 @@
 // The examples' whole jobs against plain loops.
 
-#include "properties/harness/jobs.hpp"
+#include "testing/jobs.hpp"
 
 #include <algorithm>
 
 #include <gtest/gtest.h>
 
-#include "properties/harness/checks.hpp"
+#include "reference/offsets.hpp"
+#include "testing/tuning.hpp"
 
-namespace harness {
+namespace regression {
 namespace {
+
+using namespace testbed;
+
+void expect_on_each_path(const JobData& data, void (*run)(const JobRegions&), const Expected& expected) {
+  Guarded memory;
+  JobRegions regions{.inputs = {},
+                     .lists = memory.add_input(vector_of(Type::i64, data.lists)),
+                     .rows = data.lists.back(),
+                     .longest = reference::trusted(data.lists).max_length,
+                     .out = memory.add_output(data.out)};
+  for (const Array& input : data.inputs) regions.inputs.push_back(memory.add_input(input));
+  for (const Path& path : paths()) {
+    const Tuned tuned(path);
+    memory.reset();
+    run(regions);
+    EXPECT_EQ(difference(memory.read(), expected), "") << "on the " << path << " path";
+  }
+}
 
 TEST(Job, Attention) {
   if (!is_default_space()) GTEST_SKIP() << "the example runs on the default execution space";
-  const Call call = attention_call(100, 1000);
-  ASSERT_EQ(call.offsets[0].array.bits[1], call.offsets[0].array.bits[2]) << "one history must be empty";
-  ASSERT_GT(Prepared(call).lists.level[0].max_length, 512);
-  EXPECT_EQ(check_agreement(call), "");
+  const JobData data = attention_data(100, 1000);
+  ASSERT_EQ(data.lists[1], data.lists[2]) << "one history must be empty";
+  ASSERT_GT(reference::trusted(data.lists).max_length, 512);
+  expect_on_each_path(data, run_attention, expect_attention(data));
 }
 
 TEST(Job, Dimuon) {
   if (!is_default_space()) GTEST_SKIP() << "the example runs on the default execution space";
-  const Call call = dimuon_call(20'000);
-  ASSERT_GT(std::ranges::count(op_named("dimuon").expect(call, Prepared(call).read_output()).array.bits, 1), 100);
-  EXPECT_EQ(check_agreement(call), "");
+  const JobData data = dimuon_data(20'000);
+  const Expected expected = expect_dimuon(data);
+  ASSERT_GT(std::ranges::count(expected.array.bits, 1), 100);
+  expect_on_each_path(data, run_dimuon, expected);
 }
 
 }  // namespace
-}  // namespace harness
+}  // namespace regression
