@@ -36,7 +36,7 @@ void where(const Exec& exec, const Mask& mask, const Yes& yes, const No& no, con
 #define SERRATE_ROW(name)                                                                                 \
   template <class Exec, class A, class B, class Out>                                                      \
   void name(const Exec& exec, const A& a, const B& b, const Out& out) {                                   \
-    using Like = std::conditional_t<Kokkos::is_view_v<A>, A, B>;                                          \
+    using Like = std::conditional_t<detail::AnyView<A>, A, B>;                                          \
     detail::require_Arithmetic<Like>();                                                                   \
     detail::binary(detail::erase_exec(exec), detail::Binary::name, detail::operand<Exec, Like>(#name, a), \
                    detail::operand<Exec, Like>(#name, b), detail::mask_output<Exec>(out));                \

@@ -41,7 +41,7 @@ class Offsets {
   /// Scans lengths of any integer type into new int64 entries that start at 0. Blocks.
   template <class Exec, class View>
   static Offsets from_lengths(const Exec& exec, const View& lengths) {
-    static_assert(View::rank() == 1, "serrate: lengths must have rank 1");
+    static_assert(detail::may_have_rank<View>(1), "serrate: lengths must have rank 1");
     static_assert(!detail::is_floating(detail::dtype_of<View>), "serrate: lengths must be integers");
     const Kokkos::View<std::int64_t*, typename Exec::memory_space> entries(
         Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "serrate::Offsets::from_lengths"), lengths.extent(0) + 1);
@@ -100,10 +100,15 @@ class Offsets {
 
   template <class View>
   Offsets(const detail::Level& level, const View& offsets) : level_(level), memory_space_(View::memory_space::name()) {
-    static_assert(View::rank() == 1, "serrate: offsets must have rank 1");
+    static_assert(detail::may_have_rank<View>(1), "serrate: offsets must have rank 1");
     static_assert(detail::is_index(detail::dtype_of<View>), "serrate: offsets must be int32 or int64");
-    view_ = std::make_shared<const std::any>(
-        Stored<typename View::non_const_value_type, typename View::memory_space>(offsets));
+    using Kept = Stored<typename View::non_const_value_type, typename View::memory_space>;
+    if constexpr (Kokkos::is_view_v<View>) {
+      view_ = std::make_shared<const std::any>(Kept(offsets));
+    } else {
+      view_ = std::make_shared<const std::any>(
+          Kept(Kokkos::subview(offsets.ConstDownCast(), Kokkos::ALL, 0, 0, 0, 0, 0, 0)));
+    }
     level_.on_host = detail::can_reach<Kokkos::DefaultHostExecutionSpace, View>;
     level_.on_device = detail::can_reach<Kokkos::DefaultExecutionSpace, View>;
   }

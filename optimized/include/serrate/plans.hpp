@@ -80,7 +80,7 @@ namespace detail {
 template <class Exec, class Start>
 Plan window(const Exec& exec, const char* op, const Offsets& lists, const Start& start, std::int64_t length) {
   Tensor starts;
-  if constexpr (Kokkos::is_view_v<Start>) {
+  if constexpr (AnyView<Start>) {
     starts = index_input<Exec>(start);
   } else {
     starts = scalar_tensor(DType::i64, scalar_bits<DType::i64>(op, start));

@@ -6,11 +6,27 @@
 #include <type_traits>
 
 #include <Kokkos_Core.hpp>
+#include <Kokkos_DynRankView.hpp>
 
 #include <serrate/detail/tensor.hpp>
 #include <serrate/half.hpp>
 
 namespace serrate::detail {
+
+template <class T>
+concept AnyView = Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>;
+
+// A DynRankView's rank is checked at run time.
+template <class View>
+constexpr bool may_have_rank(int rank) {
+  if constexpr (Kokkos::is_view_v<View>) return static_cast<int>(View::rank()) == rank;
+  return true;
+}
+
+template <class View>
+constexpr bool may_have_axes() {
+  return !Kokkos::is_view_v<View> || !may_have_rank<View>(0);
+}
 
 template <class T>
 constexpr DType find_dtype() {
@@ -34,7 +50,7 @@ constexpr DType find_dtype() {
 
 template <class View>
 constexpr DType find_view_dtype() {
-  static_assert(Kokkos::is_view_v<View>, "serrate: this argument must be a Kokkos::View");
+  static_assert(AnyView<View>, "serrate: this argument must be a Kokkos::View");
   return find_dtype<typename View::non_const_value_type>();
 }
 
@@ -89,8 +105,8 @@ Tensor erase_view(const View& view) {
   tensor.dtype = dtype_of<View>;
   tensor.data = static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(view.data())));
   tensor.scalar = 0;
-  tensor.rank = static_cast<int>(View::rank());
-  if constexpr (View::rank() > 0) {
+  tensor.rank = static_cast<int>(view.rank());
+  if constexpr (may_have_axes<View>()) {
     for (int axis = 0; axis < tensor.rank; ++axis) {
       tensor.extent[axis] = static_cast<std::int64_t>(view.extent(axis));
       tensor.stride[axis] = static_cast<std::int64_t>(view.stride(axis));

@@ -30,7 +30,7 @@ std::uint64_t scalar_bits(const char* op, Scalar value) {
 // A View with the element type of `Like`, or a scalar as one of its elements.
 template <class ExecutionSpace, class Like, class ViewOrScalar>
 Tensor operand(const char* op, const ViewOrScalar& argument) {
-  if constexpr (Kokkos::is_view_v<ViewOrScalar>) {
+  if constexpr (AnyView<ViewOrScalar>) {
     require_one_type<Like, ViewOrScalar>();
     return input<ExecutionSpace>(argument);
   } else {
