@@ -26,3 +26,6 @@ run(${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${our_CMAKE_GENERATO
     -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
 run(${CMAKE_COMMAND} --build ${work}/build --parallel 2)
 run(${work}/build/consumer)
+if(WAY STREQUAL installed)
+  run(${work}/build/released)
+endif()
