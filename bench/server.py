@@ -55,6 +55,11 @@ class Server:
         """Seconds per call in one round of `serrate`, `copy` or `loop`."""
         return float(self._ask(f"time {who}")["seconds"])
 
+    def sample(self, who: str) -> tuple[float, bool]:
+        """The same, and whether a thread had to wait for a core."""
+        answer = self._ask(f"time {who}")
+        return float(answer["seconds"]), bool(answer.get("disturbed"))
+
     def close(self) -> None:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.communicate(timeout=5)  # the program ends when its input does

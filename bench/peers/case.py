@@ -22,6 +22,10 @@ def bits_of(array: Array) -> Array:
     return array.view(f"u{array.itemsize}")
 
 
+def widened(array: Array) -> Array:
+    return (array.astype(np.uint32) << 16).view(np.float32) if array.dtype == np.uint16 else array
+
+
 def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], column_major: bool = False) -> Array:
     """Aligned and on ordinary pages, like Serrate's operands. NumPy's own allocator gives neither."""
     memory = mmap.mmap(-1, max(math.prod(shape) * dtype.itemsize, 1), flags=mmap.MAP_PRIVATE)
@@ -43,7 +47,7 @@ def read_array(exported: Json) -> Array:
     return np.ndarray(shape, dtype, memory, strides=[stride * dtype.itemsize for stride in strides])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     op: str
     dtype: str

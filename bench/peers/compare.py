@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bench.peers.case import Array, Case, bits_of
+from bench.peers.case import Array, Case, bits_of, widened
+from bench.peers.terms import term_sizes
 
 PEER_ULP = 4  # the loosest bound that the peers' vector math libraries state
 FLOATING = ("half", "bfloat16", "float", "double")
@@ -26,10 +27,6 @@ class Mismatches:
     positions: Array
     ours: Array
     theirs: Array
-
-
-def widened(array: Array) -> Array:
-    return (array.astype(np.uint32) << 16).view(np.float32) if array.dtype == np.uint16 else array
 
 
 def ulps_apart(found: Mismatches) -> Array:
@@ -72,10 +69,21 @@ def is_of_an_empty_list(case: Case, found: Mismatches) -> Array:
     return np.asarray(case.lengths[found.positions // (case.ours.size // len(case.ours))] == 0)
 
 
-def is_near(case: Case, found: Mismatches) -> Array:
-    """Relative to the largest result, as a sum's error does not shrink where its terms cancel."""
-    tolerance = (2**-5 if case.ours.itemsize == 2 else 2**-13) * float(np.abs(widened(case.ours)).max())
-    return np.asarray(np.abs(widened(found.ours).astype(np.float64) - widened(found.theirs)) <= tolerance)
+def is_near(case: Case, sizes: Array, found: Mismatches) -> Array:
+    """Relative to the element and to its own terms, as a sum's error does not shrink where they cancel."""
+    ours = widened(found.ours).astype(np.float64)
+    size = np.maximum(np.abs(ours), sizes[found.positions])
+    subnormal = float(np.finfo(widened(found.ours).dtype).smallest_subnormal)
+    tolerance = (2**-5 if case.ours.itemsize == 2 else 2**-13) * size + subnormal
+    return np.asarray(np.isfinite(ours) & (np.abs(ours - widened(found.theirs)) <= tolerance))
+
+
+def is_from_a_serial_sum(case: Case, found: Mismatches) -> Array:
+    """Adding n positive floats one by one may lose n roundings of the total, which then scales a whole softmax."""
+    lengths = case.lengths[case.list_index[found.positions // (case.ours.size // len(case.ours))]]
+    ours = widened(found.ours).astype(np.float64)
+    tolerance = np.minimum(lengths * 2.0**-24, 2**-5) * (np.abs(ours) if case.op == "jagged_softmax" else 1)
+    return np.asarray(np.abs(ours - widened(found.theirs)) <= tolerance)
 
 
 def explanations(case: Case, peer: str) -> Iterator[tuple[str, Callable[[Mismatches], Array]]]:
@@ -89,7 +97,9 @@ def explanations(case: Case, peer: str) -> Iterator[tuple[str, Callable[[Mismatc
     if case.dtype not in FLOATING or case.ours.dtype.kind in "ib":
         return
     if case.family in SUMMING_FAMILIES and case.op.removeprefix("jagged_") not in ("min", "max"):
-        yield "sums in another order or width", lambda found: is_near(case, found)
+        yield "sums in another order or width", lambda found: is_near(case, term_sizes(case), found)
+    if case.op in ("jagged_softmax", "jagged_log_softmax"):
+        yield "adds a long list one by one", lambda found: is_from_a_serial_sum(case, found)
     yield "other NaN payloads", lambda found: np.isnan(widened(found.ours)) & np.isnan(widened(found.theirs))
     if case.ulp > 0:
         yield f"within {case.ulp + PEER_ULP:g} ULP", lambda found: ulps_apart(found) <= case.ulp + PEER_ULP
@@ -113,6 +123,8 @@ def compare(case: Case, peer: str, output: Array) -> Verdict:
         chunk = slice(start, start + CHUNK)
         positions = start + np.flatnonzero(bits_of(ours[chunk]) != bits_of(theirs[chunk]))
         for reason, explains in explanations(case, peer):
+            if positions.size == 0:
+                break
             explained = explains(Mismatches(positions, ours[positions], theirs[positions]))
             if explained.any():
                 reasons.add(reason)

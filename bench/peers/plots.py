@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from bench.peers.results import TIMES, fastest, rows_by_threads, runs_on
+from bench.peers.results import TIMES, fastest, rows_by_threads, runs_on, steady_rows
 from bench.server import Json
 
 ROWS_PER_PANEL = 45
@@ -74,7 +74,7 @@ def seconds_of(row: Json, contender: str) -> float | None:
 
 
 def bandwidth(results: Json) -> Figure | None:
-    sized = [row for row in results["workloads"] if re.fullmatch(r"\w+/float/1e\d+", row["name"])]
+    sized = [row for row in steady_rows(results) if re.fullmatch(r"\w+/float/1e\d+", row["name"])]
     ops = [op for op in BANDWIDTH_OPS if any(row["name"].startswith(f"{op}/") for row in sized)]
     if not ops:
         return None

@@ -10,6 +10,7 @@ from functools import partial
 from bench.peers.case import Case
 from bench.peers.compare import compare
 from bench.peers.peer import Form, Peer
+from bench.peers.waiting import Sample, undisturbed, watched
 from bench.server import Json, Server
 
 ROUND_SECONDS = 0.02  # as in the benchmark program
@@ -44,10 +45,10 @@ class Stopwatch:
         more = 3 if first < ROUND_SECONDS / 4 else 1 if first < ROUND_SECONDS else 0
         return min([first] + [self.run_for(PROBE_SECONDS) for _ in range(more)])
 
-    def round(self) -> float:
+    def round(self) -> Sample:
         if self.estimate < ROUND_SECONDS:
             self.run_for(ROUND_SECONDS / 4)
-        return self.run_for(ROUND_SECONDS)
+        return watched(lambda: self.run_for(ROUND_SECONDS))
 
 
 Entrant = tuple[Json, Stopwatch]  # a form's record in the results, and what times it
@@ -116,8 +117,8 @@ def race(server: Server, name: str, peers: list[Peer], rounds: int) -> Json:
     threads = server.context["threads"]
     row: Json = {"name": name, "threads": threads, "bytes": summary["bytes"], "serrate": [], "copy": [], "forms": []}
     # Each team shares a pool of threads. A member is a list of samples, and what adds one to it.
-    teams: list[list[tuple[list[float], Callable[[], float]]]] = [
-        [(row[who], partial(server.time, who)) for who in ("serrate", "copy")]
+    teams: list[list[tuple[list[float], Callable[[], Sample]]]] = [
+        [(row[who], partial(server.sample, who)) for who in ("serrate", "copy")]
     ]
     if peers:
         with tempfile.TemporaryDirectory(prefix="serrate-peers-") as folder:
@@ -130,5 +131,8 @@ def race(server: Server, name: str, peers: list[Peer], rounds: int) -> Json:
             if threads > 1 and len(teams) > 1:
                 time.sleep(SPIN_SECONDS)
             for samples, take_sample in team:
-                samples.append(take_sample())
+                seconds = undisturbed(take_sample)
+                if seconds is None:
+                    return row | {"disturbed": True}
+                samples.append(seconds)
     return row

@@ -57,7 +57,7 @@ class Standing:
 def fastest(row: Json, peer: str | None = None) -> Standing | None:
     """The fastest form of one peer, or of all."""
     timed = [form for form in row["forms"] if form["status"] == "timed" and peer in (None, form["peer"])]
-    if not timed:
+    if not timed or row.get("disturbed"):
         return None
     form = min(timed, key=lambda form: median(form["seconds"]))
     seconds = median(form["seconds"])
@@ -68,9 +68,13 @@ def forms_with_status(results: Json, status: str) -> list[tuple[Json, Json]]:
     return [(row, form) for row in results["workloads"] for form in row["forms"] if form["status"] == status]
 
 
+def steady_rows(results: Json) -> list[Json]:
+    return [row for row in results["workloads"] if not row.get("disturbed")]
+
+
 def rows_by_threads(results: Json) -> dict[int, list[Json]]:
     groups: dict[int, list[Json]] = {}
-    for row in results["workloads"]:
+    for row in steady_rows(results):
         groups.setdefault(row["threads"], []).append(row)
     return groups
 

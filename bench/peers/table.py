@@ -35,6 +35,8 @@ def cells(row: Json) -> list[str]:
 
 
 def progress_line(row: Json) -> str:
+    if row.get("disturbed"):
+        return f"{row['name']:<32} {row['threads']} thread(s) {'disturbed':>15}"
     name, ours, _, peer, _, speedup, *_ = cells(row)
     return f"{name:<32} {row['threads']} thread(s) {ours:>15} {speedup:>10} {peer}".rstrip()
 
@@ -95,6 +97,11 @@ def markdown(results: Json) -> str:
     blocks = [setting(results), LEGEND]
     for threads, rows in rows_by_threads(results).items():
         blocks += [f"### {runs_on(results, threads)}", grid([cells(row) for row in rows]), headline(rows)]
+    disturbed = [row for row in results["workloads"] if row.get("disturbed")]
+    blocks += listing(
+        "Not timed, as the cores were busy",
+        [f"{row['name']} on {runs_on(results, row['threads'])}" for row in disturbed],
+    )
     blocks += listing("Peers left out", [f"{name}: {reason}" for name, reason in results["left_out"].items()])
     blocks += listing("Calls that a peer refused", problems(results, "refused"))
     blocks += listing("Accepted differences in output", accepted_differences(results))
