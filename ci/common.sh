@@ -4,6 +4,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${SERRATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/serrate}
+[[ $cache == /* ]] || { cache=$PWD/$cache && export SERRATE_CACHE=$cache; } # scripts change folder, and programs store it
 
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} # so that builds of other revisions share its cache
 
@@ -26,7 +27,7 @@ build() {
   shift
   say "building ${*:-everything} in build/$preset"
   log=$(cd "$root" && cmake --preset "$preset" 2>&1) || die "CMake could not configure:"$'\n'"$log"
-  cmake --build "$root/build/$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+  cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${1:+--target "$@"} >&2
 }
 
 # python_env NAME REQUIREMENTS: makes a private Python environment once, and prints its folder.

@@ -1,0 +1,51 @@
+"""The files in samples/ were written by release 0.1, and must keep opening whole."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from tools import bench_gate
+from tools.tests.support import ToolTest
+
+ROOT = Path(__file__).resolve().parents[2]
+SAMPLES = Path(__file__).parent / "samples"
+
+
+def fields_of(value, path=""):
+    """Where each value lies, with its type."""
+    if isinstance(value, dict):
+        return {field for key, member in value.items() for field in fields_of(member, f"{path}.{key}")}
+    if isinstance(value, list):
+        return {field for member in value for field in fields_of(member, f"{path}[]")}
+    return {(path, type(value).__name__)}
+
+
+class Results(ToolTest):
+    def test_instruction_counts(self):
+        counts = bench_gate.read_baseline(SAMPLES / "instruction-counts-1.json")
+        self.assertEqual(counts.build, "GNU 12.2.0 on x86_64 (AVX2)")
+        self.assertEqual(counts.instructions, {"floor/float/1e5": 63352, "jagged_sum/1d": 3027688, "take/1x25x4": 1845})
+
+    def test_peers_give_the_table_that_they_gave(self):
+        file = shutil.copy(SAMPLES / "peers-1.json", self.folder)
+        subprocess.run(
+            [ROOT / "ci/bench-peers", "--python", "python3", "--from", file], capture_output=True, check=True
+        )
+        table = (self.folder / "peers-1.md").read_text().splitlines()
+        for line in (SAMPLES / "peers-1.md").read_text().splitlines():
+            self.assertIn(line, table)
+
+    def test_what_reads_the_benchmark_s_sample_reads_a_new_file_too(self):
+        """Users' own scripts are this format's only readers."""
+        file = self.folder / "new.json"
+        program = Path(os.environ["SERRATE_BUILD"]) / "bin/serrate_bench"
+        options = ["--space", "host", "--threads", "1", "--rounds", "1", "--filter", "^(floor|add)/float/1e5"]
+        subprocess.run([program, *options, "--json", file], capture_output=True, check=True)
+        old, new = (json.loads(path.read_text()) for path in (SAMPLES / "bench-1.json", file))
+        self.assertEqual((new["format"], new["version"]), (old["format"], old["version"]))
+        # A busy machine leaves rows out.
+        old["workloads"] = [row for row in old["workloads"] if row["name"] not in new["disturbed"]]
+        self.assertLessEqual(fields_of(old), fields_of(new))
+        self.assertEqual(*([(row["name"], row["bytes"]) for row in side["workloads"]] for side in (old, new)))
