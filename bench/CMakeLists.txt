@@ -26,9 +26,12 @@ if(CALLGRIND_INCLUDE_DIR)
   add_executable(serrate_count count.cpp)
   target_include_directories(serrate_count SYSTEM PRIVATE ${CALLGRIND_INCLUDE_DIR})
   target_link_libraries(serrate_count PRIVATE serrate_workloads)
-  target_compile_definitions(serrate_count PRIVATE
-    SERRATE_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
-    SERRATE_ARCHITECTURE="${CMAKE_SYSTEM_PROCESSOR}")
+  # Not as definitions, whose quotes Kokkos's nvcc_wrapper strips.
+  file(CONFIGURE OUTPUT generated/toolchain.hpp CONTENT [[
+#define SERRATE_COMPILER "@CMAKE_CXX_COMPILER_ID@ @CMAKE_CXX_COMPILER_VERSION@"
+#define SERRATE_ARCHITECTURE "@CMAKE_SYSTEM_PROCESSOR@"
+]])
+  target_include_directories(serrate_count PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 endif()
 
 if(SERRATE_BUILD_TESTS)

@@ -11,6 +11,7 @@
 
 #include "bench/instance.hpp"
 #include "core/tuning.hpp"
+#include "toolchain.hpp"
 
 namespace bench {
 namespace {
