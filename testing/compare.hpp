@@ -53,4 +53,20 @@ struct Precision {
 // The error that a blocked sum of n terms may have, in units of u times the sum of the terms' magnitudes.
 long double growth(long double n);
 
+// The terms of one floating sum, and the slack that the manual's bounds give its result.
+struct Terms {
+  Precision precision;
+  long double count;
+  long double magnitude;  // the sum of the finite terms' magnitudes
+
+  // That many times u times the magnitude, and an underflow per term. It is infinite if a partial sum may overflow.
+  long double slack(long double units) const;
+  long double slack_of_sum() const { return slack(growth(count)); }
+  long double slack_of_mean() const { return slack(growth(count) + 2) / count + precision.least; }
+  long double slack_of_dot() const { return slack(count + 1); }
+};
+
+// The slack that allows only the expected bits.
+inline constexpr long double kNoSlack = -1;
+
 }  // namespace testbed

@@ -44,4 +44,18 @@ std::int64_t bytes_reached(const Array& array, const Layout& layout) {
   return (layout.offset + elements) * size_of(array.type);
 }
 
+Array broadcast(const Array& array, const Shape& shape) {
+  if (array.shape == shape) return array;
+  Shape own = array.shape;
+  own.insert(own.begin(), shape.size() - own.size(), 1);
+  Layout layout{.strides = row_major_strides(own)};
+  for (std::size_t axis = 0; axis < own.size(); ++axis) {
+    if (own[axis] == 1) layout.strides[axis] = 0;
+  }
+  Array result{array.type, shape};
+  for (const std::int64_t place : places_of(shape, layout))
+    result.bits.push_back(array.bits.at(static_cast<std::size_t>(place)));
+  return result;
+}
+
 }  // namespace testbed

@@ -21,4 +21,7 @@ Integers places_of(const Shape& shape, const Layout& layout);
 // From the boundary to just past the last element.
 std::int64_t bytes_reached(const Array& array, const Layout& layout);
 
+// As in NumPy.
+Array broadcast(const Array& array, const Shape& shape);
+
 }  // namespace testbed

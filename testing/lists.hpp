@@ -26,7 +26,8 @@ template <class View>
 Integers integers_in(const View& view) {
   Integers integers(view.extent(0));
   if (integers.empty()) return integers;
-  const auto bytes = read_bytes(reinterpret_cast<const std::byte*>(view.data()), integers.size() * sizeof(std::int64_t));
+  const auto bytes =
+      read_bytes(reinterpret_cast<const std::byte*>(view.data()), integers.size() * sizeof(std::int64_t));
   std::memcpy(integers.data(), bytes.data(), bytes.size());
   return integers;
 }

@@ -7,6 +7,7 @@
 #include <cfenv>
 #include <new>
 #include <stdexcept>
+#include <thread>
 
 #include <serrate/detail/erase.hpp>
 
@@ -42,6 +43,12 @@ Runtime::Runtime(const RuntimeOptions& options) {
   if (options.space == "device" && !has_device)
     throw std::invalid_argument("this build's Kokkos has no device back end");
   if (options.threads < 0) throw std::invalid_argument("--threads must be positive");
+  // OpenMP crashes where it cannot start a thread.
+  const int most_threads = std::max(1024, static_cast<int>(std::thread::hardware_concurrency()));
+  if (options.threads > most_threads) {
+    throw std::invalid_argument("--threads is " + std::to_string(options.threads) + ", but must be at most " +
+                                std::to_string(most_threads));
+  }
 #ifdef __GLIBC__
   // Keeps freed memory. Faulting it in again for each case takes longer than the cases.
   mallopt(M_MMAP_MAX, 0);

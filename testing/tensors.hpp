@@ -1,0 +1,43 @@
+#pragma once
+
+// Between Arrays and the reference's tensors, and from the reference's results to what an output should be.
+
+#include <cstdint>
+#include <functional>
+
+#include "reference/arrays.hpp"
+#include "testing/compare.hpp"
+
+namespace testbed {
+
+using reference::Integer;
+using reference::Pattern;
+using reference::Real;
+using reference::Tensor;
+
+// A Pattern is an element's bits, and a bool is whether any is set. The other types get its value.
+template <class T>
+Tensor<T> to_tensor(const Array& array);
+
+// Rounds once, or wraps.
+template <class T>
+Array to_array(Type type, const Tensor<T>& tensor);
+
+// The magnitude of each element, or 0 if that is not finite.
+Tensor<Real> magnitudes_of(const Array& array);
+
+// Returns f(T{}), where T is what the library computes elements of this type in.
+template <class F>
+auto in_arithmetic_of(Type type, const F& f) {
+  if (type == Type::f64) return f(double{});
+  if (is_floating(type)) return f(float{});
+  return f(Integer{});
+}
+
+// Element i of the output must be the rounding of a number within slack(i) of the exact result.
+Expected within(Type type, const Tensor<Real>& exact, const std::function<Real(std::size_t i)>& slack);
+
+// The output has rows [first, last) of the result, and keeps its others.
+Expected in_rows(const Array& out, std::int64_t first, std::int64_t last, Expected result);
+
+}  // namespace testbed
