@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <vector>
 
+#include <serrate/serrate.hpp>
+
 #include "testing/compare.hpp"
 #include "testing/lists.hpp"
 #include "testing/tuning.hpp"

@@ -70,6 +70,15 @@ Expected within(Type type, const Tensor<Real>& exact, const std::function<Real(s
   return expected;
 }
 
+Expected within_per_list(Type type, const Tensor<Real>& exact, const Integers& lists,
+                         const std::function<Real(std::size_t, Real)>& slack) {
+  const std::size_t columns = exact.size() / std::max<std::size_t>(lists.size() - 1, 1);
+  return within(type, exact, [&](std::size_t i) {
+    const std::int64_t length = lists[i / columns + 1] - lists[i / columns];
+    return length == 0 ? kNoSlack : slack(i, static_cast<Real>(length));
+  });
+}
+
 Expected in_rows(const Array& out, std::int64_t first, std::int64_t last, Expected result) {
   const Shape& shape = result.array.shape;
   if (last > std::min(shape.at(0), out.shape.at(0)) ||

@@ -37,6 +37,10 @@ auto in_arithmetic_of(Type type, const F& f) {
 // Element i of the output must be the rounding of a number within slack(i) of the exact result.
 Expected within(Type type, const Tensor<Real>& exact, const std::function<Real(std::size_t i)>& slack);
 
+// The same for a result with a row per list. slack(i, length) is also given the list's length. An empty list has none.
+Expected within_per_list(Type type, const Tensor<Real>& exact, const Integers& lists,
+                         const std::function<Real(std::size_t i, Real length)>& slack);
+
 // The output has rows [first, last) of the result, and keeps its others.
 Expected in_rows(const Array& out, std::int64_t first, std::int64_t last, Expected result);
 

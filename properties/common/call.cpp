@@ -32,10 +32,11 @@ void Arguments::run() {
     explicit Running(const Call& call) { running_call = &call; }
     ~Running() { running_call = nullptr; }
   };
+  if (std::exchange(has_run_, true)) memory.reset();
   const Running running(call);
   // New offsets would often land where the last path left the right ones.
   std::optional<PoisonedHeap> poisoned;
-  if (call.expect_returned) poisoned.emplace();
+  if (!call.expected_returned.empty()) poisoned.emplace();
   returned.clear();
   call.run(*this);
 }

@@ -33,12 +33,16 @@ struct Argument {
   Array array;
   Role role = Role::values;
   Layout layout = {};
-  bool is_scalar = false;    // a plain number, and not a View of rank 0
-  bool makes_plan = false;  // the call that writes the output never sees it
+  bool is_scalar = false;       // a plain number, and not a View of rank 0
+  bool has_fixed_rank = false;  // a View, and not a DynRankView
+  bool makes_plan = false;      // the call that writes the output never sees it
 };
 
-// Integers that a call returns, such as new offsets.
-using Returned = std::vector<Integers>;
+// Integers that a call must return, such as new offsets.
+struct Returned {
+  std::string source;  // the C++ that reads them
+  Integers integers;
+};
 
 struct Call;
 
@@ -48,15 +52,16 @@ class Arguments {
   explicit Arguments(const Call& call);
 
   const Region& operator[](std::string_view name) const;
-  // Runs the call on the current path.
+  // Runs the call on the current path, after it has undone any earlier run.
   void run();
 
   const Call& call;
   Guarded memory;
-  Returned returned;
+  std::vector<Integers> returned;
 
  private:
   std::vector<std::pair<std::string_view, Region>> regions_;
+  bool has_run_ = false;
 };
 
 // Calls the public function.
@@ -80,11 +85,10 @@ struct Call {
   Run run = {};
   std::string source = {};  // the same as C++, on variables named as the arguments are
   Expect expect = {};
-  std::function<Returned(const Call&)> expect_returned = {};
-  std::vector<std::string> returned_source = {};  // an expression for each
+  std::vector<Returned> expected_returned = {};
   bool must_throw = false;
 
-  std::vector<Fault> faults = {};                    // one that is listed twice is drawn twice as often
+  std::vector<Fault> faults = {};                 // one that is listed twice is drawn twice as often
   std::function<Call(const Call&)> inverse = {};  // a call that undoes this one
 
   Argument& add(const std::string& name, Array array, Role role = Role::values);

@@ -72,6 +72,14 @@ Fault wrong_shape(const std::string& name) {
   };
 }
 
+Fault with_rows_of(const std::string& name, std::int64_t rows) {
+  return [=](Call& call, Random& /*random*/) {
+    Shape shape = call[name].shape;
+    shape.at(0) = rows;
+    reshape(call.argument(name), shape);
+  };
+}
+
 Fault no_broadcast(const std::string& name) {
   return [name](Call& call, Random& random) {
     Shape shape = call.out->array.shape;

@@ -17,6 +17,8 @@ void reshape(Argument& argument, const Shape& shape);
 
 // The argument gains an axis, loses one, or has a longer one.
 Fault wrong_shape(const std::string& name);
+// The argument has that many rows.
+Fault with_rows_of(const std::string& name, std::int64_t rows);
 // The argument does not broadcast to the output.
 Fault no_broadcast(const std::string& name);
 // One of the elements [first, last) of the argument is no index of an axis of that extent.

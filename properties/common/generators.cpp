@@ -49,9 +49,8 @@ Gen<Integers> shrunk_by(Shrinker shrinker, const Gen<Integers>& drawn) {
 }
 
 Gen<Shape> extents_for(const Gen<Integer>& ranks) {
-  return gen::mapcat(ranks, [each = extents()](Integer rank) {
-    return gen::container<Shape>(static_cast<std::size_t>(rank), each);
-  });
+  return gen::mapcat(
+      ranks, [each = extents()](Integer rank) { return gen::container<Shape>(static_cast<std::size_t>(rank), each); });
 }
 
 Gen<Integer> budgets() {
@@ -84,9 +83,8 @@ Gen<Values> values_in(const std::vector<Values::Style>& styles) {
 Gen<Layouts> layouts() {
   const auto placement = build<Placement>(set(&Placement::kind, gen::cast<Placement::Kind>(rarely(3, 5))),
                                           set(&Placement::seed, seeds()), set(&Placement::offset, rarely(1, 40)));
-  const auto in_place = gen::withSize([sometimes = once_in(3), never = gen::just(false)](int size) {
-    return size == kSmallSize ? never : sometimes;
-  });
+  const auto in_place = gen::withSize(
+      [sometimes = once_in(3), never = gen::just(false)](int size) { return size == kSmallSize ? never : sometimes; });
   return build<Layouts>(set(&Layouts::column_major, one_of<bool>({false, false, false, true, true})),
                         set(&Layouts::in_place, in_place),
                         set(&Layouts::placements, gen::container<std::array<Placement, 5>>(placement)));
@@ -130,7 +128,8 @@ Gen<Integer> extents() {
 }
 
 Gen<Shape> shapes() {
-  return shrunk_by(shorter_or_smaller, extents_for(weighted({{1, exactly(0)}, {9, between(1, 3)}, {2, between(4, 7)}})));
+  return shrunk_by(shorter_or_smaller,
+                   extents_for(weighted({{1, exactly(0)}, {9, between(1, 3)}, {2, between(4, 7)}})));
 }
 
 Gen<Shape> shapes_of_rank(std::size_t rank) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <exception>
 
-#include "properties/common/report.hpp"
 #include "properties/common/side_effects.hpp"
 
 namespace properties {
@@ -12,18 +11,18 @@ namespace {
 // The reference's verdict is what finds most faults, so the other laws get fewer cases.
 constexpr int kOtherLaw = 4;
 constexpr int kSideEffectLaw = 8;
+constexpr int kRareLaw = 16;
 
 Finding check_agreement(const Call& call, Tally& tally) {
   Arguments arguments(call);
   const Expected expected = call.out ? call.expect(call, arguments.memory.initial_output()) : Expected{};
-  const Returned returned = call.expect_returned ? call.expect_returned(call) : Returned{};
   SameBits other_paths;
-  return first_on_any_path(call, [&]() -> Finding {
-    if (current_path() != paths().front()) arguments.memory.reset();
+  return first_on_any_path(call.schedule, [&]() -> Finding {
     tally.run(arguments);
-    for (std::size_t i = 0; i < returned.size(); ++i) {
-      if (arguments.returned.at(i) == returned[i]) continue;
-      return {call.returned_source.at(i) + " is " + text_of(arguments.returned[i]) + ", expected " + text_of(returned[i])};
+    for (std::size_t i = 0; const Returned& wanted : call.expected_returned) {
+      const Integers& actual = arguments.returned.at(i++);
+      if (actual != wanted.integers)
+        return {wanted.source + " is " + text_of(actual) + ", expected " + text_of(wanted.integers)};
     }
     const Guarded::Outcome outcome = arguments.memory.read();
     const std::string problem = difference(outcome, expected);
@@ -36,7 +35,8 @@ Finding check_agreement(const Call& call, Tally& tally) {
 Finding check_refusal(const Call& call, Tally& tally) {
   tally.count_refusal(call);
   Arguments arguments(call);
-  return first_on_any_path(call, [&] { return Finding{fault_in_refusal(arguments.memory, [&] { arguments.run(); })}; });
+  return first_on_any_path(call.schedule,
+                           [&] { return Finding{fault_in_refusal(arguments.memory, [&] { arguments.run(); })}; });
 }
 
 void spoil(Call& call, Random& random) {
@@ -95,8 +95,8 @@ struct SecondCall {
   std::string restored = {};  // the first call's input that it must give
 };
 
-Array output_of(const Call& call, const Path& path) {
-  const Tuned tuned(path, call.schedule);
+Array output_of(const Call& call) {
+  const Tuned tuned(current_path(), call.schedule);
   Arguments arguments(call);
   arguments.run();
   return arguments.memory.read().output;
@@ -111,20 +111,24 @@ std::string second_call_test(const Call& call, const SecondCall& law) {
                       setup_source(second, law.fed) + second.source + "\nEXPECT_EQ(" + verdict + ", \"\");");
 }
 
-Check second_call_check(const SecondCall& law) {
-  return [law](const Call& call, Tally& /*tally*/) -> Finding {
-    Call second = law.make(call);
-    for (const Path& path : paths()) {
-      const Array first = output_of(call, path);
-      if (!law.fed.empty()) second.argument(law.fed).array = first;
-      const Expected expected{.array = law.restored.empty() ? first : call[law.restored], .any_nan = law.restored.empty()};
-      const std::string problem = difference(output_of(second, path), expected);
-      if (problem.empty()) continue;
-      return {.problem = std::string("on the ").append(path).append(" path, in the second call, ").append(problem),
-              .test = [law](const Call& failed) { return second_call_test(failed, law); }};
-    }
-    return {};
-  };
+Finding check_second_call(const Call& call, const SecondCall& law) {
+  Call second = law.make(call);
+  return first_on_any_path({}, [&]() -> Finding {
+    const Array first = output_of(call);
+    if (!law.fed.empty()) second.argument(law.fed).array = first;
+    const Expected expected =
+        law.restored.empty() ? Expected{.array = first, .any_nan = true} : Expected{.array = call[law.restored]};
+    const std::string problem = difference(output_of(second), expected);
+    return {problem.empty() ? "" : "in the second call, " + problem};
+  });
+}
+
+Property second_call_property(const std::string& name, const Gen<Call>& calls, const SecondCall& law) {
+  return {.law = name,
+          .share = kOtherLaw,
+          .calls = calls,
+          .check = [law](const Call& call, Tally& /*tally*/) { return check_second_call(call, law); },
+          .test = [law](const Call& call) { return second_call_test(call, law); }};
 }
 
 Call in_plain_layout(Call call) {
@@ -135,7 +139,6 @@ Call in_plain_layout(Call call) {
   return call;
 }
 
-// An output that is an input stays so, as rows outside the lists keep what they held.
 Call with_other_chunks(Call call) {
   call.schedule.chunks = call.schedule.chunks > 1 ? 1 : 5;
   return call;
@@ -143,9 +146,9 @@ Call with_other_chunks(Call call) {
 
 }  // namespace
 
-Finding first_on_any_path(const Call& call, const std::function<Finding()>& check) {
+Finding first_on_any_path(Schedule schedule, const std::function<Finding()>& check) {
   for (const Path& path : paths()) {
-    const Tuned tuned(path, call.schedule);
+    const Tuned tuned(path, schedule);
     Finding finding;
     try {
       finding = check();
@@ -163,12 +166,14 @@ Finding check_outcome(const Call& call, Tally& tally) {
   return call.must_throw ? check_refusal(call, tally) : check_agreement(call, tally);
 }
 
-void Op::add(const std::string& law, const Gen<Call>& calls, const Check& check) {
-  properties.push_back({.law = law, .share = kOtherLaw, .calls = calls, .check = check});
+void Op::add(const std::string& law, const Gen<Call>& calls) {
+  properties.push_back({.law = law, .share = kOtherLaw, .calls = calls});
 }
 
-void Op::add_agrees(const Gen<Call>& calls) {
-  properties.push_back({.law = "agrees", .share = 1, .calls = calls, .check = check_outcome});
+void Op::add_agrees(const Gen<Call>& calls) { properties.push_back({.law = "agrees", .share = 1, .calls = calls}); }
+
+void Op::add_agrees_at_rank_8(const Gen<Call>& calls) {
+  properties.push_back({.law = "agrees_at_rank_8", .share = kRareLaw, .calls = calls});
 }
 
 void Op::add_refuses(const Gen<Call>& calls) { add("refuses", changed(small_cases(calls), spoil)); }
@@ -179,26 +184,30 @@ void Op::add_common_laws(const Gen<Call>& calls) {
   add("overlaps", changed(small_cases(calls), move_output_into_an_input));
   // Device code has no flags.
   if (!on_device() && std::ranges::any_of(types, is_floating)) {
-    properties.push_back(
-        {.law = "raises_no_flags", .share = kSideEffectLaw, .calls = changed(calls, make_finite), .check = check_flags});
+    properties.push_back({.law = "raises_no_flags",
+                          .share = kSideEffectLaw,
+                          .calls = changed(calls, make_finite),
+                          .check = check_flags,
+                          .test = flags_test});
   }
 }
 
 void Op::add_ignores_layout(const Gen<Call>& calls) {
-  add("ignores_layout", calls, second_call_check({.make = in_plain_layout}));
+  properties.push_back(second_call_property("ignores_layout", calls, {.make = in_plain_layout}));
 }
 
 void Op::add_ignores_threads(const Gen<Call>& calls) {
-  add("ignores_threads", calls, second_call_check({.make = with_other_chunks}));
+  properties.push_back(second_call_property("ignores_threads", calls, {.make = with_other_chunks}));
 }
 
 void Op::add_is_idempotent(const Gen<Call>& calls, const std::string& input) {
-  add("is_idempotent", calls, second_call_check({.make = [](const Call& call) { return call; }, .fed = input}));
+  properties.push_back(
+      second_call_property("is_idempotent", calls, {.make = [](const Call& call) { return call; }, .fed = input}));
 }
 
 void Op::add_round_trips(const Gen<Call>& calls, const std::string& fed, const std::string& restored) {
   const auto inverse = [](const Call& call) { return call.inverse(call); };
-  add("round_trips", calls, second_call_check({.make = inverse, .fed = fed, .restored = restored}));
+  properties.push_back(second_call_property("round_trips", calls, {.make = inverse, .fed = fed, .restored = restored}));
 }
 
 }  // namespace properties

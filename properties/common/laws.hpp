@@ -7,14 +7,18 @@
 #include <vector>
 
 #include "properties/common/generators.hpp"
+#include "properties/common/report.hpp"
 #include "properties/common/tally.hpp"
 
 namespace properties {
 
+// The body of a test that holds the call to a law.
+using Test = std::function<std::string(const Call&)>;
+
 // What a call breaks, if anything.
 struct Finding {
   std::string problem = {};
-  std::function<std::string(const Call&)> test = {};  // the body of a test that fails in the same way
+  Test test = {};  // if it can be more precise than the property's
 };
 
 using Check = std::function<Finding(const Call&, Tally&)>;
@@ -22,14 +26,15 @@ using Check = std::function<Finding(const Call&, Tally&)>;
 // The call gives what the reference expects and changes no other byte, or it throws and changes none if it must.
 // Unless its result has slack, every path gives the same bits.
 Finding check_outcome(const Call& call, Tally& tally);
-// The first finding of `check` on any path, with the call's schedule in force.
-Finding first_on_any_path(const Call& call, const std::function<Finding()>& check);
+// The first finding of `check` on any path, with that schedule in force.
+Finding first_on_any_path(Schedule schedule, const std::function<Finding()>& check);
 
 struct Property {
   std::string law;
   int share;  // it gets one in this many of its op's cases
   Gen<Call> calls;
-  Check check;
+  Check check = check_outcome;
+  Test test = outcome_test;
 };
 
 struct Op {
@@ -39,8 +44,10 @@ struct Op {
   std::vector<std::string> forms = {};  // its overloads, each of which the cases must reach
   std::vector<Property> properties = {};
 
-  void add(const std::string& law, const Gen<Call>& calls, const Check& check = check_outcome);
+  // Further cases for check_outcome.
+  void add(const std::string& law, const Gen<Call>& calls);
   void add_agrees(const Gen<Call>& calls);
+  void add_agrees_at_rank_8(const Gen<Call>& calls);
   // Draws one of each call's faults.
   void add_refuses(const Gen<Call>& calls);
   // Those two, overlaps, raises_no_flags and bounds_scratch.

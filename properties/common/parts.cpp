@@ -1,15 +1,11 @@
 #include "properties/common/parts.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace properties {
 namespace {
-
-std::uint64_t seed_of(std::uint64_t seed, const std::string& stream) {
-  for (const char letter : stream) seed = Random(seed).bits() + static_cast<unsigned char>(letter);
-  return seed;
-}
 
 Random random_at(std::uint64_t stream_seed, std::int64_t place) {
   return Random(Random(stream_seed + static_cast<std::uint64_t>(place)).bits());
@@ -20,7 +16,7 @@ template <class Draw>
 Array drawn(const Values& values, const std::string& stream, Type type, const Shape& shape, Draw draw) {
   const std::uint64_t stream_seed = seed_of(values.seed, stream);
   Array array = filled(type, shape);
-  for (std::int64_t i = 0; Bits& bits : array.bits) {
+  for (std::int64_t i = 0; Bits & bits : array.bits) {
     const std::int64_t place = values.first + i;
     Random random = random_at(stream_seed, place);
     bits = draw(random, place);
@@ -51,6 +47,11 @@ Layout layout_of(const Shape& shape, const Placement& own, bool others_are_colum
 }
 
 }  // namespace
+
+std::uint64_t seed_of(std::uint64_t seed, const std::string& stream) {
+  for (const char letter : stream) seed = Random(seed).bits() + static_cast<unsigned char>(letter);
+  return seed;
+}
 
 Shape fitted(Shape shape, std::int64_t most) {
   const auto elements = [&] {
@@ -145,7 +146,7 @@ Call Basics::laid_out(Call call, const std::string& in_place) const {
     const Placement& own = layouts.placements[std::min(slot, layouts.placements.size() - 1)];
     argument.layout = layout_of(argument.array.shape, own, layouts.column_major);
   };
-  for (std::size_t slot = 1; Argument& input : call.inputs) {
+  for (std::size_t slot = 1; Argument & input : call.inputs) {
     if (!input.is_scalar) place(input, slot++);
   }
   if (!call.out) return call;
@@ -157,22 +158,6 @@ Call Basics::laid_out(Call call, const std::string& in_place) const {
   return call;
 }
 
-std::int64_t Lists::count(std::int64_t room) const { return std::min(std::ssize(lengths), room); }
-
-std::int64_t Lists::add_to(Call& call, const std::string& name, std::int64_t count, std::int64_t room,
-                           int level) const {
-  const Level& own = levels.at(static_cast<std::size_t>(level));
-  const std::int64_t limit = 2 + 2 * room / std::max<std::int64_t>(count, 1);
-  Integers entries = {own.rows_before};
-  for (std::int64_t list = 0; list < count; ++list) {
-    std::int64_t length = lengths.empty() ? 1 : lengths[static_cast<std::size_t>(list + level) % lengths.size()] % limit;
-    if (list == long_list % count) length += std::min(extra_rows, room);
-    entries.push_back(entries.back() + length);
-  }
-  call.add(name, vector_of(own.type, entries), Role::offsets);
-  return entries.back() + own.rows_after;
-}
-
 Shape Columns::within(std::int64_t budget, std::size_t most_axes) const {
   Shape shape = extents;
   shape.resize(std::min(shape.size(), most_axes));
@@ -181,6 +166,34 @@ Shape Columns::within(std::int64_t budget, std::size_t most_axes) const {
 
 std::int64_t room_for_rows(std::int64_t budget, const Shape& columns) {
   return std::max<std::int64_t>(budget / std::max<std::int64_t>(count(columns), 1), 2);
+}
+
+Jagged::Jagged(const Lists& drawn, const Shape& row, std::int64_t budget, std::int64_t work)
+    : Jagged(drawn, 0, std::min(std::ssize(drawn.lengths), room_for_rows(budget / work, row)),
+             room_for_rows(budget / work, row), row) {}
+
+Jagged::Jagged(const Lists& drawn, std::size_t level, std::int64_t list_count, std::int64_t most_rows, Shape row)
+    : columns(std::move(row)), room(most_rows), lists(list_count), entry_type(drawn.levels.at(level).type) {
+  const std::int64_t limit = 2 + 2 * room / std::max<std::int64_t>(lists, 1);
+  const Integers lengths = drawn.lengths.empty() ? Integers{1} : drawn.lengths;
+  entries = {drawn.levels[level].rows_before};
+  for (std::int64_t list = 0; list < lists; ++list) {
+    std::int64_t length = lengths[(static_cast<std::size_t>(list) + level) % lengths.size()] % limit;
+    if (list == drawn.long_list % lists) length += std::min(drawn.extra_rows, room);
+    entries.push_back(entries.back() + length);
+  }
+  rows = entries.back() + drawn.levels[level].rows_after;
+}
+
+Jagged Jagged::of_single_rows() const {
+  Jagged single = *this;
+  std::iota(single.entries.begin(), single.entries.end(), 0);
+  single.rows = lists;
+  return single;
+}
+
+void Jagged::add_offsets(Call& call, const std::string& name) const {
+  call.add(name, vector_of(entry_type, entries), Role::offsets);
 }
 
 std::string source_of(Bounds bounds) {

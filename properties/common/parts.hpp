@@ -16,6 +16,9 @@ namespace properties {
 
 using serrate::Bounds;
 
+// A seed of its own for each name.
+std::uint64_t seed_of(std::uint64_t seed, const std::string& stream);
+
 // Halves the longest extents until the shape has no more than `most` elements, counting empty axes as 1.
 Shape fitted(Shape shape, std::int64_t most);
 // The same, after axes are added up to that rank.
@@ -51,11 +54,11 @@ struct Values {
   enum class Style : std::uint8_t {
     zeros,
     counting,
-    typical,        // uniform in the op's range
-    ties,           // both zeros, and 1 or -1
-    few,            // four mixed values
+    typical,         // uniform in the op's range
+    ties,            // both zeros, and 1 or -1
+    few,             // four mixed values
     rarely_special,  // typical but for a few, as one NaN hides the rest of a sum
-    mixed,          // typical, raw bit patterns, halves, and special values with their neighbours
+    mixed,           // typical, raw bit patterns, halves, and special values with their neighbours
   };
   static constexpr std::int64_t kWholeStream = 1 << 20;
 
@@ -110,15 +113,10 @@ struct Level {
 };
 
 struct Lists {
-  Integers lengths;            // repeated where a level has more lists, and shortened to fit the budget
-  std::int64_t long_list = 0;  // modulo the number of lists
+  Integers lengths;             // repeated where a level has more lists, and shortened to fit the budget
+  std::int64_t long_list = 0;   // modulo the number of lists
   std::int64_t extra_rows = 0;  // that the long list has
   std::array<Level, 5> levels;  // of nested lists, or of a call's several Offsets
-
-  // How many of the lists fit into about `room` rows.
-  std::int64_t count(std::int64_t room) const;
-  // Adds the entries of `count` lists with about `room` rows at most, and returns the rows that their values have.
-  std::int64_t add_to(Call& call, const std::string& name, std::int64_t count, std::int64_t room, int level = 0) const;
 };
 
 // The axes of jagged values after the first.
@@ -131,6 +129,30 @@ struct Columns {
 
 // The rows that fit into the budget.
 std::int64_t room_for_rows(std::int64_t budget, const Shape& columns);
+
+// One level of lists, and the shapes of what goes with them.
+struct Jagged {
+  // As many of the lists as fit into the budget, if a row costs `work` for each of its elements.
+  Jagged(const Lists& drawn, const Shape& row, std::int64_t budget, std::int64_t work = 1);
+  // That many lists, with about that many rows at most.
+  Jagged(const Lists& drawn, std::size_t level, std::int64_t list_count, std::int64_t most_rows, Shape row);
+
+  // As many lists, of other lengths.
+  Jagged second(const Lists& drawn) const { return {drawn, 1, lists, room, columns}; }
+  // As many lists, of one row each.
+  Jagged of_single_rows() const;
+
+  Shape per_row() const { return with_rows(rows, columns); }
+  Shape per_list() const { return with_rows(lists, columns); }
+  void add_offsets(Call& call, const std::string& name = "lists") const;
+
+  Shape columns;
+  std::int64_t room;
+  std::int64_t lists;
+  std::int64_t rows = 0;  // of the values, with those outside the lists
+  Type entry_type;
+  Integers entries;
+};
 
 // As C++.
 std::string source_of(Bounds bounds);

@@ -54,10 +54,10 @@ std::string element_source(Type type) {
   return is_floating(type) || type == Type::boolean ? name : "std::" + name + "_t";
 }
 
-// Offsets and rank 8 need a View. The rest are DynRankViews, as in the property.
+// A View or a DynRankView, as in the property.
 std::string data_source(const Argument& argument) {
   const std::size_t rank = argument.array.shape.size();
-  const bool is_fixed = argument.role == Role::offsets || rank == 8;
+  const bool is_fixed = argument.has_fixed_rank || argument.role == Role::offsets || rank == 8;
   return "<" + element_source(argument.array.type) + std::string(is_fixed ? rank : 0, '*') + ">";
 }
 
@@ -74,8 +74,9 @@ std::string input_source(const Call& call, const Argument& input, bool is_fed) {
     return "const auto " + input.name + " = scalar<" + element_source(array.type) + ">(" +
            number_source(array.type, array.bits[0]) + ");\n";
   }
-  std::string view = is_fed ? "input_from" + data_source(input) + "(memory, first"
-                            : "input" + data_source(input) + "(memory, " + text_of(array.shape) + ", " + numbers_source(array);
+  std::string view =
+      is_fed ? "input_from" + data_source(input) + "(memory, first"
+             : "input" + data_source(input) + "(memory, " + text_of(array.shape) + ", " + numbers_source(array);
   const bool holds_output = input.name == call.out_inside;
   if (holds_output || !is_plain(input.layout)) view += ", " + layout_source(input.layout);
   if (holds_output) view += ", " + std::to_string(call.spare_bytes(input));
@@ -172,23 +173,28 @@ std::string block(const std::string& opening, const std::string& lines, const st
   return text + "}" + closing + "\n";
 }
 
-std::string on_each_path(const std::string& lines) { return block("for_each_path([&](const auto& exec) ", lines, ");"); }
+std::string on_each_path(const std::string& lines) {
+  return block("for_each_path([&](const auto& exec) ", lines, ");");
+}
 
 std::string outcome_test(const Call& call) {
   if (call.must_throw) {
-    return on_each_path(memory_source(call) + block("const auto call = [&] ", arguments_source(call, "") + call.source, ";") +
+    return on_each_path(memory_source(call) +
+                        block("const auto call = [&] ", arguments_source(call, "") + call.source, ";") +
                         "EXPECT_EQ(fault_in_refusal(memory, call), \"\");\n");
   }
   std::string lines = setup_source(call) + call.source + "\n";
-  if (call.expect_returned) {
-    const Returned returned = call.expect_returned(call);
-    for (std::size_t i = 0; i < returned.size(); ++i)
-      lines += "EXPECT_EQ(" + call.returned_source.at(i) + ", (Integers" + text_of(returned[i]) + "));\n";
-  }
+  for (const Returned& wanted : call.expected_returned)
+    lines += "EXPECT_EQ(" + wanted.source + ", (Integers" + text_of(wanted.integers) + "));\n";
   const Expected expected = call.out ? call.expect(call, Arguments(call).memory.initial_output()) : Expected{};
   lines += difference_source(expected);
   if (expected.ulp == 0) return on_each_path(lines);
   return "SameBits paths;\n" + on_each_path(lines + "EXPECT_EQ(paths.difference(memory.read().output), \"\");\n");
+}
+
+std::string crash_test(const Call& call) {
+  if (call.must_throw) return outcome_test(call);
+  return on_each_path(setup_source(call) + call.source + "\nEXPECT_FALSE(memory.read().others_changed);");
 }
 
 }  // namespace properties

@@ -22,5 +22,7 @@ std::string on_each_path(const std::string& lines);
 
 // The body of a test that the call gives what the reference expects, or throws if it must.
 std::string outcome_test(const Call& call);
+// The body of a test that the call returns. After a crash the space's memory is best left alone, and this needs none.
+std::string crash_test(const Call& call);
 
 }  // namespace properties

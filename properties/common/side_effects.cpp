@@ -3,8 +3,6 @@
 #include <cfenv>
 #include <cmath>
 
-#include "properties/common/report.hpp"
-
 namespace properties {
 namespace {
 
@@ -35,11 +33,6 @@ std::string names_of(int flags) {
   return names;
 }
 
-std::string flags_test(const Call& call) {
-  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
-                      "EXPECT_EQ(floating_point_flags_of(call), 0);");
-}
-
 }  // namespace
 
 void make_finite(Call& call, Random& /*random*/) {
@@ -66,12 +59,16 @@ void make_finite(Call& call, Random& /*random*/) {
 
 Finding check_flags(const Call& call, Tally& /*tally*/) {
   Arguments arguments(call);
-  return first_on_any_path(call, [&]() -> Finding {
-    if (current_path() != paths().front()) arguments.memory.reset();
+  return first_on_any_path(call.schedule, [&]() -> Finding {
     const int flags = floating_point_flags_of([&] { arguments.run(); });
     if (flags == 0 || !all_are_finite(expected_of(call))) return {};
-    return {.problem = "finite inputs with finite results raised" + names_of(flags), .test = flags_test};
+    return {"finite inputs with finite results raised" + names_of(flags)};
   });
+}
+
+std::string flags_test(const Call& call) {
+  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
+                      "EXPECT_EQ(floating_point_flags_of(call), 0);");
 }
 
 }  // namespace properties

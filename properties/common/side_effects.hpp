@@ -10,5 +10,6 @@ namespace properties {
 void make_finite(Call& call, Random& random);
 // If the inputs and the exact results are finite, no invalid, divide-by-zero or overflow flag is raised.
 Finding check_flags(const Call& call, Tally& tally);
+std::string flags_test(const Call& call);
 
 }  // namespace properties

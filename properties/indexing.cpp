@@ -1,0 +1,413 @@
+// Gathers and scatters along an axis, and the moves between lists and their elements. All results are exact.
+
+#include "reference/indexing.hpp"
+
+#include <algorithm>
+
+#include "properties/common/family.hpp"
+
+namespace properties::indexing {
+namespace {
+
+struct AxisCase {
+  Basics basics;
+  Shape shape;  // of what is indexed
+  Axis axis;
+  Bounds bounds = Bounds::check;
+  Type index_type = Type::i64;
+  Shape index_shape;  // take's; the other ops have as many indices along the axis as its first extent
+  Broadcast of_values, of_indices;
+  bool scalar_values = false;  // for put_along_axis
+
+  Shape indexed() const { return fitted(shape, basics.budget, 1); }
+};
+
+Gen<AxisCase> axis_cases(const std::vector<Type>& types, const Gen<Values>& values,
+                         const Gen<Shape>& indexed = shapes()) {
+  using C = AxisCase;
+  return build<C>(set(&C::basics, basics(types, values)), set(&C::shape, indexed), set(&C::axis, axes()),
+                  set(&C::bounds, bounds()), set(&C::index_type, index_types()), set(&C::index_shape, shapes()),
+                  set(&C::of_values, broadcasts()), set(&C::of_indices, broadcasts()),
+                  set(&C::scalar_values, once_in(12)));
+}
+
+// The most indices along the axis that the budget has room for.
+std::int64_t room_for_indices(const AxisCase& c) {
+  Shape others = c.indexed();
+  others[c.axis.in(others)] = 1;
+  std::ranges::replace(others, 0, 1);
+  return room_for_rows(c.basics.budget, others);
+}
+
+// `shape`, but with the number of indices along the axis.
+Shape along_axis(const AxisCase& c, Shape shape) {
+  const std::size_t axis = c.axis.in(shape);
+  const std::int64_t wanted = c.index_shape.empty() ? 1 : c.index_shape[0];
+  shape[axis] = c.indexed()[axis] == 0 ? 0 : std::min(wanted, room_for_indices(c));
+  return shape;
+}
+
+// How to run one op, and what to expect of it, once its options are known.
+struct AxisOp {
+  Run (*run)(serrate::TakeOptions);
+  Expected (*expect)(const Call&, const Array& out, int axis, reference::Bounds);
+};
+
+void set_options(Call& call, const AxisOp& op, serrate::TakeOptions options) {
+  call.run = op.run(options);
+  call.set_source("{.axis = " + std::to_string(options.axis) + ", .bounds = " + source_of(options.bounds) + "}");
+  call.expect = [op, options](const Call& made, const Array& out) {
+    return op.expect(made, out, options.axis, for_reference(options.bounds));
+  };
+}
+
+// Adds the indices, the output, the options, and the faults that all four ops have.
+Call finished(Call call, const AxisOp& op, const AxisCase& c, const Shape& index_shape, Array out) {
+  const Shape indexed = c.indexed();
+  const std::int64_t extent = indexed[c.axis.in(indexed)];
+  call.add("indices", c.basics.values.indices(c.index_type, index_shape, extent, c.bounds), Role::choice);
+  call.add_output(std::move(out));
+  set_options(call, op, {.axis = c.axis.number(indexed), .bounds = c.bounds});
+  call.faults.emplace_back([op, indexed](Call& spoiled, Random& random) {
+    set_options(spoiled, op, {.axis = axis_outside(indexed, random)});
+  });
+  if (c.bounds == Bounds::check && count(index_shape) > 0)
+    call.faults.insert(call.faults.end(), 16, index_outside("indices", extent, 0, count(index_shape)));
+  return c.basics.laid_out(std::move(call));
+}
+
+void add_gather_faults(Call& call, std::size_t axis, const Shape& out) {
+  call.faults.push_back(wrong_shape("out"));
+  if (count(out) == 0) return;
+  call.faults.emplace_back([axis](Call& spoiled, Random&) {
+    Shape empty = spoiled["x"].shape;
+    empty[axis] = 0;
+    reshape(spoiled.argument("x"), empty);
+  });
+}
+
+void add_scatter_faults(Call& call, const Shape& written, const Shape& index_shape) {
+  call.faults.emplace_back([rank = index_shape.size()](Call& spoiled, Random&) {
+    reshape(spoiled.argument("indices"), Shape(rank == 1 ? 2 : 1, 1));
+  });
+  call.faults.emplace_back([written](Call& spoiled, Random& random) {
+    Shape longer = written;
+    longer[static_cast<std::size_t>(random.below(std::ssize(longer)))] += 2;
+    reshape(spoiled.argument("values"), longer);
+  });
+}
+
+template <class Function>
+Run gather_run(Function function, serrate::TakeOptions options) {
+  return for_types<AnyType>([=]<class T>(const auto& exec, T, Arguments& in) {
+    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+      function(exec, view<T>(exec, in["x"]), indices, view<T>(exec, in["out"]), options);
+    });
+  });
+}
+
+Run run_take(serrate::TakeOptions options) { return gather_run(SERRATE_FUNCTION(take), options); }
+
+Expected expect_take(const Call& call, const Array& out, int axis, reference::Bounds bounds) {
+  return moved(out.type, reference::take(patterns(call["x"]), indices(call["indices"]), axis, bounds));
+}
+
+Call take_with(const AxisCase& c, const Shape& index_shape, const AxisOp& op = {run_take, expect_take}) {
+  Call call = c.basics.start("take");
+  Shape shape = c.indexed();
+  const std::size_t axis = c.axis.in(shape);
+  call.add("x", c.basics.values.array("x", call.type, shape));
+  shape.insert(shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis)), index_shape.begin(), index_shape.end());
+  add_gather_faults(call, axis, shape);
+  return finished(std::move(call), op, c, index_shape, {c.basics.type, shape});
+}
+
+Call take_call(const AxisCase& c) {
+  const Shape shape = c.indexed();
+  if (shape[c.axis.in(shape)] == 0) return take_with(c, {0});
+  Shape index_shape = c.index_shape;
+  index_shape.resize(std::min(index_shape.size(), kMostAxes + 1 - shape.size()));
+  return take_with(c, fitted(index_shape, room_for_indices(c)));
+}
+
+Call permuting_call(const AxisCase& c) {
+  const std::int64_t extent = c.indexed()[c.axis.in(c.indexed())];
+  Call call = take_with(c, {extent});
+  Random random = c.basics.values.at("permutation", 0);
+  call.argument("indices").array = permutation(c.index_type, extent, random);
+  call.inverse = [](const Call& forward) {
+    Call back = forward;
+    for (Bits i = 0; const Bits index : forward["indices"].bits) back.argument("indices").array.bits.at(index) = i++;
+    return back;
+  };
+  return call;
+}
+
+Call take_at_rank_8(AxisCase c) {
+  const auto run = [](serrate::TakeOptions options) {
+    return untyped([=](const auto& exec, Arguments& in) {
+      serrate::take(exec, view<Floats8>(exec, in["x"]), view<std::int64_t>(exec, in["indices"]),
+                    view<Floats8>(exec, in["out"]), options);
+    });
+  };
+  c.index_type = Type::i64;
+  return take_with(c, {along_axis(c, c.indexed())[c.axis.in(c.shape)]}, {run, expect_take});
+}
+
+Run run_take_along_axis(serrate::TakeOptions options) { return gather_run(SERRATE_FUNCTION(take_along_axis), options); }
+
+Call take_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
+  const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
+    return moved(out.type, reference::take_along_axis(patterns(call["x"]), indices(call["indices"]), axis, bounds));
+  };
+  Call call = c.basics.start("take_along_axis");
+  const std::size_t axis = c.axis.in(c.indexed());
+  Shape x_shape = c.of_values.with_unit_axes(c.indexed());
+  x_shape[axis] = c.indexed()[axis];
+  const Shape index_shape = along_axis(c, c.of_indices.with_unit_axes(c.indexed()));
+  Shape out = index_shape;
+  for (std::size_t other = 0; other < out.size(); ++other) {
+    if (other != axis && x_shape[other] != 1) out[other] = x_shape[other];
+  }
+  call.add("x", c.basics.values.array("x", call.type, x_shape));
+  add_gather_faults(call, axis, out);
+  // Two extents above 1 that differ, or else another rank.
+  call.faults.emplace_back([axis](Call& spoiled, Random&) {
+    Shape shape = spoiled["x"].shape;
+    const std::size_t next = (axis + 1) % shape.size();
+    shape[next] += 2;
+    reshape(spoiled.argument("x"), shape);
+    ++shape[next];
+    if (shape.size() == 1) shape.push_back(1);
+    reshape(spoiled.argument("indices"), shape);
+  });
+  return finished(std::move(call), {run, expect}, c, index_shape, {c.basics.type, out});
+}
+
+Run run_put_along_axis(serrate::TakeOptions options) {
+  return for_types<AnyType>([=]<class T>(const auto& exec, T, Arguments& in) {
+    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+      with_operand<T>(exec, in, "values", [&](const auto& values) {
+        serrate::put_along_axis(exec, values, indices, view<T>(exec, in["out"]), options);
+      });
+    });
+  });
+}
+
+Call put_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
+  const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
+    return moved(out.type, reference::put_along_axis(patterns(call["values"]), indices(call["indices"]), patterns(out),
+                                                     axis, bounds));
+  };
+  Call call = c.basics.start("put_along_axis");
+  const Shape written = along_axis(c, c.indexed());
+  const Shape index_shape = along_axis(c, c.of_indices.with_unit_axes(written));
+  const Shape values_shape = c.scalar_values ? Shape{} : c.of_values.with_unit_axes(written);
+  call.add("values", c.basics.values.array("values", call.type, values_shape)).is_scalar = c.scalar_values;
+  add_scatter_faults(call, written, index_shape);
+  return finished(std::move(call), {run, expect}, c, index_shape,
+                  c.basics.values.array("out", c.basics.type, c.indexed()));
+}
+
+// The two ops whose arguments all have one rank.
+Call along_axis_at_rank_8(AxisCase c, bool puts) {
+  const auto take = [](serrate::TakeOptions options) {
+    return untyped([=](const auto& exec, Arguments& in) {
+      serrate::take_along_axis(exec, view<Floats8>(exec, in["x"]), view<Indices8>(exec, in["indices"]),
+                               view<Floats8>(exec, in["out"]), options);
+    });
+  };
+  const auto put = [](serrate::TakeOptions options) {
+    return untyped([=](const auto& exec, Arguments& in) {
+      serrate::put_along_axis(exec, view<Floats8>(exec, in["values"]), view<Indices8>(exec, in["indices"]),
+                              view<Floats8>(exec, in["out"]), options);
+    });
+  };
+  c.index_type = Type::i64;
+  c.scalar_values = false;
+  return puts ? put_along_axis_call(c, put) : take_along_axis_call(c, take);
+}
+
+Call index_add_call(const AxisCase& c) {
+  const auto run = [](serrate::TakeOptions options) {
+    return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
+      with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+        serrate::index_add(exec, view<T>(exec, in["values"]), indices, view<T>(exec, in["out"]), options);
+      });
+    });
+  };
+  const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
+    return in_arithmetic_of(out.type, [&]<class T>(T) {
+      return computed(out.type, reference::index_add(to_tensor<T>(call["values"]), indices(call["indices"]),
+                                                     to_tensor<T>(out), axis, bounds));
+    });
+  };
+  Call call = c.basics.start("index_add");
+  const Shape written = along_axis(c, c.indexed());
+  const Shape index_shape = {written[c.axis.in(written)]};
+  call.add("values", c.basics.values.array("values", call.type, written));
+  add_scatter_faults(call, written, index_shape);
+  return finished(std::move(call), {run, expect}, c, index_shape,
+                  c.basics.values.array("out", c.basics.type, c.indexed()));
+}
+
+struct ListCase {
+  Basics basics;
+  Lists lists;
+  Columns columns;
+  Type index_type = Type::i64;
+  bool lists_of_indices = false;  // and not one index per list
+  bool some_missing = false;      // -1 is among the indices of lists that are not empty too
+};
+
+Gen<ListCase> list_cases(const std::vector<Type>& types) {
+  using C = ListCase;
+  return build<C>(set(&C::basics, basics(types, any_values())), set(&C::lists, lists()), set(&C::columns, columns()),
+                  set(&C::index_type, index_types()), set(&C::lists_of_indices, once_in(2)),
+                  set(&C::some_missing, one_of<bool>({false, true, true})));
+}
+
+Call jagged_broadcast_call(const ListCase& c) {
+  Call call = c.basics.start("jagged_broadcast");
+  const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
+  call.add("per_list", c.basics.values.array("per_list", call.type, jagged.per_list()));
+  jagged.add_offsets(call);
+  call.add_output({call.type, jagged.per_row()});
+  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
+    serrate::jagged_broadcast(exec, view<T>(exec, in["per_list"]), offsets(exec, in["lists"]),
+                              view<T>(exec, in["out"]));
+  });
+  call.set_source();
+  call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
+    return in_lists(out, lists, moved(out.type, reference::jagged_broadcast(patterns(made["per_list"]), lists)));
+  };
+  add_list_faults(call);
+  return c.basics.laid_out(std::move(call));
+}
+
+// A position outside its list, such as that of the next list's first element.
+Fault position_outside(const Integers& lists, const Integers& groups) {
+  return [=](Call& call, Random& random) {
+    const std::int64_t i = groups.front() + random.below(groups.back() - groups.front());
+    const std::int64_t list = std::ranges::upper_bound(groups, i) - groups.begin() - 1;
+    const std::int64_t position = random.below(2) == 0 ? -2 : reference::length_of(lists, list);
+    Array& positions = call.argument("indices").array;
+    positions.bits[static_cast<std::size_t>(i)] = bits_of(positions.type, static_cast<long double>(position));
+  };
+}
+
+Call jagged_take_call(const ListCase& c) {
+  constexpr std::int64_t kNeverRead = 1000000;
+  Call call = c.basics.start("jagged_take");
+  call.form = c.lists_of_indices ? "with lists of indices" : "with an index per list";
+  const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
+  const Jagged groups = c.lists_of_indices ? jagged.second(c.lists) : jagged.of_single_rows();
+  Integers positions(static_cast<std::size_t>(groups.rows), kNeverRead);
+  reference::jagged_for_each(groups.entries, [&](Integer list, Integer /*position*/, Integer i) {
+    const std::int64_t length = reference::length_of(jagged.entries, list);
+    Random random = c.basics.values.at("indices", i);
+    positions[static_cast<std::size_t>(i)] =
+        c.some_missing || length == 0 ? random.below(length + 1) - 1 : random.below(length);
+  });
+  call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
+  jagged.add_offsets(call);
+  call.add("indices", vector_of(c.index_type, positions), Role::choice);
+  if (c.lists_of_indices) groups.add_offsets(call, "index_lists");
+  call.add_output({call.type, groups.per_row()});
+  call.set_source("fill");
+  call.add_scalar("fill", c.basics.values.mixed("fill", call.type, {}));
+  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
+    const auto values = view<T>(exec, in["values"]);
+    const serrate::Offsets lists = offsets(exec, in["lists"]);
+    const auto out = view<T>(exec, in["out"]);
+    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+      if (in.call.has("index_lists")) {
+        serrate::jagged_take(exec, values, lists, indices, offsets(exec, in["index_lists"]), out,
+                             scalar_of<T>(in, "fill"));
+      } else {
+        serrate::jagged_take(exec, values, lists, indices, out, scalar_of<T>(in, "fill"));
+      }
+    });
+  });
+  call.expect = [lists = jagged.entries, index_lists = groups.entries](const Call& made, const Array& out) {
+    const auto values = patterns(made["values"]);
+    const auto at = indices(made["indices"]);
+    const Pattern fill = made["fill"].bits[0];
+    const auto taken = made.has("index_lists") ? reference::jagged_take(values, lists, at, index_lists, fill)
+                                               : reference::jagged_take(values, lists, at, fill);
+    return in_lists(out, index_lists, moved(out.type, taken));
+  };
+  add_list_faults(call);
+  if (groups.entries.back() > groups.entries.front())
+    call.faults.insert(call.faults.end(), 4, position_outside(jagged.entries, groups.entries));
+  return c.basics.laid_out(std::move(call));
+}
+
+template <class Function>
+Op numbering(const std::string& name, Function function, reference::Indices (*definition)(const reference::Offsets&)) {
+  const Run run = for_types<Indices>([function]<class T>(const auto& exec, T, Arguments& in) {
+    function(exec, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+  });
+  Op op{.name = name, .types = Indices::list(), .share = 8};
+  op.add_common_laws(calls_from(list_cases(op.types), [=](const ListCase& c) {
+    Call call = c.basics.start(name);
+    const Jagged jagged(c.lists, {}, c.basics.budget);
+    jagged.add_offsets(call);
+    call.add_output({call.type, jagged.per_row()});
+    call.run = run;
+    call.set_source();
+    call.expect = [definition, lists = jagged.entries](const Call&, const Array& out) {
+      return in_lists(out, lists, computed(out.type, definition(lists)));
+    };
+    add_list_faults(call);
+    return c.basics.laid_out(std::move(call));
+  }));
+  return op;
+}
+
+std::vector<Op> ops() {
+  const std::vector<Type> any = AnyType::list();
+  const auto of_any_type = axis_cases(any, any_values());
+  const auto of_rank_8 = axis_cases({Type::f32}, any_values(), shapes_of_rank(8));
+
+  Op take{.name = "take", .types = any};
+  take.add_common_laws(calls_from(of_any_type, take_call));
+  take.add_round_trips(calls_from(of_any_type, permuting_call), "x", "x");
+  take.add_agrees_at_rank_8(calls_from(of_rank_8, take_at_rank_8));
+
+  Op take_along{.name = "take_along_axis", .types = any};
+  take_along.add_common_laws(
+      calls_from(of_any_type, [](const AxisCase& c) { return take_along_axis_call(c, run_take_along_axis); }));
+  take_along.add_agrees_at_rank_8(
+      calls_from(of_rank_8, [](const AxisCase& c) { return along_axis_at_rank_8(c, false); }));
+
+  Op put_along{.name = "put_along_axis", .types = any, .share = 2};
+  put_along.add_common_laws(
+      calls_from(of_any_type, [](const AxisCase& c) { return put_along_axis_call(c, run_put_along_axis); }));
+  put_along.add_agrees_at_rank_8(
+      calls_from(of_rank_8, [](const AxisCase& c) { return along_axis_at_rank_8(c, true); }));
+
+  Op index_add{.name = "index_add", .types = Arithmetic::list(), .share = 2};
+  index_add.add_common_laws(calls_from(axis_cases(index_add.types, values_to_fold()), index_add_call));
+
+  Op spread{.name = "jagged_broadcast", .types = any, .share = 2};
+  spread.add_common_laws(calls_from(list_cases(any), jagged_broadcast_call));
+
+  Op take_per_list{
+      .name = "jagged_take", .types = any, .share = 2, .forms = {"with an index per list", "with lists of indices"}};
+  take_per_list.add_common_laws(calls_from(list_cases(any), jagged_take_call));
+
+  return {take,
+          take_along,
+          put_along,
+          index_add,
+          spread,
+          take_per_list,
+          numbering(SERRATE_PUBLIC(jagged_list_index), reference::jagged_list_index<Integer>),
+          numbering(SERRATE_PUBLIC(jagged_local_index), reference::jagged_local_index<Integer>)};
+}
+
+}  // namespace
+}  // namespace properties::indexing
+
+std::vector<properties::Op> properties::indexing_ops() { return indexing::ops(); }

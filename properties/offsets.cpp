@@ -1,0 +1,197 @@
+// The ways to make an Offsets, and to cut one into parts.
+
+#include "reference/offsets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "properties/common/family.hpp"
+
+namespace properties::making_lists {
+namespace {
+
+using IntegerTypes = Types<std::int64_t, std::int32_t, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
+                           std::uint32_t, std::uint64_t>;
+
+struct LengthsCase {
+  Basics basics;
+  std::int64_t lists = 0;
+  bool are_long = false;  // up to 2^40, or the most that the type holds
+};
+
+Gen<LengthsCase> lengths_cases(const std::vector<Type>& types) {
+  using C = LengthsCase;
+  return build<C>(set(&C::basics, basics(types, any_values())), set(&C::lists, extents()),
+                  set(&C::are_long, one_of<bool>({false, true, true})));
+}
+
+Call from_lengths_call(const LengthsCase& c) {
+  Call call = c.basics.start("from_lengths");
+  const bool is_signed = value_of(call.type, all_bits(call.type)) < 0;
+  const double longest = std::ldexp(1.0, std::min(8 * size_of(call.type) - (is_signed ? 1 : 0), 40));
+  Values values = c.basics.values;
+  values.style = std::min(values.style, Values::Style::typical);
+  call.add("lengths", values.array("lengths", call.type, {c.lists}, {0, c.are_long ? longest : 3}), Role::choice);
+  call.run = for_types<IntegerTypes>([]<class T>(const auto& exec, T, Arguments& in) {
+    in.returned = {entries_of(exec, serrate::Offsets::from_lengths(exec, view<T*>(exec, in["lengths"])))};
+  });
+  call.inputs[0].has_fixed_rank = true;
+  call.source = "const auto lists = serrate::Offsets::from_lengths(exec, lengths);";
+  call.expected_returned = {{"entries_of(exec, lists)", reference::from_lengths(integers_of(call["lengths"]))}};
+  // A negative length, or a sum past 64 bits.
+  call.faults = {[](Call& spoiled, Random& random) {
+    Array& lengths = spoiled.argument("lengths").array;
+    const bool overflows = size_of(lengths.type) == 8 && random.below(2) == 0;
+    const auto later = static_cast<std::size_t>(1 + random.below(std::ssize(lengths.bits) - 1));
+    lengths.bits[later] = overflows ? Bits{1} << 62 : all_bits(lengths.type);
+    if (overflows) lengths.bits[0] = Bits{1} << 62;
+  }};
+  return c.basics.laid_out(std::move(call));
+}
+
+struct Case {
+  Basics basics;  // its type is that of the entries
+  Lists lists;
+  std::int64_t first = 0,
+               dropped = 0;  // a slice lacks that many lists at its start and at its end, modulo what is there
+  std::int64_t parts = 1;
+};
+
+Gen<Case> cases() {
+  return build<Case>(set(&Case::basics, basics(Indices::list(), any_values())), set(&Case::lists, lists()),
+                     set(&Case::first, between(0, 1000)), set(&Case::dropped, between(0, 1000)),
+                     set(&Case::parts, rc::gen::oneOf(between(1, 8), between(1, 8), between(1, 100))));
+}
+
+Jagged jagged_of(const Case& c) {
+  Jagged jagged(c.lists, {}, c.basics.budget);
+  jagged.entry_type = c.basics.type;
+  return jagged;
+}
+
+// `make` gives Offsets named `made` with the wanted entries. They show those through the list of each row.
+template <class Make>
+void show_entries(Call& call, const std::string& source, const Integers& wanted, reference::Totals totals, Make make) {
+  call.add_output({Type::i64, {wanted.back()}});
+  call.run = for_types<Indices>([make]<class T>(const auto& exec, T, Arguments& in) {
+    const serrate::Offsets made = make(exec, view<T*>(exec, in["entries"]));
+    in.returned = {totals_of(made)};
+    serrate::jagged_list_index(exec, made, view<std::int64_t>(exec, in["out"]));
+  });
+  call.source = "const serrate::Offsets made = " + source + ";\nserrate::jagged_list_index(exec, made, out);";
+  call.expect = [wanted](const Call&, const Array& out) {
+    return in_lists(out, wanted, computed(out.type, reference::jagged_list_index(wanted)));
+  };
+  const auto [first, last, max_length] = totals;
+  call.expected_returned = {
+      {"totals_of(made)", {reference::list_count(wanted), first, last, last - first, max_length}}};
+}
+
+Call with_entries(const std::string& op, const Case& c, const Jagged& jagged) {
+  Call call = c.basics.start(op);
+  call.add("entries", vector_of(call.type, jagged.entries), Role::choice).has_fixed_rank = true;
+  return call;
+}
+
+// No entry, one that falls by 1, or a negative one.
+void spoil_entries(Call& call, Random& random) {
+  Argument& entries = call.argument("entries");
+  std::vector<Bits>& bits = entries.array.bits;
+  const auto i = static_cast<std::size_t>(random.below(std::ssize(bits)));
+  const std::int64_t way = random.below(4);
+  if (way == 0) {
+    reshape(entries, {0});
+  } else if (way == 1 || i == 0) {
+    bits[i] = all_bits(call.type);
+  } else {
+    bits[i - 1] = bits[i] + 1;
+  }
+  if (reference::offsets(integers_of(entries.array))) throw std::logic_error("the reference takes the spoiled entries");
+}
+
+Call constructor_call(const Case& c) {
+  const Jagged jagged = jagged_of(c);
+  Call call = with_entries("Offsets", c, jagged);
+  show_entries(call, "serrate::Offsets(exec, entries)", jagged.entries, reference::offsets(jagged.entries).value(),
+               [](const auto& exec, const auto& entries) { return serrate::Offsets(exec, entries); });
+  call.faults = {spoil_entries};
+  return c.basics.laid_out(std::move(call));
+}
+
+Call trusted_call(const Case& c) {
+  const Jagged jagged = jagged_of(c);
+  const reference::Totals totals = reference::trusted(jagged.entries);
+  Call call = with_entries("trusted", c, jagged);
+  const std::string source =
+      "serrate::Offsets::trusted(entries, " + text_of({totals.first, totals.last, totals.max_length}) + ")";
+  show_entries(call, source, jagged.entries, totals, [totals](const auto& /*exec*/, const auto& entries) {
+    return serrate::Offsets::trusted(entries,
+                                     {.first = totals.first, .last = totals.last, .max_length = totals.max_length});
+  });
+  return c.basics.laid_out(std::move(call));
+}
+
+void set_slice(Call& call, const Integers& wanted, std::int64_t first, std::int64_t last) {
+  const std::string source =
+      "serrate::Offsets(exec, entries).slice(exec, " + std::to_string(first) + ", " + std::to_string(last) + ")";
+  show_entries(call, source, wanted, reference::trusted(wanted), [=](const auto& exec, const auto& entries) {
+    return serrate::Offsets(exec, entries).slice(exec, first, last);
+  });
+}
+
+Call slice_call(const Case& c) {
+  const Jagged jagged = jagged_of(c);
+  const std::int64_t first = c.first % (jagged.lists + 1);
+  const std::int64_t last = jagged.lists - c.dropped % (jagged.lists - first + 1);
+  const Integers wanted = reference::slice(jagged.entries, first, last);
+  Call call = with_entries("slice", c, jagged);
+  set_slice(call, wanted, first, last);
+  for (const auto& range : {Integers{-1, last}, Integers{first, jagged.lists + 1}, Integers{last + 1, last}})
+    call.faults.emplace_back([=](Call& spoiled, Random&) { set_slice(spoiled, wanted, range[0], range[1]); });
+  return c.basics.laid_out(std::move(call));
+}
+
+void set_parts(Call& call, std::int64_t parts) {
+  call.run = untyped([parts](const auto& exec, Arguments& in) {
+    in.returned = {fields_of(serrate::jagged_partition(exec, offsets(exec, in["lists"]), parts))};
+  });
+  call.set_source(std::to_string(parts));
+  call.source.insert(0, "const auto parts = ");
+}
+
+Call partition_call(const Case& c) {
+  const Jagged jagged = jagged_of(c);
+  Call call = c.basics.start("jagged_partition");
+  jagged.add_offsets(call);
+  set_parts(call, c.parts);
+  Integers fields;
+  for (const reference::Part& part : reference::jagged_partition(jagged.entries, c.parts))
+    fields.insert(fields.end(), {part.first_list, part.last_list, part.first_row, part.last_row});
+  call.expected_returned = {{"fields_of(parts)", fields}};
+  call.faults = {[](Call& spoiled, Random& random) { set_parts(spoiled, -random.below(2)); }};
+  return c.basics.laid_out(std::move(call));
+}
+
+Op op_of(const std::string& name, Call (*call_of)(const Case&), int share, bool refuses = true) {
+  Op op{.name = name, .types = Indices::list(), .share = share};
+  op.add_agrees(calls_from(cases(), call_of));
+  if (refuses) op.add_refuses(calls_from(cases(), call_of));
+  return op;
+}
+
+std::vector<Op> ops() {
+  Op from_lengths{.name = "from_lengths", .types = IntegerTypes::list()};
+  from_lengths.add_agrees(calls_from(lengths_cases(from_lengths.types), from_lengths_call));
+  const auto can_be_wrong = lengths_cases({Type::i64, Type::i32, Type::i8, Type::i16, Type::u64});
+  from_lengths.add_refuses(calls_from(can_be_wrong, [](LengthsCase c) {
+    c.lists += 2;
+    return from_lengths_call(c);
+  }));
+  return {op_of("Offsets", constructor_call, 2), from_lengths, op_of("trusted", trusted_call, 16, false),
+          op_of("slice", slice_call, 8), op_of("jagged_partition", partition_call, 8)};
+}
+
+}  // namespace
+}  // namespace properties::making_lists
+
+std::vector<properties::Op> properties::offsets_ops() { return making_lists::ops(); }

@@ -1,0 +1,86 @@
+// The sorts of each list. They are stable, so all results are exact.
+
+#include "reference/sort.hpp"
+
+#include "properties/common/family.hpp"
+
+namespace properties::sort {
+namespace {
+
+struct Case {
+  Basics basics;
+  Lists lists;
+  bool descending = false;
+  Type position_type = Type::i64;
+};
+
+Gen<Case> cases() {
+  return build<Case>(set(&Case::basics, basics(Arithmetic::list(), values_to_fold())), set(&Case::lists, lists()),
+                     set(&Case::descending, once_in(2)), set(&Case::position_type, index_types()));
+}
+
+Call call_of(const std::string& op, const Case& c, Type out) {
+  Call call = c.basics.start(op);
+  const Jagged jagged(c.lists, {}, c.basics.budget);
+  call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
+  jagged.add_offsets(call);
+  call.add_output({out, jagged.per_row()});
+  call.set_source("{.descending = " + source_of(c.descending) + "}");
+  add_list_faults(call);
+  return c.basics.laid_out(std::move(call));
+}
+
+// A NaN keeps its payload, which a number cannot carry through the reference. Its place in the order says which it is.
+Expected expect_sorted(const Call& call, const Array& out, bool descending) {
+  const Integers lists = integers_of(call["lists"]);
+  const Array& values = call["values"];
+  const Tensor<Real> sorted = reference::jagged_sort(reals(values), lists, descending);
+  Array result = to_array(out.type, sorted);
+  if (std::any_of(sorted.data(), sorted.data() + sorted.size(), [](Real x) { return std::isnan(x); })) {
+    const reference::Indices order = reference::jagged_argsort(reals(values), lists, descending);
+    reference::jagged_for_each(lists, [&](Integer list, Integer /*position*/, Integer row) {
+      if (std::isnan(sorted.data()[row])) result.bits[row] = values.bits[lists[list] + order.data()[row]];
+    });
+  }
+  return in_lists(out, lists, {.array = result});
+}
+
+Call sort_call(const Case& c) {
+  const serrate::SortOptions options{.descending = c.descending};
+  Call call = call_of("jagged_sort", c, c.basics.type);
+  call.run = for_types<Arithmetic>([options]<class T>(const auto& exec, T, Arguments& in) {
+    serrate::jagged_sort(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), view<T>(exec, in["out"]),
+                         options);
+  });
+  call.expect = [options](const Call& made, const Array& out) { return expect_sorted(made, out, options.descending); };
+  return call;
+}
+
+Call argsort_call(const Case& c) {
+  const serrate::SortOptions options{.descending = c.descending};
+  Call call = call_of("jagged_argsort", c, c.position_type);
+  call.run = for_types<Arithmetic>([options]<class T>(const auto& exec, T, Arguments& in) {
+    with_view(Indices{}, exec, in["out"], [&](const auto& out) {
+      serrate::jagged_argsort(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), out, options);
+    });
+  });
+  call.expect = [options](const Call& made, const Array& out) {
+    const Integers lists = integers_of(made["lists"]);
+    return in_lists(out, lists,
+                    computed(out.type, reference::jagged_argsort(reals(made["values"]), lists, options.descending)));
+  };
+  return call;
+}
+
+std::vector<Op> ops() {
+  Op sort{.name = "jagged_sort", .types = Arithmetic::list(), .share = 4};
+  sort.add_common_laws(calls_from(cases(), sort_call));
+  Op argsort{.name = "jagged_argsort", .types = Arithmetic::list(), .share = 4};
+  argsort.add_common_laws(calls_from(cases(), argsort_call));
+  return {sort, argsort};
+}
+
+}  // namespace
+}  // namespace properties::sort
+
+std::vector<properties::Op> properties::sort_ops() { return sort::ops(); }
