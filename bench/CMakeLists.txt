@@ -2,7 +2,7 @@ add_library(serrate_baselines STATIC baselines.cpp)
 target_link_libraries(serrate_baselines PUBLIC serrate_workloads PRIVATE serrate)
 
 add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp workloads.cpp
-                                     ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp)
+                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp)
 target_link_libraries(serrate_workloads PUBLIC serrate_testing PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
 

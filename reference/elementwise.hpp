@@ -82,6 +82,7 @@ Tensor<T> cast(const Tensor<T>& x, const NumberType& from, const NumberType& to)
 REFERENCE_FOR_ARITHMETIC(add);
 REFERENCE_FOR_ARITHMETIC(sub);
 REFERENCE_FOR_ARITHMETIC(mul);
+REFERENCE_FOR(Real, mul);
 REFERENCE_FOR(float, div);
 REFERENCE_FOR(double, div);
 // Real holds the integers too, and these ops only choose.

@@ -11,6 +11,7 @@
 #include "reference/scan.hpp"
 #include "reference/selection.hpp"
 #include "regression/pinned_values.hpp"
+#include "testing/for_reference.hpp"
 #include "testing/tensors.hpp"
 #include "testing/unary.hpp"
 
@@ -71,7 +72,7 @@ Definitions elementwise() {
       {"logical_not", DEFINITION(ref::logical_not(in<bool>(p, 0)))},
       {"where", DEFINITION(ref::where(in<bool>(p, 0), in<Pattern>(p, 1), in<Pattern>(p, 2)))},
       {"masked_fill", DEFINITION(ref::masked_fill(in<Pattern>(p, 0), in<bool>(p, 1), fill(p)))},
-      {"cast", DEFINITION(ref::cast(in<Real>(p, 0), number_type_of(p.inputs[0].type), number_type_of(p.result.type)))},
+      {"cast", DEFINITION(ref::cast(in<Real>(p, 0), for_reference(p.inputs[0].type), for_reference(p.result.type)))},
   };
 }
 
@@ -82,7 +83,7 @@ Tensor<Pattern> taken_from_lists(const Pinned& p) {
 
 Definitions indexing() {
   return {
-      {"take", DEFINITION(ref::take(in<Pattern>(p, 0), in<Integer>(p, 1), *p.axis, to_reference(p.bounds)))},
+      {"take", DEFINITION(ref::take(in<Pattern>(p, 0), in<Integer>(p, 1), *p.axis, for_reference(p.bounds)))},
       {"take_along_axis", DEFINITION(ref::take_along_axis(in<Pattern>(p, 0), in<Integer>(p, 1), *p.axis))},
       {"put_along_axis", DEFINITION(ref::put_along_axis(in<Pattern>(p, 0), in<Integer>(p, 1),
                                                         to_tensor<Pattern>(p.out_before), *p.axis))},
@@ -97,7 +98,7 @@ Definitions indexing() {
 Tensor<Pattern> padded(const Pinned& p) {
   const auto first_length = p.result.shape.begin() + 1;
   const Integers lengths(first_length, first_length + std::ssize(p.offsets));
-  return ref::jagged_to_dense(in<Pattern>(p, 0), levels(p), lengths, fill(p), to_reference(p.padding));
+  return ref::jagged_to_dense(in<Pattern>(p, 0), levels(p), lengths, fill(p), for_reference(p.padding));
 }
 
 template <class T>
@@ -266,7 +267,7 @@ TEST(Pinned, EveryOpHasAValue) {
 TEST(Pinned, CastsGiveNumbersOfTheirType) {
   for (const Pinned& p : pinned_values()) {
     if (p.op != "cast") continue;
-    const Tensor<Real> cast = ref::cast(in<Real>(p, 0), number_type_of(p.inputs[0].type), number_type_of(p.result.type));
+    const Tensor<Real> cast = ref::cast(in<Real>(p, 0), for_reference(p.inputs[0].type), for_reference(p.result.type));
     EXPECT_EQ(std::vector(cast.data(), cast.data() + cast.size()), values_of(p.result)) << place_of(p);
   }
 }

@@ -34,6 +34,8 @@ constexpr UnaryOp kOps[] = {TESTBED_UNARY_OPS(TESTBED_ROW)};
 
 }  // namespace
 
+std::span<const UnaryOp> unary_ops() { return kOps; }
+
 const UnaryOp& unary_op(const std::string& name) {
   for (const UnaryOp& op : kOps) {
     if (name == op.name) return op;

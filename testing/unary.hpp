@@ -2,6 +2,7 @@
 
 // What the tests hold each unary op to. These numbers are the manual's, and never come from the library.
 
+#include <span>
 #include <string>
 
 #include "testing/compare.hpp"
@@ -50,6 +51,7 @@ struct UnaryOp {
   Expected expect(const Array& x) const { return reference(x, bound(x.type)); }
 };
 
+std::span<const UnaryOp> unary_ops();
 // Throws if there is none.
 const UnaryOp& unary_op(const std::string& name);
 

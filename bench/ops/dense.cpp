@@ -36,19 +36,19 @@ Expected expect_add(const Call& c) {
 }
 
 Expected expect_cast(const Call& c) {
-  return exactly(c, ref::cast(in<Real>(c, 0), number_type_of(array(c, 0).type), number_type_of(c.output.array.type)));
+  return exactly(c, ref::cast(in<Real>(c, 0), for_reference(array(c, 0).type), for_reference(c.output.array.type)));
 }
 
 serrate::TakeOptions take_options(const Operands& p) { return {p.call.axis, p.call.bounds}; }
 
 Expected expect_put(const Call& c) {
   return exactly(c, ref::put_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), to_tensor<Pattern>(c.output.array), c.axis,
-                                        to_reference(c.bounds)));
+                                        for_reference(c.bounds)));
 }
 
 Expected expect_index_add(const Call& c) {
   return computed(c, [&]<class T>(T) {
-    return ref::index_add(in<T>(c, 0), in<Integer>(c, 1), to_tensor<T>(c.output.array), c.axis, to_reference(c.bounds));
+    return ref::index_add(in<T>(c, 0), in<Integer>(c, 1), to_tensor<T>(c.output.array), c.axis, for_reference(c.bounds));
   });
 }
 
@@ -99,13 +99,13 @@ void add_indexing_ops(std::vector<Op>& all) {
   all.push_back({"take", "indexing",
                  [](const Operands& p) { library::take(exec(), p.in[0], p.in[1], p.out, take_options(p)); },
                  [](const Call& c) {
-                   return exactly(c, ref::take(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, to_reference(c.bounds)));
+                   return exactly(c, ref::take(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, for_reference(c.bounds)));
                  }});
   all.push_back(
       {"take_along_axis", "indexing",
        [](const Operands& p) { library::take_along_axis(exec(), p.in[0], p.in[1], p.out, take_options(p)); },
        [](const Call& c) {
-         return exactly(c, ref::take_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, to_reference(c.bounds)));
+         return exactly(c, ref::take_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, for_reference(c.bounds)));
        }});
   all.push_back(
       {.name = "put_along_axis",

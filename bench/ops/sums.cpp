@@ -1,10 +1,8 @@
 // The reductions, scans and products.
 
-#include <optional>
-
+#include "bench/ops/bounds.hpp"
 #include "bench/ops/records.hpp"
-#include "reference/scan.hpp"
-#include "testing/bounds.hpp"
+#include "reference/reduce.hpp"
 
 namespace bench {
 namespace {
@@ -12,9 +10,6 @@ namespace {
 using library::Reduce;
 using library::Scan;
 using Expect = std::function<Expected(const Call&)>;
-
-Type type(const Call& call) { return call.output.array.type; }
-ref::Axis axis(const Call& call) { return call.all_axes ? std::nullopt : ref::Axis(call.axis); }
 
 Op dense(const char* name, Reduce code, Expect expect) {
   const auto run = [code](const Operands& p) { library::reduce_axis(exec(), code, p.in[0], p.out, {axis(p.call)}); };
@@ -35,18 +30,13 @@ Op per_list(const char* name, Reduce code, Expect expect) {
           .is_floating_only = code == Reduce::mean};
 }
 
-Expected expect_list_sums(const Call& c) {
-  if (!is_floating(type(c))) return exactly(c, ref::jagged_sum(in<Integer>(c, 0), lists(c)));
-  return expect_jagged_sum(array(c, 0), lists(c), type(c));
-}
-
 Expected expect_list_minima(const Call& c) {
-  const Real highest = is_floating(type(c)) ? ref::kHighest<Real> : number_type_of(type(c)).highest;
+  const Real highest = is_floating(type(c)) ? ref::kHighest<Real> : for_reference(type(c)).highest;
   return exactly(c, ref::jagged_min(in<Real>(c, 0), lists(c), highest));
 }
 
 Expected expect_list_maxima(const Call& c) {
-  const Real lowest = is_floating(type(c)) ? ref::kLowest<Real> : number_type_of(type(c)).lowest;
+  const Real lowest = is_floating(type(c)) ? ref::kLowest<Real> : for_reference(type(c)).lowest;
   return exactly(c, ref::jagged_max(in<Real>(c, 0), lists(c), lowest));
 }
 
@@ -58,11 +48,6 @@ Op scan(const char* name, Scan code, Expect expect) {
           .low = -8,
           .high = 8,
           .is_floating_only = code != Scan::cumsum};
-}
-
-Expected expect_cumulative_sums(const Call& c) {
-  if (!is_floating(type(c))) return exactly(c, ref::jagged_cumsum(in<Integer>(c, 0), lists(c)));
-  return expect_jagged_cumsum(array(c, 0), lists(c), type(c));
 }
 
 Op product(const char* name, const char* family, std::function<void(const Operands&)> run, Expect expect) {
@@ -78,8 +63,8 @@ Op product(const char* name, const char* family, std::function<void(const Operan
 }  // namespace
 
 void add_reduce_ops(std::vector<Op>& all) {
-  all.push_back(dense("sum", Reduce::sum, [](const Call& c) { return expect_sum(array(c, 0), axis(c), type(c)); }));
-  all.push_back(dense("mean", Reduce::mean, [](const Call& c) { return expect_mean(array(c, 0), axis(c), type(c)); }));
+  all.push_back(dense("sum", Reduce::sum, expect_sum));
+  all.push_back(dense("mean", Reduce::mean, expect_mean));
   all.push_back(dense("min", Reduce::min, along_axis(ref::min<Real>)));
   all.push_back(dense("max", Reduce::max, along_axis(ref::max<Real>)));
   all.push_back(dense("argmin", Reduce::argmin, along_axis(ref::argmin<Real>)));
@@ -87,9 +72,9 @@ void add_reduce_ops(std::vector<Op>& all) {
   all.push_back(dense("any", Reduce::any, along_axis(ref::any<bool>)));
   all.push_back(dense("all", Reduce::all, along_axis(ref::all<bool>)));
 
-  all.push_back(per_list("jagged_sum", Reduce::sum, expect_list_sums));
+  all.push_back(per_list("jagged_sum", Reduce::sum, expect_jagged_sum));
   all.push_back(per_list("jagged_mean", Reduce::mean,
-                         [](const Call& c) { return expect_jagged_mean(array(c, 0), lists(c), type(c)); }));
+                         expect_jagged_mean));
   all.push_back(per_list("jagged_min", Reduce::min, expect_list_minima));
   all.push_back(per_list("jagged_max", Reduce::max, expect_list_maxima));
   all.push_back(per_list("jagged_argmin", Reduce::argmin,
@@ -103,16 +88,16 @@ void add_reduce_ops(std::vector<Op>& all) {
 }
 
 void add_scan_ops(std::vector<Op>& all) {
-  all.push_back(scan("jagged_cumsum", Scan::cumsum, expect_cumulative_sums));
+  all.push_back(scan("jagged_cumsum", Scan::cumsum, expect_jagged_cumsum));
   all.push_back(
-      scan("jagged_softmax", Scan::softmax, [](const Call& c) { return expect_jagged_softmax(array(c, 0), lists(c)); }));
+      scan("jagged_softmax", Scan::softmax, expect_jagged_softmax));
   all.push_back(scan("jagged_log_softmax", Scan::log_softmax,
-                     [](const Call& c) { return expect_jagged_log_softmax(array(c, 0), lists(c)); }));
+                     expect_jagged_log_softmax));
   all.push_back(
       {.name = "jagged_softmax_backward",
        .family = "scan",
        .run = [](const Operands& p) { library::softmax_gradient(exec(), p.in[0], p.in[1], level(p), p.out); },
-       .expect = [](const Call& c) { return expect_jagged_softmax_backward(array(c, 0), array(c, 1), lists(c)); },
+       .expect = expect_jagged_softmax_backward,
        .low = -1,
        .high = 1,
        .is_floating_only = true});
@@ -122,29 +107,27 @@ void add_product_ops(std::vector<Op>& all) {
   all.push_back(product(
       "jagged_pool", "pooling",
       [](const Operands& p) { library::pool(exec(), p.in[0], nullptr, level(p), &p.in[1], p.out, {}); },
-      [](const Call& c) { return expect_jagged_pool(array(c, 0), lists(c), array(c, 1), type(c)); }));
+      expect_jagged_pool));
   all.push_back(product(
       "embedding_bag", "pooling",
       [](const Operands& p) { library::pool(exec(), p.in[0], &p.in[1], level(p), nullptr, p.out, {}); },
-      [](const Call& c) { return expect_embedding_bag(array(c, 0), array(c, 1), lists(c), {}, {}, type(c)); }));
+      expect_embedding_bag));
   all.push_back(product(
       "jagged_dot", "product",
       [](const Operands& p) { library::jagged_dot(exec(), p.in[0], nullptr, level(p), p.in[1], p.out, Bounds::check); },
-      [](const Call& c) { return expect_jagged_dot(array(c, 0), lists(c), array(c, 1), type(c)); }));
+      expect_jagged_dot));
   all.push_back(product(
       "embedding_dot", "product",
       [](const Operands& p) { library::jagged_dot(exec(), p.in[0], &p.in[1], level(p), p.in[2], p.out, Bounds::check); },
-      [](const Call& c) {
-        return expect_embedding_dot(array(c, 0), array(c, 1), lists(c), array(c, 2), ref::Bounds::check, type(c));
-      }));
+      expect_embedding_dot));
   all.push_back(product(
       "jagged_dense_bmm", "product",
       [](const Operands& p) { library::jagged_dense_bmm(exec(), p.in[0], level(p), p.in[1], p.out); },
-      [](const Call& c) { return expect_jagged_dense_bmm(array(c, 0), lists(c), array(c, 1), type(c)); }));
+      expect_jagged_dense_bmm));
   all.push_back(product(
       "jagged_jagged_bmm", "product",
       [](const Operands& p) { library::jagged_jagged_bmm(exec(), p.in[0], p.in[1], level(p), p.out); },
-      [](const Call& c) { return expect_jagged_jagged_bmm(array(c, 0), array(c, 1), lists(c), type(c)); }));
+      expect_jagged_jagged_bmm));
 }
 
 }  // namespace bench
