@@ -47,7 +47,8 @@ def build_revision(revision: str, target: str) -> Path:
             subprocess.run(["tar", "-x", "-f", "-"], input=archive, cwd=partial, check=True)
             partial.rename(source)
         subprocess.run(["cmake", "--preset", "release"], cwd=source, env=env, stdout=subprocess.DEVNULL, check=True)
-        build = ["cmake", "--build", "build/release", "--parallel", str(os.cpu_count() or 1), "--target", target]
+        jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
+        build = ["cmake", "--build", "build/release", "--parallel", jobs, "--target", target]
         subprocess.run(build, cwd=source, env=env, stdout=sys.stderr, check=True)
     except subprocess.CalledProcessError as error:
         raise RevisionError(f"cannot build {target} of {revision}: `{' '.join(error.cmd)}` failed") from None

@@ -98,6 +98,8 @@ def explanations(case: Case, peer: str) -> Iterator[tuple[str, Callable[[Mismatc
         return
     if case.family in SUMMING_FAMILIES and case.op.removeprefix("jagged_") not in ("min", "max"):
         yield "sums in another order or width", lambda found: is_near(case, term_sizes(case), found)
+    if case.op == "jagged_index_add" and case.ours.itemsize == 2:
+        yield "rounds after each addition", lambda found: is_near(case, term_sizes(case), found)
     if case.op in ("jagged_softmax", "jagged_log_softmax"):
         yield "adds a long list one by one", lambda found: is_from_a_serial_sum(case, found)
     yield "other NaN payloads", lambda found: np.isnan(widened(found.ours)) & np.isnan(widened(found.theirs))

@@ -50,8 +50,9 @@ def sums_of_squares(case: Case) -> Array:
             return per_row(SCORE_ERROR**2 / lengths / np.minimum(lengths, ATTENDED_ROWS), list_sums(case, x))
         case "jagged_cumsum":
             return np.concatenate([rows.cumsum(axis=0) for rows in lists_of(case, x)])
-        case "jagged_softmax":  # nothing cancels
-            return np.zeros(x.shape)
+        case "jagged_softmax":  # nothing cancels, but rounding x - max costs a tiny result more
+            results = widened(case.ours).astype(np.float64)
+            return np.asarray(np.square(results * np.log(np.where(results > 0, results, 1)) / 4))
         case "jagged_log_softmax":  # x, less a logarithm whose error is absolute
             return np.asarray(x + 1)
         case "jagged_softmax_backward":
@@ -67,6 +68,12 @@ def sums_of_squares(case: Case) -> Array:
             return np.stack(
                 [a.T @ b for a, b in zip(lists_of(case, x), lists_of(case, squared(others[0])), strict=True)]
             )
+        case "jagged_index_add":  # into the lists that the indices choose
+            assert case.initial is not None
+            sums, chosen = squared(case.initial), others[0]
+            rows = np.concatenate([np.arange(*case.offsets[0][i : i + 2]) for i in chosen])
+            np.add.at(sums, rows, x[: len(rows)])
+            return sums
     raise NotImplementedError(f"the terms of {case.op} are not known")
 
 

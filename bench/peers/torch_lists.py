@@ -123,7 +123,8 @@ class Lists:
         scan = getattr(torch, op)
         if self.may_pad:
             yield Form(
-                f"pad, {op}, unpad", lambda: self.unpadded(scan(self.padded(x, 0 if op == "cumsum" else -torch.inf), 1))
+                f"pad, {op}, unpad",
+                lambda: self.unpadded(scan(self.padded(x, 0 if op == "cumsum" else -torch.inf), 1, dtype=x.dtype)),
             )
         yield from self.per_list(op, lambda _, rows: partial(scan, x[rows], 0, out=self.out[rows]))
         if op == "cumsum":
@@ -189,9 +190,12 @@ class Lists:
             yield Form("repeat_interleave", partial(runs, torch.zeros_like(self.lengths), self.lengths))
         elif self.op == "take":
             (x, positions), starts = self.inputs, self.offsets[:-1]
+            per_row = (-1, *[1] * (x.dim() - 1))
             yield Form(
                 "index_select, masked_fill_",
-                lambda: x.index_select(0, (starts + positions).clamp_(min=0)).masked_fill_(positions < 0, 0),
+                lambda: x.index_select(0, (starts + positions).clamp_(min=0)).masked_fill_(
+                    positions.view(per_row) < 0, 0
+                ),
             )
 
     def plans(self) -> Iterator[Form]:
