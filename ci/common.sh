@@ -4,6 +4,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${SERRATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/serrate}
+[[ $cache == /* ]] || { cache=$PWD/$cache && export SERRATE_CACHE=$cache; } # scripts change folder, and programs store it
 
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} # so that builds of other revisions share its cache
 
@@ -17,13 +18,16 @@ die() {
 # Prints the comment that opens the calling script.
 usage() { sed -n '/^# shellcheck/d; 2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
 
+# tool NAME [ARGUMENT...]: runs tools/NAME.py, from any folder.
+tool() { PYTHONPATH=$root PYTHONSAFEPATH=1 python3 -m "tools.$1" "${@:2}"; }
+
 # build PRESET [TARGET...]: configures build/PRESET and builds it.
 build() {
   local preset=$1 log
   shift
-  say "building $preset"
+  say "building ${*:-everything} in build/$preset"
   log=$(cd "$root" && cmake --preset "$preset" 2>&1) || die "CMake could not configure:"$'\n'"$log"
-  cmake --build "$root/build/$preset" --parallel "$(nproc)" ${1:+--target "$@"} >&2
+  cmake --build "$root/build/$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${1:+--target "$@"} >&2
 }
 
 # python_env NAME REQUIREMENTS: makes a private Python environment once, and prints its folder.
