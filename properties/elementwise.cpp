@@ -139,26 +139,26 @@ Op broadcasting(const Broadcasting& row) {
   return op;
 }
 
-template <class T, class Exec, class F>
+template <class T, Takes kTakes, class Exec, class F>
 void with_operand_or_float(const Exec& exec, const Arguments& in, const std::string& name, const F& f) {
-  if constexpr (kIsShortFloat<T>) {
+  if constexpr (kIsShortFloat<T> && kTakes == Takes::view_or_float_scalar) {
     if (in.call[name].type == Type::f32) return f(scalar_of<float>(in, name));
   }
   with_operand<T>(exec, in, name, f);
 }
 
 // `function` calls the public function, and `definition` the reference's.
-template <class TypeSet, class Function, class Definition>
-Op binary(const std::string& name, Function function, Definition definition,
-          Takes takes = Takes::view_or_float_scalar) {
+template <class TypeSet, Takes kTakes = Takes::view_or_float_scalar, class Function, class Definition>
+Op binary(const std::string& name, Function function, Definition definition) {
   const auto run = [function]<class T>(const auto& exec, T, Arguments& in) {
-    with_operand_or_float<T>(exec, in, "a", [&](const auto& a) {
-      with_operand_or_float<T>(exec, in, "b", [&](const auto& b) { function(exec, a, b, view<T>(exec, in["out"])); });
+    with_operand_or_float<T, kTakes>(exec, in, "a", [&](const auto& a) {
+      with_operand_or_float<T, kTakes>(exec, in, "b",
+                                       [&](const auto& b) { function(exec, a, b, view<T>(exec, in["out"])); });
     });
   };
   return broadcasting({.name = name,
                        .types = TypeSet::list(),
-                       .parameters = {{"a", takes}, {"b", takes}},
+                       .parameters = {{"a", kTakes}, {"b", kTakes}},
                        .run = for_types<TypeSet>(run),
                        .result = definition});
 }
@@ -187,15 +187,15 @@ Op comparison(const std::string& name, Function function, decltype(&reference::e
   const auto run = [function]<class T>(const auto& exec, T, Arguments& in) {
     with_view(Masks{}, exec, in["out"], [&](const auto& out) {
       if (in.call.argument("a").is_scalar) {
-        with_operand_or_float<T>(exec, in, "a", [&](const auto& a) { function(exec, a, view<T>(exec, in["b"]), out); });
+        function(exec, scalar_of<T>(in, "a"), view<T>(exec, in["b"]), out);
       } else {
-        with_operand_or_float<T>(exec, in, "b", [&](const auto& b) { function(exec, view<T>(exec, in["a"]), b, out); });
+        with_operand<T>(exec, in, "b", [&](const auto& b) { function(exec, view<T>(exec, in["a"]), b, out); });
       }
     });
   };
   return broadcasting({.name = name,
                        .types = Arithmetic::list(),
-                       .parameters = {{"a", Takes::view_or_float_scalar}, {"b", Takes::view_or_float_scalar}},
+                       .parameters = {{"a", Takes::view_or_scalar}, {"b", Takes::view_or_scalar}},
                        .makes_mask = true,
                        .run = for_types<Arithmetic>(run),
                        .result = in_reals(definition)});
@@ -331,14 +331,6 @@ Op masked_fill_op() {
 
 // Conversions. Each is rounded once.
 
-reference::NumberType number_type(Type type) {
-  reference::NumberType found = type == Type::f16 ? reference::kHalf : reference::kBfloat16;
-  with_type(AnyType{}, type, [&]<class T>(T) {
-    if constexpr (!kIsShortFloat<T>) found = reference::number_type<T>();
-  });
-  return found;
-}
-
 // As near to the value as the type has, or one of that element's neighbours.
 Bits near(Type type, long double value, Random& random) {
   return (bits_of(type, value) + static_cast<Bits>(random.below(3) - 1)) & all_bits(type);
@@ -367,7 +359,7 @@ Call cast_call(const Case& c) {
   });
   call.set_source();
   call.expect = [](const Call& made, const Array& out) {
-    return computed(out.type, reference::cast(reals(made["x"]), number_type(made.type), number_type(out.type)));
+    return computed(out.type, reference::cast(reals(made["x"]), for_reference(made.type), for_reference(out.type)));
   };
   call.faults = {no_broadcast("x")};
   return c.basics.laid_out(std::move(call));
@@ -396,7 +388,8 @@ Call scalar_call(const Case& c) {
   Random random = c.basics.values.at("edge", 0);
   if (c.basics.values.style != Values::Style::mixed) scalar.bits[0] = scalar_at_an_edge(call.type, target, random);
   const long double value = value_of(call.type, scalar.bits[0]);
-  call.must_throw = !is_floating(target) && (value < number_type(target).lowest || value > number_type(target).highest);
+  call.must_throw =
+      !is_floating(target) && (value < for_reference(target).lowest || value > for_reference(target).highest);
   call.add("x", filled(target, {}));
   call.add("mask", filled(Type::boolean, {}, 1), Role::choice);
   call.add_scalar("value", scalar, Role::choice);
@@ -432,8 +425,8 @@ std::vector<Op> ops() {
       binary<Arithmetic>(SERRATE_PUBLIC(sub), IN_OWN_ARITHMETIC(sub)),
       binary<Arithmetic>(SERRATE_PUBLIC(mul), IN_OWN_ARITHMETIC(mul)),
       binary<Floating>(SERRATE_PUBLIC(div), in_own_arithmetic(reference::div<float>, reference::div<double>, nullptr)),
-      binary<Arithmetic>(SERRATE_PUBLIC(minimum), in_reals(reference::minimum<Real>), Takes::view_or_scalar),
-      binary<Arithmetic>(SERRATE_PUBLIC(maximum), in_reals(reference::maximum<Real>), Takes::view_or_scalar),
+      binary<Arithmetic, Takes::view_or_scalar>(SERRATE_PUBLIC(minimum), in_reals(reference::minimum<Real>)),
+      binary<Arithmetic, Takes::view_or_scalar>(SERRATE_PUBLIC(maximum), in_reals(reference::maximum<Real>)),
       comparison(SERRATE_PUBLIC(equal), reference::equal<Real>),
       comparison(SERRATE_PUBLIC(not_equal), reference::not_equal<Real>),
       comparison(SERRATE_PUBLIC(less), reference::less<Real>),

@@ -80,11 +80,6 @@ reference::Nesting nesting_of(const Call& call) {
   return levels;
 }
 
-reference::Padding for_reference(serrate::PadOptions options) {
-  return {.side = options.side == serrate::Side::left ? reference::Side::left : reference::Side::right,
-          .keep = options.keep == serrate::Keep::tail ? reference::Keep::tail : reference::Keep::head};
-}
-
 std::string source_of(serrate::PadOptions options) {
   return std::string("{.side = serrate::Side::") + (options.side == serrate::Side::left ? "left" : "right") +
          ", .keep = serrate::Keep::" + (options.keep == serrate::Keep::tail ? "tail" : "head") + "}";

@@ -24,9 +24,10 @@ struct Case {
   Columns columns;  // of what is pooled
   Shape matrix;     // the inner and outer extent of a dot or matrix product
   Lookup lookup;
-  bool writes_float = false;  // for a 16-bit type
-  bool unweighted = false;    // an embedding bag
-  bool takes_mean = false;    // an embedding bag
+  bool writes_float = false;   // for a 16-bit type
+  bool float_weights = false;  // the same
+  bool unweighted = false;     // an embedding bag
+  bool takes_mean = false;     // an embedding bag
 };
 
 Gen<Case> cases() {
@@ -34,12 +35,17 @@ Gen<Case> cases() {
                                      set(&Lookup::bounds, bounds()));
   return build<Case>(set(&Case::basics, basics(Floating::list(), values_to_fold())), set(&Case::lists, lists()),
                      set(&Case::columns, columns()), set(&Case::matrix, shapes_of_rank(2)), set(&Case::lookup, lookups),
-                     set(&Case::writes_float, once_in(3)), set(&Case::unweighted, once_in(2)),
-                     set(&Case::takes_mean, once_in(2)));
+                     set(&Case::writes_float, once_in(3)), set(&Case::float_weights, once_in(3)),
+                     set(&Case::unweighted, once_in(2)), set(&Case::takes_mean, once_in(2)));
 }
 
 void add_factors(Call& call, const Case& c, const std::string& name, const Shape& shape) {
   call.add(name, c.basics.values.array(name, call.type, shape, kFactors));
+}
+
+void add_weights(Call& call, const Case& c, const Jagged& jagged) {
+  call.add("weights",
+           c.basics.values.array("weights", same_or_float(call.type, c.float_weights), {jagged.rows}, kFactors));
 }
 
 void add_lookup(Call& call, const Case& c, const Jagged& jagged) {
@@ -103,9 +109,11 @@ Call pool_call(const Case& c) {
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   add_factors(call, c, "values", jagged.per_row());
   jagged.add_offsets(call);
-  add_factors(call, c, "weights", {jagged.rows});
+  add_weights(call, c, jagged);
   call.run = with_lists_and_output([]<class T>(const auto& exec, T, Arguments& in, const auto& lists, const auto& out) {
-    serrate::jagged_pool(exec, view<T>(exec, in["values"]), lists, view<T>(exec, in["weights"]), out);
+    with_same_or_float<T>(exec, in["weights"], [&](const auto& weights) {
+      serrate::jagged_pool(exec, view<T>(exec, in["values"]), lists, weights, out);
+    });
   });
   const auto definition = [](const Call& made, const Integers& lists, Read read) {
     return reference::jagged_pool(read(made["values"]), lists, read(made["weights"]));
@@ -121,13 +129,15 @@ Call bag_call(const Case& c) {
   const serrate::BagOptions options{.mean = c.takes_mean, .bounds = c.lookup.bounds};
   add_lookup(call, c, jagged);
   jagged.add_offsets(call);
-  if (!c.unweighted) add_factors(call, c, "weights", {jagged.rows});
+  if (!c.unweighted) add_weights(call, c, jagged);
   call.run =
       with_lists_and_output([options]<class T>(const auto& exec, T, Arguments& in, const auto& lists, const auto& out) {
         const auto table = view<T>(exec, in["table"]);
         with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
           if (in.call.has("weights")) {
-            serrate::embedding_bag(exec, table, indices, lists, view<T>(exec, in["weights"]), out, options);
+            with_same_or_float<T>(exec, in["weights"], [&](const auto& weights) {
+              serrate::embedding_bag(exec, table, indices, lists, weights, out, options);
+            });
           } else {
             serrate::embedding_bag(exec, table, indices, lists, out, options);
           }

@@ -158,7 +158,7 @@ Expected expect_softmax(const Call& call, const Array& out, bool is_logarithm) {
   return within_lists(call, out, exact, [&](const Place& at) {
     if (std::isnan(exact.data()[at.i])) return kNoSlack;
     const Real distance = std::isinf(x.data()[at.i]) ? 0 : largest.data()[at.in_list] - x.data()[at.i];
-    const Real error = (2 * growth(at.length) + 16 + 3 * distance) * precision.unit;
+    const Real error = softmax_error(precision, at.length, distance);
     return is_logarithm ? error : exact.data()[at.i] * error + 2 * precision.least;
   });
 }

@@ -9,7 +9,7 @@
 #include "properties/common/faults.hpp"
 #include "properties/common/generators.hpp"
 #include "properties/common/laws.hpp"
-#include "reference/indexing.hpp"
+#include "testing/for_reference.hpp"
 #include "testing/lists.hpp"
 #include "testing/tensors.hpp"
 #include "testing/views.hpp"
@@ -53,13 +53,15 @@ void with_operand(const Exec& exec, const Arguments& arguments, const std::strin
   }
 }
 
+inline constexpr bool kFloatOutputs = false;
+
 template <class T>
 inline constexpr bool kIsShortFloat = type_of<T> == Type::f16 || type_of<T> == Type::bf16;
 
 // Calls f with a View of T or, as some ops allow beside a 16-bit T, of float.
 template <class T, class Exec, class F>
 void with_same_or_float(const Exec& exec, const Region& region, const F& f) {
-  if constexpr (kIsShortFloat<T>) {
+  if constexpr (kFloatOutputs && kIsShortFloat<T>) {
     with_view(Types<T, float>{}, exec, region, f);
   } else {
     f(view<T>(exec, region));
@@ -67,7 +69,7 @@ void with_same_or_float(const Exec& exec, const Region& region, const F& f) {
 }
 
 inline Type same_or_float(Type type, bool wants_float) {
-  return wants_float && is_short_float(type) ? Type::f32 : type;
+  return kFloatOutputs && wants_float && is_short_float(type) ? Type::f32 : type;
 }
 
 // A DynRankView stops at rank 7, so the law agrees_at_rank_8 takes Views of these.
@@ -80,15 +82,6 @@ inline Tensor<Pattern> patterns(const Array& array) { return to_tensor<Pattern>(
 inline Tensor<Real> reals(const Array& array) { return to_tensor<Real>(array); }
 inline reference::Indices indices(const Array& array) { return to_tensor<Integer>(array); }
 inline reference::Mask mask(const Array& array) { return to_tensor<bool>(array); }
-
-inline reference::Bounds for_reference(Bounds bounds) {
-  switch (bounds) {
-  case Bounds::check: break;
-  case Bounds::wrap: return reference::Bounds::wrap;
-  case Bounds::clip: return reference::Bounds::clip;
-  }
-  return reference::Bounds::check;
-}
 
 // Of an op that only moves elements: these very bits.
 inline Expected moved(Type type, const Tensor<Pattern>& result) { return {.array = to_array(type, result)}; }

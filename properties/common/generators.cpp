@@ -42,10 +42,10 @@ rc::Seq<Integers> shorter_or_smaller(const Integers& whole) {
   return rc::seq::concat(without_parts(whole), with_smaller_elements(whole));
 }
 
-using Shrinker = rc::Seq<Integers> (*)(const Integers&);
+using IntegerShrinks = rc::Seq<Integers> (*)(const Integers&);
 
-Gen<Integers> shrunk_by(Shrinker shrinker, const Gen<Integers>& drawn) {
-  return gen::shrink(gen::noShrink(drawn), shrinker);
+Gen<Integers> shrunk_by(IntegerShrinks shrinks, const Gen<Integers>& drawn) {
+  return gen::shrink(gen::noShrink(drawn), shrinks);
 }
 
 Gen<Shape> extents_for(const Gen<Integer>& ranks) {

@@ -5,15 +5,10 @@
 #include <cstdint>
 #include <vector>
 
-#include <rapidcheck.h>
-
+#include "properties/common/build.hpp"
 #include "properties/common/parts.hpp"
 
 namespace properties {
-
-using rc::Gen;
-using rc::gen::build;
-using rc::gen::set;
 
 // Both ends included. It shrinks towards `low`.
 Gen<std::int64_t> between(std::int64_t low, std::int64_t high);
@@ -25,7 +20,7 @@ Gen<std::uint64_t> seeds();
 template <class T>
 Gen<T> one_of(const std::vector<T>& choices) {
   return rc::gen::map(between(0, std::ssize(choices) - 1),
-                      [choices](std::int64_t i) { return choices[static_cast<std::size_t>(i)]; });
+                      [choices](std::int64_t i) -> T { return choices[static_cast<std::size_t>(i)]; });
 }
 
 Gen<Type> index_types();
