@@ -7,11 +7,16 @@ set(common main.cpp common/build.cpp common/call.cpp common/faults.cpp common/ge
 add_library(serrate_properties_common OBJECT ${common})
 target_link_libraries(serrate_properties_common PUBLIC serrate_testing rapidcheck
                                                 PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-add_executable(serrate_properties ${families})
-target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate)
+add_library(serrate_properties_families OBJECT ${families})
+target_link_libraries(serrate_properties_families PUBLIC serrate_properties_common serrate)
+
+# The linker keeps the first copy of each template function, so the optimised objects come first.
+add_executable(serrate_properties $<TARGET_OBJECTS:serrate_definitions> $<TARGET_OBJECTS:serrate_testing>)
+target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families)
 
 # Most of a file's time would go into the same headers and templates of Kokkos, RapidCheck and xtensor.
-set_target_properties(serrate_properties serrate_properties_common PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(serrate_properties_common serrate_properties_families
+                      PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # Gives editors and clang-tidy each file's flags.
 add_library(serrate_properties_by_file OBJECT EXCLUDE_FROM_ALL ${families} ${common})
@@ -19,10 +24,26 @@ target_link_libraries(serrate_properties_by_file PRIVATE serrate serrate_testing
                                                          nlohmann_json::nlohmann_json)
 
 # A run's time goes into the library, the reference, testing/ and the drawing of elements.
-foreach(target serrate_properties serrate_properties_common serrate_properties_by_file)
+foreach(target serrate_properties_common serrate_properties_families serrate_properties_by_file)
   target_compile_options(${target} PRIVATE -O0 -fno-fast-math)
 endforeach()
 set_source_files_properties(common/parts.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 add_test(NAME properties COMMAND serrate_properties --threads 3)
 set_tests_properties(properties PROPERTIES LABELS properties ENVIRONMENT ${test_environment})
+
+find_package(Python3 REQUIRED)
+add_test(NAME properties.every_op_has_them
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/completeness_test.py $<TARGET_FILE:serrate_properties>)
+
+# What a failure prints must compile, and pass where the library is right.
+add_custom_command(OUTPUT printed_tests.cpp COMMAND serrate_properties --print-tests > printed_tests.cpp
+                   DEPENDS serrate_properties)
+add_executable(serrate_printed_tests EXCLUDE_FROM_ALL printed_tests.cpp)
+target_link_libraries(serrate_printed_tests PRIVATE serrate_test_main serrate)
+target_compile_options(serrate_printed_tests PRIVATE -O0)
+add_test(NAME properties.printed_tests_pass
+         COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DPROGRAM=$<TARGET_FILE:serrate_printed_tests>
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/printed_tests.cmake)
+set_tests_properties(properties.printed_tests_pass
+                     PROPERTIES RESOURCE_LOCK build_tree LABELS build ENVIRONMENT ${test_environment})

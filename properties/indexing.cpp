@@ -35,7 +35,7 @@ Gen<AxisCase> axis_cases(const std::vector<Type>& types, const Gen<Values>& valu
 std::int64_t room_for_indices(const AxisCase& c) {
   Shape others = c.indexed();
   others[c.axis.in(others)] = 1;
-  std::ranges::replace(others, 0, 1);
+
   return room_for_rows(c.basics.budget, others);
 }
 

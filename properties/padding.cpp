@@ -50,7 +50,12 @@ Nested nested_of(const Case& c, const Shape& columns) {
   }
   Shape lengths = nested.longest;
   std::copy_n(c.padded_lengths.begin(), std::min(c.padded_lengths.size(), lengths.size()), lengths.begin());
-  nested.dense = with_rows(batch, fitted(lengths, 2 * room / std::max<std::int64_t>(batch, 1)));
+  // The reference pads every list of a level, even those that an outer level cuts off.
+  for (std::int64_t level = c.depth - 1; level >= 0; --level) {
+    const std::int64_t most = (level == 0 ? 2 : 8) * room / std::max<std::int64_t>(nested.levels[level].lists, 1);
+    std::ranges::copy(fitted({lengths.begin() + level, lengths.end()}, most), lengths.begin() + level);
+  }
+  nested.dense = with_rows(batch, lengths);
   nested.dense.insert(nested.dense.end(), columns.begin(), columns.end());
   nested.values = with_rows(lists, columns);
   return nested;

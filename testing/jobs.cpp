@@ -90,7 +90,7 @@ Expected expect_dimuon(const JobData& job) {
   const std::vector<Bits>& charge = job.inputs[3].bits;
   const Integers& ends = job.lists;
   Expected expected{.exact = std::vector<long double>(out.shape[0], 0),
- .slack = std::vector<long double>(out.shape[0], kNoSlack)};
+                    .slack = std::vector<long double>(out.shape[0], kNoSlack)};
   for (std::int64_t event = 0; event < out.shape[0]; ++event) {
     for (std::int64_t i = ends[event]; i < ends[event + 1]; ++i) {
       for (std::int64_t j = ends[event]; j < i; ++j) {

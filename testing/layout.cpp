@@ -21,13 +21,15 @@ Shape strides_of(const Shape& shape, const Layout& layout) {
 }
 
 Integers places_of(const Shape& shape, const Layout& layout) {
+  if (count(shape) == 0) return {};
   const Shape strides = strides_of(shape, layout);
   Integers places = {layout.offset};
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    Integers finer;
-    finer.reserve(places.size() * static_cast<std::size_t>(shape[axis]));
-    for (const std::int64_t place : places) {
-      for (std::int64_t i = 0; i < shape[axis]; ++i) finer.push_back(place + i * strides[axis]);
+    const std::int64_t extent = shape[axis];
+    const std::int64_t stride = strides[axis];
+    Integers finer(places.size() * static_cast<std::size_t>(extent));
+    for (auto next = finer.begin(); const std::int64_t place : places) {
+      for (std::int64_t i = 0; i < extent; ++i) *next++ = place + i * stride;
     }
     places.swap(finer);
   }

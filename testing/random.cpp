@@ -1,5 +1,6 @@
 #include "testing/random.hpp"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -36,7 +37,10 @@ Shape drawn_lengths(std::int64_t lists, Draw draw) {
 }  // namespace
 
 Bits typical_value(Type type, Random& random, double low, double high) {
-  return bits_of(type, random.between(low, high)) & all_bits(type);
+  const double value = random.between(low, high);
+  if (type == Type::f64) return std::bit_cast<Bits>(value);
+  if (type == Type::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  return bits_of(type, value) & all_bits(type);
 }
 
 Bits mixed_value(Type type, Random& random, double low, double high) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
+#include <cstring>
 #include <new>
 #include <stdexcept>
 #include <thread>
@@ -129,7 +130,7 @@ Memory::Memory(std::size_t size) : size_(size) {
 void write_bytes(std::byte* to, std::span<const std::byte> bytes) {
   const HostBytes from(const_cast<std::byte*>(bytes.data()), bytes.size());
   if (on_device()) return Kokkos::deep_copy(DeviceBytes(to, bytes.size()), from);
-  std::ranges::copy(bytes, to);
+  if (!bytes.empty()) std::memcpy(to, bytes.data(), bytes.size());
 }
 
 std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size) {

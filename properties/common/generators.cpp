@@ -12,14 +12,22 @@ using Integer = std::int64_t;
 constexpr int kSmallSize = 0;
 constexpr Integer kSmallBudget = 64;
 
-rc::Seq<Integer> towards_zero(Integer n) { return rc::shrink::towards<Integer>(n, 0); }
+// What `drawn` draws, with these shrinks in place of its own.
+template <class T>
+Gen<T> shrunk_by(rc::Seq<T> (*shrinks)(const T&), const Gen<T>& drawn) {
+  return [=](const rc::Random& random, int size) {
+    return rc::shrinkable::shrinkRecur(drawn(random, size).value(), shrinks);
+  };
+}
+
+rc::Seq<Integer> towards_zero(const Integer& n) { return rc::shrink::towards<Integer>(n, 0); }
 
 // Whichever choice drew a number, it may shrink all the way to 0.
 Gen<Integer> weighted(std::initializer_list<std::pair<std::size_t, Gen<Integer>>> choices) {
-  return gen::shrink(gen::noShrink(gen::weightedOneOf<Integer>(choices)), towards_zero);
+  return shrunk_by(towards_zero, gen::weightedOneOf<Integer>(choices));
 }
 
-Gen<Integer> exactly(Integer n) { return between(n, n); }
+Gen<Integer> exactly(Integer n) { return gen::just(n); }
 
 // 0 with a chance of `zeros` to one.
 Gen<Integer> rarely(std::size_t zeros, Integer high) { return weighted({{zeros, exactly(0)}, {1, between(1, high)}}); }
@@ -40,12 +48,6 @@ rc::Seq<Integers> with_smaller_elements(const Integers& whole) { return rc::shri
 
 rc::Seq<Integers> shorter_or_smaller(const Integers& whole) {
   return rc::seq::concat(without_parts(whole), with_smaller_elements(whole));
-}
-
-using IntegerShrinks = rc::Seq<Integers> (*)(const Integers&);
-
-Gen<Integers> shrunk_by(IntegerShrinks shrinks, const Gen<Integers>& drawn) {
-  return gen::shrink(gen::noShrink(drawn), shrinks);
 }
 
 Gen<Shape> extents_for(const Gen<Integer>& ranks) {
@@ -77,7 +79,7 @@ rc::Seq<Values> simpler(const Values& values) {
 
 Gen<Values> values_in(const std::vector<Values::Style>& styles) {
   const auto drawn = build<Values>(set(&Values::style, one_of(styles)), set(&Values::seed, seeds()));
-  return gen::shrink(gen::noShrink(drawn), simpler);
+  return shrunk_by(simpler, drawn);
 }
 
 Gen<Layouts> layouts() {
@@ -110,7 +112,9 @@ Gen<bool> once_in(int draws) {
   return gen::map(between(1, draws), [draws](Integer n) { return n == draws; });
 }
 
-Gen<std::uint64_t> seeds() { return gen::noShrink(gen::cast<std::uint64_t>(between(0, Integer{1} << 62))); }
+Gen<std::uint64_t> seeds() {
+  return [](rc::Random random, int /*size*/) { return rc::shrinkable::just<std::uint64_t>(random.next()); };
+}
 
 Gen<Type> index_types() { return one_of<Type>({Type::i64, Type::i32}); }
 Gen<Type> mask_types() { return one_of<Type>({Type::boolean, Type::u8}); }

@@ -165,7 +165,8 @@ Shape Columns::within(std::int64_t budget, std::size_t most_axes) const {
 }
 
 std::int64_t room_for_rows(std::int64_t budget, const Shape& columns) {
-  return std::max<std::int64_t>(budget / std::max<std::int64_t>(count(columns), 1), 2);
+  for (const std::int64_t extent : columns) budget /= std::max<std::int64_t>(extent, 1);
+  return std::max<std::int64_t>(budget, 2);
 }
 
 Jagged::Jagged(const Lists& drawn, const Shape& row, std::int64_t budget, std::int64_t work)

@@ -127,7 +127,7 @@ struct Columns {
   Shape within(std::int64_t budget, std::size_t most_axes = 3) const;
 };
 
-// The rows that fit into the budget.
+// The rows that fit into the budget, counting empty axes as 1.
 std::int64_t room_for_rows(std::int64_t budget, const Shape& columns);
 
 // One level of lists, and the shapes of what goes with them.
