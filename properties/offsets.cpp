@@ -58,9 +58,10 @@ struct Case {
 };
 
 Gen<Case> cases() {
-  return build<Case>(set(&Case::basics, basics(Indices::list(), any_values())), set(&Case::lists, lists()),
-                     set(&Case::first, between(0, 1000)), set(&Case::dropped, between(0, 1000)),
-                     set(&Case::parts, rc::gen::oneOf(between(1, 8), between(1, 8), between(1, 100))));
+  return build<Case>(
+      set(&Case::basics, basics(Indices::list(), any_values())), set(&Case::lists, lists()),
+      set(&Case::first, between(0, 1000)), set(&Case::dropped, between(0, 1000)),
+      set(&Case::parts, rc::gen::weightedOneOf<std::int64_t>({{2, between(1, 8)}, {1, between(1, 100)}})));
 }
 
 Jagged jagged_of(const Case& c) {

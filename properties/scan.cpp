@@ -24,11 +24,10 @@ struct Case {
 
 Gen<Case> cases(const std::vector<Type>& types) {
   const auto runs = one_of<std::int64_t>({1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048});
-  return build<Case>(set(&Case::basics, basics(types, values_to_fold())), set(&Case::lists, lists()),
-                     set(&Case::columns, columns()), set(&Case::widens, once_in(2)),
-                     set(&Case::shift, one_of<std::int64_t>({0, 0, 0, 0, 500, -500})),
-                     set(&Case::masked_run, rc::gen::weightedOneOf<std::int64_t>({{5, between(0, 0)}, {1, runs}})),
-                     set(&Case::gradient_is_out, once_in(2)));
+  return build<Case>(
+      set(&Case::basics, basics(types, values_to_fold())), set(&Case::lists, lists()), set(&Case::columns, columns()),
+      set(&Case::widens, once_in(2)), set(&Case::shift, one_of<std::int64_t>({0, 0, 0, 0, 500, -500})),
+      set(&Case::masked_run, weighted({{5, exactly(0)}, {1, runs}})), set(&Case::gradient_is_out, once_in(2)));
 }
 
 Jagged jagged_of(const Case& c) { return {c.lists, c.columns.within(c.basics.budget), c.basics.budget}; }

@@ -33,7 +33,7 @@ struct Case {
 
 Gen<Case> cases(const std::vector<Type>& types, const Gen<Values>& values, const std::vector<Maker>& makers) {
   // Mostly short, and now and then as long as can be.
-  const auto lengths = rc::gen::weightedOneOf<std::int64_t>({{15, extents()}, {1, one_of<std::int64_t>({INT64_MAX})}});
+  const auto lengths = weighted({{15, extents()}, {1, rc::gen::just(INT64_MAX)}});
   const auto choices = build<Choice>(
       set(&Choice::maker, one_of(makers)), set(&Choice::by_mask, once_in(3)), set(&Choice::start_per_list, once_in(2)),
       set(&Choice::least, once_in(2)), set(&Choice::length, lengths), set(&Choice::percent, between(0, 200)),

@@ -12,26 +12,6 @@ using Integer = std::int64_t;
 constexpr int kSmallSize = 0;
 constexpr Integer kSmallBudget = 64;
 
-// What `drawn` draws, with these shrinks in place of its own.
-template <class T>
-Gen<T> shrunk_by(rc::Seq<T> (*shrinks)(const T&), const Gen<T>& drawn) {
-  return [=](const rc::Random& random, int size) {
-    return rc::shrinkable::shrinkRecur(drawn(random, size).value(), shrinks);
-  };
-}
-
-rc::Seq<Integer> towards_zero(const Integer& n) { return rc::shrink::towards<Integer>(n, 0); }
-
-// Whichever choice drew a number, it may shrink all the way to 0.
-Gen<Integer> weighted(std::initializer_list<std::pair<std::size_t, Gen<Integer>>> choices) {
-  return shrunk_by(towards_zero, gen::weightedOneOf<Integer>(choices));
-}
-
-Gen<Integer> exactly(Integer n) { return gen::just(n); }
-
-// 0 with a chance of `zeros` to one.
-Gen<Integer> rarely(std::size_t zeros, Integer high) { return weighted({{zeros, exactly(0)}, {1, between(1, high)}}); }
-
 // Without all of its elements, either half, each quarter and so on.
 rc::Seq<Integers> without_parts(const Integers& whole) {
   std::vector<Integers> shorter;
@@ -44,7 +24,9 @@ rc::Seq<Integers> without_parts(const Integers& whole) {
   return rc::seq::fromContainer(std::move(shorter));
 }
 
-rc::Seq<Integers> with_smaller_elements(const Integers& whole) { return rc::shrink::eachElement(whole, towards_zero); }
+rc::Seq<Integers> with_smaller_elements(const Integers& whole) {
+  return rc::shrink::eachElement(whole, [](Integer n) { return rc::shrink::towards<Integer>(n, 0); });
+}
 
 rc::Seq<Integers> shorter_or_smaller(const Integers& whole) {
   return rc::seq::concat(without_parts(whole), with_smaller_elements(whole));
@@ -104,17 +86,6 @@ Gen<Integers> lengths() {
 }
 
 }  // namespace
-
-// inRange narrows with the size, which would keep most choices from small cases.
-Gen<Integer> between(Integer low, Integer high) { return gen::resize(rc::kNominalSize, gen::inRange(low, high + 1)); }
-
-Gen<bool> once_in(int draws) {
-  return gen::map(between(1, draws), [draws](Integer n) { return n == draws; });
-}
-
-Gen<std::uint64_t> seeds() {
-  return [](rc::Random random, int /*size*/) { return rc::shrinkable::just<std::uint64_t>(random.next()); };
-}
 
 Gen<Type> index_types() { return one_of<Type>({Type::i64, Type::i32}); }
 Gen<Type> mask_types() { return one_of<Type>({Type::boolean, Type::u8}); }

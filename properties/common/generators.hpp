@@ -1,27 +1,14 @@
 #pragma once
 
-// The generators that the families compose their cases from. None depends on RapidCheck's size, but for small_cases.
+// The generators that the families compose their cases from.
 
 #include <cstdint>
 #include <vector>
 
-#include "properties/common/build.hpp"
+#include "properties/common/draw.hpp"
 #include "properties/common/parts.hpp"
 
 namespace properties {
-
-// Both ends included. It shrinks towards `low`.
-Gen<std::int64_t> between(std::int64_t low, std::int64_t high);
-// True once in that many draws. It shrinks to false.
-Gen<bool> once_in(int draws);
-Gen<std::uint64_t> seeds();
-
-// It shrinks towards the first.
-template <class T>
-Gen<T> one_of(const std::vector<T>& choices) {
-  return rc::gen::map(between(0, std::ssize(choices) - 1),
-                      [choices](std::int64_t i) -> T { return choices[static_cast<std::size_t>(i)]; });
-}
 
 Gen<Type> index_types();
 Gen<Type> mask_types();

@@ -1,9 +1,13 @@
-#include "properties/common/build.hpp"
+#include "properties/common/draw.hpp"
 
 #include <memory>
 
 namespace properties {
 namespace {
+
+using Integer = std::int64_t;
+
+rc::Seq<Integer> towards_zero(const Integer& n) { return rc::shrink::towards<Integer>(n, 0); }
 
 using Part = rc::Shrinkable<std::any>;
 
@@ -36,9 +40,33 @@ struct Drawn {
 
 }  // namespace
 
+// inRange narrows with the size, which would keep most choices from small cases.
+Gen<Integer> between(Integer low, Integer high) {
+  return rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
+}
+
+Gen<Integer> weighted(std::initializer_list<std::pair<std::size_t, Gen<Integer>>> choices) {
+  return shrunk_by(towards_zero, rc::gen::weightedOneOf<Integer>(choices));
+}
+
+Gen<Integer> rarely(std::size_t zeros, Integer high) { return weighted({{zeros, exactly(0)}, {1, between(1, high)}}); }
+
+Gen<bool> once_in(int draws) {
+  return rc::gen::map(between(1, draws), [draws](Integer n) { return n == draws; });
+}
+
+Gen<std::uint64_t> seeds() {
+  return [](rc::Random random, int /*size*/) { return rc::shrinkable::just<std::uint64_t>(random.next()); };
+}
+
+template Gen<std::any> erased(const Gen<std::int64_t>&);
+template Gen<std::any> erased(const Gen<std::uint64_t>&);
+template Gen<std::any> erased(const Gen<bool>&);
+
 Gen<std::any> with_fields(const std::any& blank, const std::vector<AnyField>& fields) {
   return [form = std::make_shared<const Form>(Form{blank, fields})](rc::Random random, int size) {
     Drawn drawn{.form = form, .parts = {}};
+    drawn.parts.reserve(form->fields.size());
     for (const AnyField& field : form->fields) drawn.parts.push_back(field.values(random.split(), size));
     return rc::makeShrinkable<Drawn>(std::move(drawn));
   };
