@@ -5,9 +5,9 @@
 
 #include <serrate/detail/unary_table.hpp>
 
-#include "core/dtypes.hpp"
-#include "core/kokkos.hpp"
-#include "elementwise/map.hpp"
+#include "engine/core/dtypes.hpp"
+#include "engine/core/kokkos.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "properties/harness/ops.hpp"
 
 namespace bench {

@@ -1,6 +1,6 @@
 #include "properties/tally.hpp"
 
-#include "core/branches.hpp"
+#include "engine/core/branches.hpp"
 #include "properties/harness/checks.hpp"
 
 namespace properties {

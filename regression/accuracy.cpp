@@ -9,8 +9,8 @@
 #include <numbers>
 #include <span>
 
-#include "core/chunks.hpp"
-#include "core/dtypes.hpp"
+#include "engine/core/chunks.hpp"
+#include "engine/core/dtypes.hpp"
 #include "properties/harness/checks.hpp"
 #include "properties/harness/values.hpp"
 #include "reference/ops.hpp"

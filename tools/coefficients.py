@@ -14,7 +14,7 @@ from mpmath import mp  # type: ignore[import-untyped, import-not-found, unused-i
 Real = Any  # mpmath's numbers have no annotations.
 Function = Callable[[Real], Real]
 
-OUTPUT = Path(__file__).resolve().parent.parent / "optimized/src/math/coefficients.inc"
+OUTPUT = Path(__file__).resolve().parent.parent / "optimized/src/engine/math/coefficients.inc"
 FLOAT = 24
 DOUBLE = 53
 NODES = 96

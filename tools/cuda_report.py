@@ -12,9 +12,10 @@ WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
 # The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs both.
 NEEDS = {
     # One entry, index or scattered element per thread.
-    "ParallelReduce|ParallelScan|MeasureLists|NumberRows|PairRows|FindCuts|FindTargets|PutPass|AddGroups": "",
+    "ParallelReduce|ParallelScan|MeasureLists|NumberRows|PairRows|FindCuts|FindTargets": "",
+    "ClearWriters|PutPass|AddGroups|ChoosingRun": "",
     # They write less than they read: a mask, a result per list or row, or a list's elements one by one.
-    "Equal|Less|Summing|Choosing|Accumulating|Normalizing|Differentiating|3DotI": "load",
+    "Equal|Less|Totalling|Choosing|Accumulating|Normalizing|Differentiating|3DotI": "load",
     # The wider of the two types fills the packet.
     "CastI": "access",
 }

@@ -2,20 +2,7 @@
 # ruff: noqa: E501
 
 MUTANTS: dict[str, list[tuple[str, str]]] = {
-    "core/chunks.cpp": [
-        ("chunk boundary", "length = [[(count + chunks - 1) / chunks => count / chunks]];"),
-        ("chunk boundary", "length = [[(length + 63) / 64 * 64 => length / 64 * 64]];"),
-        ("chunks overlap", "std::min(count, [[(chunk + 1) * length => (chunk + 1) * length + 1]])"),
-    ],
-    "core/loop.hpp": [
-        (
-            "merge ignores an operand",
-            "if ([[outer.stride[i] != inner.stride[i] * inner.extent => i != 2 && outer.stride[i] != inner.stride[i] * inner.extent]])",
-        ),
-        ("dropped carry", "at.advance(loop.dim[d + 1].stride, [[1 => d < 2 ? 1 : 0]]);"),
-        ("chunk boundary", "loop.dim[1].extent - [[index[1] => 0]];"),
-    ],
-    "core/check.cpp": [
+    "engine/core/check.cpp": [
         ("overlap missed", "if ([[input.may_be_output => true]] && same_elements"),
         ("overlap missed", "([[a.extent[axis] > 1 => false]] && a.stride[axis] != b.stride[axis])"),
         (
@@ -24,45 +11,104 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ),
         ("axis off by one", "axis < -rank || [[axis >= rank => axis > rank]])"),
     ],
-    "core/overlap.cpp": [
+    "engine/core/chunks.cpp": [
+        ("chunk boundary", "length = [[(count + chunks - 1) / chunks => count / chunks]];"),
+        ("chunk boundary", "length = [[(length + 63) / 64 * 64 => length / 64 * 64]];"),
+        ("chunks overlap", "std::min(count, [[(chunk + 1) * length => (chunk + 1) * length + 1]])"),
+    ],
+    "engine/core/convert.hpp": [
+        ("rounded twice", "toward_zero | [[(back != x) => false]])"),
+        ("no saturation", "static_cast<To>([[x >= kPastHighest => x > kPastHighest]])"),
+        ("NaN not 0", "static_cast<To>([[x == x => true]])"),
+    ],
+    "engine/core/divisor.hpp": [
+        ("wrong magic number", "/ wide) + [[1 => 0]];"),
+    ],
+    "engine/core/loop.hpp": [
+        (
+            "merge ignores an operand",
+            "if ([[outer.stride[i] != inner.stride[i] * inner.extent => i != 2 && outer.stride[i] != inner.stride[i] * inner.extent]])",
+        ),
+        ("dropped carry", "at.advance(loop.dim[d + 1].stride, [[1 => d < 2 ? 1 : 0]]);"),
+        ("chunk boundary", "loop.dim[1].extent - [[index[1] => 0]];"),
+    ],
+    "engine/core/order.hpp": [
+        ("zeros differ", "key < 0 ? [[-magnitude => -magnitude - 1]] :"),
+    ],
+    "engine/core/overlap.cpp": [
         ("false overlap", "[[last.most + 1 >= term.stride / last.stride => true]]"),
     ],
-    "core/scalar.cpp": [
+    "engine/core/scalar.cpp": [
         ("rounded twice", "if ([[std::isnan(value) || nearest == value => true]])"),
         ("range off by one", "|| [[~bits > largest(dtype) => ~bits >= largest(dtype)]])"),
     ],
-    "math/scalar_lanes.hpp": [
+    "engine/math/arithmetic.inc": [
+        ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
+    ],
+    "engine/math/exponential.inc": [
+        ("early overflow", "if ([[any(huge) => false]])"),
+    ],
+    "engine/math/inverse_trigonometric.inc": [
+        ("dropped correction", "asin_tail(square), [[root_error => V(0)]]);"),
+    ],
+    "engine/math/scalar_lanes.hpp": [
         ("wrong ties", "return [[std::nearbyint(a.value) => std::round(a.value)]];"),
         ("sign of zero", "return [[std::trunc(a.value) => std::trunc(a.value) + 0]];"),
         ("unfused multiply-add", "return [[std::fma(a.value, b.value, c.value) => a.value * b.value + c.value]];"),
     ],
-    "math/vector_lanes-inl.hpp": [
+    "engine/math/trigonometric.inc": [
+        ("dropped correction", "fnma(n, [[kHalfPiThird<V> => 0.0]], head.low)"),
+        ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
+    ],
+    "engine/math/vector_lanes-inl.hpp": [
         (
             "swapped operands",
             "[[hn::IfThenElse(mask.part[i], yes.part[i], no.part[i]) => hn::IfThenElse(mask.part[i], no.part[i], yes.part[i])]]",
         ),
         ("wrong half of a mask", "LaneMask, hn::Or(a.part[i], [[b.part[i] => b.part[0]]]))"),
     ],
-    "math/inverse_trigonometric.inc": [
-        ("dropped correction", "asin_tail(square), [[root_error => V(0)]]);"),
+    "engine/offsets/portable_levels.cpp": [
+        ("decrease missed", "if ([[entry < before => entry < before - 1]] ||"),
+        ("inclusive scan", "total += lengths[ [[i - 1 => i - (i > 1)]] ];"),
     ],
-    "math/trigonometric.inc": [
-        ("dropped correction", "fnma(n, [[kHalfPiThird<V> => 0.0]], head.low)"),
-        ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
+    "engine/offsets/portable_partition.cpp": [
+        ("farther cut", "[[lists[list + 1] - row < row - lists[list] => false]] ?"),
     ],
-    "math/exponential.inc": [("early overflow", "if ([[any(huge) => false]])")],
-    "elementwise/host_unary.cpp": [("table too short", "*end = x + [[kValues => kValues / 2]];")],
-    "elementwise/arithmetic.inc": [
-        ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
+    "engine/portable/grid.cpp": [
+        ("skipped tail", "(run_ + [[(shifted_ ? lanes - 1 : 0) => 0]] + lanes - 1)"),
+        ("tile boundary", "extent = [[(extent + tile - 1) / tile => std::max<std::int64_t>(extent / tile, 1)]];"),
     ],
-    "elementwise/host_kernel-inl.hpp": [
-        ("swapped halves", "[[hn::Combine(words, high, low) => hn::Combine(words, low, high)]]"),
-        (
-            "only 1 is true",
-            "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
-        ),
+    "engine/portable/grid.hpp": [
+        ("tile past the end", "left = [[row < rows_ => row <= rows_]] ?"),
+        ("head before the start", "(1U << [[(first < 0 ? -first : 0) => 0]])"),
     ],
-    "elementwise/host_map.cpp": [
+    "engine/portable/kernel.hpp": [
+        ("skipped pad", "if ([[found.state == Found::absent => false]]) located_lanes"),
+        ("rows outside written", "if ([[found.state == Found::skipped => false]]) return;"),
+        ("dropped stride", "found.offset.advance(stride, [[i => 0]]);"),
+        ("only 1 is true", "return [[element != Flag{} => element == Flag{1}]];"),
+    ],
+    "engine/portable/packet.hpp": [
+        ("dropped stride", "[[stride == sizeof(T) => stride != 0]] &&"),
+        ("tail written whole", "wide = [[lanes == kAllLanes => lanes >= kAllLanes / 2]] &&"),
+    ],
+    "engine/simd/bytes-inl.hpp": [
+        ("tail off by one", "if ([[n >= piece => n > piece]])"),
+        ("skipped vector", "i = [[HWY_MIN(i, n - kVector) => n - kVector]];"),
+        ("skipped tail", "from + motion * i, [[n - i => 0]]);"),
+    ],
+    "engine/simd/converter.cpp": [
+        ("stride ignored", "run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)"),
+    ],
+    "engine/simd/copy_block.cpp": [
+        ("tile boundary", "band = 0; [[band < rows => band + kBand <= rows]];"),
+        ("dropped stride", "[[from_step == 2 * size => from_step >= 2 * size]]"),
+        ("dropped stride", "(&element), from.data + [[y * from.down => 0]], size)"),
+    ],
+    "engine/simd/copy_block.hpp": [
+        ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
+    ],
+    "engine/simd/host_map.cpp": [
         ("tail off by one", "static_cast<std::size_t>([[tail * size => (tail - 1) * size]])"),
         (
             "tail off by one",
@@ -73,45 +119,61 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("skipped head", "run_blocks(*this, out, from, [[head => 0]], false);"),
         ("tile boundary", "y += [[height_ => height_ + (height_ > 1)]])"),
     ],
-    "host/bytes-inl.hpp": [
-        ("tail off by one", "if ([[n >= piece => n > piece]])"),
-        ("skipped vector", "i = [[HWY_MIN(i, n - kVector) => n - kVector]];"),
-        ("skipped tail", "from + motion * i, [[n - i => 0]]);"),
+    "engine/simd/run_kernel-inl.hpp": [
+        ("swapped halves", "[[hn::Combine(words, high, low) => hn::Combine(words, low, high)]]"),
+        (
+            "only 1 is true",
+            "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
+        ),
     ],
-    "host/copy_block.hpp": [
-        ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
+    "engine/walk/host_numbering.cpp": [
+        ("chunk boundary", "job.per_position * ([[row - job.lists[list] => 0]]))"),
     ],
-    "host/copy_block.cpp": [
-        ("tile boundary", "band = 0; [[band < rows => band + kBand <= rows]];"),
-        ("dropped stride", "[[from_step == 2 * size => from_step >= 2 * size]]"),
-        ("dropped stride", "(&element), from.data + [[y * from.down => 0]], size)"),
+    "engine/walk/host_runs.cpp": [
+        ("spill past the end", "[[writable_ - to >= kVector => true]];"),
+        ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
     ],
-    "portable/divisor.hpp": [
-        ("wrong magic number", "/ wide) + [[1 => 0]];"),
+    "engine/walk/host_short-inl.hpp": [
+        ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
+        ("list too long", "splat<Index>([[kLongest => kLongest + 1]])"),
+        (
+            "order depends on neighbours",
+            "return [[Join::join(tree<Join, kCount / 2>(first, identity), tree<Join, kCount / 2>(first + kCount / 2, identity)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity), kCount == 4 ? element(first + 2, identity) : identity), kCount == 4 ? element(first + 3, identity) : tree<Join, kCount / 2>(first + kCount / 2, identity))]];",
+        ),
     ],
-    "portable/grid.cpp": [
-        ("skipped tail", "(run_ + [[(shifted_ ? lanes - 1 : 0) => 0]] + lanes - 1)"),
-        ("tile boundary", "extent = [[(extent + tile - 1) / tile => std::max<std::int64_t>(extent / tile, 1)]];"),
+    "engine/walk/host_walk.cpp": [
+        ("chunk boundary", "return {[[into == 0 => into <= 1]] ? list"),
+        ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
     ],
-    "portable/grid.hpp": [
-        ("tile past the end", "left = [[row < rows_ => row <= rows_]] ?"),
-        ("head before the start", "(1U << [[(first < 0 ? -first : 0) => 0]])"),
+    "engine/walk/host_walk.hpp": [
+        ("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);"),
     ],
-    "portable/packet.hpp": [
-        ("dropped stride", "[[stride == sizeof(T) => stride != 0]] &&"),
-        ("tail written whole", "wide = [[lanes == kAllLanes => lanes >= kAllLanes / 2]] &&"),
+    "engine/walk/lists.hpp": [
+        ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
+        ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
     ],
-    "portable/kernel.hpp": [
-        ("skipped pad", "if ([[found.state == Found::absent => false]]) located_lanes"),
-        ("rows outside written", "if ([[found.state == Found::skipped => false]]) return;"),
-        ("dropped stride", "found.offset.advance(stride, [[i => 0]]);"),
-        ("only 1 is true", "return [[element != Flag{} => element == Flag{1}]];"),
+    "engine/walk/portable_runs.cpp": [
+        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
     ],
-    "indexing/gather.hpp": [
-        ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
-        ("wrong negative wrap", "index < 0 ? [[extent - 1 - remainder => remainder]] :"),
+    "engine/walk/portable_walk.hpp": [
+        ("tree skips a partial", "for (int back = [[1 => 2]];"),
+        ("prefix off by one", "prefix(first, [[piece.index => piece.index + 1]])"),
     ],
-    "indexing/host_gather.cpp": [
+    "ops/elementwise/binary.inc": [
+        ("NaN lost", "Minimum, [[select(b != b, b, at_most(a, b)) => at_most(a, b)]])"),
+        ("tie lost", "LessEqual, [[a <= b => a < b]])"),
+        (
+            "bounds swapped",
+            "return [[Minimum::apply(Maximum::apply(x, low), high) => Maximum::apply(Minimum::apply(x, high), low)]];",
+        ),
+    ],
+    "ops/elementwise/entry.cpp": [
+        ("wrong kernel", "scalar_first ? [[MapOp::float_sub => MapOp::float_div]] :"),
+    ],
+    "ops/elementwise/host_unary.cpp": [
+        ("table too short", "*end = x + [[kValues => kValues / 2]];"),
+    ],
+    "ops/indexing/host_gather.cpp": [
         ("bound off by one", "BroadcastSignBit(index)), hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]])"),
         ("bound off by one", "fits &= [[(index < 0 ? ~index : index) <= highest => index <= highest]];"),
         ("dropped stride", "&& [[across[1] == size => true]] && across[kIndices] == 0"),
@@ -119,37 +181,45 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("strip of the wrong columns", "all.x + [[first => 0]] * all.bytes"),
         ("skipped tail", "if ([[lines < bytes => lines == 0]])"),
     ],
-    "indexing/portable_gather.cpp": [
+    "ops/indexing/host_scatter.cpp": [
+        ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
+        ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
+    ],
+    "ops/indexing/indexing.hpp": [
+        ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
+        ("wrong negative wrap", "index < 0 ? [[extent - 1 - remainder => remainder]] :"),
+    ],
+    "ops/indexing/portable_gather.cpp": [
         ("bound off by one", "|| [[index >= extent => index > extent]])"),
     ],
-    "jagged/offsets.cpp": [
-        ("decrease missed", "if ([[entry < before => entry < before - 1]] ||"),
-        ("inclusive scan", "total += lengths[ [[i - 1 => i - (i > 1)]] ];"),
+    "ops/indexing/portable_positions.cpp": [
+        ("reads the next list", "[[position >= length => position > length]])"),
     ],
-    "jagged/spans.hpp": [
-        ("empty list is present", "span.present = [[siblings_left > 0 => siblings_left >= 0]];"),
-        ("cut off by one", "span.present &= [[index < job.extent[axis] => index <= job.extent[axis]]];"),
-        ("span crosses its parent", "std::min(span.lists, [[parents.entries[parent + 1] - node => span.lists]])"),
+    "ops/indexing/portable_scatter.cpp": [
+        ("first repeat wins", "Kokkos::atomic_fetch_max(writer, [[at[kPosition] => std::int64_t{0}]])"),
+        ("group added twice", "if ([[i > 0 => i > 1]] && rows"),
+        ("collision ignored", "if ([[owner == kFree || owner == place => true]])"),
+        ("batch repeats values", "job.operand[1].at(0, 0, [[first => 0]]);"),
     ],
-    "jagged/movers.cpp": [
-        (
-            "skipped pad",
-            "pad.bytes, [[window.to - window.from - kept => kept > 0 ? window.to - window.from - kept : 0]], stream)",
-        ),
-        ("skipped zeros", "if ([[end - begin > width => end - begin > moved]])"),
-        ("spill past the end", "[[begin + moved <= writable => begin <= writable]];"),
-        ("chunk boundary", "values + begin + [[window.from => 0]], kept"),
-    ],
-    "jagged/host_column.cpp": [
+    "ops/padding/host_column.cpp": [
         ("skipped zeros", "if ([[part.to == read => false]])"),
         ("swapped operands", "first, buffers[0], [[buffers[1] => buffers[0]]]};"),
         ("tile boundary", "span.dense.advance(column.job.stride[column.job.depth - 1], [[first => 0]]);"),
     ],
-    "jagged/host_jagged.cpp": [
+    "ops/padding/host_movers.cpp": [
+        ("skipped pad", "pad.bytes, [[window.to - last => last > first ? window.to - last : 0]], stream)"),
+        ("skipped zeros", "if ([[end - begin > width => end - begin > moved]])"),
+        ("spill past the end", "if ([[target + moved > writable => target > writable]]) break;"),
+        ("chunk boundary", "values + begin + shift + [[first => first - window.from]], last"),
+        ("left pad skipped", "if ([[first > window.from => false]]) move_bytes"),
+        ("cut head not zeroed", "out + begin + ([[shift > 0 => false]] ? 0 : width)"),
+    ],
+    "ops/padding/host_padding.cpp": [
         ("first offset ignored", "job.dense_output ? 0 : [[first_row => 0]];"),
         ("long list not cut", "span.present ? [[std::min(length, padded) => length]] : 0"),
+        ("options ignored", "job.stride[job.depth], [[shift => 0]]);"),
     ],
-    "jagged/locators.hpp": [
+    "ops/padding/locators.hpp": [
         ("pad off by one", "|| [[node >= end => node > end]])"),
         ("stale cursor", "if ([[row < cursor.begin => false]] || row >= cursor.end)"),
         ("rows outside written", "if ([[row >= cursor.last_row => row > cursor.last_row]])"),
@@ -159,120 +229,81 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ),
         ("outer cut ignored", "|| [[index >= extent_[axis] => index > extent_[axis]]])"),
     ],
-    "jagged/portable_jagged.hpp": [
+    "ops/padding/portable_padding.hpp": [
         ("outer cut ignored", "j = [[0 => job.depth - 1]]; j < job.depth; ++j) cut"),
         ("first offset ignored", "data += [[leaves.first => 0]] * job.row[i]"),
     ],
-    "elementwise/binary.inc": [
-        ("NaN lost", "Minimum, [[select(b != b, b, at_most(a, b)) => at_most(a, b)]])"),
-        ("tie lost", "LessEqual, [[a <= b => a < b]])"),
-        (
-            "bounds swapped",
-            "return [[Minimum::apply(Maximum::apply(x, low), high) => Maximum::apply(Minimum::apply(x, high), low)]];",
-        ),
+    "ops/padding/spans.hpp": [
+        ("empty list is present", "span.present = [[siblings_left > 0 => siblings_left >= 0]];"),
+        ("cut off by one", "span.present &= [[index < job.extent[axis] => index <= job.extent[axis]]];"),
+        ("span crosses its parent", "std::min(span.lists, [[parents.entries[parent + 1] - node => span.lists]])"),
     ],
-    "elementwise/convert.hpp": [
-        ("rounded twice", "toward_zero | [[(back != x) => false]])"),
-        ("no saturation", "static_cast<To>([[x >= kPastHighest => x > kPastHighest]])"),
-        ("NaN not 0", "static_cast<To>([[x == x => true]])"),
-    ],
-    "host/converter.cpp": [
-        ("stride ignored", "run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)")
-    ],
-    "indexing/host_scatter.cpp": [
-        ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
-        ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
-    ],
-    "indexing/portable_scatter.cpp": [
-        ("first repeat wins", "Kokkos::atomic_fetch_max(writer, [[at[kKey] => std::int64_t{0}]])"),
-        ("group added twice", "if ([[i > 0 => i > 1]] && rows"),
-    ],
-    "lists/lists.hpp": [
-        ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
-        ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
-    ],
-    "lists/host_walk.cpp": [
-        ("chunk boundary", "return {[[into == 0 => into <= 1]] ? list"),
-        ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
-    ],
-    "lists/host_walk.hpp": [("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);")],
-    "lists/host_short-inl.hpp": [
-        ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
-        ("list too long", "splat<Index>([[kLongest => kLongest + 1]])"),
-        (
-            "order depends on neighbours",
-            "return [[Join::join(tree<Join, kCount / 2>(first, identity), tree<Join, kCount / 2>(first + kCount / 2, identity)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity), kCount == 4 ? element(first + 2, identity) : identity), kCount == 4 ? element(first + 3, identity) : tree<Join, kCount / 2>(first + kCount / 2, identity))]];",
-        ),
-    ],
-    "lists/portable_walk.hpp": [
-        ("tree skips a partial", "for (int back = [[(1 << kFanShift) - 1 => (1 << kFanShift) - 2]];"),
-        ("prefix off by one", "prefix(first, [[piece.index => piece.index + 1]])"),
-    ],
-    "reduce/entry.cpp": [
-        ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
-        ("all counts too many", "[[op == Reduce::mean ? all.dim[0].extent : 1 => all.dim[0].extent]]);"),
-    ],
-    "reduce/host_folds-inl.hpp": [
-        ("early exit", "op == Reduce::any && [[count > 0 => count >= 0]])"),
-        ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),
-        ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
-    ],
-    "reduce/host_reduce.cpp": [
-        ("last tie wins", "!([[later.value[c] <= tile.value[c] => later.value[c] < tile.value[c]]])"),
-        ("wrong weights", "weigh([[begin + from => begin]], count"),
-        ("gap ignored", "if ([[gap == 0 => true]] && last - first"),
-    ],
-    "reduce/portable_reduce.cpp": [
-        ("position not local", "best.rows_through - 1 - [[piece.begin => 0]])"),
-        ("NaN lost", "beaten && [[earlier.value == earlier.value => true]])"),
-    ],
-    "scan/host_scan.cpp": [
-        ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
-        ("spill into a neighbour", "[[strip.width % kLanesOf<A> == 0 => strip.width % 2 == 0]] &&"),
-        ("carry lost", "before = [[hn::BroadcastLane<kLanesOf<A> - 1>(sums) => before]];"),
-        ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
-    ],
-    "scan/portable_scan.cpp": [
-        ("softmax not shifted", "result.largest = [[x > result.largest ? x : result.largest => A{0}]];")
-    ],
-    "products/host_bmm.cpp": [
+    "ops/products/host_bmm.cpp": [
         ("empty list unwritten", "k < depth || [[!block.adds => false]];"),
         ("stale buffer", "column > 0 && [[depth <= kBlockDepth => true]],"),
     ],
-    "products/host_dot.cpp": [
+    "ops/products/host_dot.cpp": [
         (
             "wrong list",
             "while ([[job.lists[list + 1] <= row => job.lists[list + 1] <= row && list + 2 < job.lists.size]])",
         ),
         ("tail skipped", "if ([[k < width => k + 1 < width]])"),
     ],
-    "products/portable_products.cpp": [("row past the list", "if ([[i < rows => i <= rows]]) row.store")],
-    "restructure/host_filter.cpp": [
+    "ops/products/portable_products.cpp": [
+        ("row past the list", "if ([[i < rows => i <= rows]]) row.store"),
+    ],
+    "ops/reduce/entry.cpp": [
+        ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
+        ("all counts too many", "[[op == Reduce::mean ? all.dim[0].extent : 1 => all.dim[0].extent]]);"),
+    ],
+    "ops/reduce/host_across-inl.hpp": [
+        ("wrong weights", "weigh([[begin + from => begin]], count"),
+    ],
+    "ops/reduce/host_along-inl.hpp": [
+        ("gap ignored", "if ([[gap == 0 => true]] && last - first"),
+    ],
+    "ops/reduce/host_folds-inl.hpp": [
+        ("early exit", "op == Reduce::any && [[count > 0 => count >= 0]])"),
+        ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),
+        ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
+    ],
+    "ops/reduce/host_reduce.cpp": [
+        ("last tie wins", "!([[later.value[c] <= tile.value[c] => later.value[c] < tile.value[c]]])"),
+    ],
+    "ops/reduce/portable_reduce.cpp": [
+        ("position not local", "best.rows_through - 1 - [[piece.begin => 0]])"),
+        ("NaN lost", "beaten && [[earlier.value == earlier.value => true]])"),
+        ("tie in memory order", "b.key == a.key && [[b.number < a.number => false]])"),
+    ],
+    "ops/scan/host_lines-inl.hpp": [
+        ("carry lost", "before = [[hn::BroadcastLane<kLanesOf<A> - 1>(sums) => before]];"),
+    ],
+    "ops/scan/host_scan.cpp": [
+        ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
+        ("spill into a neighbour", "[[strip.width % kLanesOf<A> == 0 => strip.width % 2 == 0]] &&"),
+        ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
+        ("carry of a piece lost", "row[c] = [[high[c] => Wrapping{0}]];"),
+    ],
+    "ops/scan/portable_scan.cpp": [
+        ("softmax not shifted", "result.largest = [[x > result.largest ? x : result.largest => A{0}]];"),
+        ("sum falls between pieces", "is_held = std::is_floating_point_v<A> && [[piece.count > 1 => false]];"),
+    ],
+    "ops/selection/host_filter.cpp": [
         ("spill into a neighbour", "kept_before + [[8 => 0]] > writable"),
         ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
     ],
-    "restructure/host_numbers.cpp": [
+    "ops/selection/host_pairs.cpp": [
         ("spill past the end", "|| [[at + kTabledPairs > stretch.end => end > stretch.end]])"),
-        ("chunk boundary", "job.step * ([[row - job.lists[list] => 0]]))"),
     ],
-    "restructure/host_runs.cpp": [
-        ("spill past the end", "[[writable_ - to >= kVector => true]];"),
-        ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
-    ],
-    "restructure/portable_runs.cpp": [
-        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];")
-    ],
-    "restructure/portable_steps.cpp": [
-        ("reads the next list", "[[position >= length => position > length]])"),
+    "ops/selection/portable_selection.cpp": [
         ("window not clamped", "from + [[Kokkos::min(length, n - from) => Kokkos::min(length, n)]];"),
-        ("farther cut", "[[lists[list + 1] - row < row - lists[list] => false]] ?"),
     ],
-    "sort/sort.hpp": [("zeros differ", "key < 0 ? [[-magnitude => -magnitude - 1]] :")],
-    "sort/host_sort.cpp": [
+    "ops/sort/host_sort.cpp": [
         ("unstable heap", "key == other.key && [[position < other.position => position > other.position]])"),
         ("neighbour missed", "[[step < window.longest => step + 1 < window.longest]];"),
     ],
-    "sort/portable_sort.cpp": [
-        ("unstable merge", "is_later ? [[items[middle].key <= key => items[middle].key < key]] :")
+    "ops/sort/portable_sort.cpp": [
+        ("unstable merge", "key == other.key && [[position < other.position => false]])"),
+        ("candidate lost", "[[child + 1 < size => false]] && heap"),
     ],
 }

@@ -21,16 +21,16 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
-    "jagged/": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
+    "padding/|offsets/.*levels": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
     "indexing/.*scatter": "put_along_axis|index_add",
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
-    "elementwise/(binary|convert|.*cast)|converter": "minimum|less_equal|clamp|cast|jagged_cumsum",
-    "lists/|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_pool|embedding_bag",
+    "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
+    "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_pool|embedding_bag",
     "scan/": "jagged_(cumsum|.*softmax.*)",
     "products/": ".*_(dot|bmm)",
     "sort/": "jagged_(argsort|top_k)",
-    "restructure/": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
+    "selection/|walk/|positions|partition": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
     "": "floor|masked_fill|take|dense_to_jagged",
 }
 SECONDS_UNTIL_HUNG = 120
@@ -121,7 +121,7 @@ def main() -> int:
         for mutant, catcher in zip(chosen, pool.map(lambda m: caught_by(program, m), chosen), strict=True):
             survivors += not catcher
             verdict = f"caught by {catcher}" if catcher else f"SURVIVED: {mutant.edit}"
-            print(f"{mutant.number:3} {mutant.file:32} {mutant.kind:26} {verdict}", flush=True)
+            print(f"{mutant.number:3} {mutant.file:40} {mutant.kind:26} {verdict}", flush=True)
     if unmutated.result():
         sys.exit(f"The properties fail with no mutant on ({unmutated.result()}), so the catches prove nothing.")
     print(f"{len(chosen) - survivors} of {len(chosen)} mutants caught")

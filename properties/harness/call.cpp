@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/dtypes.hpp"
+#include "engine/core/dtypes.hpp"
 
 namespace harness {
 namespace {

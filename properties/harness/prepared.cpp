@@ -6,7 +6,7 @@
 
 #include <serrate/detail/ops.hpp>
 
-#include "core/dtypes.hpp"
+#include "engine/core/dtypes.hpp"
 #include "properties/harness/ops.hpp"
 
 namespace harness {

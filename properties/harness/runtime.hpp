@@ -10,7 +10,7 @@
 
 #include <serrate/detail/tensor.hpp>
 
-#include "core/tuning.hpp"
+#include "engine/core/tuning.hpp"
 
 namespace harness {
 

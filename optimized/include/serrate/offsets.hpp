@@ -12,7 +12,7 @@
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>
-#include <serrate/detail/plan.hpp>
+#include <serrate/detail/region.hpp>
 #include <serrate/error.hpp>
 
 namespace serrate {
@@ -34,15 +34,19 @@ class Offsets {
   };
 
   /// Wraps non-decreasing int32 or int64 entries without a copy. Blocks.
-  template <class Exec, class View>
-  Offsets(const Exec& exec, const View& offsets)
-      : Offsets(detail::checked_level(detail::erase_exec(exec), detail::input<Exec>(offsets)), offsets) {}
+  template <detail::Instance Exec, detail::AnyView View>
+  Offsets(const Exec& exec, const View& offsets) : Offsets(checked(exec, offsets), offsets) {}
+
+  /// Moving copies, so that the original still owns the entries that it points to.
+  Offsets(const Offsets&) = default;
+  Offsets& operator=(const Offsets&) = default;
 
   /// Scans lengths of any integer type into new int64 entries that start at 0. Blocks.
   template <class Exec, class View>
   static Offsets from_lengths(const Exec& exec, const View& lengths) {
     static_assert(detail::may_have_rank<View>(1), "serrate: lengths must have rank 1");
     static_assert(!detail::is_floating(detail::dtype_of<View>), "serrate: lengths must be integers");
+    const detail::Region region("Offsets::from_lengths");
     const Kokkos::View<std::int64_t*, typename Exec::memory_space> entries(
         Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "serrate::Offsets::from_lengths"), lengths.extent(0) + 1);
     return {detail::scanned_level(detail::erase_exec(exec), detail::input<Exec>(lengths), detail::erase_view(entries)),
@@ -58,6 +62,7 @@ class Offsets {
   /// Lists [first, last), with the same row numbers and without a copy. Blocks.
   template <class Exec>
   Offsets slice(const Exec& exec, std::int64_t first, std::int64_t last) const {
+    const detail::Region region("Offsets::slice");
     Offsets part = *this;
     part.level_ = detail::sliced_level(detail::erase_exec(exec), level_, first, last);
     return part;
@@ -94,6 +99,12 @@ class Offsets {
   friend const detail::Level& detail::level_of(const Offsets& lists);
   template <class View>
   friend Offsets detail::offsets_of(const detail::Level& level, const View& entries);
+
+  template <class Exec, class View>
+  static detail::Level checked(const Exec& exec, const View& offsets) {
+    const detail::Region region("Offsets");
+    return detail::checked_level(detail::erase_exec(exec), detail::input<Exec>(offsets));
+  }
 
   template <class Index, class MemorySpace>
   using Stored = Kokkos::View<const Index*, Kokkos::LayoutStride, MemorySpace>;
@@ -142,5 +153,19 @@ class Nesting {
  private:
   detail::Levels levels_;
 };
+
+/// Lists [first_list, last_list), which hold rows [first_row, last_row). Offsets::slice makes their Offsets.
+using Part = detail::Part;
+
+/// Splits the lists into `count` consecutive parts. Each cut is the start of a list that is nearest to an even share of
+/// the elements, so a part may be empty. Blocks.
+template <detail::Instance Exec>
+std::vector<Part> jagged_partition(const Exec& exec, const Offsets& lists, std::int64_t count) {
+  const detail::Region region("jagged_partition");
+  std::vector<Part> parts(
+      static_cast<std::size_t>(count < 0 || count > INT32_MAX ? 0 : count));  // the call refuses those
+  detail::partition(detail::erase_exec(exec), detail::level_of(lists), parts.data(), count);
+  return parts;
+}
 
 }  // namespace serrate

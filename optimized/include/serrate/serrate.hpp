@@ -1,18 +1,16 @@
 #pragma once
 
-#include <serrate/arithmetic.hpp>
-#include <serrate/elements.hpp>
+#include <serrate/elementwise.hpp>
 #include <serrate/error.hpp>
-#include <serrate/for_each.hpp>
 #include <serrate/half.hpp>
 #include <serrate/indexing.hpp>
-#include <serrate/jagged.hpp>
-#include <serrate/masking.hpp>
 #include <serrate/offsets.hpp>
-#include <serrate/partition.hpp>
-#include <serrate/plans.hpp>
+#include <serrate/padding.hpp>
+#include <serrate/patterns.hpp>
 #include <serrate/products.hpp>
-#include <serrate/reductions.hpp>
-#include <serrate/softmax.hpp>
-#include <serrate/unary.hpp>
+#include <serrate/reduce.hpp>
+#include <serrate/scan.hpp>
+#include <serrate/scratch.hpp>
+#include <serrate/selection.hpp>
+#include <serrate/sort.hpp>
 #include <serrate/version.hpp>

@@ -13,8 +13,24 @@
 
 namespace serrate::detail {
 
+// The constraints leave a caller's own overloads alone. When no overload fits, the compiler quotes their messages.
+constexpr bool holds(bool condition, const char* /*message*/) { return condition; }
+
 template <class T>
-concept AnyView = Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>;
+concept Instance =
+    holds(Kokkos::is_execution_space_v<T>, "serrate: the first argument must be an execution space instance");
+
+template <class T>
+concept AnyView =
+    holds(Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>, "serrate: this argument must be a Kokkos::View");
+
+template <class T>
+inline constexpr bool is_number =
+    std::is_arithmetic_v<T> || std::is_same_v<T, half> || std::is_same_v<T, bfloat16> ||
+    std::is_same_v<T, Kokkos::Experimental::half_t> || std::is_same_v<T, Kokkos::Experimental::bhalf_t>;
+
+template <class T>
+concept ViewOrScalar = holds(AnyView<T> || is_number<T>, "serrate: this argument must be a Kokkos::View or a number");
 
 // A DynRankView's rank is checked at run time.
 template <class View>
@@ -60,6 +76,12 @@ inline constexpr DType dtype_of = find_view_dtype<View>();
 template <class First, class... Rest>
 constexpr void require_one_type() {
   static_assert(((dtype_of<First> == dtype_of<Rest>) && ...), "serrate: the Views must have the same element type");
+}
+
+// What is added up in float may stay float.
+template <class Terms, class Sum>
+constexpr void require_sum_of() {
+  if constexpr (dtype_of<Sum> != computed(dtype_of<Terms>)) require_one_type<Terms, Sum>();
 }
 
 template <class View>

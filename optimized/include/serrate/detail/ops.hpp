@@ -3,6 +3,7 @@
 // The compiled entry points. Each checks its arguments and throws before it writes.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include <serrate/detail/binary_table.hpp>
@@ -30,6 +31,26 @@ enum class Reduce : std::uint8_t {
   SERRATE_REDUCTIONS(SERRATE_ROW)
 #undef SERRATE_ROW
 };
+
+#define SERRATE_ROW(name, ...) #name,
+inline constexpr const char* kUnaryNames[] = {SERRATE_UNARY_OPS(SERRATE_ROW)};
+inline constexpr const char* kBinaryNames[] = {SERRATE_BINARY_OPS(SERRATE_ROW) SERRATE_COMPARISONS(SERRATE_ROW)
+                                                   SERRATE_LOGICAL_OPS(SERRATE_ROW)};
+inline constexpr const char* kReductionNames[] = {SERRATE_REDUCTIONS(SERRATE_ROW)};
+#undef SERRATE_ROW
+#define SERRATE_ROW(name, ...) "jagged_" #name,
+inline constexpr const char* kListReductionNames[] = {SERRATE_REDUCTIONS(SERRATE_ROW)};
+#undef SERRATE_ROW
+
+constexpr const char* name_of(Unary op) { return kUnaryNames[static_cast<int>(op)]; }
+constexpr const char* name_of(Binary op) { return kBinaryNames[static_cast<int>(op)]; }
+constexpr const char* name_of(Reduce op) { return kReductionNames[static_cast<int>(op)]; }
+constexpr const char* jagged_name_of(Reduce op) { return kListReductionNames[static_cast<int>(op)]; }
+
+// Beside 16-bit Views. The others round a scalar to the Views' type.
+constexpr bool takes_float_scalar(Binary op) {
+  return op == Binary::add || op == Binary::sub || op == Binary::mul || op == Binary::div;
+}
 
 enum class Scan : std::uint8_t { cumsum, softmax, log_softmax, softmax_backward };
 
@@ -77,5 +98,30 @@ void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tens
                 const Tensor& out);
 void jagged_mul(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
 void jagged_add_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
+
+void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out);
+void jagged_list_index(Exec exec, const Level& lists, const Tensor& out);
+void jagged_local_index(Exec exec, const Level& lists, const Tensor& out);
+// With one index per list if `index_lists` is null.
+void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tensor& indices, const Level* index_lists,
+                 const Tensor& out, std::uint64_t fill);
+void jagged_sort(Exec exec, const Tensor& values, const Level& lists, const Tensor& out, SortOptions options);
+void jagged_argsort(Exec exec, const Tensor& values, const Level& lists, const Tensor& out, SortOptions options);
+
+// Lists [first_list, last_list), which hold rows [first_row, last_row).
+struct Part {
+  std::int64_t first_list, last_list, first_row, last_row;
+};
+
+// Fills `count` parts, which are on the host.
+void partition(Exec exec, const Level& lists, Part* parts, std::int64_t count);
+Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last);
+
+void check_reach(const char* op, Exec exec, const Level& lists);
+// Calls f(begin, end) on parts of [0, count), on the host's threads.
+void for_each_host_range(Exec exec, const char* op, std::int64_t count,
+                         const std::function<void(std::int64_t, std::int64_t)>& f);
+
+void free_scratch(Exec exec);
 
 }  // namespace serrate::detail

@@ -1,11 +1,11 @@
 #pragma once
 
-// The compiled entry points of the ops that restructure lists.
+// The compiled entry points of the selection family, which makes and applies plans.
 
 #include <cstdint>
 #include <functional>
 
-#include <serrate/detail/tensor.hpp>
+#include <serrate/detail/ops.hpp>
 #include <serrate/options.hpp>
 
 namespace serrate::detail {
@@ -26,11 +26,6 @@ struct PairData {
   const std::int64_t *first, *second;
 };
 
-// Lists [first_list, last_list), which hold rows [first_row, last_row).
-struct Part {
-  std::int64_t first_list, last_list, first_row, last_row;
-};
-
 PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate);
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate);
 // `start` is an int64 scalar, or has an entry per list.
@@ -46,23 +41,5 @@ void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Ten
 void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out);
 void concatenate(Exec exec, const Level& joined, const Level& a_lists, const Tensor& a, const Level& b_lists,
                  const Tensor& b, const Tensor& out);
-
-void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out);
-void jagged_list_index(Exec exec, const Level& lists, const Tensor& out);
-void jagged_local_index(Exec exec, const Level& lists, const Tensor& out);
-// With one index per list if `index_lists` is null.
-void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tensor& indices, const Level* index_lists,
-                 const Tensor& out, std::uint64_t fill);
-void jagged_sort(Exec exec, const Tensor& values, const Level& lists, const Tensor& out, SortOptions options);
-void jagged_argsort(Exec exec, const Tensor& values, const Level& lists, const Tensor& out, SortOptions options);
-
-// Fills `count` parts, which are on the host.
-void partition(Exec exec, const Level& lists, Part* parts, std::int64_t count);
-Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last);
-
-void check_reach(const char* op, Exec exec, const Level& lists);
-// Calls f(begin, end) on parts of [0, count), on the host's threads.
-void for_each_host_range(Exec exec, const char* op, std::int64_t count,
-                         const std::function<void(std::int64_t, std::int64_t)>& f);
 
 }  // namespace serrate::detail

@@ -1,14 +1,18 @@
 #pragma once
 
-// One row per reduction: its name, the types that it takes, and its result's. Each has a dense and a per-list form.
+// One row per reduction. Each has a dense and a per-list form.
+//   types   the element types that it takes
+//   result  the type of its result
+//   empty   what an empty list gives by default
 // clang-format off
-#define SERRATE_REDUCTIONS(X)       \
-  X(sum,    Summable,   Summed)     \
-  X(mean,   Floating,   Same)       \
-  X(min,    Arithmetic, Same)       \
-  X(max,    Arithmetic, Same)       \
-  X(argmin, Arithmetic, Position)   \
-  X(argmax, Arithmetic, Position)   \
-  X(any,    Mask,       Mask)       \
-  X(all,    Mask,       Mask)
+#define SERRATE_REDUCTIONS(X)                     \
+  /* name   types       result    empty */        \
+  X(sum,    Summable,   Summed,   zero)           \
+  X(mean,   Floating,   Summed,   zero)           \
+  X(min,    Arithmetic, Same,     highest)        \
+  X(max,    Arithmetic, Same,     lowest)         \
+  X(argmin, Arithmetic, Position, no_position)    \
+  X(argmax, Arithmetic, Position, no_position)    \
+  X(any,    Mask,       Mask,     zero)           \
+  X(all,    Mask,       Mask,     one)
 // clang-format on

@@ -28,10 +28,10 @@ std::uint64_t scalar_bits(const char* op, Scalar value) {
 }
 
 // A View with the element type of `Like`, or a scalar as one of its elements.
-template <class ExecutionSpace, class Like, class ViewOrScalar>
-Tensor operand(const char* op, const ViewOrScalar& argument) {
-  if constexpr (AnyView<ViewOrScalar>) {
-    require_one_type<Like, ViewOrScalar>();
+template <class ExecutionSpace, class Like, class Argument>
+Tensor operand(const char* op, const Argument& argument) {
+  if constexpr (AnyView<Argument>) {
+    require_one_type<Like, Argument>();
     return input<ExecutionSpace>(argument);
   } else {
     return scalar_tensor(dtype_of<Like>, scalar_bits<dtype_of<Like>>(op, argument));

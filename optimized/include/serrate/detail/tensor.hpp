@@ -15,9 +15,14 @@ inline constexpr int kMaxDepth = 5;
 enum class DType : std::uint8_t { boolean, i8, u8, i16, u16, i32, u32, i64, u64, f16, bf16, f32, f64 };
 
 // One hexadecimal digit per dtype, the first on the right.
-constexpr int size_of(DType dtype) { return static_cast<int>(0x8422'8844'2211'1 >> 4 * static_cast<int>(dtype) & 15); }
+SERRATE_HOST_DEVICE constexpr int size_of(DType dtype) {
+  return static_cast<int>(0x8422'8844'2211'1 >> 4 * static_cast<int>(dtype) & 15);
+}
 
 constexpr bool is_floating(DType dtype) { return dtype >= DType::f16; }
+constexpr bool is_short_float(DType dtype) { return dtype == DType::f16 || dtype == DType::bf16; }
+// The type that a formula computes in.
+constexpr DType computed(DType dtype) { return is_short_float(dtype) ? DType::f32 : dtype; }
 constexpr bool is_index(DType dtype) { return dtype == DType::i32 || dtype == DType::i64; }
 constexpr bool is_arithmetic(DType dtype) { return is_floating(dtype) || is_index(dtype); }
 constexpr bool is_mask(DType dtype) { return dtype == DType::boolean || dtype == DType::u8; }
@@ -59,6 +64,11 @@ struct Entries {
   SERRATE_INLINE std::int64_t operator[](std::int64_t i) const {
     const void* entry = data + i * step;
     return wide ? *static_cast<const std::int64_t*>(entry) : *static_cast<const std::int32_t*>(entry);
+  }
+
+  // The entries as an array, or null unless they are contiguous int64.
+  const std::int64_t* plain() const {
+    return wide && step == sizeof(std::int64_t) ? reinterpret_cast<const std::int64_t*>(data) : nullptr;
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// One row per unary op. It makes the public function and both kernels, and drives the tests and benchmarks.
+// One row per unary op. It makes both kernels, and drives the benchmarks.
 //   types      Floating, or Arithmetic to add int32 and int64
 //   low, high  the range that typical arguments are drawn from; every op is defined on all inputs
 //   ulp        the error bound in float and double; 0 is the exact IEEE result

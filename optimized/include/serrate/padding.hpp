@@ -1,0 +1,79 @@
+#pragma once
+
+// Values are [N, ...] and a dense operand is [B, L1..LJ, ...], for J levels of lists. The dense View gives the
+// lengths: longer lists are cut at the end, and past its extent a dense operand counts as 0. Rows outside the lists
+// are neither read nor written. None of these ops allocates a View or blocks.
+
+#include <serrate/detail/erase.hpp>
+#include <serrate/detail/ops.hpp>
+#include <serrate/detail/region.hpp>
+#include <serrate/detail/scalar.hpp>
+#include <serrate/offsets.hpp>
+#include <serrate/options.hpp>
+
+namespace serrate {
+
+/// Pads each list with `pad`. The options put the padding on the left, or keep the tail of a list that is too long.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, class Scalar = int>
+void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, Scalar pad = 0,
+                     PadOptions options = {}) {
+  detail::require_one_type<Values, Dense>();
+  const detail::Region region("jagged_to_dense");
+  detail::jagged_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::output<Exec>(dense),
+                          detail::scalar_bits<detail::dtype_of<Values>>("jagged_to_dense", pad), options);
+}
+
+/// Drops the padding. The options say how the dense View was made.
+template <detail::Instance Exec, detail::AnyView Dense, detail::AnyView Values>
+void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists, const Values& values,
+                     PadOptions options = {}) {
+  detail::require_one_type<Dense, Values>();
+  const detail::Region region("dense_to_jagged");
+  detail::dense_to_jagged(detail::erase_exec(exec), detail::input<Exec>(dense), lists, detail::output<Exec>(values),
+                          options);
+}
+
+/// Jagged out = values + dense. `out` may be `values`.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, detail::AnyView Out>
+void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense, Out>();
+  const detail::Region region("jagged_add");
+  detail::jagged_add(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
+                     detail::output<Exec>(out));
+}
+
+/// Jagged out = (values + dense0) + dense1. 16-bit types are added in float and rounded once.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense0, detail::AnyView Dense1,
+          detail::AnyView Out>
+void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense0& dense0,
+                const Dense1& dense1, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense0, Dense1, Out>();
+  const detail::Region region("jagged_add");
+  detail::jagged_add(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense0),
+                     detail::input<Exec>(dense1), detail::output<Exec>(out));
+}
+
+/// Jagged out = values * dense. `out` may be `values`.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, detail::AnyView Out>
+void jagged_mul(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense, Out>();
+  const detail::Region region("jagged_mul");
+  detail::jagged_mul(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
+                     detail::output<Exec>(out));
+}
+
+/// Dense out = values padded with 0 + dense. `out` may be `dense`.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, detail::AnyView Out>
+void jagged_add_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense,
+                         const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Dense, Out>();
+  const detail::Region region("jagged_add_to_dense");
+  detail::jagged_add_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
+                              detail::output<Exec>(out));
+}
+
+}  // namespace serrate

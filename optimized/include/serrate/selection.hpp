@@ -1,0 +1,212 @@
+#pragma once
+
+// Restructuring in two steps. Making a plan reads the lists, allocates and blocks. jagged_apply then moves any number
+// of columns by it, without allocating or blocking. New offsets are int64 and start at 0.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <serrate/detail/erase.hpp>
+#include <serrate/detail/plan.hpp>
+#include <serrate/detail/region.hpp>
+#include <serrate/detail/scalar.hpp>
+#include <serrate/offsets.hpp>
+#include <serrate/options.hpp>
+
+namespace serrate {
+namespace detail {
+
+// The Views that an op asks for.
+template <class Exec>
+struct Allocations {
+  const Exec& exec;
+  const char* op;
+  std::vector<Kokkos::View<std::int64_t*, typename Exec::memory_space>> views = {};
+
+  Allocate allocate() {
+    return [this](std::int64_t count) {
+      const auto how = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("serrate::") + op);
+      return views.emplace_back(how, count).data();
+    };
+  }
+};
+
+}  // namespace detail
+
+/// New lists, and the row that each of their rows comes from. Copies are cheap and share the memory.
+class Plan {
+ public:
+  template <class Exec>
+  Plan(const detail::PlanData& data, const detail::Allocations<Exec>& memory)
+      : offsets_(detail::offsets_of(data.lists, memory.views[0])),
+        data_(data),
+        memory_(std::make_shared<const decltype(memory.views)>(memory.views)) {
+    data_.lists = detail::level_of(offsets_);
+  }
+
+  /// Moving copies, so that the original still owns the memory that it points to.
+  Plan(const Plan&) = default;
+  Plan& operator=(const Plan&) = default;
+
+  const Offsets& offsets() const { return offsets_; }
+  operator const detail::PlanData&() const { return data_; }
+
+ private:
+  Offsets offsets_;
+  detail::PlanData data_;
+  std::shared_ptr<const void> memory_;
+};
+
+/// Keeps the elements whose entry in the mask [N] is true. Lists that lose them all stay, empty.
+template <detail::Instance Exec, detail::AnyView Mask>
+Plan jagged_filter(const Exec& exec, const Offsets& lists, const Mask& mask) {
+  const detail::Region region("jagged_filter");
+  detail::Allocations<Exec> memory{exec, "jagged_filter"};
+  return {detail::filter_plan(detail::erase_exec(exec), detail::level_of(lists), detail::mask_input<Exec>(mask),
+                              memory.allocate()),
+          memory};
+}
+
+/// Chooses whole lists, by indices, which may repeat, or by a mask [B].
+template <detail::Instance Exec, detail::AnyView Choice>
+Plan jagged_select(const Exec& exec, const Offsets& lists, const Choice& choice, Bounds bounds = Bounds::check) {
+  static_assert(detail::is_mask(detail::dtype_of<Choice>) || detail::is_index(detail::dtype_of<Choice>),
+                "serrate: lists are chosen by int32 or int64 indices, or by a bool or uint8 mask");
+  const detail::Region region("jagged_select");
+  detail::Allocations<Exec> memory{exec, "jagged_select"};
+  return {detail::select_plan(detail::erase_exec(exec), detail::level_of(lists), detail::input<Exec>(choice), bounds,
+                              memory.allocate()),
+          memory};
+}
+
+namespace detail {
+
+template <class Exec, class Start>
+Plan window(const Exec& exec, const char* op, const Offsets& lists, const Start& start, std::int64_t length) {
+  const Region region(op);
+  Tensor starts;
+  if constexpr (AnyView<Start>) {
+    starts = index_input<Exec>(start);
+  } else {
+    starts = scalar_tensor(DType::i64, scalar_bits<DType::i64>(op, start));
+  }
+  Allocations<Exec> memory{exec, op};
+  return {window_plan(erase_exec(exec), op, level_of(lists), starts, length, memory.allocate()), memory};
+}
+
+}  // namespace detail
+
+/// Keeps what each list has of the `length` positions from `start` on. `start` is an integer or a View of one per
+/// list, and a negative one counts from the list's end.
+template <detail::Instance Exec, detail::ViewOrScalar Start>
+Plan jagged_window(const Exec& exec, const Offsets& lists, const Start& start, std::int64_t length) {
+  return detail::window(exec, "jagged_window", lists, start, length);
+}
+
+/// Keeps at most the first `length` elements of each list.
+template <detail::Instance Exec>
+Plan jagged_head(const Exec& exec, const Offsets& lists, std::int64_t length) {
+  return detail::window(exec, "jagged_head", lists, 0, length);
+}
+
+/// Keeps at most the last `length` elements of each list.
+template <detail::Instance Exec>
+Plan jagged_tail(const Exec& exec, const Offsets& lists, std::int64_t length) {
+  return detail::window(exec, "jagged_tail", lists, length < 0 ? 0 : -length, length);
+}
+
+/// Keeps at most the k largest or least of each list's values [N], in the order of jagged_sort.
+template <detail::Instance Exec, detail::AnyView Values>
+Plan jagged_top_k(const Exec& exec, const Values& values, const Offsets& lists, std::int64_t k,
+                  TopKOptions options = {}) {
+  detail::require_Arithmetic<Values>();
+  const detail::Region region("jagged_top_k");
+  detail::Allocations<Exec> memory{exec, "jagged_top_k"};
+  return {detail::top_k_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists), k, options,
+                             memory.allocate()),
+          memory};
+}
+
+/// Writes the first plan.offsets().total() rows of `out` from the values [N, ...], in any dtype.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_apply(const Exec& exec, const Plan& plan, const Values& values, const Out& out) {
+  detail::require_one_type<Values, Out>();
+  const detail::Region region("jagged_apply");
+  detail::apply_plan(detail::erase_exec(exec), plan, detail::input<Exec>(values), detail::output<Exec>(out));
+}
+
+/// The inverse of jagged_apply: adds each row of the values to the row of `out` that the plan takes it from, as
+/// index_add does.
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_index_add(const Exec& exec, const Plan& plan, const Values& values, const Out& out) {
+  detail::require_Arithmetic<Values>();
+  detail::require_one_type<Values, Out>();
+  const detail::Region region("jagged_index_add");
+  detail::add_by_plan(detail::erase_exec(exec), plan, detail::input<Exec>(values), detail::output<Exec>(out));
+}
+
+/// The plan that follows each list of `a` with the same list of `b`.
+class Concatenation {
+ public:
+  const Offsets& offsets() const { return joined_; }
+
+ private:
+  Concatenation(const Offsets& joined, const Offsets& a, const Offsets& b) : joined_(joined), a_(a), b_(b) {}
+
+  template <detail::Instance Exec>
+  friend Concatenation jagged_concat(const Exec& exec, const Offsets& a, const Offsets& b);
+  template <detail::Instance Exec, detail::AnyView A, detail::AnyView B, detail::AnyView Out>
+  friend void jagged_apply(const Exec& exec, const Concatenation& plan, const A& a, const B& b, const Out& out);
+
+  Offsets joined_, a_, b_;
+};
+
+/// Joins the lists one by one: [[1], [2]] and [[3, 4], []] give [[1, 3, 4], [2]].
+template <detail::Instance Exec>
+Concatenation jagged_concat(const Exec& exec, const Offsets& a, const Offsets& b) {
+  const detail::Region region("jagged_concat");
+  detail::Allocations<Exec> memory{exec, "jagged_concat"};
+  const detail::Level joined =
+      detail::concatenated_level(detail::erase_exec(exec), detail::level_of(a), detail::level_of(b), memory.allocate());
+  return {detail::offsets_of(joined, memory.views[0]), a, b};
+}
+
+/// Writes the joined lists from the values of `a` and of `b`, in any dtype.
+template <detail::Instance Exec, detail::AnyView A, detail::AnyView B, detail::AnyView Out>
+void jagged_apply(const Exec& exec, const Concatenation& plan, const A& a, const B& b, const Out& out) {
+  detail::require_one_type<A, B, Out>();
+  const detail::Region region("jagged_apply");
+  detail::concatenate(detail::erase_exec(exec), detail::level_of(plan.joined_), detail::level_of(plan.a_),
+                      detail::input<Exec>(a), detail::level_of(plan.b_), detail::input<Exec>(b),
+                      detail::output<Exec>(out));
+}
+
+/// A list of pairs per list, in lexicographic order. `first` and `second` are rows of the values, ready for take.
+template <class MemorySpace>
+struct Pairs {
+  Offsets lists;
+  Kokkos::View<const std::int64_t*, MemorySpace> first, second;
+};
+
+/// Each element with each later one of its list.
+template <detail::Instance Exec>
+Pairs<typename Exec::memory_space> jagged_pairs(const Exec& exec, const Offsets& lists) {
+  const detail::Region region("jagged_pairs");
+  detail::Allocations<Exec> memory{exec, "jagged_pairs"};
+  const auto made = detail::pair_rows(detail::erase_exec(exec), detail::level_of(lists), nullptr, memory.allocate());
+  return {detail::offsets_of(made.lists, memory.views[0]), memory.views[1], memory.views[2]};
+}
+
+/// Each element of a list of `a` with each element of the same list of `b`.
+template <detail::Instance Exec>
+Pairs<typename Exec::memory_space> jagged_cross(const Exec& exec, const Offsets& a, const Offsets& b) {
+  const detail::Region region("jagged_cross");
+  detail::Allocations<Exec> memory{exec, "jagged_cross"};
+  const auto made =
+      detail::pair_rows(detail::erase_exec(exec), detail::level_of(a), &detail::level_of(b), memory.allocate());
+  return {detail::offsets_of(made.lists, memory.views[0]), memory.views[1], memory.views[2]};
+}
+
+}  // namespace serrate

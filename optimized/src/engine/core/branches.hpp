@@ -1,0 +1,82 @@
+#pragma once
+
+// The kernels' specialised branches. The property suite watches them, and fails if its cases miss one.
+
+#include <atomic>
+#include <cstdint>
+
+#include <serrate/detail/macros.hpp>
+
+// X(name, the path that has it)
+#define SERRATE_BRANCHES(X)        \
+  X(parallel_split, any)           \
+  X(map_tail, simd)                \
+  X(map_under_a_block, simd)       \
+  X(map_streamed, simd)            \
+  X(map_tile_of_runs, simd)        \
+  X(map_input_reused, simd)        \
+  X(map_output_buffered, simd)     \
+  X(copy_rows, simd)               \
+  X(copy_broadcast, simd)          \
+  X(copy_every_second, simd)       \
+  X(copy_transposed, simd)         \
+  X(copy_strided, simd)            \
+  X(bytes_streamed, simd)          \
+  X(take_fixed_run, simd)          \
+  X(take_any_run, simd)            \
+  X(take_group, simd)              \
+  X(take_by_strips, simd)          \
+  X(jagged_by_list, simd)          \
+  X(jagged_pad_short, simd)        \
+  X(jagged_pack_short, simd)       \
+  X(jagged_pad_tiles, simd)        \
+  X(jagged_pack_transposed, simd)  \
+  X(convert_strided, simd)         \
+  X(list_in_pieces, simd)          \
+  X(pieces_in_turn, simd)          \
+  X(scan_in_place, simd)           \
+  X(lists_in_lanes, simd)          \
+  X(reduce_stacked, simd)          \
+  X(reduce_gathered, simd)         \
+  X(extreme_searched, simd)        \
+  X(dot_gathered, simd)            \
+  X(bmm_in_place, simd)            \
+  X(bmm_buffered, simd)            \
+  X(pairs_from_a_table, simd)      \
+  X(filter_by_bytes, simd)         \
+  X(sort_by_neighbours, simd)      \
+  X(sort_by_heap, simd)            \
+  X(sort_by_radix, simd)           \
+  X(sort_merged, portable)         \
+  X(sort_of_candidates, portable)  \
+  X(put_by_hashing, portable)      \
+  X(add_in_batches, portable)      \
+  X(add_to_float_copy, any)        \
+  X(pieces_in_a_tree, portable)    \
+  X(packet_wide, portable)         \
+  X(packet_partial, portable)      \
+  X(packet_tiled, portable)        \
+  X(packet_one_key, portable)      \
+  X(packet_key_per_lane, portable) \
+  X(jagged_dense_order, portable)
+
+namespace serrate::detail {
+
+enum class Branch : std::uint8_t {
+#define SERRATE_ROW(name, path) name,
+  SERRATE_BRANCHES(SERRATE_ROW)
+#undef SERRATE_ROW
+};
+
+// One flag per Branch while a test watches, and null otherwise.
+inline std::atomic<bool>* reached_branches = nullptr;
+
+SERRATE_INLINE void reach([[maybe_unused]] Branch branch) {
+#if !SERRATE_DEVICE_PASS
+  if (reached_branches != nullptr) [[unlikely]] {
+    reached_branches[static_cast<int>(branch)].store(true, std::memory_order_relaxed);
+  }
+#endif
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,52 @@
+#include "engine/core/chunks.hpp"
+
+#include <algorithm>
+
+#include "engine/core/branches.hpp"
+#include "engine/core/kokkos.hpp"
+
+#ifdef KOKKOS_ENABLE_HPX
+#error "Serrate needs a host back end whose launches return when done: OpenMP, Threads or Serial"
+#endif
+
+namespace serrate::detail {
+
+namespace {
+
+// In Kokkos 4's default build this is a static function, which takes the instance as an argument.
+template <class Space>
+int threads_of(const Space& instance) {
+  if constexpr (requires { Space::concurrency(instance); }) {
+    return Space::concurrency(instance);
+  } else {
+    return instance.concurrency();
+  }
+}
+
+}  // namespace
+
+bool is_inside_openmp() {
+#ifdef KOKKOS_ENABLE_OPENMP
+  return omp_get_level() > 0;
+#else
+  return false;
+#endif
+}
+
+void launch_chunks(Exec exec, const char* op, std::int64_t count, double work, ChunkTask task) {
+  if (exec.space == Space::serial || is_inside_openmp()) return task.run(task.context, 0, count);
+  const double threads = threads_of(*static_cast<const HostExec*>(exec.instance));
+  const int forced = tuning().forced_chunks;
+  const auto chunks = forced > 0 ? forced : static_cast<std::int64_t>(std::min(threads, work / kWorkPerThread));
+  if (chunks == 1) return task.run(task.context, 0, count);
+
+  reach(Branch::parallel_split);
+  // Long chunks start on a multiple of 64 units, so that threads share no cache line.
+  std::int64_t length = (count + chunks - 1) / chunks;
+  if (length > 1024) length = (length + 63) / 64 * 64;
+  Kokkos::parallel_for(label(op), range<HostExec>(exec, chunks), [=](std::int64_t chunk) {
+    if (chunk * length < count) task.run(task.context, chunk * length, std::min(count, (chunk + 1) * length));
+  });
+}
+
+}  // namespace serrate::detail

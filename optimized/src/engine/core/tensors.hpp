@@ -1,0 +1,83 @@
+#pragma once
+
+// Tensors over scratch memory and over parts of other tensors, for ops that are built from other ops.
+
+#include <cstdint>
+
+#include "engine/core/check.hpp"
+#include "engine/core/invariant.hpp"
+
+namespace serrate::detail {
+
+inline Tensor vector_tensor(const void* data, DType dtype, std::int64_t count) {
+  return {.data = static_cast<std::byte*>(const_cast<void*>(data)),
+          .scalar = 0,
+          .dtype = dtype,
+          .rank = 1,
+          .extent = {count},
+          .stride = {1}};
+}
+
+inline Tensor vector_tensor(const std::int64_t* data, std::int64_t count) {
+  return vector_tensor(data, DType::i64, count);
+}
+
+inline Tensor entries_tensor(const Level& level) {
+  Tensor tensor = vector_tensor(level.entries.data, level.entries.wide ? DType::i64 : DType::i32, level.size + 1);
+  tensor.stride[0] = level.entries.wide ? level.entries.step / 8 : level.entries.step / 4;
+  return tensor;
+}
+
+inline Entries entries_of(const Tensor& vector) {
+  return {.data = vector.data, .step = byte_stride(vector, 0), .wide = vector.dtype == DType::i64};
+}
+
+inline Entries entries_of(const std::int64_t* data) {
+  return {.data = reinterpret_cast<const std::byte*>(data), .step = sizeof(std::int64_t), .wide = true};
+}
+
+// Indices of any shape, each found by its byte offset.
+inline Entries entries_by_byte(const Tensor& indices) {
+  return {.data = indices.data, .step = 1, .wide = indices.dtype == DType::i64};
+}
+
+// Offsets from 0 that an op has written where `exec` runs.
+inline Level made_level(Exec exec, const std::int64_t* entries, std::int64_t size, std::int64_t total,
+                        std::int64_t max_length) {
+  const bool on_device = exec.space == Space::device;
+  return {.entries = entries_of(entries),
+          .size = size,
+          .first = 0,
+          .last = total,
+          .max_length = max_length,
+          .on_host = !on_device,
+          .on_device = on_device};
+}
+
+inline std::int64_t element_count(const Tensor& tensor) {
+  std::uint64_t count = 1;  // unsigned, as the other extents of an empty tensor may be anything
+  for (const std::int64_t extent : shape_of(tensor)) count *= static_cast<std::uint64_t>(extent);
+  return static_cast<std::int64_t>(count);
+}
+
+inline Tensor slice_of(Tensor tensor, int axis, std::int64_t first, std::int64_t last) {
+  invariant(0 <= first && first <= last && last <= tensor.extent[axis], "a slice lies inside its tensor");
+  tensor.extent[axis] = last - first;
+  if (element_count(tensor) > 0) tensor.data += first * byte_stride(tensor, axis);
+  return tensor;
+}
+
+inline Tensor rows_of(const Tensor& tensor, std::int64_t first, std::int64_t last) {
+  return slice_of(tensor, 0, first, last);
+}
+
+// The same shape, in row-major order.
+inline Tensor packed_like(Tensor tensor, void* data, DType dtype) {
+  tensor.data = static_cast<std::byte*>(data);
+  tensor.dtype = dtype;
+  std::int64_t stride = 1;
+  for (int axis = tensor.rank - 1; axis >= 0; stride *= tensor.extent[axis--]) tensor.stride[axis] = stride;
+  return tensor;
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,97 @@
+// Copies and fills of exactly n bytes, inlined into the kernels that move many short runs. Included once per target.
+#if defined(SERRATE_BYTES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_BYTES_INL
+#undef SERRATE_BYTES_INL
+#else
+#define SERRATE_BYTES_INL
+#endif
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include <hwy/highway.h>
+
+#include "engine/core/branches.hpp"
+#include "engine/simd/copy_block.hpp"
+#include "engine/simd/stream.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Bytes = hn::ScalableTag<std::uint8_t>;
+inline constexpr std::int64_t kVector = HWY_MAX_BYTES;
+
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_bytes(Tag tag, const std::byte* from) {
+  return hn::LoadU(tag, reinterpret_cast<const hn::TFromD<Tag>*>(from));
+}
+
+template <class Tag>
+HWY_INLINE void store_bytes(Tag tag, hn::Vec<Tag> vector, std::byte* to, bool stream = false) {
+  if (stream) return hn::Stream(vector, tag, reinterpret_cast<hn::TFromD<Tag>*>(to));
+  hn::StoreU(vector, tag, reinterpret_cast<hn::TFromD<Tag>*>(to));
+}
+
+// One element repeated to the length of a vector.
+struct Pattern {
+  alignas(kVector) std::byte bytes[kVector];
+
+  HWY_INLINE Pattern(std::uint64_t element, int size) {
+    const hn::ScalableTag<std::uint64_t> words;
+    store_bytes(words, hn::Set(words, repeated(element, size)), bytes);
+  }
+};
+
+// A fill is a copy whose source does not advance.
+enum Motion : std::uint8_t { kFill, kCopy };
+
+// Two overlapping pieces cover any length from one piece to two.
+template <Motion motion, std::int64_t piece>
+HWY_INLINE void move_under_two_pieces(std::byte* to, const std::byte* from, std::int64_t n) {
+  if (n >= piece) {
+    std::memcpy(to, from, piece);
+    std::memcpy(to + n - piece, from + motion * (n - piece), piece);
+  } else if constexpr (piece > 1) {
+    move_under_two_pieces<motion, piece / 2>(to, from, n);
+  }
+}
+
+template <Motion motion>
+HWY_INLINE void move_bytes(std::byte* to, const std::byte* from, std::int64_t n) {
+  if (n < kVector) return move_under_two_pieces<motion, kVector / 2>(to, from, n);
+  std::int64_t i = 0;
+  for (; i + 2 * kVector < n; i += 2 * kVector) {
+    const auto first = load_bytes(Bytes(), from + motion * i);
+    const auto second = load_bytes(Bytes(), from + motion * (i + kVector));
+    store_bytes(Bytes(), first, to + i);
+    store_bytes(Bytes(), second, to + i + kVector);
+  }
+  i = HWY_MIN(i, n - kVector);
+  store_bytes(Bytes(), load_bytes(Bytes(), from + motion * i), to + i);
+  store_bytes(Bytes(), load_bytes(Bytes(), from + motion * (n - kVector)), to + n - kVector);
+}
+
+template <Motion motion>
+HWY_NOINLINE void stream_bytes(std::byte* to, const std::byte* from, std::int64_t n) {
+  reach(Branch::bytes_streamed);
+  std::int64_t i = bytes_to_line(to);
+  move_bytes<motion>(to, from, i);
+  for (const std::int64_t end = n - (n - i) % kLine; i < end; i += kVector) {
+    store_bytes(Bytes(), load_bytes(Bytes(), from + motion * i), to + i, true);
+  }
+  move_bytes<motion>(to + i, from + motion * i, n - i);
+}
+
+template <Motion motion>
+HWY_INLINE void move_bytes(std::byte* to, const std::byte* from, std::int64_t n, bool stream) {
+  if (stream && is_worth_streaming(to, n)) return stream_bytes<motion>(to, from, n);
+  move_bytes<motion>(to, from, n);
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

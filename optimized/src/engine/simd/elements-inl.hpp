@@ -1,0 +1,131 @@
+// Loads that widen elements to the lanes that a kernel computes in. Included once per target.
+#if defined(SERRATE_ELEMENTS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_ELEMENTS_INL
+#undef SERRATE_ELEMENTS_INL
+#else
+#define SERRATE_ELEMENTS_INL
+#endif
+
+#include <type_traits>
+
+#include "engine/core/dtypes.hpp"
+#include "engine/simd/bytes-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+template <class A>
+using VectorOf = hn::Vec<hn::ScalableTag<A>>;
+
+template <class A>
+inline constexpr std::int64_t kLanesOf = kVector / sizeof(A);
+
+template <class T>
+using HighwayHalf = std::conditional_t<std::is_same_v<T, half>, hwy::float16_t, hwy::bfloat16_t>;
+
+// Elements T, as they lie in memory, for lanes A.
+template <class A, class T>
+using StoredTag =
+    hn::Rebind<std::conditional_t<std::is_arithmetic_v<T>, T, hwy::UnsignedFromSize<sizeof(T)>>, hn::ScalableTag<A>>;
+
+template <class A, class T>
+HWY_INLINE VectorOf<A> widened(hn::Vec<StoredTag<A, T>> stored) {
+  const hn::ScalableTag<A> tag;
+  if constexpr (std::is_same_v<A, T>) {
+    return stored;
+  } else if constexpr (kIsShortFloat<T>) {
+    return hn::PromoteTo(tag, hn::BitCast(hn::Rebind<HighwayHalf<T>, decltype(tag)>(), stored));
+  } else if constexpr (std::is_same_v<T, Flag>) {
+    return widened<A, std::uint8_t>(hn::Min(stored, hn::Set(StoredTag<A, T>(), 1)));
+  } else {
+    return hn::PromoteTo(tag, stored);
+  }
+}
+
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_lanes(const T* from) {
+  return widened<A, T>(load_bytes(StoredTag<A, T>(), reinterpret_cast<const std::byte*>(from)));
+}
+
+// For a count of at most the lanes, which spares Highway's own check.
+template <class A>
+HWY_INLINE auto first_lanes(std::int64_t count) {
+  HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);
+  return hn::FirstN(hn::ScalableTag<A>(), count);
+}
+
+// Reads at most `count` elements, and gives 0 for the rest.
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count) {
+  const StoredTag<A, T> tag;
+  return widened<A, T>(hn::LoadN(tag, reinterpret_cast<const hn::TFromD<decltype(tag)>*>(from), count));
+}
+
+// The same for a count of at most the lanes. It may read on until `limit`. Without masked loads, that saves a branch on
+// the count.
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count, [[maybe_unused]] const T* limit) {
+  HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);
+#if HWY_MEM_OPS_MIGHT_FAULT
+  if (HWY_LIKELY(limit - from >= kLanesOf<A>)) {
+    return hn::IfThenElseZero(hn::FirstN(hn::ScalableTag<A>(), count), load_lanes<A>(from));
+  }
+  T padded[kLanesOf<A>]{};
+  for (std::int64_t i = 0; i < HWY_MIN(count, kLanesOf<A>); ++i) padded[i] = from[i];
+  return load_lanes<A>(padded);
+#else
+  return load_first<A>(from, count);
+#endif
+}
+
+// The same, with `absent` for the rest.
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_first(const T* from, std::int64_t count, const T* limit, A absent) {
+  const bool is_readable = HWY_MEM_OPS_MIGHT_FAULT && HWY_LIKELY(limit - from >= kLanesOf<A>);
+  const VectorOf<A> lanes = is_readable ? load_lanes<A>(from) : load_first<A>(from, count, limit);
+  return hn::IfThenElse(first_lanes<A>(count), lanes, hn::Set(hn::ScalableTag<A>(), absent));
+}
+
+template <class A>
+HWY_INLINE void store_lanes(VectorOf<A> lanes, A* to) {
+  hn::StoreU(lanes, hn::ScalableTag<A>(), to);
+}
+
+template <class A, class Value>
+HWY_INLINE VectorOf<A> splat(Value value) {
+  return hn::Set(hn::ScalableTag<A>(), static_cast<A>(value));
+}
+
+// Lane i joins all the lanes of vector i. That takes a third of the steps of joining each vector by itself, and every
+// lane has the same tree.
+template <class Join, class A, int kCount = kLanesOf<A>>
+HWY_INLINE VectorOf<A> joined_each(const A* vectors) {
+  if constexpr (kCount == 1) {
+    return load_lanes<A>(vectors);
+  } else {
+    const hn::ScalableTag<A> tag;
+    const VectorOf<A> low = joined_each<Join, A, kCount / 2>(vectors);
+    const VectorOf<A> high = joined_each<Join, A, kCount / 2>(vectors + kCount / 2 * kLanesOf<A>);
+    return Join::join(hn::ConcatEven(tag, high, low), hn::ConcatOdd(tag, high, low));
+  }
+}
+
+struct Adding {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Add(a, b);
+  }
+};
+
+struct Maximizing {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Max(a, b);
+  }
+};
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

@@ -1,0 +1,60 @@
+#include "engine/walk/arguments.hpp"
+
+#include <algorithm>
+
+#include "engine/core/tensors.hpp"
+
+namespace serrate::detail {
+
+void check_reach(const char* op, Exec exec, const Level& lists) {
+  if (!(exec.space == Space::device ? lists.on_device : lists.on_host)) {
+    fail(op, "the execution space cannot reach the memory of the offsets");
+  }
+}
+
+void check_rank(const char* op, const Argument& argument, int rank) {
+  if (argument.tensor.rank != rank) {
+    fail(op, argument.name, " has rank ", argument.tensor.rank, ", but must have rank ", rank);
+  }
+}
+
+void check_rows(const char* op, const Level& lists, const Argument& argument) {
+  if (argument.tensor.rank == 0) fail(op, argument.name, " has rank 0, but must have rows");
+  if (lists.last > argument.tensor.extent[0]) {
+    fail(op, "the last offset, entry ", lists.size, ", is ", lists.last, ", but ", argument.name, " has ",
+         argument.tensor.extent[0], " rows");
+  }
+}
+
+void check_columns(const char* op, const Argument& argument, std::int64_t rows, const Tensor& like) {
+  std::int64_t shape[kMaxRank];
+  std::copy_n(like.extent, like.rank, shape);
+  shape[0] = rows;
+  check_shape(op, argument, {shape, shape + like.rank});
+}
+
+void check_holds(const char* op, const Tensor& out, std::int64_t largest) {
+  if (out.dtype == DType::i32 && largest > INT32_MAX) fail(op, "out is int32, but must hold indices up to ", largest);
+}
+
+void check_memory(const char* op, Exec exec, const Level& lists, const Argument& output,
+                  std::initializer_list<Argument> inputs) {
+  check_reach(op, exec, lists);
+  check_memory(op, output, inputs);
+  check_memory(op, output, {{"the offsets", entries_tensor(lists)}});
+}
+
+Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead) {
+  const Tensor& out = **tensors.begin();
+  Loop loop;
+  loop.lead = lead;
+  for (int axis = out.rank - 1; axis > 0; --axis) {
+    Steps stride{};
+    for (int i = 0; const Tensor* tensor : tensors) stride[i++] = byte_stride(*tensor, axis);
+    loop.add(out.extent[axis], stride);
+  }
+  loop.merge();
+  return loop;
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+// From the arguments of a per-list op to its job.
+
+#include <cstdint>
+#include <initializer_list>
+
+#include <serrate/detail/ops.hpp>
+
+#include "engine/core/check.hpp"
+#include "engine/walk/lists.hpp"
+
+namespace serrate::detail {
+
+void check_rank(const char* op, const Argument& argument, int rank);
+// The argument has a row for each element of the lists.
+void check_rows(const char* op, const Level& lists, const Argument& argument);
+// The argument has that many rows, and the other extents of `like`.
+void check_columns(const char* op, const Argument& argument, std::int64_t rows, const Tensor& like);
+// An output of indices can hold that one.
+void check_holds(const char* op, const Tensor& out, std::int64_t largest);
+// check_memory, with the offsets as one more input, which the execution space must reach.
+void check_memory(const char* op, Exec exec, const Level& lists, const Argument& output,
+                  std::initializer_list<Argument> inputs);
+
+inline ListOperand by_row(const Tensor& tensor) {
+  return {.data = tensor.data, .dtype = tensor.dtype, .per_row = byte_stride(tensor, 0), .per_list = 0};
+}
+inline ListOperand by_list(const Tensor& tensor) {
+  return {.data = tensor.data, .dtype = tensor.dtype, .per_row = 0, .per_list = byte_stride(tensor, 0)};
+}
+
+// The loop over the axes after the first, which the tensors share. The output comes first.
+Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead);
+
+// The operands whose memory order a loop may follow.
+inline constexpr int kFollowOutput = 0, kFollowInput = 1;
+
+}  // namespace serrate::detail

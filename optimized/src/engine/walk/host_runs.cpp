@@ -1,0 +1,178 @@
+// Writes lists that are made of a few runs of rows each.
+
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+
+#include "engine/walk/host_walk.hpp"
+#include "engine/walk/runs.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "engine/walk/host_runs.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/bytes-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+// One strip of an input.
+struct Source {
+  Plane rows;
+  bool packed;
+  const std::byte* readable;  // as far as this
+};
+
+// Takes the runs of the output in order, and writes what of them lies in its stretch. A short run is stored as one
+// vector, as a branch on its length would cost more. What spills is overwritten by the runs after it.
+class RunWriter {
+ public:
+  HWY_INLINE RunWriter(const ListJob& job, const Strip& strip, const Stretch& stretch, bool stream)
+      : out_(rows_in(job, 0, strip, 0, 0)),
+
+        begin_(stretch.begin),
+        end_(stretch.end),
+        width_(strip.width),
+        size_(size_of(job.operand[0].dtype)),
+        packed_(is_packed(out_)),
+        stream_(stream),
+        writable_(out_.data + end_ * out_.down),
+        ones_(repeated(1, size_)) {}
+
+  HWY_INLINE Source source(const ListJob& job, int operand, const Strip& strip, std::int64_t rows) const {
+    const Plane plane = rows_in(job, operand, strip, 0, 0);
+    return {plane, packed_ && is_packed(plane), job.operand[operand].at(strip.at[operand], 0, rows)};
+  }
+
+  HWY_INLINE void start(std::int64_t row) { row_ = row; }
+
+  // `offset` is that of the first row.
+  HWY_INLINE void copy(const Source& source, std::int64_t offset, std::int64_t rows) {
+    const auto [to, skipped, count] = next(rows);
+    std::byte* from = source.rows.data + (offset + skipped * source.rows.down);
+    if (!source.packed) return copy_strided(to, {from, source.rows.across, source.rows.down}, count);
+    if (is_short(to, count) && source.readable - from >= kVector) {
+      return store_bytes(Bytes(), load_bytes(Bytes(), from), to);
+    }
+    if (count > 0) move_bytes<kCopy>(to, from, count * out_.down, stream_);
+  }
+
+  HWY_INLINE void repeat(const Source& source, std::int64_t offset, std::int64_t rows) {
+    if (width_ == 1) {
+      std::uint64_t element = 0;
+      move_under_two_pieces<kCopy, 8>(reinterpret_cast<std::byte*>(&element), source.rows.data + offset, size_);
+      return fill(element, rows);
+    }
+    const auto [to, skipped, count] = next(rows);
+    copy_strided(to, {source.rows.data + offset, source.rows.across, 0}, count);
+  }
+
+ private:
+  HWY_INLINE void fill(std::uint64_t element, std::int64_t rows) {
+    const auto [to, skipped, count] = next(rows);
+    if (!packed_) return fill_strided(to, element, count);
+    const hn::ScalableTag<std::uint64_t> words;
+    if (is_short(to, count)) return store_bytes(words, hn::Set(words, element * ones_), to);
+    if (count > 0) move_bytes<kFill>(to, Pattern(element * ones_, 8).bytes, count * out_.down, stream_);
+  }
+
+  struct Target {
+    std::byte* to;
+    std::int64_t skipped, count;  // the count is negative outside the stretch
+  };
+
+  HWY_INLINE bool is_packed(Plane plane) const {
+    return plane.down == width_ * size_ && (width_ == 1 || plane.across == size_);
+  }
+
+  HWY_INLINE Target next(std::int64_t rows) {
+    const std::int64_t from = std::max(row_, begin_);
+    const Target target{out_.data + from * out_.down, from - row_, std::min(row_ + rows, end_) - from};
+    row_ += rows;
+    return target;
+  }
+
+  HWY_INLINE bool is_short(const std::byte* to, std::int64_t count) const {
+    return static_cast<std::uint64_t>(count * out_.down) <= kVector && writable_ - to >= kVector;
+  }
+
+  HWY_INLINE void copy_strided(std::byte* to, Plane from, std::int64_t count) const {
+    if (count > 0) copy_block({to, out_.across, out_.down}, from, width_, count, size_);
+  }
+
+  HWY_INLINE void fill_strided(std::byte* to, std::uint64_t element, std::int64_t count) const {
+    copy_strided(to, {reinterpret_cast<std::byte*>(&element), 0, 0}, count);
+  }
+
+  Plane out_;
+  std::int64_t begin_, end_, width_;
+  int size_;
+  bool packed_, stream_;
+  const std::byte* writable_;
+  std::uint64_t ones_;
+
+  std::int64_t row_ = 0;
+};
+
+// `prepare(writer, strip)` gives the function that writes one list: f(writer, list, length).
+template <class Prepare>
+void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
+  const bool across = job.columns.size > 1 && job.columns.dim[0].stride[0] < job.operand[0].per_row;
+  const Strips strips(job.columns, across ? job.columns.dim[0].extent : 1);
+  const std::int64_t row_bytes = 2 * strips.width() * size_of(job.operand[0].dtype);
+  const bool stream = should_stream(job.lists.total() * strips.size(), row_bytes);
+  for_each_stretch(exec, job.name, job.lists, strips.size(), row_bytes,
+                   [&](std::int64_t index, const Stretch& stretch) HWY_ATTR {
+                     const Strip strip = strips[index];
+                     const Lists lists = job.lists;  // a copy stays in registers across the stores
+                     RunWriter writer(job, strip, stretch, stream);
+                     const auto write = prepare(writer, strip);
+                     for (std::int64_t list = stretch.first_with_rows(), last = stretch.last; list < last; ++list) {
+                       const std::int64_t row = lists[list];
+                       writer.start(row);
+                       write(writer, list, lists[list + 1] - row);
+                     }
+                     finish_stream(stream);
+                   });
+}
+
+}  // namespace
+
+void host_move_runs(Exec exec, const RunJob& job) {
+  if (job.kind == RunJob::from_starts) {
+    write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+      return [x = writer.source(job, 1, strip, job.a.last), starts = job.starts](RunWriter& out, std::int64_t list,
+                                                                                 std::int64_t length)
+                 HWY_ATTR { out.copy(x, starts[list] * x.rows.down, length); };
+    });
+  } else if (job.kind == RunJob::concatenated) {
+    write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+      return [a = writer.source(job, 1, strip, job.a.last), b = writer.source(job, 2, strip, job.b.last),
+              a_starts = job.a.entries,
+              b_starts = job.b.entries](RunWriter& out, std::int64_t list, std::int64_t length) HWY_ATTR {
+        const std::int64_t from_a = a_starts[list + 1] - a_starts[list];
+        out.copy(a, a_starts[list] * a.rows.down, from_a);
+        out.copy(b, b_starts[list] * b.rows.down, length - from_a);
+      };
+    });
+  } else {
+    write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+      return [x = writer.source(job, 1, strip, 0)](RunWriter& out, std::int64_t list, std::int64_t length)
+                 HWY_ATTR { out.repeat(x, list * x.rows.down, length); };
+    });
+  }
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void host_move_runs(Exec exec, const RunJob& job) { SERRATE_DISPATCH(host_move_runs)(exec, job); }
+
+}  // namespace serrate::detail
+#endif

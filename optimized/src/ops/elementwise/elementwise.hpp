@@ -1,0 +1,64 @@
+#pragma once
+
+// An elementwise op over operands that broadcast to the output.
+
+#include <cstdint>
+#include <initializer_list>
+
+#include <serrate/detail/ops.hpp>
+
+#include "engine/core/dtypes.hpp"
+#include "engine/core/loop.hpp"
+#include "engine/simd/host_map.hpp"
+
+namespace serrate::detail {
+
+// Starts with the values of enum Unary.
+enum class MapOp : std::uint8_t {
+#define SERRATE_ROW(name, ...) name,
+  SERRATE_UNARY_OPS(SERRATE_ROW)
+#undef SERRATE_ROW
+      copy,
+  add3,
+  logical_not,
+  where,
+  clamp,
+  cast,
+  // Of a 16-bit View and a scalar that is a float.
+  add_float,
+  sub_float,
+  mul_float,
+  div_float,
+  float_sub,
+  float_div,
+// Ends with those of enum Binary.
+#define SERRATE_ROW(name, ...) name,
+  SERRATE_BINARY_OPS(SERRATE_ROW) SERRATE_COMPARISONS(SERRATE_ROW) SERRATE_LOGICAL_OPS(SERRATE_ROW)
+#undef SERRATE_ROW
+};
+
+constexpr bool is_unary(MapOp op) { return op < MapOp::copy; }
+constexpr bool has_float_scalar(MapOp op) { return op >= MapOp::add_float && op <= MapOp::float_div; }
+
+struct MapJob {
+  const char* name;
+  MapOp op;
+  DType dtype;  // that chooses the kernel: the last input's, or for a float scalar the output's
+  DType out_dtype;
+  int inputs;
+  Operand operand[1 + kMaxInputs];
+  Loop loop;
+};
+
+// The arguments are already checked.
+void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs);
+
+RunKernel unary_kernel(MapOp op, DType dtype);
+RunKernel arithmetic_kernel(MapOp op, DType dtype);
+
+void host_map(Exec exec, MapJob& job);
+void portable_unary(Exec exec, const MapJob& job);
+void portable_arithmetic(Exec exec, const MapJob& job);
+void portable_cast(Exec exec, MapJob job);
+
+}  // namespace serrate::detail

@@ -1,0 +1,39 @@
+#include <algorithm>
+
+#include "engine/core/chunks.hpp"
+#include "engine/simd/stream.hpp"
+#include "ops/elementwise/elementwise.hpp"
+
+namespace serrate::detail {
+namespace {
+
+RunKernel kernel_of(const MapJob& job) {
+  if (is_unary(job.op)) return unary_kernel(job.op, job.dtype);
+  if (job.op == MapOp::cast) return cast_kernel(job.out_dtype, job.dtype);
+  return arithmetic_kernel(job.op, job.dtype);
+}
+
+}  // namespace
+
+void host_map(Exec exec, MapJob& job) {
+  std::int64_t bytes = 0;
+  bool in_place = false;
+  for (int i = 0; i <= job.inputs; ++i) {
+    bytes += job.operand[i].data == nullptr ? 0 : job.operand[i].size;
+    in_place |= i > 0 && job.operand[i].data == job.operand[0].data;
+  }
+  // An op in place has each line in the cache already when it writes it.
+  const HostMap host{.kernel = kernel_of(job),
+                     .stream = !in_place && should_stream(job.loop.size, bytes),
+                     .inputs = job.inputs,
+                     .operand = job.operand};
+  if (job.loop.rank > 2) host.pair_dimensions(job.loop);
+
+  const std::int64_t cost = bytes + std::int64_t{2} * std::max(size_of(job.dtype), 4) * host.kernel.cost;
+  for_each_chunk(exec, job.name, job.loop.size, cost, [&](std::int64_t begin, std::int64_t end) {
+    host.range(job.loop, begin, end);
+    finish_stream(host.stream);
+  });
+}
+
+}  // namespace serrate::detail

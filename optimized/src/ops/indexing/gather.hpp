@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/core/loop.hpp"
+#include "ops/indexing/indexing.hpp"
+
+namespace serrate::detail {
+
+// A loop over the output of take or take_along_axis. The operands are out and x, and the key is the byte offset of
+// the element's index.
+struct Gather {
+  const char* name;
+  Operand operand[2];
+  Entries indices;  // in steps of one byte
+  Axis axis;
+  Loop loop;
+};
+
+inline constexpr int kIndices = kKey;
+
+struct BadIndex {
+  std::int64_t position;  // in row-major order, or -1 if all indices are good
+  std::int64_t index;
+};
+
+// Loops over indices have two operands: the byte offset, and the row-major position.
+bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent);
+BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent);
+
+void host_gather(Exec exec, const Gather& gather);
+void portable_gather(Exec exec, const Gather& gather);
+
+}  // namespace serrate::detail

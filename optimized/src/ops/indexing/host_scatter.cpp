@@ -1,0 +1,170 @@
+// Threads split the columns and never the indices, so repeated indices take effect in their order.
+
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+
+#include "engine/core/scratch.hpp"
+#include "engine/simd/converter.hpp"
+#include "engine/walk/host_walk.hpp"
+#include "ops/indexing/scatter.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/indexing/host_scatter.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/elements-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+template <class Word, class Index>
+void put_run(const Put& job, Steps at, Steps step, std::int64_t count) {
+  const Axis axis = job.axis;  // a copy stays in registers across the stores
+  const std::byte* value = job.values.data != nullptr ? job.values.data + at[1] : tile_of(&job.values.scalar, 0).data;
+  const std::byte* index = job.indices.data + at[Put::kIndex];
+  for (std::byte* out = job.out.data + at[0]; count > 0; --count) {
+    std::memcpy(out + axis.offset(*reinterpret_cast<const Index*>(index)), value, sizeof(Word));
+    out += step[0];
+    value += step[1];
+    index += step[Put::kIndex];
+  }
+}
+
+// Calls f(offsets, width) on runs of columns. A thread's part of a run is some whole cache lines.
+template <class F>
+void for_each_column_run(Exec exec, const char* op, const Loop& columns, int size, std::int64_t cost, F f) {
+  const Dim run = columns.dim[0];
+  const Loop outer = columns.outer();
+  const std::int64_t unit = run.stride[0] == size ? 2 * kLine / size : 1;
+  const std::int64_t units = (run.extent + unit - 1) / unit;
+  for_each_chunk(exec, op, outer.size * units, cost * std::min(unit, run.extent),
+                 [&](std::int64_t begin, std::int64_t end) {
+                   for (std::int64_t index = begin / units; index * units < end; ++index) {
+                     const std::int64_t first = std::max<std::int64_t>(begin - index * units, 0) * unit;
+                     Steps at = outer.offsets(index);
+                     at.advance(run.stride, first);
+                     f(at, std::min((end - index * units) * unit, run.extent) - first);
+                   }
+                 });
+}
+
+// Adds values of type Term to sums of type T. Integers are unsigned here, so that they wrap.
+template <class T, class Term = T>
+void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width) {
+  constexpr std::int64_t kAhead = 8;
+  const Axis axis = job.axis;
+  const Entries indices = job.indices;
+  const std::int64_t count = job.lists.last;
+  const std::int64_t per_row = job.operand[1].per_row;
+  const Steps across = job.columns.dim[0].stride;
+  std::byte* out = job.operand[0].data + at[0];
+  const std::byte* values = job.operand[1].data + at[1];
+  const auto add = [](std::byte* to, const std::byte* from) {
+    *reinterpret_cast<T*>(to) += static_cast<T>(*reinterpret_cast<const Term*>(from));
+  };
+  if (width == 1) {
+    for (std::int64_t i = 0; i < count; ++i) add(out + axis.offset(indices[i]), values + i * per_row);
+    return;
+  }
+  const std::int64_t whole = across[0] == sizeof(T) && across[1] == sizeof(Term) ? width & -kLanesOf<T> : 0;
+  const std::int64_t fetched = std::min<std::int64_t>(whole * sizeof(T), 8 * kLine);
+  for (std::int64_t i = 0; i < count; ++i, values += per_row) {
+    const std::int64_t later = axis.offset(indices[std::min(i + kAhead, count - 1)]);
+    for (std::int64_t byte = 0; byte < fetched; byte += kLine) prefetch(out, later + byte);
+    std::byte* row = out + axis.offset(indices[i]);
+    for (std::int64_t c = 0; c < whole; c += kLanesOf<T>) {
+      T* to = reinterpret_cast<T*>(row) + c;
+      store_lanes(hn::Add(load_lanes<T>(to), load_lanes<T>(reinterpret_cast<const Term*>(values) + c)), to);
+    }
+    for (std::int64_t c = whole; c < width; ++c) add(row + c * across[0], values + c * across[1]);
+  }
+}
+
+// A 16-bit row takes all its additions in float, and is rounded once.
+void add_groups(const IndexAdd& job, Grouped rows, const Steps& at, std::int64_t width) {
+  constexpr std::int64_t kWidth = 512;
+  const Converter widen(DType::f32, job.operand[0].dtype);
+  const Converter narrow(job.operand[0].dtype, DType::f32);
+  const Steps across = job.columns.dim[0].stride;
+  alignas(kLine) float sums[kWidth];
+  alignas(kLine) float terms[kWidth];
+  for (std::int64_t column = 0; column < width; column += kWidth) {
+    const std::int64_t n = std::min(kWidth, width - column);
+    for (std::int64_t i = 0; i < job.lists.last;) {
+      const std::int64_t target = rows.targets[rows.order[i]];
+      const Plane out{job.operand[0].data + (at[0] + target + column * across[0]), across[0], 0};
+      widen(tile_of(sums, 0), out, n, 1);
+      for (; i < job.lists.last && rows.targets[rows.order[i]] == target; ++i) {
+        widen(tile_of(terms, 0), {job.operand[1].at(at[1] + column * across[1], 0, rows.order[i]), across[1], 0}, n, 1);
+        for (std::int64_t c = 0; c < n; ++c) sums[c] += terms[c];
+      }
+      narrow(out, tile_of(sums, 0), n, 1);
+    }
+  }
+}
+
+}  // namespace
+
+void host_put(Exec exec, const Put& job) {
+  const auto put = with_word(job.out.size, [&]<class Word>(Word) {
+    return job.indices.wide ? &put_run<Word, std::int64_t> : &put_run<Word, std::int32_t>;
+  });
+  const Dim& across = job.others.dim[0];
+  const bool along_first = across.extent < 4 || across.stride[0] > job.axis.stride;
+  // The lines of `out` that a few columns reach should stay in the second cache while the axis is crossed.
+  const std::int64_t widest =
+      std::max(tuning().near_bytes / job.axis.extent / kLine, std::int64_t{1}) * kLine / job.out.size;
+  for_each_column_run(
+      exec, job.name, job.others, job.out.size, 48 * job.along.extent, [&](Steps at, std::int64_t width) {
+        for (std::int64_t column = 0; column < width; column += along_first ? 1 : widest) {
+          Steps corner = at;
+          corner.advance(across.stride, column);
+          if (along_first) put(job, corner, job.along.stride, job.along.extent);
+          for (std::int64_t i = 0; !along_first && i < job.along.extent; ++i, corner.advance(job.along.stride, 1)) {
+            put(job, corner, across.stride, std::min(widest, width - column));
+          }
+        }
+      });
+}
+
+void host_index_add(Exec exec, const IndexAdd& job) {
+  const DType dtype = job.operand[0].dtype;
+  const std::int64_t count = job.lists.last;
+  const bool across = job.columns.dim[0].stride[0] < job.operand[0].per_row || job.axis.extent == 1;
+  if (size_of(dtype) == 2) {
+    constexpr std::int64_t kFewColumns = 8;
+    if (!across || job.columns.dim[0].extent < kFewColumns) return portable_index_add(exec, job);
+    Scratch scratch(exec, job.name);
+    auto* numbers = scratch.take<std::int64_t>(2 * count);
+    const Grouped rows = group_by_target(exec, job, numbers, numbers + count);
+    return for_each_column_run(exec, job.name, job.columns, 2, 16 * count,
+                               [&](const Steps& at, std::int64_t width) { add_groups(job, rows, at, width); });
+  }
+  const auto add = with_Arithmetic(job.operand[1].dtype, []<class T>(T) {
+    if constexpr (std::is_integral_v<T>) {
+      return &add_rows<std::make_unsigned_t<T>>;
+    } else {
+      return &add_rows<Computed<T>, T>;
+    }
+  });
+  for_each_column_run(exec, job.name, job.columns, size_of(dtype), 16 * count, [&](Steps at, std::int64_t width) {
+    if (across) return add(job, at, width);
+    for (; width > 0; --width, at.advance(job.columns.dim[0].stride, 1)) add(job, at, 1);
+  });
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void host_put(Exec exec, const Put& job) { SERRATE_DISPATCH(host_put)(exec, job); }
+void host_index_add(Exec exec, const IndexAdd& job) { SERRATE_DISPATCH(host_index_add)(exec, job); }
+
+}  // namespace serrate::detail
+#endif

@@ -1,0 +1,100 @@
+// The entry points that index within lists.
+
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/walk/arguments.hpp"
+#include "engine/walk/numbering.hpp"
+#include "engine/walk/runs.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/indexing/indexing.hpp"
+#include "ops/indexing/positions.hpp"
+
+namespace serrate::detail {
+namespace {
+
+enum class Numbered : std::uint8_t { by_list, by_position };
+
+void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Numbered by) {
+  const bool local = by == Numbered::by_position;
+  check_rank(op, {"out", out}, 1);
+  check_rows(op, lists, {"out", out});
+  check_memory(op, exec, lists, {"out", out}, {});
+  check_holds(op, out, (local ? lists.max_length : lists.size) - 1);
+  number_rows(exec, {.name = op,
+                     .lists = Lists::of(lists),
+                     .out = by_row(out),
+                     .per_list = local ? 0 : 1,
+                     .per_position = local ? 1 : 0});
+}
+
+}  // namespace
+
+void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out) {
+  const char* op = "jagged_broadcast";
+  check_rows(op, lists, {"out", out});
+  check_columns(op, {"per_list", per_list}, lists.size, out);
+  check_memory(op, exec, lists, {"out", out}, {{"per_list", per_list}});
+  const ListJob job{.name = op,
+                    .lists = Lists::of(lists),
+                    .operand = {by_row(out), by_row(per_list)},
+                    .columns = columns_of({&out, &per_list}, kFollowOutput)};
+  move_runs(exec, RunJob(job, RunJob::broadcast));
+}
+
+void jagged_list_index(Exec exec, const Level& lists, const Tensor& out) {
+  number(exec, "jagged_list_index", lists, out, Numbered::by_list);
+}
+
+void jagged_local_index(Exec exec, const Level& lists, const Tensor& out) {
+  number(exec, "jagged_local_index", lists, out, Numbered::by_position);
+}
+
+void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tensor& indices, const Level* index_lists,
+                 const Tensor& out, std::uint64_t fill) {
+  const char* op = "jagged_take";
+  check_rows(op, lists, {"values", values});
+  check_rank(op, {"indices", indices}, 1);
+  check_columns(op, {"out", out}, indices.extent[0], values);
+  check_memory(op, exec, lists, {"out", out}, {{"values", values}, {"indices", indices}});
+  if (index_lists == nullptr) {
+    check_shape(op, {"indices", indices}, {&lists.size, 1});
+  } else {
+    if (index_lists->size != lists.size)
+      fail(op, "there are ", lists.size, " lists, but ", index_lists->size, " of indices");
+    check_rows(op, *index_lists, {"indices", indices});
+    check_memory(op, exec, *index_lists, {"out", out}, {});
+  }
+  const std::int64_t first = index_lists != nullptr ? index_lists->first : 0;
+  const std::int64_t count = index_lists != nullptr ? index_lists->last - first : lists.size;
+  if (count == 0) return;
+
+  Scratch scratch(exec, op);
+  const Resolving job{.lists = Lists::of(lists),
+                      .positions = entries_of(rows_of(indices, first, first + count)),
+                      .rows = scratch.take<std::int64_t>(count),
+                      .has_lists = index_lists != nullptr,
+                      .missing = scratch.take<bool>(count)};
+  if (job.has_lists) {
+    ListOperand numbers = numbers_at(job.rows);
+    numbers.data -= first * numbers.per_row;
+    number_rows(exec, {.name = op, .lists = Lists::of(*index_lists), .out = numbers, .per_list = 1});
+  }
+  const Resolved found = resolve_positions(exec, op, job, count);
+  if (found.bad_at >= 0) {
+    fail(op, "index ", found.bad_position, " at position ", first + found.bad_at, " of indices is outside list ",
+         found.bad_list, ", which has length ", found.bad_length, "; only -1 gives the fill value");
+  }
+
+  const Tensor taken = rows_of(out, first, first + count);
+  if (lists.last > lists.first) {
+    take_as(exec, op, rows_of(values, lists.first, lists.last), vector_tensor(job.rows, count), taken,
+            {.bounds = Bounds::clip});
+  }
+  if (!found.any_missing) return;
+  Tensor missing = vector_tensor(job.missing, DType::boolean, count);
+  for (; missing.rank < out.rank; ++missing.rank) missing.extent[missing.rank] = 1;
+  const Tensor filler = scalar_tensor(out.dtype, fill);
+  map(exec, op, MapOp::where, taken, {&missing, &filler, &taken});
+}
+
+}  // namespace serrate::detail

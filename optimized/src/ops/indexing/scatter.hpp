@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/walk/lists.hpp"
+#include "ops/indexing/indexing.hpp"
+#include "ops/sort/sort.hpp"
+
+namespace serrate::detail {
+
+// A loop over the indices of put_along_axis. Its operands are out, the values, the place in `out` in row-major order,
+// and the indices. None has a stride along the axis of `out`.
+struct Put {
+  static constexpr int kPlace = 2;
+  static constexpr int kIndex = 3;
+
+  const char* name;
+  Operand out, values;
+  Entries indices;  // in steps of one byte
+  Axis axis;
+  Axis places = {};  // the same, by places
+  std::int64_t out_size = 1;
+  Dim along = {};
+  Loop others = {};
+};
+
+void host_put(Exec exec, const Put& job);
+void portable_put(Exec exec, const Put& job);
+
+// Adds each row of operand 1 to the row of operand 0 that its index names. The lists are one, of all the indices.
+// 16-bit values may be added to a float output.
+struct IndexAdd : ListJob {
+  explicit IndexAdd(const ListJob& job) : ListJob(job) {}
+
+  Entries indices = {};
+  Axis axis = {};
+  std::int64_t batch = 0;  // the most rows that may be sorted at once
+};
+
+// For a row's target, its place in their order, and the sort.
+inline constexpr std::int64_t kGroupingBytesPerRow = 16 + kSortBytesPerRow;
+
+// The rows of the values in the order of their targets. Those with one target keep their own order.
+struct Grouped {
+  const std::int64_t* targets;  // the byte offset in `out` for each row
+  const std::int64_t* order;
+};
+
+Grouped group_by_target(Exec exec, const IndexAdd& job, std::int64_t* targets, std::int64_t* order);
+
+void host_index_add(Exec exec, const IndexAdd& job);
+void portable_index_add(Exec exec, const IndexAdd& job);
+
+}  // namespace serrate::detail

@@ -1,0 +1,113 @@
+#include <algorithm>
+
+#include <serrate/detail/ops.hpp>
+
+#include "engine/core/branches.hpp"
+#include "engine/core/dtypes.hpp"
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/indexing/scatter.hpp"
+
+namespace serrate::detail {
+namespace {
+
+double bytes_of(const Tensor& tensor) { return static_cast<double>(element_count(tensor)) * size_of(tensor.dtype); }
+
+void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, int axis,
+              const Axis& rows, std::int64_t batch) {
+  const auto along_axis = [axis](const Tensor& tensor) {
+    return ListOperand{.data = tensor.data, .dtype = tensor.dtype, .per_row = byte_stride(tensor, axis), .per_list = 0};
+  };
+  IndexAdd job({.name = name,
+                .lists = Lists::even(1, indices.extent[0]),
+                .operand = {along_axis(out), along_axis(values)},
+                .columns = {}});
+  job.indices = entries_of(indices);
+  job.axis = rows;
+  job.axis.stride = byte_stride(out, axis);
+  job.batch = batch;
+  for (int d = out.rank - 1; d >= 0; --d) {
+    if (d != axis) job.columns.add(out.extent[d], {byte_stride(out, d), byte_stride(values, d)});
+  }
+  job.columns.merge();
+  if (use_simd(exec)) return host_index_add(exec, job);
+  portable_index_add(exec, job);
+}
+
+}  // namespace
+
+void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
+  const char* name = "put_along_axis";
+  const int axis = check_axis(name, options.axis, {"out", out});
+  check_rank(name, {"indices", indices}, out.rank);
+  Tensor written = out;
+  written.extent[axis] = indices.extent[axis];
+  check_broadcasts(name, {"indices", indices}, {"the indexed part of out", written});
+  check_broadcasts(name, {"values", values}, {"the indexed part of out", written});
+  check_memory(name, {"out", out}, {{"values", values}, {"indices", indices}});
+  const bool is_used = std::ranges::count(shape_of(written), 0) == 0;
+  Put job{.name = name,
+          .out = operand_of(out),
+          .values = operand_of(values),
+          .indices = entries_by_byte(indices),
+          .axis = checked_axis(exec, name, {"out", out}, axis, indices, options.bounds, is_used)};
+  if (!is_used) return;
+  if (std::int64_t count = 0;
+      __builtin_mul_overflow(element_count(out) / out.extent[axis], written.extent[axis], &count)) {
+    fail(name, "the number of writes, of shape ", shape_of(written), ", overflows 64 bits");
+  }
+
+  job.places = job.axis;
+  for (int d = out.rank - 1; d >= 0; job.out_size *= out.extent[d--]) {
+    const Steps stride{d == axis ? 0 : byte_stride(out, d), broadcast_stride(values, d, out.rank),
+                       d == axis ? 0 : job.out_size, broadcast_stride(indices, d, out.rank)};
+    if (d == axis) {
+      job.along = {written.extent[d], stride};
+      job.places.stride = job.out_size;
+    } else {
+      job.others.add(out.extent[d], stride);
+    }
+  }
+  job.others.merge();
+  if (use_simd(exec)) return host_put(exec, job);
+  portable_put(exec, job);
+}
+
+void index_add(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
+  index_add_as(exec, "index_add", values, indices, out, options);
+}
+
+void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,
+                  TakeOptions options) {
+  const int axis = check_axis(name, options.axis, {"out", out});
+  check_rank(name, {"indices", indices}, 1);
+  Tensor added = out;
+  added.extent[axis] = indices.extent[0];
+  check_shape(name, {"values", values}, shape_of(added));
+  check_memory(name, {"out", out}, {{"values", values}, {"indices", indices}});
+  const bool is_used = element_count(values) > 0;
+  const Axis rows = checked_axis(exec, name, {"out", out}, axis, indices, options.bounds, is_used);
+  if (!is_used) return;
+
+  // Rows are grouped by sorting, in batches whose scratch is no larger than the arguments.
+  const std::int64_t least = std::min<std::int64_t>(4096, tuning().piece_rows);
+  const auto rows_for = [=](double bytes) {
+    return std::max(static_cast<std::int64_t>(bytes / kGroupingBytesPerRow), least);
+  };
+  const double inputs = bytes_of(values) + bytes_of(indices);
+  const std::int64_t batch = rows_for(inputs + bytes_of(out));
+  if (!is_short_float(out.dtype) || indices.extent[0] <= batch)
+    return add_rows(exec, name, values, indices, out, axis, rows, batch);
+
+  // A 16-bit element is rounded only once, so its sum waits in float from batch to batch.
+  reach(Branch::add_to_float_copy);
+  Scratch scratch(exec, name);
+  const Tensor sums = packed_like(out, scratch.take<float>(element_count(out)), DType::f32);
+  map(exec, name, MapOp::cast, sums, {&out});
+  add_rows(exec, name, values, indices, sums, axis, rows, rows_for(inputs));
+  map(exec, name, MapOp::cast, out, {&sums});
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/simd/host_map.hpp"
+#include "ops/padding/spans.hpp"
+
+namespace serrate::detail {
+
+// One column of a jagged op whose jagged operands are contiguous from row to row. In LayoutRight a column is all the
+// trailing dimensions, and in LayoutLeft one element of them. Units are elements.
+struct Column {
+  const PaddingJob& job;
+  const HostMap& map;
+  std::int64_t width;     // elements per row
+  std::int64_t last_row;  // of the lists
+  Steps at;
+
+  void write_dense(std::int64_t begin, std::int64_t end) const;
+  void write_jagged(std::int64_t begin, std::int64_t end) const;
+};
+
+}  // namespace serrate::detail

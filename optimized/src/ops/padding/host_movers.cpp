@@ -1,0 +1,168 @@
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+
+#include "ops/padding/host_movers.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/padding/host_movers.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/bytes-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+// Lists padded to at most this are moved as whole vectors whatever their lengths, as a mispredicted branch per list
+// would cost more. What spills past a list's end is overwritten by the lists after it.
+constexpr std::int64_t kShortBytes = 256;
+// Whole vectors can also stream, which makes up for longer rows.
+constexpr std::int64_t kShortStreamedBytes = 1024;
+
+// A vector loaded at kShortStreamedBytes - n has its first n bytes set.
+constexpr auto kMasks = [] {
+  std::array<std::byte, 2 * kShortStreamedBytes> masks{};
+  std::fill_n(masks.begin(), kShortStreamedBytes, std::byte{0xff});
+  return masks;
+}();
+
+std::int64_t whole_vectors(std::int64_t bytes) { return (bytes + kVector - 1) / kVector * kVector; }
+
+const std::byte* first_bytes_set(std::int64_t count) { return kMasks.data() + kShortStreamedBytes - count; }
+
+// Both move lists from `list` on, and return the first that they left: one where a whole vector would leave the memory
+// that they may touch.
+template <bool kShifted>
+std::int64_t pad_short_lists(Window window, std::int64_t list, const std::byte* values, std::int64_t readable,
+                             const Pattern& pad, Padded out, bool stream) {
+  const std::int64_t width = out.step;
+  stream &= width % kVector == 0 && bytes_to_line(out.data) % kVector == 0;
+  const std::int64_t moved = whole_vectors(width);
+  const std::int64_t count = window.count - (moved - 1) / width;
+  const auto fill = load_bytes(Bytes(), pad.bytes);
+  const std::int64_t first = list;
+  for (std::int64_t begin = window.entries[list] * window.row_bytes; list < count; ++list) {
+    const std::int64_t end = window.entries[list + 1] * window.row_bytes;
+    const std::int64_t source = begin + window.from + (kShifted ? window.shift(end - begin) : 0);
+    if (source + moved > readable || (kShifted && source < 0)) break;
+    const std::byte* before_end = first_bytes_set(std::clamp<std::int64_t>(end - source, 0, width));
+    const std::byte* before_begin = first_bytes_set(std::clamp<std::int64_t>(begin - source, 0, width));
+    std::int64_t i = 0;
+    do {
+      auto inside = load_bytes(Bytes(), before_end + i);
+      if constexpr (kShifted) inside = hn::AndNot(load_bytes(Bytes(), before_begin + i), inside);
+      const auto padded = hn::BitwiseIfThenElse(inside, load_bytes(Bytes(), values + source + i), fill);
+      store_bytes(Bytes(), padded, out.data + list * width + i, stream);
+    } while ((i += kVector) < moved);
+    begin = end;
+  }
+  if (list > first) reach(Branch::jagged_pad_short);
+  return list;
+}
+
+template <bool kShifted>
+std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, std::byte* out, std::int64_t origin) {
+  const std::int64_t width = dense.step;
+  const std::int64_t moved = whole_vectors(width);
+  // Padding on the left moves a load up to one padded list on.
+  const std::int64_t count = window.count - (moved - 1) / width - (kShifted ? 1 : 0);
+  const std::int64_t writable = window.entries[window.count] * window.row_bytes - origin;
+  std::int64_t list = 0;
+  for (std::int64_t begin = window.entries[0] * window.row_bytes - origin; list < count; ++list) {
+    const std::int64_t end = window.entries[list + 1] * window.row_bytes - origin;
+    const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
+    const std::int64_t target = begin + std::max<std::int64_t>(shift, 0);
+    if (target + moved > writable) break;
+    const std::byte* source = dense.data + list * width - std::min<std::int64_t>(shift, 0);
+    std::int64_t i = 0;
+    do {
+      store_bytes(Bytes(), load_bytes(Bytes(), source + i), out + target + i);
+    } while ((i += kVector) < moved);
+    if (end - begin > width) [[unlikely]] {
+      move_bytes<kFill>(out + begin + (shift > 0 ? 0 : width), zero.bytes, end - begin - width);
+    }
+    begin = end;
+  }
+  if (list > 0) reach(Branch::jagged_pack_short);
+  return list;
+}
+
+template <bool kShifted>
+void pad_each(const Window window, const Operand& operand, std::int64_t readable, Padded out, bool stream) {
+  const std::byte* values = operand.data;
+  const Pattern pad(operand.scalar, operand.size);
+  const auto pad_one = [&](std::int64_t list) HWY_ATTR {
+    const std::int64_t begin = window.entries[list] * window.row_bytes;
+    const std::int64_t end = window.entries[list + 1] * window.row_bytes;
+    const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
+    const std::int64_t first = kShifted ? std::clamp(-shift, window.from, window.to) : window.from;
+    const std::int64_t last = std::clamp(end - begin - shift, window.from, window.to);
+    std::byte* to = out.data + list * out.step;
+    if (first > window.from) move_bytes<kFill>(to, pad.bytes, first - window.from, stream);
+    if (last > first)
+      move_bytes<kCopy>(to + (first - window.from), values + begin + shift + first, last - first, stream);
+    move_bytes<kFill>(to + (last - window.from), pad.bytes, window.to - last, stream);
+  };
+  const bool is_short = window.to - window.from == out.step && out.step <= (stream ? kShortStreamedBytes : kShortBytes);
+  for (std::int64_t list = 0; list < window.count; ++list) {
+    if (is_short) list = pad_short_lists<kShifted>(window, list, values, readable, pad, out, stream);
+    if (list < window.count) pad_one(list);
+  }
+}
+
+template <bool kShifted>
+void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin, bool stream) {
+  const Pattern zero(0, 8);
+  const bool whole =
+      window.from == 0 && window.to >= (window.entries[window.count] - window.entries[0]) * window.row_bytes;
+  const bool is_short = whole && held > 0 && held == dense.step && held <= kShortBytes;
+  for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out, origin) : 0;
+       list < window.count; ++list) {
+    const std::int64_t begin = window.entries[list] * window.row_bytes;
+    const std::int64_t end = window.entries[list + 1] * window.row_bytes;
+    const std::int64_t written = std::min(end - begin, window.to) - window.from;
+    if (written <= 0) continue;
+    const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
+    const std::int64_t first = kShifted ? std::clamp<std::int64_t>(shift - window.from, 0, written) : 0;
+    const std::int64_t last = std::clamp<std::int64_t>(held + shift - window.from, 0, written);
+    std::byte* to = out + (begin + window.from - origin);
+    if (first > 0) move_bytes<kFill>(to, zero.bytes, first, stream);
+    if (last > first)
+      move_bytes<kCopy>(to + first, dense.data + (list * dense.step + first - shift), last - first, stream);
+    if (last < written) move_bytes<kFill>(to + last, zero.bytes, written - last, stream);
+  }
+}
+
+}  // namespace
+
+void pad_lists(const Window& window, const Operand& values, std::int64_t readable, Padded out, bool stream) {
+  if (is_shifted(window.options)) return pad_each<true>(window, values, readable, out, stream);
+  pad_each<false>(window, values, readable, out, stream);
+}
+
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
+                bool stream) {
+  if (is_shifted(window.options)) return pack_each<true>(window, dense, held, out, origin, stream);
+  pack_each<false>(window, dense, held, out, origin, stream);
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void pad_lists(const Window& window, const Operand& values, std::int64_t readable, Padded out, bool stream) {
+  SERRATE_DISPATCH(pad_lists)(window, values, readable, out, stream);
+}
+
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
+                bool stream) {
+  SERRATE_DISPATCH(pack_lists)(window, dense, held, out, origin, stream);
+}
+
+}  // namespace serrate::detail
+#endif

@@ -1,0 +1,39 @@
+#pragma once
+
+// The two SIMD loops of the jagged ops. They move bytes between contiguous lists and evenly spaced padded rows.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ops/padding/padding.hpp"
+
+namespace serrate::detail {
+
+// Bytes [from, to) of each of `count` consecutive lists, on the output's side.
+struct Window {
+  Entries entries;  // from the first list's on
+  std::int64_t count;
+  std::int64_t row_bytes;
+  std::int64_t from, to;
+  PadOptions options;
+  std::int64_t padded_bytes;  // of a whole padded list
+
+  // The byte of a list of that many bytes at which its padded list starts. It is negative for padding on the left.
+  std::int64_t shift(std::int64_t bytes) const { return shift_of(options, bytes, padded_bytes); }
+};
+
+// Byte `from` of the first padded list, and the distance to the next list's.
+struct Padded {
+  std::byte* data;
+  std::int64_t step;
+};
+
+// Fills outside each list with the operand's scalar. Any of the values before byte `readable` may be read.
+void pad_lists(const Window& window, const Operand& values, std::int64_t readable, Padded out, bool stream);
+
+// Writes zeros where the first `held` bytes of a padded list have nothing for it. `out` stands for byte `origin` of the
+// values.
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
+                bool stream);
+
+}  // namespace serrate::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+// The products of a list's rows with a vector or a matrix of its own, or with its rows in another operand.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "engine/walk/lists.hpp"
+#include "ops/indexing/indexing.hpp"
+
+namespace serrate::detail {
+
+// A matrix per list. In a jagged operand its rows keep their numbers. Steps are in bytes.
+struct Matrices {
+  std::byte* data;
+  std::int64_t per_list, down, across;
+
+  SERRATE_INLINE std::byte* at(std::int64_t list, std::int64_t row, std::int64_t column) const {
+    return data + (list * per_list + row * down + column * across);
+  }
+};
+
+struct Product {
+  const char* name;
+  DType dtype;  // of a and b
+  DType out_dtype;
+  Lists lists;
+  Matrices out, a, b;
+  std::int64_t a_columns, b_columns;
+  // A dot product may look the rows of `a` up in a table.
+  Entries indices = {};
+  Axis table = {};
+
+  SERRATE_INLINE std::int64_t offset_of_row(std::int64_t row) const {
+    return indices.data != nullptr ? table.offset(indices[row]) : row * a.down;
+  }
+
+  // In pieces of at least this many rows, the partial results of a long list are no larger than the list.
+  std::int64_t piece_rows() const { return 2 * std::min(a_columns, b_columns); }
+};
+
+// Jagged out = jagged a times dense b. With one column it is a dot product per row.
+void host_times_dense(Exec exec, const Product& job);
+void portable_times_dense(Exec exec, const Product& job);
+
+// Dense out = jagged a, transposed, times jagged b.
+void host_times_jagged(Exec exec, const Product& job);
+void portable_times_jagged(Exec exec, const Product& job);
+
+// The host's kernel for one column.
+void host_dot(Exec exec, const Product& job);
+
+}  // namespace serrate::detail

@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <limits>
+
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/core/tuning.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/reduce/reduce.hpp"
+
+namespace serrate::detail {
+namespace {
+
+enum class Empty : std::uint8_t { zero, one, highest, lowest, no_position };
+
+std::uint64_t empty_list_result(Reduce op, DType dtype) {
+#define SERRATE_ROW(name, types, result, empty) Empty::empty,
+  static constexpr Empty kResults[] = {SERRATE_REDUCTIONS(SERRATE_ROW)};
+#undef SERRATE_ROW
+  constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
+  const std::uint64_t sign_bit = std::uint64_t{1} << (8 * size_of(dtype) - 1);
+  switch (kResults[static_cast<int>(op)]) {
+  case Empty::zero: return 0;
+  case Empty::one: return unsigned_bits(name_of(op), dtype, 1);
+  case Empty::highest: return is_floating(dtype) ? floating_bits(dtype, kInfinity) : sign_bit - 1;
+  case Empty::lowest: return is_floating(dtype) ? floating_bits(dtype, -kInfinity) : sign_bit;
+  case Empty::no_position: return ~std::uint64_t{0};
+  }
+  unreachable();
+}
+
+// Reduces `axis`, whose only stride is that of x. One of the other dimensions serves as the lists.
+void reduce_dimension(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out, const Dim& axis,
+                      const Loop& others, std::int64_t terms_per_row = 1) {
+  if (others.size == 0) return;
+  const std::int64_t step = axis.stride[1];
+  const int chosen = others.dim[0].stride[1] < step || axis.extent <= 1 ? 1 : 0;
+  const Dim& lists = others.dim[chosen];
+  Loop columns;
+  columns.lead = kFollowInput;
+  for (int d = 0; d < others.rank; ++d) {
+    if (d != chosen) columns.add(others.dim[d].extent, others.dim[d].stride);
+  }
+  columns.merge();
+  const ListOperand results{.data = out.data, .dtype = out.dtype, .per_row = 0, .per_list = lists.stride[0]};
+  const ListOperand rows{
+      .data = x.data, .dtype = x.dtype, .per_row = step, .per_list = lists.stride[1] - axis.extent * step};
+  Reduction job({.name = name,
+                 .lists = Lists::even(lists.extent, axis.extent),
+                 .operand = {results, rows},
+                 .columns = columns,
+                 .forces_across = axis.extent <= 1},
+                op);
+  job.terms_per_row = terms_per_row;
+  if (op == Reduce::mean) job.empty = floating_bits(out.dtype, std::numeric_limits<long double>::quiet_NaN());
+  run_reduction(exec, job);
+}
+
+void reduce_run(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out, std::int64_t count,
+                std::int64_t step, std::int64_t terms_per_row = 1) {
+  Loop none;
+  none.merge();
+  reduce_dimension(exec, name, op, x, out, {count, {0, count > 1 ? step : size_of(x.dtype)}}, none, terms_per_row);
+}
+
+// Each run along the longest dimension first, which leaves few of them, and then the best of their bests.
+void find_position_in_runs(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out,
+                           const Loop& all) {
+  const Dim* along = std::ranges::max_element(all.dim, all.dim + all.rank, {}, &Dim::extent);
+  Loop runs;
+  Loop numbered_runs;
+  runs.lead = numbered_runs.lead = kFollowInput;
+  for (const Dim* dim = all.dim; dim < all.dim + all.rank; ++dim) {
+    if (dim == along) continue;
+    const std::int64_t step = runs.size * size_of(DType::i64);
+    runs.add(dim->extent, {step, dim->stride[1]});
+    numbered_runs.add(dim->extent, {step, dim->stride[1], dim->stride[0]});
+  }
+  runs.merge();
+  numbered_runs.merge();
+  Scratch scratch(exec, name);
+  const std::int64_t* positions = scratch.take<std::int64_t>(runs.size);
+  reduce_dimension(exec, name, op, x, vector_tensor(positions, runs.size), *along, runs);
+  portable_best_of_runs(exec, {.name = name,
+                               .op = op,
+                               .x = x,
+                               .positions = positions,
+                               .runs = numbered_runs,
+                               .along = {0, along->stride[1], along->stride[0]},
+                               .out = reinterpret_cast<std::int64_t*>(out.data)});
+}
+
+void reduce_all(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out) {
+  // Only a position depends on the order. Its row-major number, as an operand, keeps other orders from merging.
+  Loop all;
+  all.lead = kFollowInput;
+  for (int axis = x.rank - 1; axis >= 0; --axis) {
+    all.add(x.extent[axis], {finds_position(op) ? all.size : 0, byte_stride(x, axis)});
+  }
+  all.merge();
+  if (all.rank <= 1 || all.size == 0) return reduce_run(exec, name, op, x, out, all.size, all.dim[0].stride[1]);
+  if (finds_position(op)) return find_position_in_runs(exec, name, op, x, out, all);
+
+  Scratch scratch(exec, name);
+  // Each run of x first, and then their results.
+  const DType dtype = finds_extreme(op) ? out.dtype : computed(out.dtype);
+  Loop runs;
+  runs.lead = kFollowInput;
+  for (int d = 1; d < all.rank; ++d) runs.add(all.dim[d].extent, {runs.size * size_of(dtype), all.dim[d].stride[1]});
+  runs.merge();
+  const Tensor results = vector_tensor(scratch.take<std::byte>(runs.size * size_of(dtype)), dtype, runs.size);
+  reduce_dimension(exec, name, op == Reduce::mean ? Reduce::sum : op, x, results, all.dim[0], runs);
+  reduce_run(exec, name, op, results, out, runs.size, size_of(dtype), op == Reduce::mean ? all.dim[0].extent : 1);
+}
+
+}  // namespace
+
+Reduction::Reduction(const ListJob& job, Reduce op)
+    : ListJob(job), op(op), empty(empty_list_result(op, job.operand[0].dtype)) {
+  for (ListOperand* of : {&operand[0], &operand[1]}) {
+    if (is_mask(of->dtype)) of->dtype = DType::boolean;
+  }
+}
+
+void run_reduction(Exec exec, const Reduction& job) {
+  if (job.lists.size == 0 || job.columns.size == 0) return;
+  if (use_simd(exec)) return host_reduce(exec, job);
+  portable_reduce(exec, job);
+}
+
+void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options) {
+  const char* name = name_of(op);
+  const int axis = options.axis ? check_axis(name, *options.axis, {"x", x}) : -1;
+  const bool keeps_axes = out.rank == x.rank;
+  std::int64_t shape[kMaxRank];
+  std::int64_t* end = shape;
+  for (int d = 0; d < x.rank; ++d) {
+    const bool reduced = axis < 0 || d == axis;
+    if (reduced && x.extent[d] == 0 && finds_extreme(op)) fail(name, "axis ", d, " of x is empty, so it has no ", name);
+    if (!reduced || keeps_axes) *end++ = reduced ? 1 : x.extent[d];
+  }
+  check_shape(name, {"out", out}, {shape, end});
+  check_memory(name, {"out", out}, {{"x", x}});
+  if (axis < 0) return reduce_all(exec, name, op, x, out);
+
+  Loop others;
+  others.lead = kFollowInput;
+  for (int d = x.rank - 1; d >= 0; --d) {
+    if (d != axis) others.add(x.extent[d], {byte_stride(out, d > axis && !keeps_axes ? d - 1 : d), byte_stride(x, d)});
+  }
+  others.merge();
+  reduce_dimension(exec, name, op, x, out, {x.extent[axis], {0, byte_stride(x, axis)}}, others);
+}
+
+void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
+                  std::optional<std::uint64_t> empty) {
+  const char* name = jagged_name_of(op);
+  check_rows(name, lists, {"values", values});
+  check_columns(name, {"out", out}, lists.size, values);
+  check_memory(name, exec, lists, {"out", out}, {{"values", values}});
+  Reduction job({.name = name,
+                 .lists = Lists::of(lists),
+                 .operand = {by_list(out), by_row(values)},
+                 .columns = columns_of({&out, &values}, kFollowInput)},
+                op);
+  if (empty) job.empty = is_mask(out.dtype) ? std::min<std::uint64_t>(*empty, 1) : *empty;
+  run_reduction(exec, job);
+}
+
+}  // namespace serrate::detail

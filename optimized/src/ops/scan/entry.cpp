@@ -1,0 +1,36 @@
+#include "engine/core/tuning.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/scan/scan.hpp"
+
+namespace serrate::detail {
+namespace {
+
+void run(Exec exec, const char* name, Scan op, const Argument& first, const Argument& second, const Level& lists,
+         const Tensor& out) {
+  check_rows(name, lists, first);
+  check_shape(name, second, shape_of(first.tensor));
+  check_shape(name, {"out", out}, shape_of(first.tensor));
+  check_memory(name, exec, lists, {"out", out}, {first, second});
+  const ListJob operands{.name = name,
+                         .lists = Lists::of(lists),
+                         .operand = {by_row(out), by_row(first.tensor), by_row(second.tensor)},
+                         .columns = columns_of({&out, &first.tensor, &second.tensor}, kFollowInput)};
+  const ScanJob job{operands, op};
+  if (job.lists.total() == 0 || job.columns.size == 0) return;
+  if (use_simd(exec)) return host_scan(exec, job);
+  portable_scan(exec, job);
+}
+
+}  // namespace
+
+void scan_lists(Exec exec, Scan op, const Tensor& values, const Level& lists, const Tensor& out) {
+  constexpr const char* kNames[] = {"jagged_cumsum", "jagged_softmax", "jagged_log_softmax"};
+  run(exec, kNames[static_cast<int>(op)], op, updatable("values", values), updatable("values", values), lists, out);
+}
+
+void softmax_gradient(Exec exec, const Tensor& softmax, const Tensor& gradient, const Level& lists, const Tensor& out) {
+  run(exec, "jagged_softmax_backward", Scan::softmax_backward, updatable("softmax", softmax),
+      updatable("gradient", gradient), lists, out);
+}
+
+}  // namespace serrate::detail

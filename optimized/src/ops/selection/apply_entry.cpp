@@ -1,0 +1,83 @@
+// The entry points that move rows by a plan.
+
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/walk/arguments.hpp"
+#include "engine/walk/numbering.hpp"
+#include "engine/walk/runs.hpp"
+#include "ops/selection/selection.hpp"
+
+namespace serrate::detail {
+namespace {
+
+// `planned` is on the plan's new side, and `source` on the side that it was made from.
+void check_sides(const char* op, const PlanData& plan, const Argument& planned, const Argument& source) {
+  check_rows(op, plan.lists, planned);
+  if (source.tensor.rank == 0) fail(op, source.name, " has rank 0, but must have rows");
+  if (source.tensor.extent[0] < plan.source_last) {
+    fail(op, "the plan was made from lists that end at row ", plan.source_last, ", but ", source.name, " has ",
+         source.tensor.extent[0], " rows");
+  }
+  check_columns(op, planned, planned.tensor.extent[0], source.tensor);
+}
+
+}  // namespace
+
+void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out) {
+  const char* op = "jagged_apply";
+  check_sides(op, plan, {"out", out}, {"values", values});
+  check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
+  if (!plan.runs) {
+    return take_as(exec, op, values, vector_tensor(plan.sources, plan.lists.last), rows_of(out, 0, plan.lists.last),
+                   {.bounds = Bounds::clip});
+  }
+  RunJob job({.name = op,
+              .lists = Lists::of(plan.lists),
+              .operand = {by_row(out), by_row(values)},
+              .columns = columns_of({&out, &values}, kFollowOutput)},
+             RunJob::from_starts);
+  job.starts = entries_of(plan.sources);
+  job.a.last = plan.source_last;
+  move_runs(exec, job);
+}
+
+void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out) {
+  const char* op = "jagged_index_add";
+  check_sides(op, plan, {"values", values}, {"out", out});
+  check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
+  Scratch scratch(exec, op);
+  const std::int64_t* rows = plan.sources;
+  if (plan.runs) {
+    auto* expanded = scratch.take<std::int64_t>(plan.lists.last);
+    number_rows(exec, {.name = op,
+                       .lists = Lists::of(plan.lists),
+                       .out = numbers_at(expanded),
+                       .bases = entries_of(plan.sources),
+                       .per_position = 1});
+    rows = expanded;
+  }
+  index_add_as(exec, op, rows_of(values, 0, plan.lists.last), vector_tensor(rows, plan.lists.last), out,
+               {.bounds = Bounds::clip});
+}
+
+void concatenate(Exec exec, const Level& joined, const Level& a_lists, const Tensor& a, const Level& b_lists,
+                 const Tensor& b, const Tensor& out) {
+  const char* op = "jagged_apply";
+  check_rows(op, a_lists, {"a", a});
+  check_rows(op, b_lists, {"b", b});
+  check_rows(op, joined, {"out", out});
+  check_columns(op, {"b", b}, b.extent[0], a);
+  check_columns(op, {"out", out}, out.extent[0], a);
+  for (const Level& level : {joined, a_lists, b_lists})
+    check_memory(op, exec, level, {"out", out}, {{"a", a}, {"b", b}});
+  RunJob job({.name = op,
+              .lists = Lists::of(joined),
+              .operand = {by_row(out), by_row(a), by_row(b)},
+              .columns = columns_of({&out, &a, &b}, kFollowOutput)},
+             RunJob::concatenated);
+  job.a = Lists::of(a_lists);
+  job.b = Lists::of(b_lists);
+  move_runs(exec, job);
+}
+
+}  // namespace serrate::detail

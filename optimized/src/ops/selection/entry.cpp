@@ -1,0 +1,163 @@
+// The entry points that make plans.
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/offsets/levels.hpp"
+#include "engine/walk/arguments.hpp"
+#include "engine/walk/numbering.hpp"
+#include "ops/selection/selection.hpp"
+#include "ops/sort/sort.hpp"
+
+namespace serrate::detail {
+namespace {
+
+void check_count(const char* op, const char* name, std::int64_t count) {
+  if (count < 0) fail(op, name, " is ", count, ", which is negative");
+}
+
+void check_two_levels(const char* op, Exec exec, const Level& a, const Level& b) {
+  check_reach(op, exec, a);
+  check_reach(op, exec, b);
+  if (a.size != b.size) fail(op, "a has ", a.size, " lists, but b has ", b.size);
+}
+
+PlanData filter(Exec exec, const char* op, const Lists& lists, Tensor mask, const Allocate& allocate) {
+  mask.dtype = DType::boolean;
+  if (use_simd(exec)) return host_filter(exec, op, lists, mask, allocate);
+
+  // As lengths, the mask makes each row a list of its one kept element or of none.
+  Scratch scratch(exec, op);
+  auto* kept_before = scratch.take<std::int64_t>(lists.total() + 1);
+  const Level rows = scanned_level_as(exec, op, rows_of(mask, lists.first, lists.last), kept_before);
+  const Measure measure{.kind = Measure::filter, .a = lists, .numbers = rows.entries};
+  const Level kept = measured_level(exec, op, measure, lists.size, allocate(lists.size + 1));
+  std::int64_t* sources = allocate(kept.last);
+  number_rows(exec,
+              {.name = op, .lists = Lists::of(rows), .out = numbers_at(sources), .per_list = 1, .offset = lists.first});
+  return plan_of_rows(kept, sources, lists);
+}
+
+PlanData runs_plan(Exec exec, const char* op, Measure measure, std::int64_t count, const Allocate& allocate) {
+  std::int64_t* entries = allocate(count + 1);
+  measure.starts = allocate(count);
+  return {.lists = measured_level(exec, op, measure, count, entries),
+          .sources = measure.starts,
+          .runs = true,
+          .source_first = measure.a.first,
+          .source_last = measure.a.last};
+}
+
+// So that other instances may use the plan.
+template <class Made>
+Made when_ready(Exec exec, const char* op, const Made& made) {
+  fence(exec, op);
+  return made;
+}
+
+}  // namespace
+
+PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate) {
+  const char* op = "jagged_filter";
+  check_reach(op, exec, lists);
+  check_rank(op, {"mask", mask}, 1);
+  check_rows(op, lists, {"mask", mask});
+  check_size(op, {"mask", mask});
+  return when_ready(exec, op, filter(exec, op, Lists::of(lists), mask, allocate));
+}
+
+PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate) {
+  const char* op = "jagged_select";
+  const Argument argument{is_mask(choice.dtype) ? "mask" : "indices", choice};
+  check_reach(op, exec, lists);
+  check_rank(op, argument, 1);
+  check_size(op, argument);
+  Scratch scratch(exec, op);
+  Tensor indices = choice;
+  if (is_mask(choice.dtype)) {
+    check_shape(op, argument, {&lists.size, 1});
+    // Taken now, as the filter's own scratch would release whatever is taken while it lives.
+    auto* memory = scratch.take<std::int64_t>(2 + lists.size);
+    const PlanData chosen = filter(exec, op, Lists::even(1, lists.size), choice,
+                                   [&](std::int64_t count) { return std::exchange(memory, memory + count); });
+    indices = vector_tensor(chosen.sources, chosen.lists.last);
+    bounds = Bounds::clip;
+  }
+  // With bytes for elements, an offset along the axis is the list's number.
+  const Tensor numbered = vector_tensor(nullptr, DType::u8, lists.size);
+  const Axis axis = checked_axis(exec, op, {"the lists", numbered}, 0, indices, bounds, indices.extent[0] > 0);
+  const Measure measure{.kind = Measure::select, .a = Lists::of(lists), .numbers = entries_of(indices), .choice = axis};
+  return runs_plan(exec, op, measure, indices.extent[0], allocate);
+}
+
+PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor& start, std::int64_t length,
+                     const Allocate& allocate) {
+  check_reach(op, exec, lists);
+  check_count(op, "length", length);
+  Measure measure{.kind = Measure::window, .a = Lists::of(lists), .length = length};
+  if (start.is_scalar) {
+    measure.start = static_cast<std::int64_t>(start.scalar);
+  } else {
+    check_shape(op, {"start", start}, {&lists.size, 1});
+    check_size(op, {"start", start});
+    measure.numbers = entries_of(start);
+  }
+  return runs_plan(exec, op, measure, lists.size, allocate);
+}
+
+PlanData top_k_plan(Exec exec, const Tensor& values, const Level& lists, std::int64_t k, TopKOptions options,
+                    const Allocate& allocate) {
+  const char* op = "jagged_top_k";
+  check_reach(op, exec, lists);
+  check_count(op, "k", k);
+  check_rank(op, {"values", values}, 1);
+  check_rows(op, lists, {"values", values});
+  check_size(op, {"values", values});
+  const Measure head{.kind = Measure::window, .a = Lists::of(lists), .length = k};
+  const Level kept = measured_level(exec, op, head, lists.size, allocate(lists.size + 1));
+  std::int64_t* sources = allocate(kept.last);
+  sort(exec, {.name = op,
+              .lists = Lists::of(lists),
+              .values = by_row(values),
+              .descending = options.largest,
+              .result = Sorting::rows,
+              .kept = Lists::of(kept),
+              .out = numbers_at(sources)});
+  return when_ready(exec, op, plan_of_rows(kept, sources, head.a));
+}
+
+Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate) {
+  const char* op = "jagged_concat";
+  check_two_levels(op, exec, a, b);
+  if (a.last - a.first > INT64_MAX - (b.last - b.first)) fail(op, "the number of elements overflows 64 bits");
+  const Measure measure{.kind = Measure::concatenate, .a = Lists::of(a), .b = Lists::of(b)};
+  return measured_level(exec, op, measure, a.size, allocate(a.size + 1));
+}
+
+PairData pair_rows(Exec exec, const Level& a, const Level* b, const Allocate& allocate) {
+  const bool within = b == nullptr;
+  const char* op = within ? "jagged_pairs" : "jagged_cross";
+  const Level& other = within ? a : *b;
+  check_two_levels(op, exec, a, other);
+  const auto check_fits = [&](std::int64_t count, std::int64_t times) {
+    if (__builtin_mul_overflow(count, times, &count)) fail(op, "the size of the pairs overflows 64 bits");
+  };
+  check_fits(a.max_length, other.max_length);
+  const Measure measure{.kind = within ? Measure::pairs : Measure::cross, .a = Lists::of(a), .b = Lists::of(other)};
+  const Level pairs = measured_level(exec, op, measure, a.size, allocate(a.size + 1));
+  check_fits(pairs.last, 2 * sizeof(std::int64_t));
+  const Pairing job{.name = op,
+                    .pairs = Lists::of(pairs),
+                    .a = measure.a,
+                    .b = measure.b,
+                    .within = within,
+                    .first = allocate(pairs.last),
+                    .second = allocate(pairs.last)};
+  const auto write_pairs = use_simd(exec) ? host_pair_rows : portable_pair_rows;
+  if (pairs.last > 0) write_pairs(exec, job);
+  return when_ready(exec, op, PairData{.lists = pairs, .first = job.first, .second = job.second});
+}
+
+}  // namespace serrate::detail

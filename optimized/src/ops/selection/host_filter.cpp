@@ -1,0 +1,148 @@
+// The mask is packed into words first. The kept rows before any row are then a look-up and a count of bits.
+
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <mutex>
+
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/simd/converter.hpp"
+#include "ops/selection/selection.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/selection/host_filter.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/elements-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::int64_t kWordRows = 64;
+
+struct Word {
+  std::uint64_t bits;
+  std::int64_t kept_before;
+};
+
+// The positions of the set bits of each byte.
+constexpr auto kSetBits = [] {
+  std::array<std::array<std::int8_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < 256; ++byte) {
+    for (unsigned bits = byte, at = 0; bits != 0; bits &= bits - 1) {
+      table[byte][at++] = static_cast<std::int8_t>(std::countr_zero(bits));
+    }
+  }
+  return table;
+}();
+
+void pack(Plane mask, std::int64_t rows, Word* words, std::int64_t first, std::int64_t last) {
+  for (std::int64_t word = first; word < last; ++word) {
+    const std::byte* flags = mask.data + word * kWordRows * mask.across;
+    alignas(kLine) std::byte gathered[kWordRows];
+    if (const std::int64_t left = rows - word * kWordRows; left < kWordRows || mask.across != 1) {
+      std::ranges::fill(gathered, std::byte{0});
+      for (std::int64_t i = 0; i < std::min(left, kWordRows); ++i) gathered[i] = flags[i * mask.across];
+      flags = gathered;
+    }
+    std::uint64_t bits = 0;
+    for (std::int64_t i = 0; i < kWordRows; i += kVector) {
+      std::uint64_t part = 0;
+      hn::StoreMaskBits(Bytes(), hn::Ne(load_bytes(Bytes(), flags + i), hn::Zero(Bytes())),
+                        reinterpret_cast<std::uint8_t*>(&part));
+      bits |= part << i;
+    }
+    words[word].bits = bits;
+  }
+}
+
+std::int64_t count_kept(Word* words, std::int64_t count) {
+  std::int64_t kept = 0;
+  for (std::int64_t word = 0; word < count; ++word) {
+    words[word].kept_before = kept;
+    kept += __builtin_popcountll(words[word].bits);
+  }
+  return kept;
+}
+
+// Writes the ends of lists [first, last), and returns the longest of them.
+std::int64_t write_offsets(Lists lists, const Word* words, std::int64_t* entries, std::int64_t first,
+                           std::int64_t last) {
+  const auto kept_before = [=](std::int64_t list) HWY_ATTR {
+    const auto row = static_cast<std::uint64_t>(lists[list] - lists.first);
+    const Word& word = words[row / kWordRows];
+    return word.kept_before + __builtin_popcountll(word.bits & ((std::uint64_t{1} << row % kWordRows) - 1));
+  };
+  std::int64_t longest = 0;
+  for (std::int64_t list = first, begin = kept_before(first); list < last; ++list) {
+    const std::int64_t end = entries[list + 1] = kept_before(list + 1);
+    longest = std::max(longest, end - begin);
+    begin = end;
+  }
+  return longest;
+}
+
+// Each byte of a word stores eight rows, and the next one overwrites those that were not kept.
+void write_rows(const Word* words, std::int64_t origin, std::int64_t* rows, std::int64_t first, std::int64_t last) {
+  const std::int64_t writable = words[last].kept_before;
+  for (std::int64_t word = first; word < last; ++word) {
+    std::uint64_t bits = words[word].bits;
+    std::int64_t at = words[word].kept_before;
+    const std::int64_t row = origin + word * kWordRows;
+    if (words[word + 1].kept_before + 8 > writable || words[word + 1].kept_before - at < 4) {
+      for (; bits != 0; bits &= bits - 1) rows[at++] = row + std::countr_zero(bits);
+      continue;
+    }
+    reach(Branch::filter_by_bytes);
+    for (std::int64_t byte = 0; byte < 8; ++byte, bits >>= 8) {
+      for (std::int64_t i = 0; i < 8; i += kLanesOf<std::int64_t>) {
+        const auto positions = load_lanes<std::int64_t>(kSetBits[bits & 0xff].data() + i);
+        store_lanes(hn::Add(positions, splat<std::int64_t>(row + 8 * byte)), rows + at + i);
+      }
+      at += __builtin_popcountll(bits & 0xff);
+    }
+  }
+}
+
+}  // namespace
+
+PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate) {
+  Scratch scratch(exec, op);
+  const std::int64_t count = (lists.total() + kWordRows - 1) / kWordRows;
+  Word* words = scratch.take<Word>(count + 1);
+  const Plane flags{rows_of(mask, lists.first, lists.last).data, mask.stride[0], 0};
+  for_each_chunk(exec, op, count, 2 * kWordRows,
+                 [&](std::int64_t first, std::int64_t last) { pack(flags, lists.total(), words, first, last); });
+  words[count].bits = 0;
+  const std::int64_t kept = count_kept(words, count + 1);
+
+  std::int64_t* entries = allocate(lists.size + 1);
+  std::int64_t* rows = allocate(kept);
+  entries[0] = 0;
+  std::int64_t longest = 0;
+  std::mutex mutex;
+  for_each_chunk(exec, op, lists.size, 48, [&](std::int64_t first, std::int64_t last) {
+    const std::int64_t found = write_offsets(lists, words, entries, first, last);
+    const std::scoped_lock lock(mutex);
+    longest = std::max(longest, found);
+  });
+  for_each_chunk(exec, op, count, 8 * kWordRows,
+                 [&](std::int64_t first, std::int64_t last) { write_rows(words, lists.first, rows, first, last); });
+  return plan_of_rows(made_level(exec, entries, lists.size, kept, longest), rows, lists);
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+serrate::detail::PlanData serrate::detail::host_filter(Exec exec, const char* op, const Lists& lists,
+                                                       const Tensor& mask, const Allocate& allocate) {
+  return SERRATE_DISPATCH(host_filter)(exec, op, lists, mask, allocate);
+}
+#endif

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/core/order.hpp"
+#include "engine/core/tuning.hpp"
+#include "engine/walk/lists.hpp"
+
+namespace serrate::detail {
+
+// A stable sort of each list, of which the first elements fill the same list of `kept`.
+struct Sorting {
+  const char* name;
+  Lists lists;
+  ListOperand values;
+  bool descending;
+  enum Result : std::uint8_t { elements, positions, rows } result;
+  Lists kept;
+  ListOperand out;
+};
+
+// The most scratch that a sort takes for each element.
+inline constexpr std::int64_t kSortBytesPerRow = 32;
+
+void host_sort(Exec exec, const Sorting& job);
+void portable_sort(Exec exec, const Sorting& job);
+
+inline void sort(Exec exec, const Sorting& job) {
+  if (job.kept.total() == 0) return;
+  // The host keeps a position in a lane as wide as its key.
+  if (use_simd(exec) && job.lists.max_length <= INT32_MAX) return host_sort(exec, job);
+  portable_sort(exec, job);
+}
+
+}  // namespace serrate::detail

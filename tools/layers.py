@@ -1,0 +1,62 @@
+"""Checks who includes whom: engines apart from ops, families through one header, and no cycles."""
+
+import graphlib
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+
+ROOT = Path(__file__).resolve().parent.parent
+INCLUDE = re.compile(r'^#include ["<]([^">]+)[">]', re.MULTILINE)
+SOURCES = PurePosixPath("optimized/src")
+TEST_FOLDERS = ("reference", "testing", "properties", "regression", "bench")
+
+Include = tuple[PurePosixPath, PurePosixPath]  # a file, from the root, and a header as that file names it
+
+
+def includes_in(root: Path) -> Iterator[Include]:
+    for folder in ("optimized/include", SOURCES, "reference"):
+        for file in sorted((root / folder).rglob("*")):
+            if file.suffix in (".cpp", ".hpp", ".inc"):
+                for header in INCLUDE.findall(file.read_text()):
+                    yield PurePosixPath(file.relative_to(root)), PurePosixPath(header)
+
+
+def broken_rule(file: PurePosixPath, header: PurePosixPath) -> str | None:
+    target = header.parts[0]
+    if file.is_relative_to("reference"):
+        is_foreign = target in ("serrate", "engine", "ops", *TEST_FOLDERS) and target != "reference"
+        return "the reference includes neither the library nor the tests" if is_foreign else None
+    if target in TEST_FOLDERS:
+        return "the library includes neither the reference nor the tests"
+    if not file.is_relative_to(SOURCES):
+        return "a public header includes no source" if target in ("engine", "ops") else None
+    if target != "ops":
+        return None
+    kind, own_family = file.relative_to(SOURCES).parts[:2]
+    family = header.parts[1]
+    if kind == "engine":
+        return "an engine includes no op"
+    if family != own_family and header.name != f"{family}.hpp":
+        return f"another family includes only ops/{family}/{family}.hpp"
+    return None
+
+
+def faults(includes: Iterable[Include]) -> list[str]:
+    found = []
+    folders: graphlib.TopologicalSorter[PurePosixPath] = graphlib.TopologicalSorter()
+    for file, header in includes:
+        if rule := broken_rule(file, header):
+            found.append(f"{file} includes {header}, but {rule}")
+        elif file.is_relative_to(SOURCES) and header.parts[0] in ("engine", "ops"):
+            folder = file.parent.relative_to(SOURCES)
+            folders.add(folder, *({header.parent} - {folder}))
+    try:
+        folders.prepare()
+    except graphlib.CycleError as cycle:
+        found.append("these folders include each other: " + ", ".join(sorted(set(map(str, cycle.args[1])))))
+    return found
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(faults(includes_in(ROOT))) or 0)
