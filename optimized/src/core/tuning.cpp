@@ -13,7 +13,7 @@
 namespace serrate::detail {
 namespace {
 
-constexpr std::int64_t kTargets[] = {0, HWY_AVX2, HWY_AVX3, HWY_NEON};
+constexpr std::int64_t kTargets[] = {0, HWY_AVX2, HWY_AVX3, HWY_NEON_WITHOUT_AES};
 
 // sysconf reports the whole socket on AMD, of which a core can use only its own slice.
 std::int64_t read_last_cache_bytes() noexcept {
@@ -34,7 +34,8 @@ const std::int64_t reported_cache_bytes = read_last_cache_bytes();
 std::int64_t last_cache_bytes() { return reported_cache_bytes > 0 ? reported_cache_bytes : 32 << 20; }
 
 const char* name_of(Path path) {
-  return path == Path::portable ? "portable" : hwy::TargetName(kTargets[static_cast<int>(path)]);
+  constexpr const char* kNames[] = {"portable", "AVX2", "AVX3", "NEON"};
+  return kNames[static_cast<int>(path)];
 }
 
 bool is_supported(Path path) {
