@@ -118,7 +118,8 @@ class ListCall {
       call_.inputs.push_back({vector_of(Type::i64, positions)});
     }
     const bool per_list = op_.family == "list_reduction" || op_.family == "pooling" || op == "jagged_take";
-    return blank(per_list ? lists_ : rows_, op.starts_with("jagged_arg") ? Type::i64 : batch_.type);
+    const bool gives_int64 = op.starts_with("jagged_arg") || (op == "jagged_sum" && !is_floating(batch_.type));
+    return blank(per_list ? lists_ : rows_, gives_int64 ? Type::i64 : batch_.type);
   }
 
   const Batch& batch_;
