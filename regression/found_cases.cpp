@@ -2,25 +2,24 @@
 
 #include <gtest/gtest.h>
 
-#include "properties/harness/checks.hpp"
+#include <serrate/serrate.hpp>
 
-namespace harness {
+#include "testing/literal.hpp"
+
+namespace testbed {
 namespace {
 
 // From a planted fault that left an empty list unpadded.
 TEST(Found, jagged_to_dense_agrees_1) {
-  const Call call = {.op = "jagged_to_dense",
-                     .inputs = {{{Type::boolean, {0}, {}}, {}, 0}},
-                     .offsets = {{{Type::i64, {2}, {0x0, 0x0}}, {}, 0}},
-                     .output = {{Type::boolean, {1, 1}, {}}, {}, 0},
-                     .output_inside = -1,
-                     .scalar = 0x0,
-                     .axis = 0,
-                     .bounds = Bounds::check,
-                     .chunks = 0,
-                     .stream = false};
-  EXPECT_EQ(check_agreement(call), "");
+  for_each_path([](const auto& exec) {
+    GuardedIn memory(exec);
+    const auto values = input<bool*>(memory, {0}, {});
+    const serrate::Offsets lists(exec, input<std::int64_t*>(memory, {2}, {0, 0}));
+    const auto out = output<bool**>(memory, {1, 1});
+    serrate::jagged_to_dense(exec, values, lists, out);
+    EXPECT_EQ(difference(memory, {0}), "");
+  });
 }
 
 }  // namespace
-}  // namespace harness
+}  // namespace testbed
