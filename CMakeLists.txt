@@ -34,15 +34,15 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${SERRATE_WARNINGS_AS_ERRORS}>:-Werro
 add_subdirectory(optimized)
 
 if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
-  add_subdirectory(optimized/examples/npy)
+  add_subdirectory(examples/npy)
   add_subdirectory(reference)
-  add_subdirectory(properties/harness)
+  add_subdirectory(testing)
 endif()
 if(SERRATE_BUILD_TESTS)
   enable_testing()
   # Threads that spin while they wait make a test many times slower on a busy machine.
   set(test_environment OMP_WAIT_POLICY=passive)
-  add_subdirectory(optimized/examples)
+  add_subdirectory(examples)
   add_subdirectory(properties)
   add_subdirectory(regression)
 endif()

@@ -10,6 +10,8 @@
 #include <valgrind/callgrind.h>
 
 #include "bench/instance.hpp"
+#include "core/tuning.hpp"
+#include "toolchain.hpp"
 
 namespace bench {
 namespace {
