@@ -6,9 +6,9 @@
 #include <serrate/detail/unary_table.hpp>
 
 #include "bench/ops.hpp"
-#include "core/dtypes.hpp"
-#include "core/kokkos.hpp"
-#include "elementwise/map.hpp"
+#include "engine/core/dtypes.hpp"
+#include "engine/core/kokkos.hpp"
+#include "ops/elementwise/elementwise.hpp"
 
 namespace bench {
 

@@ -10,7 +10,7 @@
 #include <valgrind/callgrind.h>
 
 #include "bench/instance.hpp"
-#include "core/tuning.hpp"
+#include "engine/core/tuning.hpp"
 #include "toolchain.hpp"
 
 namespace bench {

@@ -6,7 +6,8 @@ target_link_libraries(serrate_unary_calls PUBLIC serrate_testing PRIVATE serrate
 
 # Tests that use Kokkos themselves. In a CUDA build only these go through nvcc.
 add_library(serrate_kokkos_tests OBJECT found_cases.cpp known_faults.cpp kokkos_manners.cpp large_cases.cpp
-                                        pinned_library.cpp public_api.cpp toolbox_api.cpp)
+                                        pinned_library.cpp public_api.cpp scratch_cases.cpp sum_cases.cpp
+                                        surroundings.cpp toolbox_api.cpp)
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)
 
 add_executable(serrate_regression allocations.cpp jobs.cpp npy_files.cpp pinned_reference.cpp pinned_values.cpp
@@ -22,10 +23,15 @@ add_executable(serrate_accuracy accuracy.cpp accuracy_main.cpp)
 target_link_libraries(serrate_accuracy PRIVATE serrate_unary_calls CLI11::CLI11 Threads::Threads)
 set_source_files_properties(accuracy_main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_executable(serrate_at_exit at_exit.cpp)
+target_link_libraries(serrate_at_exit PRIVATE serrate)
+target_compile_options(serrate_at_exit PRIVATE -O0)
+
+add_test(NAME at_exit COMMAND serrate_at_exit)
 add_test(NAME regression COMMAND serrate_regression --gtest_filter=-Large.* --threads 2)
 add_test(NAME accuracy COMMAND serrate_accuracy)
 add_test(NAME large COMMAND serrate_regression --gtest_filter=Large.*)
-set_tests_properties(regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
+set_tests_properties(at_exit regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
 set_tests_properties(large PROPERTIES LABELS large RUN_SERIAL ON)
 
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/optimized/include/serrate/*.hpp)

@@ -122,9 +122,8 @@ class Sweep {
     const auto count = static_cast<std::size_t>(threads());
     std::vector<std::future<Accuracy>> shares;
     for (std::size_t i = 0; i < count; ++i) {
-      shares.push_back(std::async(std::launch::async, [&, i] {
-        return judge(outputs, x_.size() * i / count, x_.size() * (i + 1) / count);
-      }));
+      shares.push_back(std::async(
+          std::launch::async, [&, i] { return judge(outputs, x_.size() * i / count, x_.size() * (i + 1) / count); }));
     }
     for (std::future<Accuracy>& share : shares) {
       const Accuracy found = share.get();

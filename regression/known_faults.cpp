@@ -170,7 +170,8 @@ TEST(KnownFault, SumDependsOnAxisAndThreads_NumPy22956) {
   constexpr float kTotal = kFirst + (kRows - 1);
   Numbers x(2 * kRows, 1);
   x[0] = x[1] = kFirst;
-  const long double slack = Terms{.precision = Precision(Type::f32), .count = kRows, .magnitude = kTotal}.slack_of_sum();
+  const long double slack =
+      Terms{.precision = Precision(Type::f32), .count = kRows, .magnitude = kTotal}.slack_of_sum();
   ASSERT_LT(kFirst, kTotal - slack) << "the bound must exclude a plain loop's sum";
 
   for (const Shape& strides : {Shape{2, 1}, Shape{1, kRows}}) {

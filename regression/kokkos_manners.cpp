@@ -1,5 +1,6 @@
 // What a Kokkos tool sees of each op.
 
+#include <algorithm>
 #include <functional>
 #include <map>
 
@@ -13,12 +14,15 @@ namespace {
 
 namespace Tools = Kokkos::Tools::Experimental;
 using Kokkos::View;
+using testing::Contains;
 using testing::Each;
 using testing::ElementsAre;
 using testing::IsEmpty;
+using testing::Not;
 
 struct Events {
-  std::vector<std::string> kernels, allocations;
+  std::vector<std::string> kernels, allocations, regions;
+  int open_regions = 0;
   std::vector<std::uint32_t> kernel_instances, fenced_instances;
 };
 Events events;
@@ -40,6 +44,11 @@ Events watch(const std::function<void()>& call) {
   Tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
     events.allocations.emplace_back(name);
   });
+  Tools::set_push_region_callback([](const char* name) {
+    events.regions.emplace_back(name);
+    ++events.open_regions;
+  });
+  Tools::set_pop_region_callback([] { --events.open_regions; });
   call();
   Tools::set_callbacks(before);
   return events;
@@ -100,6 +109,17 @@ TEST_F(Manners, OneLabelledLaunchOnTheGivenInstanceAndNothingElse) {
   });
 }
 
+TEST_F(Manners, EachCallOpensOneRegionEvenIfItThrows) {
+  for (const auto& [name, call] : calls_that_never_block()) {
+    const Events seen = watch(call);
+    EXPECT_THAT(seen.regions, ElementsAre("serrate::" + name));
+    EXPECT_EQ(seen.open_regions, 0) << name;
+  }
+  const Events seen = watch([&] { EXPECT_THROW(serrate::jagged_sum(exec, x, lists, out), serrate::Error); });
+  EXPECT_THAT(seen.regions, ElementsAre("serrate::jagged_sum"));
+  EXPECT_EQ(seen.open_regions, 0);
+}
+
 #ifdef KOKKOS_ENABLE_OPENMP
 // A tool cannot tell OpenMP instances apart, but one of a single thread has no use for a launch.
 TEST_F(Manners, TheHostUsesOnlyTheThreadsOfTheInstance) {
@@ -133,26 +153,39 @@ TEST_F(Manners, CallsThatBlockFenceOnlyTheirInstance) {
 TEST_F(Manners, OpsOfSeveralStepsLabelThemAndReuseTheirScratch) {
   std::vector<serrate::Plan> kept;
   const View<float> total("total");
+  // Each of them takes scratch on every path, for the partial results of one long list or for its steps.
+  const auto whole = serrate::Offsets::from_lengths(exec, vector_of<int>({4 * kLists}));
+  const View<float*> one("one", 1);
+  const View<serrate::half*> halves("halves", 4 * kLists), half_sums("half_sums", 10);
   const std::map<std::string, std::function<void()>> calls = {
       {"sum", [&] { serrate::sum(exec, x, total); }},
-      {"index_add", [&] { serrate::index_add(exec, x, indices, out); }},
-      {"put_along_axis", [&] { serrate::put_along_axis(exec, x, indices, out); }},
-      {"jagged_max", [&] { serrate::jagged_max(exec, x, lists, per_list); }},
-      {"jagged_softmax", [&] { serrate::jagged_softmax(exec, x, lists, out); }},
-      {"embedding_bag", [&] { serrate::embedding_bag(exec, x, indices, lists, per_list); }},
-      {"jagged_sort", [&] { serrate::jagged_sort(exec, x, lists, out); }},
+      {"index_add", [&] { serrate::index_add(exec, halves, indices, half_sums); }},
+      {"jagged_max", [&] { serrate::jagged_max(exec, x, whole, one); }},
+      {"jagged_softmax", [&] { serrate::jagged_softmax(exec, x, whole, out); }},
+      {"embedding_bag", [&] { serrate::embedding_bag(exec, x, indices, whole, one); }},
+      {"jagged_sort", [&] { serrate::jagged_sort(exec, x, whole, out); }},
       {"jagged_take", [&] { serrate::jagged_take(exec, x, lists, indices, lists, out); }},
       {"jagged_filter", [&] { kept.push_back(serrate::jagged_filter(exec, lists, mask)); }},
       {"jagged_tail", [&] { kept.push_back(serrate::jagged_tail(exec, lists, 2)); }}};
+  const auto own_allocations = [](const Events& seen, const std::string& label) {
+    return std::ranges::count(seen.allocations, label);
+  };
   on_each_path([&] {
     for (const auto& [name, call] : calls) {
-      call();
+      serrate::release_scratch(exec);
+      const Events first = watch(call);
       const std::size_t plans = kept.size();
       const Events seen = watch(call);
-      EXPECT_THAT(seen.kernels, Each("serrate::" + name));
+      const std::string label = "serrate::" + name;
+      EXPECT_GT(own_allocations(first, label), own_allocations(seen, label)) << name << " took no scratch";
+      EXPECT_EQ(seen.allocations, std::vector(2 * (kept.size() - plans), label));
+      EXPECT_THAT(seen.regions, Contains(label));
+      if (exec.concurrency() > 1) {
+        EXPECT_THAT(seen.kernels, Not(IsEmpty())) << name;
+      }
+      EXPECT_THAT(seen.kernels, Each(label));
       EXPECT_THAT(seen.kernel_instances, Each(Tools::device_id(exec))) << name;
       EXPECT_THAT(seen.fenced_instances, Each(Tools::device_id(exec))) << name;
-      EXPECT_EQ(seen.allocations, std::vector(2 * (kept.size() - plans), "serrate::" + name));
     }
   });
 }
@@ -169,6 +202,7 @@ TEST_F(Manners, NoOpUsesTheHeap) {
   calls.emplace("take", [&] { serrate::take(exec, x, indices, out); });
   on_each_path([&] {
     for (const auto& [name, call] : calls) {
+      call();  // a thread's first call may allocate its tiles
       const std::int64_t before = heap_allocations();
       call();
       const std::int64_t made = heap_allocations() - before;

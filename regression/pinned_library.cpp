@@ -74,11 +74,11 @@ template <class Exec>
 using Calls = std::multimap<std::string, std::function<void(Arguments<Exec>&)>>;
 
 // One call of an op. It is made with the pinned values for which `condition` holds, and with T as their first type.
-#define CALL_IF(condition, op, types, ...)                                                      \
-  calls.emplace(#op, [](Arguments<Exec>& a) {                                                   \
-    [[maybe_unused]] const Exec& exec = a.exec;                                                 \
-    const Pinned& p = a.pinned;                                                                 \
-    const Type first = p.inputs.empty() ? Type::i64 : p.inputs[0].type;                         \
+#define CALL_IF(condition, op, types, ...)                                                         \
+  calls.emplace(#op, [](Arguments<Exec>& a) {                                                      \
+    [[maybe_unused]] const Exec& exec = a.exec;                                                    \
+    const Pinned& p = a.pinned;                                                                    \
+    const Type first = p.inputs.empty() ? Type::i64 : p.inputs[0].type;                            \
     if (condition) with_type(types{}, first, [&]<class T>(T) { static_cast<void>(__VA_ARGS__); }); \
   })
 #define CALL(op, types, ...) CALL_IF(true, op, types, serrate::op(exec, __VA_ARGS__))
@@ -113,9 +113,8 @@ void add_elementwise(Calls<Exec>& calls) {
   CALL(logical_not, Types<uint8_t>, in<T>(a, 0), out<bool>(a));
   CALL(where, Types<uint8_t>, in<T>(a, 0), in<int32_t>(a, 1), in<int32_t>(a, 2), out<int32_t>(a));
   CALL(masked_fill, Short, in<T>(a, 0), in<uint8_t>(a, 1), p.fill, out<T>(a));
-  CALL_IF(true, cast, Sources, with_type(Targets{}, p.result.type, [&]<class To>(To) {
-            serrate::cast(exec, in<T>(a, 0), out<To>(a));
-          }));
+  CALL_IF(true, cast, Sources,
+          with_type(Targets{}, p.result.type, [&]<class To>(To) { serrate::cast(exec, in<T>(a, 0), out<To>(a)); }));
 }
 
 template <class Exec>
@@ -169,7 +168,8 @@ void add_scans_products_and_sorts(Calls<Exec>& calls) {
   CALL(jagged_pool, Float, in<T>(a, 0), lists(a), in<T>(a, 1), out<T>(a));
   OVERLOAD(p.inputs.size() == 2, embedding_bag, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), out<T>(a),
            {.mean = p.mean});
-  OVERLOAD(p.inputs.size() == 3, embedding_bag, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), in<T>(a, 2), out<T>(a));
+  OVERLOAD(p.inputs.size() == 3, embedding_bag, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), in<T>(a, 2),
+           out<T>(a));
   CALL(jagged_dot, Float, in<T>(a, 0), lists(a), in<T>(a, 1), out<T>(a));
   CALL(embedding_dot, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), in<T>(a, 2), out<T>(a));
   CALL(jagged_dense_bmm, Float, in<T>(a, 0), lists(a), in<T>(a, 1), out<T>(a));
@@ -226,7 +226,8 @@ void add_offsets_and_patterns(Calls<Exec>& calls) {
   });
 }
 
-// Sums of these few short numbers are exact. What divides or takes a power has the least bound that the manual gives it.
+// Sums of these few short numbers are exact. What divides or takes a power has the least bound that the manual gives
+// it.
 Expected expected_of(const Pinned& p) {
   Expected expected{.array = p.result, .any_nan = true, .exact = values_of(p.result)};
   const long double unit = Precision(p.result.type).unit;

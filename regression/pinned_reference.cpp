@@ -40,8 +40,10 @@ Pattern fill(const Pinned& p) { return bits_of(p.result.type, p.fill); }
 
 // The reference's result as the pinned type has it. Inside, T is the type that the op computes in.
 #define DEFINITION(tensor) [](const Pinned& p) { return to_array(p.result.type, tensor); }
-#define ARITHMETIC(tensor) \
-  [](const Pinned& p) { return in_arithmetic_of(p.result.type, [&]<class T>(T) { return to_array(p.result.type, tensor); }); }
+#define ARITHMETIC(tensor)                                                                               \
+  [](const Pinned& p) {                                                                                  \
+    return in_arithmetic_of(p.result.type, [&]<class T>(T) { return to_array(p.result.type, tensor); }); \
+  }
 
 Array quotient(const Pinned& p) {
   if (p.result.type == Type::f64) return to_array(Type::f64, ref::div(in<double>(p, 0), in<double>(p, 1)));
@@ -204,7 +206,9 @@ Definitions selections() {
   };
 }
 
-Array fields_of(const ref::Totals& totals) { return vector_of(Type::i64, {totals.first, totals.last, totals.max_length}); }
+Array fields_of(const ref::Totals& totals) {
+  return vector_of(Type::i64, {totals.first, totals.last, totals.max_length});
+}
 
 Array sliced(const Pinned& p) {
   const Integers ends = integers_of(p.inputs[0]);
@@ -234,7 +238,8 @@ Definitions offsets_and_patterns() {
   return {
       {"offsets", [](const Pinned& p) { return fields_of(ref::offsets(lists(p)).value()); }},
       {"trusted", [](const Pinned& p) { return fields_of(ref::trusted(lists(p))); }},
-      {"from_lengths", [](const Pinned& p) { return vector_of(Type::i64, ref::from_lengths(integers_of(p.inputs[0]))); }},
+      {"from_lengths",
+       [](const Pinned& p) { return vector_of(Type::i64, ref::from_lengths(integers_of(p.inputs[0]))); }},
       {"slice", sliced},
       {"jagged_partition", parts},
       {"jagged_for_each", visits},

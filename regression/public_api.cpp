@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -213,6 +214,25 @@ TEST(KnownFault, CallInsideAnOpenMpRegion_Kokkos7357) {
   });
 }
 #endif
+
+// A caller's own functions with our names. Argument-dependent lookup finds ours too, through half and Offsets.
+template <class Queue, class In, class Out>
+int exp(const Queue& /*queue*/, const In& /*x*/, const Out& /*out*/) {
+  return 1;
+}
+
+int jagged_sum(const Kokkos::DefaultExecutionSpace& /*exec*/, std::span<const float> /*values*/,
+               const serrate::Offsets& /*lists*/, std::span<float> /*out*/) {
+  return 2;
+}
+
+TEST(PublicApi, ACallersOwnOverloadsAreLeftAlone) {
+  const Exec exec;
+  const Kokkos::View<serrate::half*> x("x", 1);
+  EXPECT_EQ(exp("a queue", x, x), 1);
+  std::vector<float> values;
+  EXPECT_EQ(jagged_sum(exec, values, serrate::Offsets(exec, vector_of<int>({0})), values), 2);
+}
 
 }  // namespace
 }  // namespace regression

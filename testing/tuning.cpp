@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <map>
 
-#include "core/branches.hpp"
-#include "core/tuning.hpp"
+#include "engine/core/branches.hpp"
+#include "engine/core/tuning.hpp"
 #include "testing/runtime.hpp"
 
 namespace testbed {

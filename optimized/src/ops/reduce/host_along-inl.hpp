@@ -34,7 +34,7 @@ class Along {
     alignas(kLine) Position starts[kTotals / 4 + 1 + kLanes];
     for (std::int64_t i = 0, origin = entries[0]; i <= count; ++i)
       starts[i] = static_cast<Position>(entries[i] - origin);
-    store_lanes(splat<Position>(starts[count]), starts + count);
+    store_lanes(splat<Position>(entries[count] - entries[0]), starts + count);
     if (x.per_row == sizeof(T)) {
       const auto at = [&](std::int64_t list, std::int64_t row) {
         return reinterpret_cast<const T*>(x.at(strip.at[1], list, row));
