@@ -16,8 +16,9 @@ def text_of(folder: str) -> str:
 
 
 def public_ops(headers: str) -> set[str]:
-    """The functions outside serrate::detail whose first parameter is an execution space."""
+    """The public functions outside serrate::detail whose first parameter is an execution space."""
     code = re.sub(r"^namespace (serrate::)?detail \{$.*?^\}  // namespace \1?detail$", "", headers, flags=re.M | re.S)
+    code = re.sub(r"^ private:$.*?^( public:|\};)$", "", code, flags=re.M | re.S)
     code = re.sub(r"//.*", "", code)
     return set(re.findall(r"(?<![:\w])(\w+)\(\s*const [\w: ]+& exec\b", code)) - COMPUTES_NOTHING
 

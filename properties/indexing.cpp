@@ -9,6 +9,9 @@
 namespace properties::indexing {
 namespace {
 
+constexpr std::int64_t kScratchPerPut = 72;
+constexpr std::int64_t kScratchOfAnyIndexAdd = 192 << 10;
+
 struct AxisCase {
   Basics basics;
   Shape shape;  // of what is indexed
@@ -205,6 +208,7 @@ Call put_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
   const Shape values_shape = c.scalar_values ? Shape{} : c.of_values.with_unit_axes(written);
   call.add("values", c.basics.values.array("values", call.type, values_shape)).is_scalar = c.scalar_values;
   add_scatter_faults(call, written, index_shape);
+  call.most_scratch = kScratchPerPut * count(written);
   return finished(std::move(call), {run, expect}, c, index_shape,
                   c.basics.values.array("out", c.basics.type, c.indexed()));
 }
@@ -247,8 +251,12 @@ Call index_add_call(const AxisCase& c) {
   const Shape index_shape = {written[c.axis.in(written)]};
   call.add("values", c.basics.values.array("values", call.type, written));
   add_scatter_faults(call, written, index_shape);
-  return finished(std::move(call), {run, expect}, c, index_shape,
+  call = finished(std::move(call), {run, expect}, c, index_shape,
                   c.basics.values.array("out", c.basics.type, c.indexed()));
+  // A 16-bit output counts as float.
+  const std::int64_t widening = is_short_float(call.type) ? 2 * count(c.indexed()) : 0;
+  call.most_scratch = std::max(call.bytes() + widening, kScratchOfAnyIndexAdd);
+  return call;
 }
 
 struct ListCase {
@@ -340,6 +348,7 @@ Call jagged_take_call(const ListCase& c) {
   add_list_faults(call);
   if (groups.entries.back() > groups.entries.front())
     call.faults.insert(call.faults.end(), 4, position_outside(jagged.entries, groups.entries));
+  call.most_scratch = usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -382,13 +391,17 @@ std::vector<Op> ops() {
       calls_from(of_rank_8, [](const AxisCase& c) { return along_axis_at_rank_8(c, false); }));
 
   Op put_along{.name = "put_along_axis", .types = any, .share = 2};
-  put_along.add_common_laws(
-      calls_from(of_any_type, [](const AxisCase& c) { return put_along_axis_call(c, run_put_along_axis); }));
+  const auto puts =
+      calls_from(of_any_type, [](const AxisCase& c) { return put_along_axis_call(c, run_put_along_axis); });
+  put_along.add_common_laws(puts);
+  put_along.add_bounds_scratch(puts);
   put_along.add_agrees_at_rank_8(
       calls_from(of_rank_8, [](const AxisCase& c) { return along_axis_at_rank_8(c, true); }));
 
   Op index_add{.name = "index_add", .types = Arithmetic::list(), .share = 2};
-  index_add.add_common_laws(calls_from(axis_cases(index_add.types, values_to_fold()), index_add_call));
+  const auto adds = calls_from(axis_cases(index_add.types, values_to_fold()), index_add_call);
+  index_add.add_common_laws(adds);
+  index_add.add_bounds_scratch(adds);
 
   Op spread{.name = "jagged_broadcast", .types = any, .share = 2};
   spread.add_common_laws(calls_from(list_cases(any), jagged_broadcast_call));
@@ -396,6 +409,7 @@ std::vector<Op> ops() {
   Op take_per_list{
       .name = "jagged_take", .types = any, .share = 2, .forms = {"with an index per list", "with lists of indices"}};
   take_per_list.add_common_laws(calls_from(list_cases(any), jagged_take_call));
+  take_per_list.add_bounds_scratch(calls_from(list_cases(any), jagged_take_call));
 
   return {take,
           take_along,

@@ -247,7 +247,7 @@ Call arithmetic_call(const Arithmetical& op, const Case& c) {
 }
 
 Op arithmetic(const Arithmetical& row) {
-  Op op{.name = row.name, .types = Arithmetic::list()};
+  Op op{.name = row.name, .types = Arithmetic::list(), .share = 2};
   op.add_common_laws(calls_from(cases(op.types), [row](const Case& c) { return arithmetic_call(row, c); }));
   return op;
 }

@@ -61,6 +61,7 @@ Call finished(Call call, const Case& c, const Shape& out, const std::string& opt
   call.add_output({same_or_float(call.type, c.writes_float), out});
   call.set_source(options);
   add_list_faults(call);
+  call.most_scratch = usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -244,6 +245,7 @@ Op op_of(const std::string& name, Call (*call_of)(const Case&), const std::vecto
   Op op{.name = name, .types = Floating::list(), .share = 4, .forms = forms};
   const auto calls = calls_from(cases(), call_of);
   op.add_common_laws(calls);
+  op.add_bounds_scratch(calls);
   op.add_ignores_threads(calls);
   return op;
 }

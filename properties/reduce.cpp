@@ -145,6 +145,7 @@ Call dense_call(const Reduction& op, const DenseCase& c) {
     shape[axis] = 0;
     call.faults.emplace_back([shape](Call& spoiled, Random&) { reshape(spoiled.argument("x"), shape); });
   }
+  call.most_scratch = usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -205,6 +206,7 @@ Call jagged_call(const Reduction& op, const JaggedCase& c) {
   call.run = op.run_jagged;
   call.expect = [&op](const Call& made, const Array& before) { return expect_jagged(op, made, before); };
   add_list_faults(call);
+  call.most_scratch = usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -283,6 +285,7 @@ std::vector<Op> ops() {
     const auto add = [&](const std::string& name, const Gen<Call>& calls) {
       Op op{.name = name, .types = row.types, .share = 4};
       op.add_common_laws(calls);
+      op.add_bounds_scratch(calls);
       // An exact op owes the reference every bit already.
       if (row.tolerance != exactly) op.add_ignores_threads(calls);
       all.push_back(op);

@@ -39,6 +39,7 @@ Call finished(Call call, const Case& c, Type out, const std::string& in_place) {
   call.add_output({out, call.inputs[0].array.shape});
   call.set_source();
   add_list_faults(call);
+  call.most_scratch = usual_scratch(call);
   const bool keeps_type = out == call.type;
   return c.basics.laid_out(std::move(call), keeps_type ? in_place : "");
 }
@@ -215,6 +216,7 @@ Op op_of(const std::string& name, const std::vector<Type>& types, const std::fun
   Op op{.name = name, .types = types, .share = 4};
   const auto calls = calls_from(cases(types), call_of);
   op.add_common_laws(calls);
+  op.add_bounds_scratch(calls);
   op.add_ignores_threads(calls);
   return op;
 }

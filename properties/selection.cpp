@@ -152,6 +152,20 @@ void set_choice(Call& call, const Choice& choice, bool adds) {
                 ";\nserrate::" + (adds ? "jagged_index_add" : "jagged_apply") + "(exec, plan, values, out);";
 }
 
+// With the plan's own entries and sources.
+std::int64_t most_memory(const Call& call, const Choice& choice, const Integers& new_lists, bool adds) {
+  const Integers lists = integers_of(call["lists"]);
+  const std::int64_t elements = lists.back() - lists.front();
+  const std::int64_t kept = new_lists.back();
+  const std::int64_t plan = 8 * (std::ssize(new_lists) + std::max(kept, std::ssize(new_lists)));
+  if (choice.maker == Maker::top_k) {
+    const bool keeps_few = choice.length <= 256 && 16 * kept < elements;
+    return plan + (keeps_few ? elements + 8 * std::ssize(lists) + 512 * kept : 32 * elements);
+  }
+  // Each row that is added has an index.
+  return plan + usual_scratch(call) + (adds ? 25 * kept : 0);
+}
+
 // Makes a plan and applies it or, if it `adds`, its inverse.
 Call plan_call(const std::string& op, const Case& c, bool adds) {
   const Choice choice = c.choice;
@@ -178,6 +192,7 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
     });
   };
   call.expected_returned = {{"entries_of(exec, plan.offsets())", new_lists}};
+  call.most_scratch = most_memory(call, choice, new_lists, adds);
 
   add_list_faults(call);
   if (new_lists.back() > 0)
@@ -258,7 +273,9 @@ Op plan_op(const std::string& name, const std::vector<Maker>& makers, int share,
   Op op{.name = name, .types = computes ? Arithmetic::list() : AnyType::list(), .share = share};
   if (name == "jagged_select") op.forms = {"by indices", "by a mask"};
   const auto drawn = cases(op.types, computes ? values_to_fold() : any_values(), makers);
-  op.add_common_laws(calls_from(drawn, [=](const Case& c) { return plan_call(name, c, adds); }));
+  const auto calls = calls_from(drawn, [=](const Case& c) { return plan_call(name, c, adds); });
+  op.add_common_laws(calls);
+  op.add_bounds_scratch(calls);
   return op;
 }
 

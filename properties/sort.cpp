@@ -7,6 +7,8 @@
 namespace properties::sort {
 namespace {
 
+constexpr std::int64_t kScratchPerElement = 32;
+
 struct Case {
   Basics basics;
   Lists lists;
@@ -27,6 +29,7 @@ Call call_of(const std::string& op, const Case& c, Type out) {
   call.add_output({out, jagged.per_row()});
   call.set_source("{.descending = " + source_of(c.descending) + "}");
   add_list_faults(call);
+  call.most_scratch = kScratchPerElement * jagged.rows;
   return c.basics.laid_out(std::move(call));
 }
 
@@ -72,13 +75,15 @@ Call argsort_call(const Case& c) {
   return call;
 }
 
-std::vector<Op> ops() {
-  Op sort{.name = "jagged_sort", .types = Arithmetic::list(), .share = 4};
-  sort.add_common_laws(calls_from(cases(), sort_call));
-  Op argsort{.name = "jagged_argsort", .types = Arithmetic::list(), .share = 4};
-  argsort.add_common_laws(calls_from(cases(), argsort_call));
-  return {sort, argsort};
+Op op_of(const std::string& name, Call (*make)(const Case&)) {
+  Op op{.name = name, .types = Arithmetic::list(), .share = 4};
+  const auto calls = calls_from(cases(), make);
+  op.add_common_laws(calls);
+  op.add_bounds_scratch(calls);
+  return op;
 }
+
+std::vector<Op> ops() { return {op_of("jagged_sort", sort_call), op_of("jagged_argsort", argsort_call)}; }
 
 }  // namespace
 }  // namespace properties::sort

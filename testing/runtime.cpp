@@ -8,9 +8,11 @@
 #include <cstring>
 #include <new>
 #include <stdexcept>
+#include <string_view>
 #include <thread>
 
 #include <serrate/detail/erase.hpp>
+#include <serrate/scratch.hpp>
 
 namespace testbed {
 namespace {
@@ -26,6 +28,28 @@ struct Instances {
   bool use_device;
 };
 std::unique_ptr<Instances> instances;
+
+// Follows the library's allocations for as long as it lives.
+struct HeldMemory {
+  static inline std::int64_t now = 0, peak = 0;
+
+  template <int kSign>
+  static void count(Kokkos::Tools::SpaceHandle /*space*/, const char* label, const void* /*data*/,
+                    std::uint64_t bytes) {
+    if (std::string_view(label).starts_with("serrate::")) now += kSign * static_cast<std::int64_t>(bytes);
+    peak = std::max(peak, now);
+  }
+
+  HeldMemory() {
+    now = peak = 0;
+    Kokkos::Tools::Experimental::set_allocate_data_callback(count<1>);
+    Kokkos::Tools::Experimental::set_deallocate_data_callback(count<-1>);
+  }
+  ~HeldMemory() {
+    Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+    Kokkos::Tools::Experimental::set_deallocate_data_callback(nullptr);
+  }
+};
 
 // New memory then holds the complement of the byte, unless that is 0.
 void perturb_heap([[maybe_unused]] int byte) {
@@ -110,6 +134,17 @@ int floating_point_flags_of(const std::function<void()>& work) {
   work();
   collect_all();
   return raised;
+}
+
+std::int64_t peak_memory_of(const std::function<void()>& work) {
+  if (on_device()) {
+    serrate::release_scratch(instances->device);
+  } else {
+    serrate::release_scratch(instances->host);
+  }
+  const HeldMemory held;
+  work();
+  return HeldMemory::peak;
 }
 
 PoisonedHeap::PoisonedHeap() { perturb_heap(0x5a); }

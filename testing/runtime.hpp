@@ -3,6 +3,7 @@
 // The execution space that a test or benchmark program runs on, behind an interface without Kokkos.
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
@@ -46,6 +47,10 @@ serrate::detail::Exec host_exec();
 
 // Which of FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW any host thread raises while `work` runs.
 int floating_point_flags_of(const std::function<void()>& work);
+
+// The most bytes that the library holds at once while `work` runs, starting from none, as Kokkos Tools see them. That
+// is its scratch and its plans.
+std::int64_t peak_memory_of(const std::function<void()>& work);
 
 // While it lives, what the host allocates starts as poison, and not as what an earlier call left there.
 class PoisonedHeap {

@@ -80,4 +80,10 @@ std::int64_t Call::elements() const {
   return total;
 }
 
+std::int64_t Call::bytes() const {
+  std::int64_t total = out ? count(out->array.shape) * size_of(out->array.type) : 0;
+  for (const Argument& input : inputs) total += count(input.array.shape) * size_of(input.array.type);
+  return total;
+}
+
 }  // namespace properties

@@ -87,6 +87,7 @@ struct Call {
   Expect expect = {};
   std::vector<Returned> expected_returned = {};
   bool must_throw = false;
+  std::int64_t most_scratch = 0;  // in bytes, beyond what every call may have
 
   std::vector<Fault> faults = {};                 // one that is listed twice is drawn twice as often
   std::function<Call(const Call&)> inverse = {};  // a call that undoes this one
@@ -105,6 +106,7 @@ struct Call {
   std::int64_t spare_bytes(const Argument& input) const;
   // Of all arguments.
   std::int64_t elements() const;
+  std::int64_t bytes() const;
 };
 
 // The call that the library is in, for the report of a crash.

@@ -53,15 +53,13 @@ void with_operand(const Exec& exec, const Arguments& arguments, const std::strin
   }
 }
 
-inline constexpr bool kFloatOutputs = false;
-
 template <class T>
 inline constexpr bool kIsShortFloat = type_of<T> == Type::f16 || type_of<T> == Type::bf16;
 
 // Calls f with a View of T or, as some ops allow beside a 16-bit T, of float.
 template <class T, class Exec, class F>
 void with_same_or_float(const Exec& exec, const Region& region, const F& f) {
-  if constexpr (kFloatOutputs && kIsShortFloat<T>) {
+  if constexpr (kIsShortFloat<T>) {
     with_view(Types<T, float>{}, exec, region, f);
   } else {
     f(view<T>(exec, region));
@@ -69,7 +67,7 @@ void with_same_or_float(const Exec& exec, const Region& region, const F& f) {
 }
 
 inline Type same_or_float(Type type, bool wants_float) {
-  return kFloatOutputs && wants_float && is_short_float(type) ? Type::f32 : type;
+  return wants_float && is_short_float(type) ? Type::f32 : type;
 }
 
 // A DynRankView stops at rank 7, so the law agrees_at_rank_8 takes Views of these.

@@ -9,8 +9,16 @@ namespace {
 namespace gen = rc::gen;
 using Integer = std::int64_t;
 
+// RapidCheck's size says which kind of case is wanted. Any other value draws all kinds.
 constexpr int kSmallSize = 0;
+constexpr int kLargeSize = 2 * rc::kNominalSize;
 constexpr Integer kSmallBudget = 64;
+constexpr Integer kLargeBudget = 70000;
+
+template <class T>
+Gen<T> at_size(int size, const Gen<T>& then, const Gen<T>& otherwise) {
+  return [=](const rc::Random& random, int wanted) { return (wanted == size ? then : otherwise)(random, wanted); };
+}
 
 // Without all of its elements, either half, each quarter and so on.
 rc::Seq<Integers> without_parts(const Integers& whole) {
@@ -39,8 +47,8 @@ Gen<Shape> extents_for(const Gen<Integer>& ranks) {
 
 Gen<Integer> budgets() {
   const auto any = one_of<Integer>({kSmallBudget, 1200, 1200, 1200, 1200, 1200, 1200, 1200,  //
-                                    9000, 9000, 9000, 9000, 9000, 9000, 9000, 70000});
-  return gen::withSize([any](int size) { return size == kSmallSize ? exactly(kSmallBudget) : any; });
+                                    9000, 9000, 9000, 9000, 9000, 9000, 9000, kLargeBudget});
+  return at_size(kSmallSize, exactly(kSmallBudget), at_size(kLargeSize, exactly(kLargeBudget), any));
 }
 
 // Simpler styles first, and then each half of the window.
@@ -67,8 +75,7 @@ Gen<Values> values_in(const std::vector<Values::Style>& styles) {
 Gen<Layouts> layouts() {
   const auto placement = build<Placement>(set(&Placement::kind, gen::cast<Placement::Kind>(rarely(3, 5))),
                                           set(&Placement::seed, seeds()), set(&Placement::offset, rarely(1, 40)));
-  const auto in_place = gen::withSize(
-      [sometimes = once_in(3), never = gen::just(false)](int size) { return size == kSmallSize ? never : sometimes; });
+  const auto in_place = at_size(kSmallSize, gen::just(false), once_in(3));
   return build<Layouts>(set(&Layouts::column_major, one_of<bool>({false, false, false, true, true})),
                         set(&Layouts::in_place, in_place),
                         set(&Layouts::placements, gen::container<std::array<Placement, 5>>(placement)));
@@ -94,12 +101,13 @@ Gen<Bounds> bounds() { return one_of<Bounds>({Bounds::check, Bounds::wrap, Bound
 Gen<Integer> extents() {
   const auto near_a_width = gen::apply([](Integer width, Integer step) { return width + step; },
                                        one_of<Integer>({8, 16, 32, 64, 128, 256, 1024, 2048}), between(-1, 1));
-  return weighted({{1, exactly(0)},
-                   {6, exactly(1)},
-                   {16, between(2, 7)},
-                   {10, near_a_width},
-                   {8, between(8, 80)},
-                   {2, between(81, 9000)}});
+  const auto usual = weighted({{1, exactly(0)},
+                               {6, exactly(1)},
+                               {16, between(2, 7)},
+                               {10, near_a_width},
+                               {8, between(8, 80)},
+                               {2, between(81, 9000)}});
+  return at_size(kLargeSize, weighted({{2, usual}, {1, between(0, kLargeBudget)}}), usual);
 }
 
 Gen<Shape> shapes() {
@@ -129,7 +137,7 @@ Gen<Columns> columns() {
                         set(&Columns::few, once_in(2)));
 }
 
-Gen<Integer> extra_rows() { return rarely(4, 30000); }
+Gen<Integer> extra_rows() { return at_size(kLargeSize, between(0, kLargeBudget), rarely(4, 30000)); }
 
 Gen<Lists> lists() {
   const auto level = build<Level>(set(&Level::type, index_types()), set(&Level::rows_before, rarely(2, 3)),
@@ -153,13 +161,16 @@ Gen<Values> values_to_fold() {
 Gen<Basics> basics(const std::vector<Type>& types, const Gen<Values>& values) {
   static const auto any_layouts = layouts();
   static const auto schedules =
-      build<Schedule>(set(&Schedule::chunks, gen::cast<int>(rarely(1, 7))), set(&Schedule::stream, once_in(3)));
+      build<Schedule>(set(&Schedule::chunks, gen::cast<int>(rarely(1, 7))),
+                      set(&Schedule::stream, at_size(kLargeSize, gen::just(false), once_in(3))));
   return build<Basics>(set(&Basics::budget, budgets()), set(&Basics::schedule, schedules),
                        set(&Basics::layouts, any_layouts), set(&Basics::type, one_of(types)),
                        set(&Basics::values, values));
 }
 
 Gen<Call> small_cases(const Gen<Call>& calls) { return gen::resize(kSmallSize, calls); }
+
+Gen<Call> large_cases(const Gen<Call>& calls) { return gen::resize(kLargeSize, calls); }
 
 Gen<Call> changed(const Gen<Call>& calls, const std::function<void(Call&, Random&)>& change) {
   const auto apply_change = [change](Call call, std::uint64_t seed) {

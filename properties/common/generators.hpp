@@ -35,6 +35,8 @@ Gen<Basics> basics(const std::vector<Type>& types, const Gen<Values>& values);
 
 // With a budget of a few dozen elements, and never in place.
 Gen<Call> small_cases(const Gen<Call>& calls);
+// With the largest budget, often filled by one long axis or list, and without forced streaming.
+Gen<Call> large_cases(const Gen<Call>& calls);
 
 // Makes a family's Call from each of its cases.
 template <class Case>

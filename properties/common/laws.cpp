@@ -192,6 +192,14 @@ void Op::add_common_laws(const Gen<Call>& calls) {
   }
 }
 
+void Op::add_bounds_scratch(const Gen<Call>& calls) {
+  properties.push_back({.law = "bounds_scratch",
+                        .share = kRareLaw,
+                        .calls = large_cases(calls),
+                        .check = check_scratch,
+                        .test = scratch_test});
+}
+
 void Op::add_ignores_layout(const Gen<Call>& calls) {
   properties.push_back(second_call_property("ignores_layout", calls, {.make = in_plain_layout}));
 }

@@ -50,8 +50,10 @@ struct Op {
   void add_agrees_at_rank_8(const Gen<Call>& calls);
   // Draws one of each call's faults.
   void add_refuses(const Gen<Call>& calls);
-  // Those two, overlaps, raises_no_flags and bounds_scratch.
+  // agrees, refuses, overlaps and raises_no_flags.
   void add_common_laws(const Gen<Call>& calls);
+  // For an op that uses scratch memory. Its calls state how much.
+  void add_bounds_scratch(const Gen<Call>& calls);
   // Row-major arguments and one thread give the same bits.
   void add_ignores_layout(const Gen<Call>& calls);
   // Another split between threads gives the same bits.

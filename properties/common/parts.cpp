@@ -197,6 +197,17 @@ void Jagged::add_offsets(Call& call, const std::string& name) const {
   call.add(name, vector_of(entry_type, entries), Role::offsets);
 }
 
+std::int64_t usual_scratch(const Call& call) {
+  constexpr std::int64_t kBytesEach = 25;
+  std::int64_t counted = call.has("indices") ? count(call["indices"].shape) : 0;
+  for (const Argument& input : call.inputs) {
+    const std::vector<Bits>& entries = input.array.bits;
+    if (input.role == Role::offsets)
+      counted += std::ssize(entries) + static_cast<std::int64_t>(entries.back() - entries.front());
+  }
+  return call.bytes() + kBytesEach * counted;
+}
+
 std::string source_of(Bounds bounds) {
   switch (bounds) {
   case Bounds::check: break;

@@ -154,6 +154,9 @@ struct Jagged {
   Integers entries;
 };
 
+// What the manual lets most ops have as scratch: their arguments' size, and a little for each row, list and index.
+std::int64_t usual_scratch(const Call& call);
+
 // As C++.
 std::string source_of(Bounds bounds);
 std::string source_of(bool flag);

@@ -6,6 +6,8 @@
 namespace properties {
 namespace {
 
+constexpr std::int64_t kScratchOfAnyCall = 64 << 10;
+
 bool is_finite(const Array& array, std::size_t i) { return std::isfinite(value_of(array.type, array.bits[i])); }
 
 // An infinite slack says that a partial sum may overflow.
@@ -69,6 +71,22 @@ Finding check_flags(const Call& call, Tally& /*tally*/) {
 std::string flags_test(const Call& call) {
   return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
                       "EXPECT_EQ(floating_point_flags_of(call), 0);");
+}
+
+Finding check_scratch(const Call& call, Tally& /*tally*/) {
+  Arguments arguments(call);
+  return first_on_any_path(call.schedule, [&]() -> Finding {
+    const std::int64_t peak = peak_memory_of([&] { arguments.run(); });
+    const std::int64_t most = call.most_scratch + kScratchOfAnyCall;
+    if (peak <= most) return {};
+    return {"the call holds " + std::to_string(peak) + " bytes, but may hold " + std::to_string(most)};
+  });
+}
+
+std::string scratch_test(const Call& call) {
+  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
+                      "EXPECT_LE(peak_memory_of(call), " + std::to_string(call.most_scratch + kScratchOfAnyCall) +
+                      ");");
 }
 
 }  // namespace properties
