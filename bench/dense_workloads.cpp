@@ -92,7 +92,7 @@ void add_reductions(std::vector<Workload>& all) {
       add(op, op.name == "any" || op.name == "all" ? Type::boolean : Type::f32, "1e5", {kElements});
   }
   add(op_named("sum"), Type::f16, "half/1e5", {kElements});
-  for (const char* name : {"sum", "max", "argmax"}) {
+  for (const std::string name : {"sum", "max", "argmax"}) {
     const Op& op = op_named(name);
     add(op, Type::f32, "inner_long", {100, 1000, 1});
     add(op, Type::f32, "inner_short", {25'000, 4, 1});

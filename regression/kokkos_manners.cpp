@@ -206,7 +206,7 @@ TEST_F(Manners, NoOpUsesTheHeap) {
       const std::int64_t before = heap_allocations();
       call();
       const std::int64_t made = heap_allocations() - before;
-      EXPECT_EQ(made, 0) << name << " on " << name_of(serrate::detail::tuning().path);
+      EXPECT_EQ(made, 0) << name << " on " << testbed::current_path();
     }
   });
   const std::int64_t before = heap_allocations();

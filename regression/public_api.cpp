@@ -10,6 +10,7 @@
 
 #include <gmock/gmock.h>
 
+#include "engine/core/tuning.hpp"
 #include "regression/views.hpp"
 
 namespace regression {

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "optimized/examples/attention.hpp"
+#include "examples/attention.hpp"
 #include "regression/views.hpp"
 
 namespace regression {
