@@ -1,5 +1,5 @@
 set(families elementwise.cpp indexing.cpp offsets.cpp padding.cpp patterns.cpp products.cpp reduce.cpp scan.cpp
-             selection.cpp sort.cpp)
+             selection.cpp sort.cpp grouping.cpp)
 set(common main.cpp common/call.cpp common/faults.cpp common/generators.cpp common/laws.cpp
            common/report.cpp common/search.cpp common/side_effects.cpp common/suite.cpp common/tally.cpp)
 set(drawing common/draw.cpp common/parts.cpp)
@@ -31,6 +31,7 @@ target_link_libraries(serrate_properties_by_file PRIVATE serrate serrate_testing
 # A run's time goes into the library, the reference, testing/ and the drawing of numbers.
 foreach(target serrate_properties_common serrate_properties_families serrate_properties_by_file)
   target_compile_options(${target} PRIVATE -O0 -fno-fast-math)
+  target_compile_definitions(${target} PRIVATE SERRATE_TEAMS_ON_THE_HOST)
 endforeach()
 
 add_test(NAME properties COMMAND serrate_properties --threads 3)
@@ -46,6 +47,7 @@ add_custom_command(OUTPUT printed_tests.cpp COMMAND serrate_properties --print-t
 add_executable(serrate_printed_tests EXCLUDE_FROM_ALL printed_tests.cpp)
 target_link_libraries(serrate_printed_tests PRIVATE serrate_test_main serrate)
 target_compile_options(serrate_printed_tests PRIVATE -O0)
+target_compile_definitions(serrate_printed_tests PRIVATE SERRATE_TEAMS_ON_THE_HOST)
 add_test(NAME properties.printed_tests_pass
          COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DPROGRAM=$<TARGET_FILE:serrate_printed_tests>
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/printed_tests.cmake)

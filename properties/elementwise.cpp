@@ -46,7 +46,7 @@ Gen<Case> cases(const std::vector<Type>& types, const Gen<Shape>& out_shapes = s
 // Unary ops. Their tolerances are in testing/unary.hpp, which the accuracy sweep shares.
 
 Call unary_call(const UnaryOp& op, const Run& run, const Case& c) {
-  Call call = c.basics.start(op.name);
+  Call call = c.basics.start_moving(op.name);  // only `where` takes uint64
   call.add("x", c.basics.values.array("x", call.type, c.out_shape(), {op.low, op.high}));
   call.add_output({call.type, c.out_shape()});
   call.may_be_out = {"x"};
@@ -108,7 +108,7 @@ void add_operand(Call& call, const Parameter& parameter, Operand operand, const 
 }
 
 Call broadcasting_call(const Broadcasting& op, const Case& c) {
-  Call call = c.basics.start(op.name);
+  Call call = c.basics.start_moving(op.name);  // only `where` takes uint64
   const std::size_t first_value = op.name == "where" ? 1 : 0;
   const bool in_place = c.basics.layouts.in_place && !op.makes_mask;
   const std::string& overwritten = op.parameters[in_place ? first_value + (c.second_is_output ? 1 : 0) : 0].name;
@@ -249,7 +249,7 @@ Op where_op() {
       {.name = "where",
        .types = AnyType::list(),
        .parameters = {{"mask", Takes::mask}, {"yes", Takes::view_or_scalar}, {"no", Takes::view_or_scalar}},
-       .run = for_types<AnyType>(run),
+       .run = for_types<Movable>(run),
        .result = result});
 }
 
@@ -275,7 +275,7 @@ Op clamp_op() {
 // masked_fill
 
 Call masked_fill_call(const Case& c) {
-  Call call = c.basics.start("masked_fill");
+  Call call = c.basics.start_moving("masked_fill");
   const Values& values = c.basics.values;
   const Operand& own = c.operands[0];
   call.add("x", values.array("x", call.type, c.out_shape()));
@@ -283,7 +283,7 @@ Call masked_fill_call(const Case& c) {
   call.add_scalar("value", values.mixed("value", call.type, {}));
   call.add_output({call.type, c.out_shape()});
   call.may_be_out = {"x", "mask"};
-  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
     with_view(Masks{}, exec, in["mask"], [&](const auto& mask) {
       serrate::masked_fill(exec, view<T>(exec, in["x"]), mask, scalar_of<T>(in, "value"), view<T>(exec, in["out"]));
     });

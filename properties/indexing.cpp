@@ -29,7 +29,7 @@ Gen<AxisCase> axis_cases(const std::vector<Type>& types, const Gen<Values>& valu
                          const Gen<Shape>& indexed = shapes()) {
   using C = AxisCase;
   return build<C>(set(&C::basics, basics(types, values)), set(&C::shape, indexed), set(&C::axis, axes()),
-                  set(&C::bounds, bounds()), set(&C::index_type, index_types()), set(&C::index_shape, shapes()),
+                  set(&C::bounds, bounds()), set(&C::index_type, integer_types()), set(&C::index_shape, shapes()),
                   set(&C::of_values, broadcasts()), set(&C::of_indices, broadcasts()),
                   set(&C::scalar_values, once_in(12)));
 }
@@ -50,6 +50,11 @@ Shape along_axis(const AxisCase& c, Shape shape) {
   return shape;
 }
 
+// Narrow indices are copied as int32.
+std::int64_t widened_bytes(const AxisCase& c, const Shape& index_shape) {
+  return size_of(c.basics.index_type(c.index_type)) < 4 ? 4 * count(index_shape) : 0;
+}
+
 // How to run one op, and what to expect of it, once its options are known.
 struct AxisOp {
   Run (*run)(serrate::TakeOptions);
@@ -59,7 +64,10 @@ struct AxisOp {
 void set_options(Call& call, const AxisOp& op, serrate::TakeOptions options) {
   call.run = op.run(options);
   call.set_source("{.axis = " + std::to_string(options.axis) + ", .bounds = " + source_of(options.bounds) + "}");
-  call.expect = [op, options](const Call& made, const Array& out) {
+  call.expect = [op, options](Call made, const Array& out) {
+    const Shape& indexed = made.has("x") ? made["x"].shape : out.shape;
+    const std::int64_t extent = indexed[reference::from_front(options.axis, indexed.size())];
+    made.argument("indices").array = as_signed(made["indices"], extent, options.bounds);
     return op.expect(made, out, options.axis, for_reference(options.bounds));
   };
 }
@@ -68,7 +76,7 @@ void set_options(Call& call, const AxisOp& op, serrate::TakeOptions options) {
 Call finished(Call call, const AxisOp& op, const AxisCase& c, const Shape& index_shape, Array out) {
   const Shape indexed = c.indexed();
   const std::int64_t extent = indexed[c.axis.in(indexed)];
-  call.add("indices", c.basics.values.indices(c.index_type, index_shape, extent, c.bounds), Role::choice);
+  call.add("indices", c.basics.values.indices(c.basics.index_type(c.index_type), index_shape, extent, c.bounds), Role::choice);
   call.add_output(std::move(out));
   set_options(call, op, {.axis = c.axis.number(indexed), .bounds = c.bounds});
   call.faults.emplace_back([op, indexed](Call& spoiled, Random& random) {
@@ -102,8 +110,8 @@ void add_scatter_faults(Call& call, const Shape& written, const Shape& index_sha
 
 template <class Function>
 Run gather_run(Function function, serrate::TakeOptions options) {
-  return for_types<AnyType>([=]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+  return for_types<Movable>([=]<class T>(const auto& exec, T, Arguments& in) {
+    with_indices<T>(exec, in["indices"], [&](const auto& indices) {
       function(exec, view<T>(exec, in["x"]), indices, view<T>(exec, in["out"]), options);
     });
   });
@@ -116,7 +124,7 @@ Expected expect_take(const Call& call, const Array& out, int axis, reference::Bo
 }
 
 Call take_with(const AxisCase& c, const Shape& index_shape, const AxisOp& op = {run_take, expect_take}) {
-  Call call = c.basics.start("take");
+  Call call = c.basics.start_moving("take");
   Shape shape = c.indexed();
   const std::size_t axis = c.axis.in(shape);
   call.add("x", c.basics.values.array("x", call.type, shape));
@@ -137,7 +145,7 @@ Call permuting_call(const AxisCase& c) {
   const std::int64_t extent = c.indexed()[c.axis.in(c.indexed())];
   Call call = take_with(c, {extent});
   Random random = c.basics.values.at("permutation", 0);
-  call.argument("indices").array = permutation(c.index_type, extent, random);
+  call.argument("indices").array = permutation(size_of(c.index_type) == 8 ? Type::i64 : Type::i32, extent, random);
   call.inverse = [](const Call& forward) {
     Call back = forward;
     for (Bits i = 0; const Bits index : forward["indices"].bits) back.argument("indices").array.bits.at(index) = i++;
@@ -163,7 +171,7 @@ Call take_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
   const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
     return moved(out.type, reference::take_along_axis(patterns(call["x"]), indices(call["indices"]), axis, bounds));
   };
-  Call call = c.basics.start("take_along_axis");
+  Call call = c.basics.start_moving("take_along_axis");
   const std::size_t axis = c.axis.in(c.indexed());
   Shape x_shape = c.of_values.with_unit_axes(c.indexed());
   x_shape[axis] = c.indexed()[axis];
@@ -188,8 +196,8 @@ Call take_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
 }
 
 Run run_put_along_axis(serrate::TakeOptions options) {
-  return for_types<AnyType>([=]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+  return for_types<Movable>([=]<class T>(const auto& exec, T, Arguments& in) {
+    with_indices<T>(exec, in["indices"], [&](const auto& indices) {
       with_operand<T>(exec, in, "values", [&](const auto& values) {
         serrate::put_along_axis(exec, values, indices, view<T>(exec, in["out"]), options);
       });
@@ -202,13 +210,14 @@ Call put_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
     return moved(out.type, reference::put_along_axis(patterns(call["values"]), indices(call["indices"]), patterns(out),
                                                      axis, bounds));
   };
-  Call call = c.basics.start("put_along_axis");
+  Call call = c.basics.start_moving("put_along_axis");
   const Shape written = along_axis(c, c.indexed());
   const Shape index_shape = along_axis(c, c.of_indices.with_unit_axes(written));
   const Shape values_shape = c.scalar_values ? Shape{} : c.of_values.with_unit_axes(written);
   call.add("values", c.basics.values.array("values", call.type, values_shape)).is_scalar = c.scalar_values;
   add_scatter_faults(call, written, index_shape);
-  call.most_scratch = kScratchPerPut * count(written);
+  const std::int64_t words = call.moves_structs ? 2 : 1;
+  call.most_scratch = kScratchPerPut * words * count(written) + widened_bytes(c, index_shape);
   return finished(std::move(call), {run, expect}, c, index_shape,
                   c.basics.values.array("out", c.basics.type, c.indexed()));
 }
@@ -235,7 +244,7 @@ Call along_axis_at_rank_8(AxisCase c, bool puts) {
 Call index_add_call(const AxisCase& c) {
   const auto run = [](serrate::TakeOptions options) {
     return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
-      with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+      with_indices<T>(exec, in["indices"], [&](const auto& indices) {
         serrate::index_add(exec, view<T>(exec, in["values"]), indices, view<T>(exec, in["out"]), options);
       });
     });
@@ -255,7 +264,7 @@ Call index_add_call(const AxisCase& c) {
                   c.basics.values.array("out", c.basics.type, c.indexed()));
   // A 16-bit output counts as float.
   const std::int64_t widening = is_short_float(call.type) ? 2 * count(c.indexed()) : 0;
-  call.most_scratch = std::max(call.bytes() + widening, kScratchOfAnyIndexAdd);
+  call.most_scratch = std::max(call.bytes() + widening, kScratchOfAnyIndexAdd) + widened_bytes(c, index_shape);
   return call;
 }
 
@@ -263,7 +272,7 @@ struct ListCase {
   Basics basics;
   Lists lists;
   Columns columns;
-  Type index_type = Type::i64;
+  Type index_type = Type::i64;  // int64 serves where this cannot hold the positions
   bool lists_of_indices = false;  // and not one index per list
   bool some_missing = false;      // -1 is among the indices of lists that are not empty too
 };
@@ -271,17 +280,17 @@ struct ListCase {
 Gen<ListCase> list_cases(const std::vector<Type>& types) {
   using C = ListCase;
   return build<C>(set(&C::basics, basics(types, any_values())), set(&C::lists, lists()), set(&C::columns, columns()),
-                  set(&C::index_type, index_types()), set(&C::lists_of_indices, once_in(2)),
+                  set(&C::index_type, integer_types()), set(&C::lists_of_indices, once_in(2)),
                   set(&C::some_missing, one_of<bool>({false, true, true})));
 }
 
 Call jagged_broadcast_call(const ListCase& c) {
-  Call call = c.basics.start("jagged_broadcast");
+  Call call = c.basics.start_moving("jagged_broadcast");
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   call.add("per_list", c.basics.values.array("per_list", call.type, jagged.per_list()));
   jagged.add_offsets(call);
   call.add_output({call.type, jagged.per_row()});
-  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
     serrate::jagged_broadcast(exec, view<T>(exec, in["per_list"]), offsets(exec, in["lists"]),
                               view<T>(exec, in["out"]));
   });
@@ -298,15 +307,16 @@ Fault position_outside(const Integers& lists, const Integers& groups) {
   return [=](Call& call, Random& random) {
     const std::int64_t i = groups.front() + random.below(groups.back() - groups.front());
     const std::int64_t list = std::ranges::upper_bound(groups, i) - groups.begin() - 1;
-    const std::int64_t position = random.below(2) == 0 ? -2 : reference::length_of(lists, list);
     Array& positions = call.argument("indices").array;
+    const std::int64_t below = is_unsigned(positions.type) ? -1 : -2;
+    const std::int64_t position = random.below(2) == 0 ? below : reference::length_of(lists, list);
     positions.bits[static_cast<std::size_t>(i)] = bits_of(positions.type, static_cast<long double>(position));
   };
 }
 
 Call jagged_take_call(const ListCase& c) {
-  constexpr std::int64_t kNeverRead = 1000000;
-  Call call = c.basics.start("jagged_take");
+  constexpr std::int64_t kNeverRead = 127;
+  Call call = c.basics.start_moving("jagged_take");
   call.form = c.lists_of_indices ? "with lists of indices" : "with an index per list";
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   const Jagged groups = c.lists_of_indices ? jagged.second(c.lists) : jagged.of_single_rows();
@@ -319,16 +329,18 @@ Call jagged_take_call(const ListCase& c) {
   });
   call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
   jagged.add_offsets(call);
-  call.add("indices", vector_of(c.index_type, positions), Role::choice);
+  const Array typed = vector_of(c.basics.index_type(c.index_type), positions);
+  const bool fits = std::ranges::equal(values_of(typed), positions);
+  call.add("indices", fits ? typed : vector_of(Type::i64, positions), Role::choice);
   if (c.lists_of_indices) groups.add_offsets(call, "index_lists");
   call.add_output({call.type, groups.per_row()});
   call.set_source("fill");
   call.add_scalar("fill", c.basics.values.mixed("fill", call.type, {}));
-  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
     const auto values = view<T>(exec, in["values"]);
     const serrate::Offsets lists = offsets(exec, in["lists"]);
     const auto out = view<T>(exec, in["out"]);
-    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+    with_indices<T>(exec, in["indices"], [&](const auto& indices) {
       if (in.call.has("index_lists")) {
         serrate::jagged_take(exec, values, lists, indices, offsets(exec, in["index_lists"]), out,
                              scalar_of<T>(in, "fill"));
@@ -354,10 +366,10 @@ Call jagged_take_call(const ListCase& c) {
 
 template <class Function>
 Op numbering(const std::string& name, Function function, reference::Indices (*definition)(const reference::Offsets&)) {
-  const Run run = for_types<Indices>([function]<class T>(const auto& exec, T, Arguments& in) {
+  const Run run = for_types<OffsetTypes>([function]<class T>(const auto& exec, T, Arguments& in) {
     function(exec, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
   });
-  Op op{.name = name, .types = Indices::list(), .share = 8};
+  Op op{.name = name, .types = OffsetTypes::list(), .share = 8};
   op.add_common_laws(calls_from(list_cases(op.types), [=](const ListCase& c) {
     Call call = c.basics.start(name);
     const Jagged jagged(c.lists, {}, c.basics.budget);

@@ -10,9 +10,6 @@
 namespace properties::making_lists {
 namespace {
 
-using IntegerTypes = Types<std::int64_t, std::int32_t, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
-                           std::uint32_t, std::uint64_t>;
-
 struct LengthsCase {
   Basics basics;
   std::int64_t lists = 0;
@@ -59,7 +56,7 @@ struct Case {
 
 Gen<Case> cases() {
   return build<Case>(
-      set(&Case::basics, basics(Indices::list(), any_values())), set(&Case::lists, lists()),
+      set(&Case::basics, basics(OffsetTypes::list(), any_values())), set(&Case::lists, lists()),
       set(&Case::first, between(0, 1000)), set(&Case::dropped, between(0, 1000)),
       set(&Case::parts, rc::gen::weightedOneOf<std::int64_t>({{2, between(1, 8)}, {1, between(1, 100)}})));
 }
@@ -74,7 +71,7 @@ Jagged jagged_of(const Case& c) {
 template <class Make>
 void show_entries(Call& call, const std::string& source, const Integers& wanted, reference::Totals totals, Make make) {
   call.add_output({Type::i64, {wanted.back()}});
-  call.run = for_types<Indices>([make]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<OffsetTypes>([make]<class T>(const auto& exec, T, Arguments& in) {
     const serrate::Offsets made = make(exec, view<T*>(exec, in["entries"]));
     in.returned = {totals_of(made)};
     serrate::jagged_list_index(exec, made, view<std::int64_t>(exec, in["out"]));
@@ -107,7 +104,14 @@ void spoil_entries(Call& call, Random& random) {
   } else {
     bits[i - 1] = bits[i] + 1;
   }
-  if (reference::offsets(integers_of(entries.array))) throw std::logic_error("the reference takes the spoiled entries");
+  // The largest uint32 is a good entry, unless a smaller one follows.
+  if (call.type == Type::u32 && !entries.array.bits.empty() && entries.array.bits.back() == all_bits(call.type)) {
+    entries.array = vector_of(call.type, {UINT32_MAX, 0});
+    entries.layout = {};
+  }
+  Array as_int64 = entries.array;
+  if (call.type == Type::u64) as_int64.type = Type::i64;
+  if (reference::offsets(integers_of(as_int64))) throw std::logic_error("the reference takes the spoiled entries");
 }
 
 Call constructor_call(const Case& c) {
@@ -152,6 +156,60 @@ Call slice_call(const Case& c) {
   return c.basics.laid_out(std::move(call));
 }
 
+Call rebased_call(const Case& c) {
+  const Jagged jagged = jagged_of(c);
+  Call call = c.basics.start("rebased");
+  jagged.add_offsets(call);
+  call.run = untyped([](const auto& exec, Arguments& in) { in.returned = {entries_of(exec, offsets(exec, in["lists"]).rebased(exec))}; });
+  call.expected_returned = {{"entries_of(exec, lists.rebased(exec))", reference::rebased(jagged.entries)}};
+  return c.basics.laid_out(std::move(call));
+}
+
+void set_uniform(Call& call, std::int64_t count, std::int64_t length) {
+  call.run = untyped([=](const auto& exec, Arguments& in) { in.returned = {entries_of(exec, serrate::Offsets::uniform(exec, count, length))}; });
+  call.source = "const auto lists = serrate::Offsets::uniform(exec, " + std::to_string(count) + ", " + std::to_string(length) + ");";
+}
+
+Call uniform_call(const LengthsCase& c) {
+  const std::int64_t length = c.basics.values.at("length", 0).below(c.are_long ? std::int64_t{1} << 40 : 3);
+  Call call = c.basics.start("uniform");
+  set_uniform(call, c.lists, length);
+  call.expected_returned = {{"entries_of(exec, lists)", reference::uniform(c.lists, length)}};
+  for (const auto& bad : {Integers{-1, length}, Integers{c.lists, -1}, Integers{2, INT64_MAX}, Integers{INT64_MAX, 0}})
+    call.faults.emplace_back([=](Call& spoiled, Random&) { set_uniform(spoiled, bad[0], bad[1]); });
+  return call;
+}
+
+Call from_runs_call(const LengthsCase& c) {
+  Call call = c.basics.start("from_runs");
+  const Values& values = c.basics.values;
+  // Keys that differ only in their top bit too.
+  Array keys = values.keys(call.type, c.lists, 3);
+  for (Bits& key : keys.bits) key = key == 1 && c.are_long ? all_bits(call.type) / 2 + 1 : key;
+  call.add("keys", keys, Role::choice);
+  call.run = for_types<IntegerTypes>([]<class T>(const auto& exec, T, Arguments& in) {
+    in.returned = {entries_of(exec, serrate::Offsets::from_runs(exec, view<T>(exec, in["keys"])))};
+  });
+  call.source = "const auto lists = serrate::Offsets::from_runs(exec, keys);";
+  call.expected_returned = {{"entries_of(exec, lists)", reference::from_runs(keys.bits)}};
+  call.faults = {[](Call& spoiled, Random& random) { reshape(spoiled.argument("keys"), Shape(2 * random.below(2), 1)); }};
+  return c.basics.laid_out(std::move(call));
+}
+
+Call lengths_call(const Case& c) {
+  const Jagged jagged(c.lists, {}, c.basics.budget);
+  Call call = c.basics.start("jagged_lengths");
+  jagged.add_offsets(call);
+  call.add_output({call.type, {jagged.lists}});
+  call.run = for_types<OffsetTypes>([]<class T>(const auto& exec, T, Arguments& in) {
+    serrate::jagged_lengths(exec, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+  });
+  call.set_source();
+  call.expect = [lists = jagged.entries](const Call&, const Array& out) { return Expected{.array = vector_of(out.type, reference::jagged_lengths(lists))}; };
+  call.faults = {wrong_shape("out")};
+  return c.basics.laid_out(std::move(call));
+}
+
 void set_parts(Call& call, std::int64_t parts) {
   call.run = untyped([parts](const auto& exec, Arguments& in) {
     in.returned = {fields_of(serrate::jagged_partition(exec, offsets(exec, in["lists"]), parts))};
@@ -174,7 +232,7 @@ Call partition_call(const Case& c) {
 }
 
 Op op_of(const std::string& name, Call (*call_of)(const Case&), int share, bool refuses = true) {
-  Op op{.name = name, .types = Indices::list(), .share = share};
+  Op op{.name = name, .types = OffsetTypes::list(), .share = share};
   op.add_agrees(calls_from(cases(), call_of));
   if (refuses) op.add_refuses(calls_from(cases(), call_of));
   return op;
@@ -188,7 +246,15 @@ std::vector<Op> ops() {
     c.lists += 2;
     return from_lengths_call(c);
   }));
-  return {op_of("Offsets", constructor_call, 2), from_lengths, op_of("trusted", trusted_call, 16, false),
+  Op uniform{.name = "uniform", .types = {Type::i64}, .share = 16};
+  Op from_runs{.name = "from_runs", .types = IntegerTypes::list(), .share = 4};
+  for (const auto& [op, call_of] : {std::pair(&uniform, &uniform_call), std::pair(&from_runs, &from_runs_call)}) {
+    op->add_agrees(calls_from(lengths_cases(op->types), call_of));
+    op->add_refuses(calls_from(lengths_cases(op->types), call_of));
+  }
+  Op lengths{.name = "jagged_lengths", .types = OffsetTypes::list(), .share = 8};
+  lengths.add_common_laws(calls_from(cases(), lengths_call));
+  return {uniform, from_runs, lengths, op_of("rebased", rebased_call, 16, false), op_of("Offsets", constructor_call, 2), from_lengths, op_of("trusted", trusted_call, 16, false),
           op_of("slice", slice_call, 8), op_of("jagged_partition", partition_call, 8)};
 }
 

@@ -134,7 +134,7 @@ void add_faults(Call& call, const std::string& jagged, const std::vector<std::st
 }
 
 Call with_levels(const Case& c, const Nested& nested, const std::string& op) {
-  Call call = c.basics.start(op);
+  Call call = c.basics.start_moving(op);  // no arithmetic takes uint64
   for (std::size_t level = 0; level < nested.levels.size(); ++level)
     nested.levels[level].add_offsets(call, level_name(level));
   return call;
@@ -151,7 +151,7 @@ Call dense_to_jagged_call(const Case& c, const Nested& nested) {
   Call call = with_levels(c, nested, "dense_to_jagged");
   call.add("dense", c.basics.values.array("dense", call.type, nested.dense));
   call.add_output({call.type, nested.values});
-  call.run = for_types<AnyType>([options]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Movable>([options]<class T>(const auto& exec, T, Arguments& in) {
     serrate::dense_to_jagged(exec, view<T>(exec, in["dense"]), levels_of(exec, in), view<T>(exec, in["out"]), options);
   });
   set_source(call, "serrate::dense_to_jagged(exec, dense, lists, out, " + source_of(options) + ");");
@@ -169,7 +169,7 @@ Call jagged_to_dense_call(const Case& c, const Nested& nested) {
   call.add("values", c.basics.values.array("values", call.type, nested.values));
   call.add_scalar("pad", c.basics.values.mixed("pad", call.type, {}));
   call.add_output({call.type, nested.dense});
-  call.run = for_types<AnyType>([options]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Movable>([options]<class T>(const auto& exec, T, Arguments& in) {
     serrate::jagged_to_dense(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["out"]),
                              scalar_of<T>(in, "pad"), options);
   });

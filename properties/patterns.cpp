@@ -1,47 +1,237 @@
-// The ops that run the user's own code.
+// The ops that run the user's own code. On the portable path they run in teams, whose size is the schedule's chunks.
 
 #include "reference/patterns.hpp"
 
+#include <algorithm>
+
 #include "properties/common/family.hpp"
+#include "reference/scan.hpp"
+#include "reference/selection.hpp"
+#include "testing/functors.hpp"
 
 namespace properties::user_code {
 namespace {
 
+enum class Over : std::uint8_t { elements, pairs, triples, quadruples, cross };
+
+const std::vector<std::string> kForms = {"over elements", "over pairs", "over triples", "over quadruples", "over a cross"};
+
 struct Case {
   Basics basics;
   Lists lists;
+  Over over = Over::elements;
+  int spare_words = 0;  // of the value over elements; its size sets that of a team's tile
 };
 
-Gen<Case> cases() {
-  return build<Case>(set(&Case::basics, basics({Type::i64}, any_values())), set(&Case::lists, lists()));
+Gen<Case> cases(Type type) {
+  using enum Over;
+  return build<Case>(set(&Case::basics, basics({type}, values_to_fold())), set(&Case::lists, lists()),
+                     set(&Case::over, one_of<Over>({elements, elements, elements, pairs, triples, quadruples, cross})),
+                     set(&Case::spare_words, one_of<int>({0, 0, 1, 15})));
 }
 
-// Each row of the output counts its visits, and sums up the lists and the positions that they were given.
-Call for_each_call(const Case& c) {
-  Call call = c.basics.start("jagged_for_each");
-  const Jagged jagged(c.lists, {3}, 3 * c.basics.budget);
-  jagged.add_offsets(call);
-  call.add_output(filled(Type::i64, jagged.per_row()));
-  call.run = untyped([](const auto& exec, Arguments& in) {
-    serrate::jagged_for_each(exec, offsets(exec, in["lists"]), count_visits(view<std::int64_t**>(exec, in["out"])));
-  });
-  call.source = "serrate::jagged_for_each(exec, lists, count_visits(out));";
-  call.expect = [lists = jagged.entries](const Call&, const Array& before) {
-    Array out = before;
-    reference::jagged_for_each(lists, [&](Integer list, Integer position, Integer row) {
-      out.bits[3 * row] += 1;
-      out.bits[3 * row + 1] += list;
-      out.bits[3 * row + 2] += position;
-    });
-    return Expected{.array = out};
-  };
+// Adds the lists, short enough that they have no more tuples than a few budgets. Returns those.
+reference::Tuples add_tuples(Call& call, Case c) {
+  const auto form = static_cast<std::size_t>(c.over);
+  call.form = kForms[form];
+  if (c.over != Over::elements) {
+    constexpr std::int64_t kUsualLength[] = {0, 12, 8, 7, 8}, kExtraLength[] = {0, 100, 30, 16, 60};
+    for (std::int64_t& length : c.lists.lengths) length %= kUsualLength[form];
+    c.lists.extra_rows %= kExtraLength[form];
+  }
+  const Jagged a(c.lists, {}, c.basics.budget);
+  a.add_offsets(call);
+  if (c.over == Over::elements) return reference::elements(a.entries);
+  if (c.over != Over::cross) return reference::combinations(a.entries, static_cast<int>(form) + 1);
+  const Jagged b = a.second(c.lists);
+  b.add_offsets(call, "others");
+  return reference::cross(a.entries, b.entries);
+}
+
+// Lists that a cross cannot pair up, or with more tuples than can be counted.
+void spoil_tuples(Call& call, Random& random) {
+  if (call.has("others") && random.below(2) == 0) return reshape(call.argument("others"), {call["others"].shape[0] + 1});
+  for (Argument& input : call.inputs) {
+    input.array = vector_of(Type::i64, {0, std::int64_t{1} << (call.form == kForms[0] ? 62 : 31)});
+    input.layout = {};
+  }
+}
+
+template <class Exec, class F>
+void with_tuples(const Exec& exec, const Arguments& in, Over over, const F& f) {
+  const serrate::Offsets lists = offsets(exec, in["lists"]);
+  switch (over) {
+  case Over::elements: return f(lists);
+  case Over::pairs: return f(serrate::combinations<2>(lists));
+  case Over::triples: return f(serrate::combinations<3>(lists));
+  case Over::quadruples: return f(serrate::combinations<4>(lists));
+  case Over::cross: return f(serrate::cross(lists, offsets(exec, in["others"])));
+  }
+}
+
+std::string source_of(Over over) {
+  if (over == Over::elements) return "lists";
+  if (over == Over::cross) return "serrate::cross(lists, others)";
+  return "serrate::combinations<" + std::to_string(static_cast<int>(over) + 1) + ">(lists)";
+}
+
+// Calls f with the reducer.
+template <class F>
+void with_composing(int spare_words, const F& f) {
+  if (spare_words == 0) return f(Composing<0>());
+  if (spare_words == 1) return f(Composing<1>());
+  f(Composing<15>());
+}
+
+Bits bits_of_tuple(Integer list, const reference::Tuple& at) {
+  if (at.size() == 2) return mixed_bits(list, at[0], at[1]);
+  return at.size() == 3 ? mixed_bits(list, at[0], at[1], at[2]) : mixed_bits(list, at[0], at[1], at[2], at[3]);
+}
+
+using Map = Composing<0>::value_type;
+constexpr Map kIdentity = {{1, 0}};
+
+// The output starts as zeros, and the functors add to it.
+Call with_result(Call call, const Case& c, const Array& result) {
+  call.add_output(filled(Type::i64, result.shape));
+  call.out->has_fixed_rank = true;
+  call.expect = [result](const Call&, const Array&) { return Expected{.array = result}; };
+  call.faults = {spoil_tuples};
   return c.basics.laid_out(std::move(call));
 }
 
+Call for_each_call(const Case& c) {
+  Call call = c.basics.start("jagged_for_each");
+  const reference::Tuples tuples = add_tuples(call, c);
+  call.run = untyped([over = c.over](const auto& exec, Arguments& in) {
+    with_tuples(exec, in, over, [&](const auto& visited) {
+      serrate::jagged_for_each(exec, visited, CountVisits{view<std::int64_t**>(exec, in["out"])});
+    });
+  });
+  call.source = "serrate::jagged_for_each(exec, " + source_of(c.over) + ", CountVisits{out});";
+  Array result = filled(Type::i64, {std::ssize(tuples), 2});
+  for (Integer list = 0; list < std::ssize(tuples); ++list) {
+    result.bits[2 * list] = tuples[list].size();
+    for (const reference::Tuple& at : tuples[list]) result.bits[2 * list + 1] += bits_of_tuple(list, at);
+  }
+  return with_result(std::move(call), c, result);
+}
+
+Call reduce_call(Case c) {
+  if (c.over != Over::elements) c.spare_words = 0;
+  Call call = c.basics.start("jagged_reduce");
+  const reference::Tuples tuples = add_tuples(call, c);
+  call.run = untyped([over = c.over, spare_words = c.spare_words](const auto& exec, Arguments& in) {
+    const auto out = view<std::int64_t**>(exec, in["out"]);
+    const auto reduce = [&]<class Reducer>(Reducer, const auto& visited) {
+      serrate::jagged_reduce<Reducer>(exec, visited, ComposeTuples{out}, RecordMap{out});
+    };
+    if (over == Over::elements) return with_composing(spare_words, [&](auto reducer) { reduce(reducer, offsets(exec, in["lists"])); });
+    with_tuples(exec, in, over, [&](const auto& visited) { reduce(Composing<0>(), visited); });
+  });
+  call.source = "serrate::jagged_reduce<Composing<" + std::to_string(c.spare_words) + ">>(exec, " + source_of(c.over) +
+                ", ComposeTuples{out}, RecordMap{out});";
+  const auto compose = [](Integer list, const reference::Tuple& at, Map& map) { Composing<0>::add(map, bits_of_tuple(list, at)); };
+  Array result{Type::i64, {std::ssize(tuples), 4}};
+  for (std::size_t list = 0; const Map& map : reference::jagged_reduce(tuples, kIdentity, compose))
+    result.bits.insert(result.bits.end(), {tuples[list++].size(), 1, map.words[0], map.words[1]});
+  return with_result(std::move(call), c, result);
+}
+
+Call scan_call(Case c) {
+  c.over = Over::elements;
+  Call call = c.basics.start("jagged_scan");
+  add_tuples(call, c);
+  call.run = untyped([spare_words = c.spare_words](const auto& exec, Arguments& in) {
+    with_composing(spare_words, [&]<class Reducer>(Reducer) {
+      serrate::jagged_scan<Reducer>(exec, offsets(exec, in["lists"]), ScanMaps{view<std::int64_t**>(exec, in["out"])});
+    });
+  });
+  call.source = "serrate::jagged_scan<Composing<" + std::to_string(c.spare_words) + ">>(exec, lists, ScanMaps{out});";
+  const Integers lists = integers_of(call["lists"]);
+  Array result = filled(Type::i64, {lists.back(), 4});
+  reference::jagged_scan(lists, kIdentity, [&](Integer list, Integer position, Integer row, Map& map) {
+    std::ranges::copy(std::array<Bits, 4>{0, 1, map.words[0], map.words[1]}, result.bits.begin() + 4 * row);
+    Composing<0>::add(map, mixed_bits(list, position, row));
+  });
+  return with_result(std::move(call), c, result);
+}
+
+// A sum of floats, which shows the order of the joins in its last bits.
+Call sum_call(const Case& c, bool scans) {
+  Call call = c.basics.start(scans ? "jagged_scan" : "jagged_reduce");
+  const Jagged jagged(c.lists, {}, c.basics.budget);
+  Argument& values = call.add("values", c.basics.values.array("values", Type::f32, jagged.per_row()));
+  values.is_unseen = true;  // the library cannot know what the functor reads
+  jagged.add_offsets(call);
+  call.add_output({Type::f32, scans ? jagged.per_row() : jagged.per_list()});
+  call.run = untyped([scans](const auto& exec, Arguments& in) {
+    const auto terms = view<float>(exec, in["values"]);
+    const auto out = view<float>(exec, in["out"]);
+    if (scans) return serrate::jagged_scan<Kokkos::Sum<float>>(exec, offsets(exec, in["lists"]), AddUpValues{terms, out});
+    serrate::jagged_reduce(exec, offsets(exec, in["lists"]), AddValues{terms}, out);
+  });
+  call.source = scans ? "serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists, AddUpValues{values, out});"
+                      : "serrate::jagged_reduce(exec, lists, AddValues{values}, out);";
+  call.expect = [scans, lists = jagged.entries](const Call& made, const Array& out) {
+    const auto sums = [&](const Tensor<Real>& terms) { return scans ? reference::jagged_cumsum(terms, lists) : reference::jagged_sum(terms, lists); };
+    const Tensor<Real> magnitudes = sums(magnitudes_of(made["values"]));
+    const auto longest = static_cast<Real>(reference::trusted(lists).max_length);
+    const Expected all = within(out.type, sums(reals(made["values"])), [&](std::size_t i) {
+      return Terms{Precision(out.type), longest, magnitudes.data()[i]}.slack_of_dot();
+    });
+    return scans ? in_lists(out, lists, all) : all;
+  };
+  call.faults = {wrong_shape("out")};
+  return c.basics.laid_out(std::move(call));
+}
+
+Call filter_call(const Case& c) {
+  Call call = c.basics.start("filter_by_a_test");
+  const Jagged jagged(c.lists, {}, c.basics.budget);
+  jagged.add_offsets(call);
+  call.add("mask", c.basics.values.mask("mask", Type::boolean, {jagged.rows}), Role::choice);
+  const reference::Plan plan = reference::jagged_filter(jagged.entries, mask(call["mask"]));
+  call.add_output({Type::i64, {plan.offsets.back()}});
+  call.run = untyped([](const auto& exec, Arguments& in) {
+    const serrate::Offsets lists = offsets(exec, in["lists"]);
+    const serrate::Plan kept = serrate::jagged_filter(exec, lists, IsMarked{view<bool>(exec, in["mask"]), lists.ranges()});
+    kept.rows(exec, view<std::int64_t>(exec, in["out"]));
+    in.returned = {entries_of(exec, kept.offsets())};
+  });
+  call.source = "const auto plan = serrate::jagged_filter(exec, lists, IsMarked{mask, lists.ranges()});\nplan.rows(exec, out);";
+  call.expect = [plan](const Call&, const Array& out) { return computed(out.type, reference::rows(plan)); };
+  call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
+  call.most_scratch = 8 * plan.offsets.back() + 16 * jagged.lists;
+  return c.basics.laid_out(std::move(call));
+}
+
+Op op_of(const std::string& name, const Gen<Call>& calls, const std::vector<std::string>& forms) {
+  Op op{.name = name, .types = {Type::i64}, .share = 4, .forms = forms};
+  op.add_agrees(calls);
+  op.add_refuses(calls);
+  return op;
+}
+
+// Returns the calls. They state no scratch, so a pattern may keep nothing per element.
+Gen<Call> add_sums(Op& op, bool scans) {
+  Gen<Call> sums = calls_from(cases(Type::f32), [=](const Case& c) { return sum_call(c, scans); });
+  op.add("agrees_on_floats", sums);
+  op.add_ignores_threads(sums);
+  op.add_bounds_scratch(sums);
+  return sums;
+}
+
 std::vector<Op> ops() {
-  Op for_each{.name = "jagged_for_each", .types = {Type::i64}, .share = 4};
-  for_each.add_agrees(calls_from(cases(), for_each_call));
-  return {for_each};
+  const auto drawn = cases(Type::i64);
+  Op reduce = op_of("jagged_reduce", calls_from(drawn, reduce_call), kForms);
+  reduce.add_checks_output(add_sums(reduce, false));
+  Op scan = op_of("jagged_scan", calls_from(drawn, scan_call), {});
+  add_sums(scan, true);
+  Op filter{.name = "filter_by_a_test", .types = {Type::i64}, .share = 4};
+  filter.add_agrees(calls_from(drawn, filter_call));
+  filter.add_bounds_scratch(calls_from(drawn, filter_call));
+  return {op_of("jagged_for_each", calls_from(drawn, for_each_call), kForms), reduce, scan, filter};
 }
 
 }  // namespace

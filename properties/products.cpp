@@ -31,7 +31,7 @@ struct Case {
 };
 
 Gen<Case> cases() {
-  const auto lookups = build<Lookup>(set(&Lookup::table_rows, between(1, 20)), set(&Lookup::index_type, index_types()),
+  const auto lookups = build<Lookup>(set(&Lookup::table_rows, between(1, 20)), set(&Lookup::index_type, integer_types()),
                                      set(&Lookup::bounds, bounds()));
   return build<Case>(set(&Case::basics, basics(Floating::list(), values_to_fold())), set(&Case::lists, lists()),
                      set(&Case::columns, columns()), set(&Case::matrix, shapes_of_rank(2)), set(&Case::lookup, lookups),
@@ -51,10 +51,14 @@ void add_weights(Call& call, const Case& c, const Jagged& jagged) {
 void add_lookup(Call& call, const Case& c, const Jagged& jagged) {
   const auto& [rows, index_type, bounds] = c.lookup;
   add_factors(call, c, "table", with_rows(rows, jagged.columns));
-  call.add("indices", c.basics.values.indices(index_type, {jagged.rows}, rows, bounds), Role::choice);
+  call.add("indices", c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds), Role::choice);
   const Integers& entries = jagged.entries;
   if (bounds == Bounds::check && entries.back() > entries.front())
     call.faults.insert(call.faults.end(), 8, index_outside("indices", rows, entries.front(), entries.back()));
+}
+
+reference::Indices table_rows(const Call& call, Bounds bounds) {
+  return indices(as_signed(call["indices"], call["table"].shape[0], bounds));
 }
 
 Call finished(Call call, const Case& c, const Shape& out, const std::string& options = "") {
@@ -134,7 +138,7 @@ Call bag_call(const Case& c) {
   call.run =
       with_lists_and_output([options]<class T>(const auto& exec, T, Arguments& in, const auto& lists, const auto& out) {
         const auto table = view<T>(exec, in["table"]);
-        with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+        with_indices<T>(exec, in["indices"], [&](const auto& indices) {
           if (in.call.has("weights")) {
             with_same_or_float<T>(exec, in["weights"], [&](const auto& weights) {
               serrate::embedding_bag(exec, table, indices, lists, weights, out, options);
@@ -146,7 +150,7 @@ Call bag_call(const Case& c) {
       });
   const auto definition = [options](const Call& made, const Integers& lists, Read read) {
     const reference::Bag bag{.mean = options.mean, .bounds = for_reference(options.bounds)};
-    const reference::Indices rows = indices(made["indices"]);
+    const reference::Indices rows = table_rows(made, options.bounds);
     if (!made.has("weights")) return reference::embedding_bag(read(made["table"]), rows, lists, bag);
     return reference::embedding_bag(read(made["table"]), rows, lists, read(made["weights"]), bag);
   };
@@ -196,13 +200,13 @@ Call embedding_dot_call(const Case& c) {
   add_factors(call, c, "vectors", product.jagged.per_list());
   call.run =
       with_lists_and_output([bounds]<class T>(const auto& exec, T, Arguments& in, const auto& lists, const auto& out) {
-        with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+        with_indices<T>(exec, in["indices"], [&](const auto& indices) {
           serrate::embedding_dot(exec, view<T>(exec, in["table"]), indices, lists, view<T>(exec, in["vectors"]), out,
                                  bounds);
         });
       });
   const auto definition = [bounds](const Call& made, const Integers& lists, Read read) {
-    return reference::embedding_dot(read(made["table"]), indices(made["indices"]), lists, read(made["vectors"]),
+    return reference::embedding_dot(read(made["table"]), table_rows(made, bounds), lists, read(made["vectors"]),
                                     for_reference(bounds));
   };
   call.expect = per_row(definition, product.inner());

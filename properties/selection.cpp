@@ -9,7 +9,9 @@
 namespace properties::selection {
 namespace {
 
-enum class Maker : std::uint8_t { filter, select, window, head, tail, top_k };
+enum class Maker : std::uint8_t { filter, select, window, head, tail, top_k, unique };
+
+bool sorts(Maker maker) { return maker == Maker::top_k || maker == Maker::unique; }
 
 // What a plan is made from, beside the lists.
 struct Choice {
@@ -37,7 +39,7 @@ Gen<Case> cases(const std::vector<Type>& types, const Gen<Values>& values, const
   const auto choices = build<Choice>(
       set(&Choice::maker, one_of(makers)), set(&Choice::by_mask, once_in(3)), set(&Choice::start_per_list, once_in(2)),
       set(&Choice::least, once_in(2)), set(&Choice::length, lengths), set(&Choice::percent, between(0, 200)),
-      set(&Choice::bounds, bounds()), set(&Choice::mask_type, mask_types()), set(&Choice::index_type, index_types()));
+      set(&Choice::bounds, bounds()), set(&Choice::mask_type, mask_types()), set(&Choice::index_type, integer_types()));
   return build<Case>(set(&Case::basics, basics(types, values)), set(&Case::lists, lists()),
                      set(&Case::columns, columns()), set(&Case::choice, choices),
                      set(&Case::spare_rows, one_of<std::int64_t>({0, 0, 0, 0, 1, 2})));
@@ -57,7 +59,8 @@ void add_choice(Call& call, const Case& c, const Jagged& jagged) {
     // Few where one list is long, as each might choose that one.
     const std::int64_t per_hundred = c.lists.extra_rows > 0 ? std::min<std::int64_t>(jagged.lists, 2) : jagged.lists;
     const std::int64_t chosen = (per_hundred * choice.percent + 50) / 100;
-    call.add("indices", values.indices(choice.index_type, {chosen}, jagged.lists, choice.bounds), Role::choice);
+    const Type type = choice.index_type == Type::u8 ? Type::u16 : choice.index_type;  // uint8 would be a mask
+    call.add("indices", values.indices(type, {chosen}, jagged.lists, choice.bounds), Role::choice);
     if (choice.bounds == Bounds::check && chosen > 0)
       call.faults.insert(call.faults.end(), 6, index_outside("indices", jagged.lists, 0, chosen));
   } else if (choice.maker == Maker::window && choice.start_per_list) {
@@ -66,7 +69,7 @@ void add_choice(Call& call, const Case& c, const Jagged& jagged) {
   } else if (choice.maker == Maker::window) {
     call.add_scalar("start", values.mixed("start", Type::i64, {}, {-12, 12}), Role::choice);
   }
-  if (call.inputs.size() > before) call.inputs.back().makes_plan = true;
+  if (call.inputs.size() > before) call.inputs.back().is_unseen = true;
 }
 
 template <class Exec>
@@ -81,12 +84,12 @@ serrate::Plan plan_by_library(const Exec& exec, const Arguments& in, const Choic
     if (choice.by_mask) {
       with_view(Masks{}, exec, in["mask"], [&](const auto& mask) { plan = serrate::jagged_select(exec, lists, mask); });
     } else {
-      with_view(Indices{}, exec, in["indices"],
+      with_view(IntegerTypes{}, exec, in["indices"],
                 [&](const auto& indices) { plan = serrate::jagged_select(exec, lists, indices, choice.bounds); });
     }
     break;
   case Maker::window:
-    with_type(Indices{}, in.call["start"].type, [&]<class Index>(Index) {
+    with_type(IntegerTypes{}, in.call["start"].type, [&]<class Index>(Index) {
       with_operand<Index>(exec, in, "start",
                           [&](const auto& start) { plan = serrate::jagged_window(exec, lists, start, choice.length); });
     });
@@ -94,9 +97,12 @@ serrate::Plan plan_by_library(const Exec& exec, const Arguments& in, const Choic
   case Maker::head: return serrate::jagged_head(exec, lists, choice.length);
   case Maker::tail: return serrate::jagged_tail(exec, lists, choice.length);
   case Maker::top_k:
-    with_view(Arithmetic{}, exec, in["values"], [&](const auto& values) {
+    with_view(Sortable{}, exec, in["values"], [&](const auto& values) {
       plan = serrate::jagged_top_k(exec, values, lists, choice.length, {.largest = !choice.least});
     });
+    break;
+  case Maker::unique:
+    with_view(Sortable{}, exec, in["values"], [&](const auto& values) { plan = serrate::jagged_unique(exec, values, lists); });
     break;
   }
   return *plan;
@@ -108,10 +114,11 @@ reference::Plan plan_by_reference(const Call& call, const Choice& choice) {
   case Maker::filter: return reference::jagged_filter(lists, mask(call["mask"]));
   case Maker::select:
     if (choice.by_mask) return reference::jagged_select(lists, mask(call["mask"]));
-    return reference::jagged_select(lists, indices(call["indices"]), for_reference(choice.bounds));
-  case Maker::window: return reference::jagged_window(lists, indices(call["start"]), choice.length);
+    return reference::jagged_select(lists, indices(as_signed(call["indices"], reference::list_count(lists), choice.bounds)), for_reference(choice.bounds));
+  case Maker::window: return reference::jagged_window(lists, indices(as_signed(call["start"], INT64_MAX, Bounds::clip)), choice.length);
   case Maker::head: return reference::jagged_head(lists, choice.length);
   case Maker::tail: return reference::jagged_tail(lists, choice.length);
+  case Maker::unique: return reference::jagged_unique(reals(call["values"]), lists);
   case Maker::top_k: break;
   }
   return reference::jagged_top_k(reals(call["values"]), lists, choice.length, !choice.least);
@@ -127,6 +134,7 @@ std::string plan_source(const Choice& choice) {
   case Maker::window: return "jagged_window(exec, lists, start, " + length + ")";
   case Maker::head: return "jagged_head(exec, lists, " + length + ")";
   case Maker::tail: return "jagged_tail(exec, lists, " + length + ")";
+  case Maker::unique: return "jagged_unique(exec, values, lists)";
   case Maker::top_k: break;
   }
   return "jagged_top_k(exec, values, lists, " + length + ", {.largest = " + source_of(!choice.least) + "})";
@@ -144,7 +152,7 @@ void set_choice(Call& call, const Choice& choice, bool adds) {
     if (adds) {
       with_type(Arithmetic{}, in.call.type, add);
     } else {
-      with_type(AnyType{}, in.call.type, apply);
+      with_type(Movable{}, in.call.type, apply);
     }
     in.returned = {entries_of(exec, plan.offsets())};
   });
@@ -162,6 +170,7 @@ std::int64_t most_memory(const Call& call, const Choice& choice, const Integers&
     const bool keeps_few = choice.length <= 256 && 16 * kept < elements;
     return plan + (keeps_few ? elements + 8 * std::ssize(lists) + 512 * kept : 32 * elements);
   }
+  if (choice.maker == Maker::unique) return plan + 49 * elements + 16 * std::ssize(lists);
   // Each row that is added has an index.
   return plan + usual_scratch(call) + (adds ? 25 * kept : 0);
 }
@@ -169,13 +178,13 @@ std::int64_t most_memory(const Call& call, const Choice& choice, const Integers&
 // Makes a plan and applies it or, if it `adds`, its inverse.
 Call plan_call(const std::string& op, const Case& c, bool adds) {
   const Choice choice = c.choice;
-  Call call = c.basics.start(op);
+  Call call = sorts(choice.maker) ? c.basics.start(op) : c.basics.start_moving(op);
   if (op == "jagged_select") call.form = choice.by_mask ? "by a mask" : "by indices";
-  const Jagged jagged(c.lists, choice.maker == Maker::top_k ? Shape{} : c.columns.within(c.basics.budget),
+  const Jagged jagged(c.lists, sorts(choice.maker) ? Shape{} : c.columns.within(c.basics.budget),
                       c.basics.budget);
   call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
   jagged.add_offsets(call);
-  call.inputs.back().makes_plan = true;
+  call.inputs.back().is_unseen = true;
   add_choice(call, c, jagged);
 
   const Integers new_lists = plan_by_reference(call, choice).offsets;
@@ -197,7 +206,7 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
   add_list_faults(call);
   if (new_lists.back() > 0)
     call.faults.insert(call.faults.end(), 2, with_rows_of(adds ? "values" : "out", new_lists.back() - 1));
-  if (choice.maker != Maker::filter && choice.maker != Maker::select) {
+  if (choice.maker != Maker::filter && choice.maker != Maker::select && choice.maker != Maker::unique) {
     call.faults.emplace_back([negative = choice, adds](Call& spoiled, Random&) mutable {
       negative.length = -1;
       set_choice(spoiled, negative, adds);
@@ -206,13 +215,37 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
   return c.basics.laid_out(std::move(call));
 }
 
+Call rows_call(const Case& c) {
+  Call call = c.basics.start("rows");
+  const Jagged jagged(c.lists, {}, c.basics.budget);
+  jagged.add_offsets(call);
+  call.inputs.back().is_unseen = true;
+  add_choice(call, c, jagged);
+  const reference::Plan plan = plan_by_reference(call, c.choice);
+  call.add_output({call.type, {plan.offsets.back() + c.spare_rows}});
+  call.run = for_types<OffsetTypes>([choice = c.choice]<class T>(const auto& exec, T, Arguments& in) {
+    plan_by_library(exec, in, choice).rows(exec, view<T>(exec, in["out"]));
+  });
+  call.source = "serrate::" + plan_source(c.choice) + ".rows(exec, out);";
+  call.expect = [plan](const Call&, const Array& out) { return in_lists(out, plan.offsets, computed(out.type, reference::rows(plan))); };
+  call.faults.emplace_back([](Call& spoiled, Random&) { reshape(*spoiled.out, {spoiled["out"].shape[0], 1}); });
+  if (plan.offsets.back() > 0) call.faults.push_back(with_rows_of("out", plan.offsets.back() - 1));
+  return c.basics.laid_out(std::move(call));
+}
+
+Op rows_op() {
+  Op op{.name = "rows", .types = OffsetTypes::list(), .share = 8};
+  op.add_common_laws(calls_from(cases(op.types, any_values(), {Maker::filter, Maker::select, Maker::window}), rows_call));
+  return op;
+}
+
 // The second lists are one too many.
 void one_list_more(Call& call, Random& /*random*/) {
   reshape(call.argument("b_lists"), {call["b_lists"].shape[0] + 1});
 }
 
 Call concat_call(const Case& c) {
-  Call call = c.basics.start("jagged_concat");
+  Call call = c.basics.start_moving("jagged_concat");
   const Jagged a(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   const Jagged b = a.second(c.lists);
   const reference::Concatenation plan = reference::jagged_concat(a.entries, b.entries);
@@ -221,7 +254,7 @@ Call concat_call(const Case& c) {
   a.add_offsets(call, "a_lists");
   b.add_offsets(call, "b_lists");
   call.add_output({call.type, with_rows(plan.offsets.back() + c.spare_rows, a.columns)});
-  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
     const auto joined = serrate::jagged_concat(exec, offsets(exec, in["a_lists"]), offsets(exec, in["b_lists"]));
     serrate::jagged_apply(exec, joined, view<T>(exec, in["a"]), view<T>(exec, in["b"]), view<T>(exec, in["out"]));
     in.returned = {entries_of(exec, joined.offsets())};
@@ -269,8 +302,8 @@ Call pairs_call(Case c, bool crosses) {
 }
 
 Op plan_op(const std::string& name, const std::vector<Maker>& makers, int share, bool adds = false) {
-  const bool computes = adds || makers.front() == Maker::top_k;
-  Op op{.name = name, .types = computes ? Arithmetic::list() : AnyType::list(), .share = share};
+  const bool computes = adds || sorts(makers.front());
+  Op op{.name = name, .types = adds ? Arithmetic::list() : computes ? Sortable::list() : AnyType::list(), .share = share};
   if (name == "jagged_select") op.forms = {"by indices", "by a mask"};
   const auto drawn = cases(op.types, computes ? values_to_fold() : any_values(), makers);
   const auto calls = calls_from(drawn, [=](const Case& c) { return plan_call(name, c, adds); });
@@ -298,9 +331,11 @@ std::vector<Op> ops() {
           plan_op("jagged_head", {head}, 8),
           plan_op("jagged_tail", {tail}, 8),
           plan_op("jagged_top_k", {top_k}, 2),
+          plan_op("jagged_unique", {unique}, 4),
           plan_op("jagged_apply", {filter, select, window}, 8),
           plan_op("jagged_index_add", {filter, filter, select, select, window}, 2, true),
           concat,
+          rows_op(),
           pairs_op("jagged_pairs", false),
           pairs_op("jagged_cross", true)};
 }

@@ -17,7 +17,7 @@ struct Case {
 };
 
 Gen<Case> cases() {
-  return build<Case>(set(&Case::basics, basics(Arithmetic::list(), values_to_fold())), set(&Case::lists, lists()),
+  return build<Case>(set(&Case::basics, basics(Sortable::list(), values_to_fold())), set(&Case::lists, lists()),
                      set(&Case::descending, once_in(2)), set(&Case::position_type, index_types()));
 }
 
@@ -51,7 +51,7 @@ Expected expect_sorted(const Call& call, const Array& out, bool descending) {
 Call sort_call(const Case& c) {
   const serrate::SortOptions options{.descending = c.descending};
   Call call = call_of("jagged_sort", c, c.basics.type);
-  call.run = for_types<Arithmetic>([options]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Sortable>([options]<class T>(const auto& exec, T, Arguments& in) {
     serrate::jagged_sort(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), view<T>(exec, in["out"]),
                          options);
   });
@@ -62,7 +62,7 @@ Call sort_call(const Case& c) {
 Call argsort_call(const Case& c) {
   const serrate::SortOptions options{.descending = c.descending};
   Call call = call_of("jagged_argsort", c, c.position_type);
-  call.run = for_types<Arithmetic>([options]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<Sortable>([options]<class T>(const auto& exec, T, Arguments& in) {
     with_view(Indices{}, exec, in["out"], [&](const auto& out) {
       serrate::jagged_argsort(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), out, options);
     });
@@ -76,7 +76,7 @@ Call argsort_call(const Case& c) {
 }
 
 Op op_of(const std::string& name, Call (*make)(const Case&)) {
-  Op op{.name = name, .types = Arithmetic::list(), .share = 4};
+  Op op{.name = name, .types = Sortable::list(), .share = 4};
   const auto calls = calls_from(cases(), make);
   op.add_common_laws(calls);
   op.add_bounds_scratch(calls);

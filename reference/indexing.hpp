@@ -19,6 +19,11 @@ inline Integer bounded(Integer index, std::size_t extent, Bounds bounds) {
   return bounds == Bounds::clip ? std::clamp<Integer>(index, 0, n - 1) : (index % n + n) % n;
 }
 
+// An unsigned index never counts from the end.
+inline Integer bounded_unsigned(std::uint64_t index, std::size_t extent, Bounds bounds) {
+  return static_cast<Integer>(bounds == Bounds::clip ? std::min<std::uint64_t>(index, extent - 1) : index % extent);
+}
+
 // `at` with another coordinate on one axis.
 inline Extents moved(Extents at, std::size_t axis, Integer coordinate) {
   at[axis] = static_cast<std::size_t>(coordinate);
@@ -114,6 +119,14 @@ template <class T>
 Tensor<T> jagged_take(const Tensor<T>& values, const Offsets& lists, const Indices& indices, Like<T> fill = {}) {
   return jagged_take(values, lists, indices, from_lengths(std::vector<Integer>(indices.size(), 1)), fill);
 }
+
+// out[k] = the sum of the weights whose key is k, in their order
+template <class T>
+Tensor<T> bincount(const Indices& keys, const Tensor<T>& weights, Integer count) {
+  return index_add(weights, keys, full(Extents{static_cast<std::size_t>(count)}, T{0}));
+}
+
+inline Indices bincount(const Indices& keys, Integer count) { return bincount(keys, full(keys.shape(), Integer{1}), count); }
 
 REFERENCE_FOR(Pattern, take);
 REFERENCE_FOR(Pattern, take_along_axis);

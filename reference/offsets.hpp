@@ -44,6 +44,24 @@ inline Offsets from_lengths(const std::vector<Integer>& lengths) {
   return lists;
 }
 
+inline std::vector<Integer> jagged_lengths(const Offsets& lists) {
+  std::vector<Integer> lengths;
+  for (Integer list = 0; list < list_count(lists); ++list) lengths.push_back(length_of(lists, list));
+  return lengths;
+}
+
+inline Offsets uniform(Integer count, Integer length) { return from_lengths(std::vector<Integer>(count, length)); }
+
+inline Offsets rebased(const Offsets& lists) { return from_lengths(jagged_lengths(lists)); }
+
+inline Offsets from_runs(const std::vector<Pattern>& keys) {
+  Offsets lists = {0};
+  for (Integer end = 1; end <= std::ssize(keys); ++end) {
+    if (end == std::ssize(keys) || keys[end] != keys[end - 1]) lists.push_back(end);
+  }
+  return lists;
+}
+
 // Lists [first, last).
 inline Offsets slice(const Offsets& lists, Integer first, Integer last) {
   return {lists.begin() + first, lists.begin() + last + 1};

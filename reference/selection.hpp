@@ -89,6 +89,35 @@ Plan jagged_top_k(const Tensor<T>& values, const Offsets& lists, Integer k, bool
 }
 
 template <class T>
+Plan jagged_unique(const Tensor<T>& values, const Offsets& lists) {
+  const Indices order = jagged_argsort(values, lists);
+  Plan plan;
+  for (Integer list = 0; list < list_count(lists); ++list) {
+    Rows rows;
+    for (const Integer place : rows_in(lists, list)) {
+      const Integer row = lists[list] + order(place);
+      if (rows.empty() || sorts_before(values(rows.back()), values(row))) rows.push_back(row);
+    }
+    plan.add_list(rows);
+  }
+  return plan;
+}
+
+inline Plan jagged_transpose(const Offsets& lists, const Indices& entries, Integer count) {
+  std::vector<Rows> groups(count);
+  for (Integer row = lists.front(); row < lists.back(); ++row) groups[entries.flat(row)].push_back(row);
+  Plan plan;
+  for (const Rows& group : groups) plan.add_list(group);
+  return plan;
+}
+
+inline Plan group_by_key(const Indices& keys, Integer count) {
+  return jagged_transpose({0, static_cast<Integer>(keys.size())}, keys, count);
+}
+
+inline Indices rows(const Plan& plan) { return tensor_of(plan.rows); }
+
+template <class T>
 Tensor<T> jagged_apply(const Plan& plan, const Tensor<T>& values) {
   return take(values, tensor_of(plan.rows));
 }
@@ -154,6 +183,7 @@ inline Pairs jagged_cross(const Offsets& a, const Offsets& b) {
 }
 
 REFERENCE_FOR(Real, jagged_top_k);
+REFERENCE_FOR(Real, jagged_unique);
 REFERENCE_INSTANCE Tensor<Pattern> jagged_apply(const Plan&, const Tensor<Pattern>&);
 REFERENCE_INSTANCE Tensor<Pattern> jagged_apply(const Concatenation&, const Tensor<Pattern>&, const Tensor<Pattern>&);
 REFERENCE_FOR_ARITHMETIC(jagged_index_add);

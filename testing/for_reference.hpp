@@ -13,7 +13,8 @@ namespace testbed {
 
 inline reference::Bounds for_reference(serrate::Bounds bounds) {
   switch (bounds) {
-  case serrate::Bounds::check: break;
+  case serrate::Bounds::check:
+  case serrate::Bounds::trusted: break;
   case serrate::Bounds::wrap: return reference::Bounds::wrap;
   case serrate::Bounds::clip: return reference::Bounds::clip;
   }

@@ -18,6 +18,8 @@ namespace testbed {
 template <class Exec>
 serrate::Offsets offsets(const Exec& exec, const Region& entries) {
   if (entries.type == Type::i32) return {exec, view<std::int32_t*>(exec, entries)};
+  if (entries.type == Type::u32) return {exec, view<std::uint32_t*>(exec, entries)};
+  if (entries.type == Type::u64) return {exec, view<std::uint64_t*>(exec, entries)};
   return {exec, view<std::int64_t*>(exec, entries)};
 }
 
@@ -57,23 +59,6 @@ inline Integers fields_of(const std::vector<serrate::Part>& parts) {
   for (const serrate::Part& part : parts)
     fields.insert(fields.end(), {part.first_list, part.last_list, part.first_row, part.last_row});
   return fields;
-}
-
-// A functor for jagged_for_each. It adds 1, the list and the position to the three columns of the element's row.
-template <class View>
-struct CountVisits {
-  View visits;
-
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t list, std::int64_t position, std::int64_t row) const {
-    Kokkos::atomic_add(&visits(row, 0), std::int64_t{1});
-    Kokkos::atomic_add(&visits(row, 1), list);
-    Kokkos::atomic_add(&visits(row, 2), position);
-  }
-};
-
-template <class View>
-CountVisits<View> count_visits(const View& visits) {
-  return {visits};
 }
 
 }  // namespace testbed

@@ -11,6 +11,7 @@
 
 #include <serrate/serrate.hpp>
 
+#include "testing/functors.hpp"
 #include "testing/compare.hpp"
 #include "testing/lists.hpp"
 #include "testing/tuning.hpp"

@@ -18,6 +18,11 @@
 
 namespace testbed {
 
+// A user's struct. The ops that only move elements are given it in place of uint64, which they treat as they do int64.
+struct TwoWords {
+  std::uint32_t low, high;
+};
+
 template <class T>
 consteval Type find_type() {
   if (std::is_same_v<T, bool>) return Type::boolean;
@@ -28,7 +33,7 @@ consteval Type find_type() {
   if (std::is_same_v<T, std::int32_t>) return Type::i32;
   if (std::is_same_v<T, std::uint32_t>) return Type::u32;
   if (std::is_same_v<T, std::int64_t>) return Type::i64;
-  if (std::is_same_v<T, std::uint64_t>) return Type::u64;
+  if (std::is_same_v<T, std::uint64_t> || std::is_same_v<T, TwoWords>) return Type::u64;
   if (std::is_same_v<T, serrate::half>) return Type::f16;
   if (std::is_same_v<T, serrate::bfloat16>) return Type::bf16;
   if (std::is_same_v<T, float>) return Type::f32;
@@ -51,6 +56,14 @@ using Masks = Types<bool, std::uint8_t>;
 using Indices = Types<std::int64_t, std::int32_t>;
 using AnyType = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, bool, std::int8_t,
                       std::uint8_t, std::int16_t, std::uint16_t, std::uint32_t, std::uint64_t>;
+
+using Movable = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, bool, std::int8_t,
+                      std::uint8_t, std::int16_t, std::uint16_t, std::uint32_t, TwoWords>;
+using Sortable = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, std::int8_t,
+                       std::uint8_t, std::int16_t, std::uint16_t, std::uint32_t, std::uint64_t>;
+using OffsetTypes = Types<std::int64_t, std::int32_t, std::uint64_t, std::uint32_t>;
+using IntegerTypes = Types<std::int64_t, std::int32_t, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
+                           std::uint32_t, std::uint64_t>;
 
 // Calls f(T{}) with the one of the types that is `type`.
 template <class... T, class F>

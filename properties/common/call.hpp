@@ -35,7 +35,7 @@ struct Argument {
   Layout layout = {};
   bool is_scalar = false;       // a plain number, and not a View of rank 0
   bool has_fixed_rank = false;  // a View, and not a DynRankView
-  bool makes_plan = false;      // the call that writes the output never sees it
+  bool is_unseen = false;      // the call that writes the output never sees it
 };
 
 // Integers that a call must return, such as new offsets.
@@ -76,6 +76,7 @@ struct Call {
   Type type;              // the one of the op's types that the tally counts
   std::string form = {};  // which overload, where the op has several
   Schedule schedule = {};
+  bool moves_structs = false;  // its elements of uint64 are given as TwoWords
 
   std::vector<Argument> inputs = {};
   std::optional<Argument> out = {};          // it starts as poison, unless it has bits

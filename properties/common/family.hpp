@@ -53,6 +53,12 @@ void with_operand(const Exec& exec, const Arguments& arguments, const std::strin
   }
 }
 
+// Calls f with a View of indices of one of the types that Basics::index_type allows beside T.
+template <class T, class Exec, class F>
+void with_indices(const Exec& exec, const Region& region, const F& f) {
+  with_view(std::conditional_t<std::is_same_v<T, float>, IntegerTypes, Indices>{}, exec, region, f);
+}
+
 template <class T>
 inline constexpr bool kIsShortFloat = type_of<T> == Type::f16 || type_of<T> == Type::bf16;
 

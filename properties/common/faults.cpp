@@ -99,9 +99,20 @@ Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t f
     Array& indices = call.argument(name).array;
     const auto largest = static_cast<std::int64_t>(all_bits(indices.type) / 2);
     const std::int64_t above = random.below(4) == 0 ? largest : extent;
-    const std::int64_t index = random.below(2) == 0 ? above : -above - 1;
+    // In an unsigned type, the bits of -1 are a large number.
+    const std::int64_t below = is_unsigned(indices.type) && random.below(2) == 0 ? -1 : -above - 1;
+    const std::int64_t index = random.below(2) == 0 ? above : below;
     const auto place = static_cast<std::size_t>(first + random.below(last - first));
     indices.bits.at(place) = static_cast<Bits>(index) & all_bits(indices.type);
+  };
+}
+
+Fault key_outside(const std::string& name, std::int64_t count, std::int64_t first, std::int64_t last) {
+  return [=](Call& call, Random& random) {
+    Array& keys = call.argument(name).array;
+    const Bits top_bit = all_bits(keys.type) / 2 + 1;
+    const Bits outside[] = {static_cast<Bits>(count), all_bits(keys.type), top_bit};
+    keys.bits.at(static_cast<std::size_t>(first + random.below(last - first))) = outside[random.below(3)];
   };
 }
 

@@ -24,6 +24,9 @@ Fault no_broadcast(const std::string& name);
 // One of the elements [first, last) of the argument is no index of an axis of that extent.
 Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t first, std::int64_t last);
 
+// The same for a key, which may not be negative either. The count must be below 128.
+Fault key_outside(const std::string& name, std::int64_t count, std::int64_t first, std::int64_t last);
+
 // The next axis past either end of the shape.
 int axis_outside(const Shape& shape, Random& random);
 

@@ -95,8 +95,12 @@ Gen<Integers> lengths() {
 }  // namespace
 
 Gen<Type> index_types() { return one_of<Type>({Type::i64, Type::i32}); }
+Gen<Type> offset_types() { return one_of<Type>({Type::i64, Type::i32, Type::u64, Type::u32}); }
+Gen<Type> integer_types() {
+  return one_of<Type>({Type::i64, Type::i32, Type::u64, Type::u32, Type::i16, Type::u16, Type::i8, Type::u8});
+}
 Gen<Type> mask_types() { return one_of<Type>({Type::boolean, Type::u8}); }
-Gen<Bounds> bounds() { return one_of<Bounds>({Bounds::check, Bounds::wrap, Bounds::clip}); }
+Gen<Bounds> bounds() { return one_of<Bounds>({Bounds::check, Bounds::check, Bounds::wrap, Bounds::wrap, Bounds::clip, Bounds::clip, Bounds::trusted}); }
 
 Gen<Integer> extents() {
   const auto near_a_width = gen::apply([](Integer width, Integer step) { return width + step; },
@@ -140,7 +144,7 @@ Gen<Columns> columns() {
 Gen<Integer> extra_rows() { return at_size(kLargeSize, between(0, kLargeBudget), rarely(4, 30000)); }
 
 Gen<Lists> lists() {
-  const auto level = build<Level>(set(&Level::type, index_types()), set(&Level::rows_before, rarely(2, 3)),
+  const auto level = build<Level>(set(&Level::type, offset_types()), set(&Level::rows_before, rarely(2, 3)),
                                   set(&Level::rows_after, rarely(2, 3)));
   return build<Lists>(set(&Lists::lengths, lengths()), set(&Lists::long_list, between(0, 1000)),
                       set(&Lists::extra_rows, extra_rows()),

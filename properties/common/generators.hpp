@@ -10,7 +10,10 @@
 
 namespace properties {
 
+// int32 and int64; those and their unsigned forms; and all eight.
 Gen<Type> index_types();
+Gen<Type> offset_types();
+Gen<Type> integer_types();
 Gen<Type> mask_types();
 Gen<Bounds> bounds();
 

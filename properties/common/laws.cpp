@@ -60,7 +60,7 @@ void move_output_into_an_input(Call& call, Random& random) {
   std::vector<Argument*> choices;
   for (Argument& input : call.inputs) {
     const std::size_t weight = input.role == Role::offsets ? 1 : 4;
-    if (!input.is_scalar && !input.makes_plan) choices.insert(choices.end(), weight, &input);
+    if (!input.is_scalar && !input.is_unseen) choices.insert(choices.end(), weight, &input);
   }
   if (choices.empty()) return;
   Argument& input = *choices[static_cast<std::size_t>(random.below(std::ssize(choices)))];
@@ -190,6 +190,11 @@ void Op::add_common_laws(const Gen<Call>& calls) {
                           .check = check_flags,
                           .test = flags_test});
   }
+}
+
+void Op::add_checks_output(const Gen<Call>& calls) {
+  add("refuses_out", changed(small_cases(calls), spoil));
+  add("overlaps", changed(small_cases(calls), move_output_into_an_input));
 }
 
 void Op::add_bounds_scratch(const Gen<Call>& calls) {

@@ -52,6 +52,8 @@ struct Op {
   void add_refuses(const Gen<Call>& calls);
   // agrees, refuses, overlaps and raises_no_flags.
   void add_common_laws(const Gen<Call>& calls);
+  // refuses_out and overlaps, for a form whose output the op can check where its others have none.
+  void add_checks_output(const Gen<Call>& calls);
   // For an op that uses scratch memory. Its calls state how much.
   void add_bounds_scratch(const Gen<Call>& calls);
   // Row-major arguments and one thread give the same bits.
@@ -64,8 +66,9 @@ struct Op {
   void add_round_trips(const Gen<Call>& calls, const std::string& fed, const std::string& restored);
 };
 
-// Each is in properties/<family>.cpp.
+// Each is in properties/<family>.cpp. Grouping is the part of selection and indexing that starts from keys.
 std::vector<Op> elementwise_ops();
+std::vector<Op> grouping_ops();
 std::vector<Op> indexing_ops();
 std::vector<Op> offsets_ops();
 std::vector<Op> padding_ops();

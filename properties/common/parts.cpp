@@ -1,3 +1,4 @@
+#include "testing/for_reference.hpp"
 #include "properties/common/parts.hpp"
 
 #include <algorithm>
@@ -23,6 +24,11 @@ Array drawn(const Values& values, const std::string& stream, Type type, const Sh
     if (++i == values.period) i = 0;
   }
   return array;
+}
+
+// How many of the numbers in [0, extent) the type holds.
+std::int64_t reachable(Type type, std::int64_t extent) {
+  return static_cast<std::int64_t>(std::min<Bits>(all_bits(type) >> (is_unsigned(type) ? 0 : 1), extent - 1)) + 1;
 }
 
 Layout layout_of(const Shape& shape, const Placement& own, bool others_are_column_major) {
@@ -135,9 +141,21 @@ Array Values::indices(Type type, const Shape& shape, std::int64_t extent, Bounds
   if (style == Style::zeros || extent == 0) return filled(type, shape);
   const double far = 3 * static_cast<double>(extent);
   return drawn(*this, "indices", type, shape, [&](Random& random, std::int64_t /*place*/) {
-    if (style == Style::counting) return static_cast<Bits>(random.below(extent));
-    if (bounds == Bounds::check) return static_cast<Bits>(random.below(2 * extent) - extent) & all_bits(type);
+    const std::int64_t reach = reachable(type, extent);
+    const bool in_range = bounds == Bounds::check || bounds == Bounds::trusted;
+    if (style == Style::counting || (in_range && is_unsigned(type))) return static_cast<Bits>(random.below(reach));
+    if (in_range) return static_cast<Bits>(random.below(2 * reach) - reach) & all_bits(type);
     return mixed_value(type, random, -far, far);
+  });
+}
+
+Array Values::keys(Type type, std::int64_t size, std::int64_t count) const {
+  if (style == Style::zeros || count == 0) return filled(type, {size});
+  const std::int64_t reach = reachable(type, count);
+  return drawn(*this, "keys", type, {size}, [&](Random& random, std::int64_t place) -> Bits {
+    if (style == Style::counting) return place / 3 % reach;
+    // One key is far more common than the others.
+    return style == Style::mixed && random.below(4) > 0 ? reach - 1 : random.below(reach);
   });
 }
 
@@ -208,11 +226,18 @@ std::int64_t usual_scratch(const Call& call) {
   return call.bytes() + kBytesEach * counted;
 }
 
+Array as_signed(Array indices, std::int64_t extent, Bounds bounds) {
+  if (indices.type != Type::u64 || extent == 0) return indices;
+  for (Bits& index : indices.bits) index = reference::bounded_unsigned(index, extent, for_reference(bounds));
+  return indices;
+}
+
 std::string source_of(Bounds bounds) {
   switch (bounds) {
   case Bounds::check: break;
   case Bounds::wrap: return "serrate::Bounds::wrap";
   case Bounds::clip: return "serrate::Bounds::clip";
+  case Bounds::trusted: return "serrate::Bounds::trusted";
   }
   return "serrate::Bounds::check";
 }

@@ -75,8 +75,10 @@ struct Values {
   Array mixed(const std::string& stream, Type type, const Shape& shape, Range range = {}) const;
   // From all false to all true.
   Array mask(const std::string& stream, Type type, const Shape& shape) const;
-  // In range under Bounds::check. Otherwise also just outside it, and anywhere in the type.
+  // In range under Bounds::check and trusted. Otherwise also just outside it, and anywhere in the type.
   Array indices(Type type, const Shape& shape, std::int64_t extent, Bounds bounds) const;
+  // In [0, count), as far as the type allows.
+  Array keys(Type type, std::int64_t size, std::int64_t count) const;
 };
 
 // How one argument lies in memory.
@@ -103,6 +105,12 @@ struct Basics {
   Schedule schedule;
 
   Call start(const std::string& op) const { return {.op = op, .type = type, .schedule = schedule}; }
+  // For an op that only moves elements.
+  Call start_moving(const std::string& op) const {
+    return {.op = op, .type = type, .schedule = schedule, .moves_structs = type == Type::u64};
+  }
+  // To spare the compiler, only floats go with indices of every type.
+  Type index_type(Type drawn) const { return type == Type::f32 ? drawn : size_of(drawn) == 8 ? Type::i64 : Type::i32; }
   // Gives each argument its layout. In place, the output is the input of that name.
   Call laid_out(Call call, const std::string& in_place = "") const;
 };
@@ -156,6 +164,9 @@ struct Jagged {
 
 // What the manual lets most ops have as scratch: their arguments' size, and a little for each row, list and index.
 std::int64_t usual_scratch(const Call& call);
+
+// Indices that the reference can take, which has none above the range of int64.
+Array as_signed(Array indices, std::int64_t extent, Bounds bounds);
 
 // As C++.
 std::string source_of(Bounds bounds);

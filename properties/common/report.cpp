@@ -48,17 +48,19 @@ std::string number_source(Type type, Bits bits) {
   return exact_source(value);
 }
 
-std::string element_source(Type type) {
+std::string element_source(const Call& call, const Argument& argument) {
+  const Type type = argument.array.type;
+  if (call.moves_structs && type == Type::u64 && argument.role == Role::values) return "TwoWords";
   std::string name = name_of(type);
   if (is_short_float(type)) return "serrate::" + name;
   return is_floating(type) || type == Type::boolean ? name : "std::" + name + "_t";
 }
 
 // A View or a DynRankView, as in the property.
-std::string data_source(const Argument& argument) {
+std::string data_source(const Call& call, const Argument& argument) {
   const std::size_t rank = argument.array.shape.size();
   const bool is_fixed = argument.has_fixed_rank || argument.role == Role::offsets || rank == 8;
-  return "<" + element_source(argument.array.type) + std::string(is_fixed ? rank : 0, '*') + ">";
+  return "<" + element_source(call, argument) + std::string(is_fixed ? rank : 0, '*') + ">";
 }
 
 bool is_plain(const Layout& layout) { return layout.strides.empty() && layout.offset == 0; }
@@ -71,12 +73,12 @@ std::string layout_source(const Layout& layout) {
 std::string input_source(const Call& call, const Argument& input, bool is_fed) {
   const Array& array = input.array;
   if (input.is_scalar) {
-    return "const auto " + input.name + " = scalar<" + element_source(array.type) + ">(" +
+    return "const auto " + input.name + " = scalar<" + element_source(call, input) + ">(" +
            number_source(array.type, array.bits[0]) + ");\n";
   }
   std::string view =
-      is_fed ? "input_from" + data_source(input) + "(memory, first"
-             : "input" + data_source(input) + "(memory, " + text_of(array.shape) + ", " + numbers_source(array);
+      is_fed ? "input_from" + data_source(call, input) + "(memory, first"
+             : "input" + data_source(call, input) + "(memory, " + text_of(array.shape) + ", " + numbers_source(array);
   const bool holds_output = input.name == call.out_inside;
   if (holds_output || !is_plain(input.layout)) view += ", " + layout_source(input.layout);
   if (holds_output) view += ", " + std::to_string(call.spare_bytes(input));
@@ -92,10 +94,10 @@ std::string output_source(const Call& call) {
   const std::string shape = text_of(out.array.shape);
   if (!call.out_inside.empty()) {
     const std::string input = call.argument(call.out_inside).role == Role::offsets ? "entries" : call.out_inside;
-    return "const auto out = output_inside" + data_source(out) + "(memory, " + input + ", " + shape + layout + ");\n";
+    return "const auto out = output_inside" + data_source(call, out) + "(memory, " + input + ", " + shape + layout + ");\n";
   }
   const std::string numbers = out.array.bits.empty() && layout.empty() ? "" : ", " + numbers_source(out.array);
-  return "const auto out = output" + data_source(out) + "(memory, " + shape + numbers + layout + ");\n";
+  return "const auto out = output" + data_source(call, out) + "(memory, " + shape + numbers + layout + ");\n";
 }
 
 std::string memory_source(const Call& call) {

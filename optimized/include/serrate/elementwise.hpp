@@ -3,6 +3,7 @@
 // Ops that compute each element of `out` from the same element of their operands. `out` may be exactly one of them.
 // None of these ops allocates a View or blocks.
 
+#include <serrate/detail/moved.hpp>
 #include <serrate/detail/elementwise_calls.hpp>
 
 namespace serrate {
@@ -284,10 +285,12 @@ void logical_not(const Exec& exec, const X& x, const Out& out) {
 /// out = mask ? value : x. The mask broadcasts to x, and `out` may be `x`.
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Mask, class Scalar, detail::AnyView Out>
 void masked_fill(const Exec& exec, const X& x, const Mask& mask, Scalar value, const Out& out) {
-  detail::require_one_type<X, Out>();
   const detail::Region region("masked_fill");
-  detail::masked_fill(detail::erase_exec(exec), detail::input<Exec>(x), detail::mask_input<Exec>(mask),
-                      detail::scalar_bits<detail::dtype_of<X>>("masked_fill", value), detail::output<Exec>(out));
+  const auto run = [&](const detail::Tensor& from, const detail::Tensor& fill, const detail::Tensor& to) {
+    detail::masked_fill(detail::erase_exec(exec), from, detail::mask_input<Exec>(mask), fill.scalar, to);
+  };
+  detail::move_with_fills<Out>(run, detail::moved_input<Exec, Out>(x), detail::moved_operand<Exec, Out>("masked_fill", value),
+                               detail::moved_output<Exec>(out));
 }
 
 /// The same, in place.
@@ -297,12 +300,15 @@ void masked_fill(const Exec& exec, const X& x, const Mask& mask, Scalar value) {
 }
 
 /// out = mask ? yes : no. All three broadcast to `out`, and `yes` and `no` may be scalars.
-template <detail::Instance Exec, detail::AnyView Mask, detail::ViewOrScalar Yes, detail::ViewOrScalar No,
-          detail::AnyView Out>
+template <detail::Instance Exec, detail::AnyView Mask, class Yes, class No, detail::AnyView Out>
+  requires detail::OperandFor<Yes, Out> && detail::OperandFor<No, Out>
 void where(const Exec& exec, const Mask& mask, const Yes& yes, const No& no, const Out& out) {
   const detail::Region region("where");
-  detail::where(detail::erase_exec(exec), detail::mask_input<Exec>(mask), detail::operand<Exec, Out>("where", yes),
-                detail::operand<Exec, Out>("where", no), detail::output<Exec>(out));
+  const auto run = [&](const detail::Tensor& if_true, const detail::Tensor& if_false, const detail::Tensor& to) {
+    detail::where(detail::erase_exec(exec), detail::mask_input<Exec>(mask), if_true, if_false, to);
+  };
+  detail::move_with_fills<Out>(run, detail::moved_operand<Exec, Out>("where", yes), detail::moved_operand<Exec, Out>("where", no),
+                               detail::moved_output<Exec>(out));
 }
 
 }  // namespace serrate

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <serrate/detail/allocations.hpp>
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>
 #include <serrate/detail/region.hpp>
@@ -25,6 +26,25 @@ template <class View>
 Offsets offsets_of(const Level& level, const View& entries);
 }  // namespace detail
 
+/// The rows of each list, for your own kernels. It is small, and a KOKKOS_LAMBDA may capture it. It owns nothing, so
+/// keep its Offsets for as long as it is used.
+class Ranges {
+ public:
+  Ranges() = default;
+
+  SERRATE_INLINE std::int64_t size() const { return size_; }  ///< The number of lists.
+  SERRATE_INLINE std::int64_t begin(std::int64_t list) const { return entries_[list]; }
+  SERRATE_INLINE std::int64_t end(std::int64_t list) const { return entries_[list + 1]; }
+  SERRATE_INLINE std::int64_t length(std::int64_t list) const { return end(list) - begin(list); }
+
+ private:
+  friend class Offsets;
+  explicit Ranges(const detail::Level& level) : entries_(level.entries), size_(level.size) {}
+
+  detail::Entries entries_ = {};
+  std::int64_t size_ = 0;
+};
+
 /// Where each list starts: list i is rows [entry i, entry i + 1). It is checked once, when it is made, and keeps its
 /// View alive. The View must not change meanwhile. Copies are cheap and share the entries.
 class Offsets {
@@ -33,7 +53,10 @@ class Offsets {
     std::int64_t first = 0, last = 0, max_length = 0;
   };
 
-  /// Wraps non-decreasing int32 or int64 entries without a copy. Blocks.
+  /// No lists. Every execution space can use it.
+  Offsets() = default;
+
+  /// Wraps non-decreasing entries without a copy. They have 32 or 64 bits, and are signed or unsigned. Blocks.
   template <detail::Instance Exec, detail::AnyView View>
   Offsets(const Exec& exec, const View& offsets) : Offsets(checked(exec, offsets), offsets) {}
 
@@ -53,6 +76,24 @@ class Offsets {
             entries};
   }
 
+  /// `count` lists of one length, with new int64 entries that start at 0. Blocks.
+  template <detail::Instance Exec>
+  static Offsets uniform(const Exec& exec, std::int64_t count, std::int64_t length) {
+    const detail::Region region("Offsets::uniform");
+    detail::Allocations<Exec> memory{exec, "Offsets::uniform"};
+    const detail::Level level = detail::uniform_level(detail::erase_exec(exec), count, length, memory.allocate());
+    return {level, memory.views[0]};
+  }
+
+  /// A list per run of equal integer keys [N]: [7, 7, 2, 7] gives the int64 entries [0, 2, 3, 4]. Blocks.
+  template <detail::Instance Exec, detail::AnyView Keys>
+  static Offsets from_runs(const Exec& exec, const Keys& keys) {
+    const detail::Region region("Offsets::from_runs");
+    detail::Allocations<Exec> memory{exec, "Offsets::from_runs"};
+    const detail::Level level = detail::level_of_runs(detail::erase_exec(exec), detail::index_input<Exec>(keys), memory.allocate());
+    return {level, memory.views[0]};
+  }
+
   /// Wraps entries without reading them, so it never blocks. Wrong entries or totals are undefined behaviour.
   template <class View>
   static Offsets trusted(const View& offsets, Totals totals) {
@@ -68,6 +109,17 @@ class Offsets {
     return part;
   }
 
+  /// The same lengths, with new int64 entries that start at 0. Blocks.
+  template <detail::Instance Exec>
+  Offsets rebased(const Exec& exec) const {
+    const detail::Region region("Offsets::rebased");
+    detail::Allocations<Exec> memory{exec, "Offsets::rebased"};
+    const detail::Level level = detail::rebased_level(detail::erase_exec(exec), level_, memory.allocate());
+    return {level, memory.views[0]};
+  }
+
+  Ranges ranges() const { return Ranges(level_); }
+
   std::int64_t size() const { return level_.size; }  ///< The number of lists.
   std::int64_t first() const { return level_.first; }
   std::int64_t last() const { return level_.last; }
@@ -78,11 +130,12 @@ class Offsets {
   template <class Index, class MemorySpace>
   Kokkos::View<const Index*, MemorySpace> view() const {
     constexpr detail::DType dtype = detail::find_dtype<Index>();
-    static_assert(detail::is_index(dtype), "serrate: offsets must be int32 or int64");
-    if (level_.entries.wide != (dtype == detail::DType::i64) ||
-        std::string_view(MemorySpace::memory_space::name()) != memory_space_) {
-      throw Error(std::string("serrate::Offsets::view: the entries are ") + (level_.entries.wide ? "int64" : "int32") +
-                  " in " + memory_space_ + ", which is not the type and memory space asked for");
+    static_assert(detail::is_index(dtype), "serrate: offsets must be 32- or 64-bit integers");
+    if (view_ == nullptr) return Kokkos::View<Index*, MemorySpace>("serrate::Offsets::view", 1);
+    if (level_.entries.dtype() != dtype || std::string_view(MemorySpace::memory_space::name()) != memory_space_) {
+      throw Error(std::string("serrate::Offsets::view: the entries are ") + (level_.entries.is_unsigned ? "u" : "") +
+                  (level_.entries.wide ? "int64" : "int32") + " in " + memory_space_ +
+                  ", which is not the type and memory space asked for");
     }
     if (level_.size > 0 && level_.entries.step != sizeof(Index))
       throw Error("serrate::Offsets::view: the entries are not contiguous");
@@ -112,7 +165,7 @@ class Offsets {
   template <class View>
   Offsets(const detail::Level& level, const View& offsets) : level_(level), memory_space_(View::memory_space::name()) {
     static_assert(detail::may_have_rank<View>(1), "serrate: offsets must have rank 1");
-    static_assert(detail::is_index(detail::dtype_of<View>), "serrate: offsets must be int32 or int64");
+    static_assert(detail::is_index(detail::dtype_of<View>), "serrate: offsets must be 32- or 64-bit integers");
     using Kept = Stored<typename View::non_const_value_type, typename View::memory_space>;
     if constexpr (Kokkos::is_view_v<View>) {
       view_ = std::make_shared<const std::any>(Kept(offsets));
@@ -124,8 +177,8 @@ class Offsets {
     level_.on_device = detail::can_reach<Kokkos::DefaultExecutionSpace, View>;
   }
 
-  detail::Level level_;
-  const char* memory_space_;
+  detail::Level level_ = detail::kNoLists;
+  const char* memory_space_ = nullptr;
   std::shared_ptr<const std::any> view_;
 };
 
@@ -153,6 +206,13 @@ class Nesting {
  private:
   detail::Levels levels_;
 };
+
+/// out[b] = the length of list b, as a 32- or 64-bit integer.
+template <detail::Instance Exec, detail::AnyView Out>
+void jagged_lengths(const Exec& exec, const Offsets& lists, const Out& out) {
+  const detail::Region region("jagged_lengths");
+  detail::jagged_lengths(detail::erase_exec(exec), detail::level_of(lists), detail::index_output<Exec>(out));
+}
 
 /// Lists [first_list, last_list), which hold rows [first_row, last_row). Offsets::slice makes their Offsets.
 using Part = detail::Part;

@@ -4,6 +4,7 @@
 // lengths: longer lists are cut at the end, and past its extent a dense operand counts as 0. Rows outside the lists
 // are neither read nor written. None of these ops allocates a View or blocks.
 
+#include <serrate/detail/moved.hpp>
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>
 #include <serrate/detail/region.hpp>
@@ -17,19 +18,20 @@ namespace serrate {
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, class Scalar = int>
 void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, Scalar pad = 0,
                      PadOptions options = {}) {
-  detail::require_one_type<Values, Dense>();
   const detail::Region region("jagged_to_dense");
-  detail::jagged_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::output<Exec>(dense),
-                          detail::scalar_bits<detail::dtype_of<Values>>("jagged_to_dense", pad), options);
+  const auto run = [&](const detail::Tensor& from, const detail::Tensor& padding, const detail::Tensor& to) {
+    detail::jagged_to_dense(detail::erase_exec(exec), from, lists, to, padding.scalar, options);
+  };
+  detail::move_with_fills<Dense>(run, detail::moved_input<Exec, Dense>(values),
+                                 detail::moved_operand<Exec, Dense>("jagged_to_dense", pad), detail::moved_output<Exec>(dense));
 }
 
 /// Drops the padding. The options say how the dense View was made.
 template <detail::Instance Exec, detail::AnyView Dense, detail::AnyView Values>
 void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists, const Values& values,
                      PadOptions options = {}) {
-  detail::require_one_type<Dense, Values>();
   const detail::Region region("dense_to_jagged");
-  detail::dense_to_jagged(detail::erase_exec(exec), detail::input<Exec>(dense), lists, detail::output<Exec>(values),
+  detail::dense_to_jagged(detail::erase_exec(exec), detail::moved_input<Exec, Values>(dense), lists, detail::moved_output<Exec>(values),
                           options);
 }
 

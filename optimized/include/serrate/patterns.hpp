@@ -1,70 +1,95 @@
 #pragma once
 
-// Your own code, run on each element of the lists.
+// Your own code, run per list. These read as Kokkos's parallel_for, parallel_reduce and parallel_scan do, and like them
+// take an optional label first. The work is split by elements or tuples, whatever the lengths.
+//
+// `f` is a KOKKOS_LAMBDA or a functor, and must not throw. Several threads may run it on one list at once. Its first
+// arguments are int64:
+//   over Offsets            (list, position in the list, row)
+//   over combinations<K>    (list, K rows in ascending order)
+//   over cross              (list, row of a, row of b)
+//
+// A reducer is one of Kokkos's, or any default-constructible type with `value_type`, `init(value&)` and
+// `join(value& earlier, const value& later)`. The join need only be associative, and `f` must have the effect of
+// joining something to its `partial`. A result has the same bits in every run and with any number of threads.
 
-#include <cstdint>
-#include <functional>
-#include <type_traits>
+#include <string>
 
-#include <serrate/detail/erase.hpp>
-#include <serrate/detail/ops.hpp>
-#include <serrate/detail/region.hpp>
-#include <serrate/detail/search.hpp>
+#include <serrate/detail/pattern_calls.hpp>
+#include <serrate/detail/pattern_filter.hpp>
 #include <serrate/offsets.hpp>
+#include <serrate/selection.hpp>
 
 namespace serrate {
+
+/// Each choice of K elements of each list, in lexicographic order: rows 0, 1 and 2 have the pairs (0, 1), (0, 2) and
+/// (1, 2). No indices are stored.
+template <int K>
+detail::patterns::TuplesIn<detail::patterns::OfCombinations<K>> combinations(const Offsets& lists) {
+  static_assert(K >= 2 && K <= 4, "serrate: combinations have 2, 3 or 4 elements");
+  return {lists, lists};
+}
+
+/// Each element of a list of `a` with each element of the same list of `b`, in lexicographic order.
+inline detail::patterns::TuplesIn<detail::patterns::OfCross> cross(const Offsets& a, const Offsets& b) { return {a, b}; }
+
+/// Calls f(list, position, row) once for each element, or f(list, rows...) for each tuple.
+template <detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F>
+void jagged_for_each(const Exec& exec, const Over& over, const F& f) {
+  detail::patterns::for_each(nullptr, exec, over, f);
+}
+template <detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F>
+void jagged_for_each(const std::string& label, const Exec& exec, const Over& over, const F& f) {
+  detail::patterns::for_each(label.c_str(), exec, over, f);
+}
+
+/// Calls f(list, position, row, partial) exactly once for each element, or f(list, rows..., partial) for each tuple,
+/// and joins each list's results in order. An empty list gives `init`. `out` is a View [B] of the value type, or a
+/// functor (list, const value&) that is given each result once. Without a reducer it sums the View's element type.
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
+void jagged_reduce(const Exec& exec, const Over& over, const F& f, const Out& out) {
+  detail::patterns::reduce<Reducer>(nullptr, exec, over, f, out);
+}
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
+void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, const Out& out) {
+  detail::patterns::reduce<Reducer>(label.c_str(), exec, over, f, out);
+}
+
+/// Calls f(list, position, row, partial, final). It is final exactly once for each element, and `partial` then starts
+/// as the join of the elements before it in its list. Before that, `f` may be called for the element twice more.
+template <class Reducer, detail::Instance Exec, class F>
+void jagged_scan(const Exec& exec, const Offsets& lists, const F& f) {
+  detail::patterns::scan<Reducer>(nullptr, exec, lists, f);
+}
+template <class Reducer, detail::Instance Exec, class F>
+void jagged_scan(const std::string& label, const Exec& exec, const Offsets& lists, const F& f) {
+  detail::patterns::scan<Reducer>(label.c_str(), exec, lists, f);
+}
+
 namespace detail {
 
-// The threads of a warp take consecutive rows, a few times over. A thread's later searches start from its last list.
-template <class F>
-struct EachElement {
-  static constexpr std::int64_t kWarp = 32, kTurns = 4;
+// Anything with data is meant as a mask.
+template <class Keeps>
+concept Test = !requires(const Keeps& keeps) { keeps.data(); };
 
-  Level lists;
-  F f;
-
-  std::int64_t threads() const { return (lists.last - lists.first + kWarp * kTurns - 1) / (kWarp * kTurns) * kWarp; }
-
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t thread) const {
-    std::int64_t row = lists.first + thread / kWarp * kWarp * kTurns + thread % kWarp;
-    std::int64_t list = 0;
-    for (int turn = 0; turn < kTurns && row < lists.last; ++turn, row += kWarp) {
-      list = turn == 0 ? last_at_most(lists.entries, 0, lists.size, row)
-                       : last_at_most_near(lists.entries, list, lists.size - list, row);
-      f(list, row - lists.entries[list], row);
-    }
-  }
-};
+template <class Exec, class Keeps>
+Plan plan_of_kept(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps) {
+  const Region region("jagged_filter");
+  Allocations<Exec> memory{exec, "jagged_filter"};
+  return {patterns::filter(label, exec, lists, keeps, memory.allocate()), memory};
+}
 
 }  // namespace detail
 
-/// Calls f(list, position in the list, row) once for each element, in parallel, with three int64. The work is split by
-/// elements, whatever the lengths. `f` is a KOKKOS_LAMBDA or a functor. It is one launch, which does not block.
-/// Several threads may run the elements of one list at once. `f` must not throw.
-template <detail::Instance Exec, class F>
-void jagged_for_each(const Exec& exec, const Offsets& lists, const F& f) {
-  const detail::Region region("jagged_for_each");
-  const detail::Level level = detail::level_of(lists);
-  detail::check_reach("jagged_for_each", detail::erase_exec(exec), level);
-  if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
-    const auto rows = [&](std::int64_t begin, std::int64_t end) {
-      std::int64_t row = level.first + begin;
-      for (std::int64_t list = detail::last_at_most(level.entries, 0, level.size, row); row < level.first + end;
-           ++list) {
-        const std::int64_t start = level.entries[list];
-        for (const std::int64_t stop = Kokkos::min(level.entries[list + 1], level.first + end); row < stop; ++row) {
-          f(list, row - start, row);
-        }
-      }
-    };
-    detail::for_each_host_range(detail::erase_exec(exec), "jagged_for_each", lists.total(), std::cref(rows));
-  } else {
-    const detail::EachElement<F> kernel{level, f};
-    const Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>> threads(exec, 0, kernel.threads());
-    // Without the hint a large functor goes through constant memory, which blocks.
-    constexpr auto hint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
-    Kokkos::parallel_for("serrate::jagged_for_each", Kokkos::Experimental::require(threads, hint), kernel);
-  }
+/// Keeps the elements for which keeps(list, position, row) is true. It stores no mask, but asks about each element two
+/// to four times, so compute a costly test into a mask first. Blocks.
+template <detail::Instance Exec, detail::Test Keeps>
+Plan jagged_filter(const Exec& exec, const Offsets& lists, const Keeps& keeps) {
+  return detail::plan_of_kept(nullptr, exec, lists, keeps);
+}
+template <detail::Instance Exec, detail::Test Keeps>
+Plan jagged_filter(const std::string& label, const Exec& exec, const Offsets& lists, const Keeps& keeps) {
+  return detail::plan_of_kept(label.c_str(), exec, lists, keeps);
 }
 
 }  // namespace serrate

@@ -6,6 +6,9 @@
 // them, and a position is in row-major order. Over lists it takes [N, ...] to [B, ...], and `empty` replaces the result
 // of an empty list.
 //
+// Over all axes `out` may be a plain variable, as in parallel_reduce, and the call then blocks. A floating result may go
+// into a wider type.
+//
 // Integer and bool sums are int64, and so are positions. The sum or mean of a 16-bit type may be float. docs/ops.md
 // gives the error bounds. Long lists and axes use scratch memory, which blocks when it grows.
 
@@ -22,6 +25,10 @@ template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void sum(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::sum>(exec, x, out, options);
 }
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void sum(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::sum>(exec, x, out);
+}
 
 /// The sum of each list: [[1, 2], [], [3]] gives [3, 0, 3].
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
@@ -34,6 +41,10 @@ void jagged_sum(const Exec& exec, const Values& values, const Offsets& lists, co
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void mean(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::mean>(exec, x, out, options);
+}
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void mean(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::mean>(exec, x, out);
 }
 
 /// The mean of each list: [[1, 2], [], [3]] gives [1.5, 0, 3].
@@ -48,6 +59,10 @@ template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void min(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::min>(exec, x, out, options);
 }
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void min(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::min>(exec, x, out);
+}
 
 /// The least element of each list. An empty list gives infinity, or the type's largest integer.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
@@ -60,6 +75,10 @@ void jagged_min(const Exec& exec, const Values& values, const Offsets& lists, co
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void max(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::max>(exec, x, out, options);
+}
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void max(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::max>(exec, x, out);
 }
 
 /// The largest element of each list. An empty list gives -infinity, or the type's least integer.
@@ -74,6 +93,10 @@ template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void argmin(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::argmin>(exec, x, out, options);
 }
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void argmin(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::argmin>(exec, x, out);
+}
 
 /// That position in each list: [[5, 2, 2], [], [3]] gives [1, -1, 0].
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
@@ -86,6 +109,10 @@ void jagged_argmin(const Exec& exec, const Values& values, const Offsets& lists,
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void argmax(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::argmax>(exec, x, out, options);
+}
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void argmax(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::argmax>(exec, x, out);
 }
 
 /// That position in each list: [[2, 5, 5], [], [3]] gives [1, -1, 0].
@@ -100,6 +127,10 @@ template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void any(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::any>(exec, x, out, options);
 }
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void any(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::any>(exec, x, out);
+}
 
 /// Whether any element of each list is true. An empty list gives false.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
@@ -112,6 +143,10 @@ void jagged_any(const Exec& exec, const Values& values, const Offsets& lists, co
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void all(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {}) {
   detail::call_reduction<detail::Reduce::all>(exec, x, out, options);
+}
+template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
+void all(const Exec& exec, const X& x, Out& out) {
+  detail::call_reduction_into<detail::Reduce::all>(exec, x, out);
 }
 
 /// Whether all elements of each list are true. An empty list gives true.

@@ -1,7 +1,7 @@
 #pragma once
 
 // Cumulative sums and the softmax family, down each column of each list. Values and `out` are [N, ...], and `out` may
-// be an input. Long lists use scratch memory, which blocks when it grows. docs/lists.md gives the error bounds.
+// be an input. Long lists use scratch memory, which blocks when it grows. docs/ops.md gives the error bounds.
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>

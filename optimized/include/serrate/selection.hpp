@@ -5,9 +5,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
-#include <vector>
 
+#include <serrate/detail/moved.hpp>
+#include <serrate/detail/allocations.hpp>
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/plan.hpp>
 #include <serrate/detail/region.hpp>
@@ -16,28 +16,13 @@
 #include <serrate/options.hpp>
 
 namespace serrate {
-namespace detail {
-
-// The Views that an op asks for.
-template <class Exec>
-struct Allocations {
-  const Exec& exec;
-  const char* op;
-  std::vector<Kokkos::View<std::int64_t*, typename Exec::memory_space>> views = {};
-
-  Allocate allocate() {
-    return [this](std::int64_t count) {
-      const auto how = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("serrate::") + op);
-      return views.emplace_back(how, count).data();
-    };
-  }
-};
-
-}  // namespace detail
 
 /// New lists, and the row that each of their rows comes from. Copies are cheap and share the memory.
 class Plan {
  public:
+  /// No lists.
+  Plan() = default;
+
   template <class Exec>
   Plan(const detail::PlanData& data, const detail::Allocations<Exec>& memory)
       : offsets_(detail::offsets_of(data.lists, memory.views[0])),
@@ -51,11 +36,19 @@ class Plan {
   Plan& operator=(const Plan&) = default;
 
   const Offsets& offsets() const { return offsets_; }
+
+  /// Writes the source row of each new row into the first offsets().total() of `out`, as 32- or 64-bit integers.
+  template <detail::Instance Exec, detail::AnyView Out>
+  void rows(const Exec& exec, const Out& out) const {
+    const detail::Region region("Plan::rows");
+    detail::plan_rows(detail::erase_exec(exec), data_, detail::index_output<Exec>(out));
+  }
+
   operator const detail::PlanData&() const { return data_; }
 
  private:
   Offsets offsets_;
-  detail::PlanData data_;
+  detail::PlanData data_ = {.lists = detail::kNoLists, .sources = nullptr, .runs = true, .source_first = 0, .source_last = 0};
   std::shared_ptr<const void> memory_;
 };
 
@@ -69,11 +62,10 @@ Plan jagged_filter(const Exec& exec, const Offsets& lists, const Mask& mask) {
           memory};
 }
 
-/// Chooses whole lists, by indices, which may repeat, or by a mask [B].
+/// Chooses whole lists, by indices, which may repeat, or by a mask [B]. bool and uint8 are masks.
 template <detail::Instance Exec, detail::AnyView Choice>
 Plan jagged_select(const Exec& exec, const Offsets& lists, const Choice& choice, Bounds bounds = Bounds::check) {
-  static_assert(detail::is_mask(detail::dtype_of<Choice>) || detail::is_index(detail::dtype_of<Choice>),
-                "serrate: lists are chosen by int32 or int64 indices, or by a bool or uint8 mask");
+  static_assert(!detail::is_floating(detail::dtype_of<Choice>), "serrate: lists are chosen by integer indices, or by a bool or uint8 mask");
   const detail::Region region("jagged_select");
   detail::Allocations<Exec> memory{exec, "jagged_select"};
   return {detail::select_plan(detail::erase_exec(exec), detail::level_of(lists), detail::input<Exec>(choice), bounds,
@@ -121,7 +113,7 @@ Plan jagged_tail(const Exec& exec, const Offsets& lists, std::int64_t length) {
 template <detail::Instance Exec, detail::AnyView Values>
 Plan jagged_top_k(const Exec& exec, const Values& values, const Offsets& lists, std::int64_t k,
                   TopKOptions options = {}) {
-  detail::require_Arithmetic<Values>();
+  detail::require_Sortable<Values>();
   const detail::Region region("jagged_top_k");
   detail::Allocations<Exec> memory{exec, "jagged_top_k"};
   return {detail::top_k_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists), k, options,
@@ -129,12 +121,43 @@ Plan jagged_top_k(const Exec& exec, const Values& values, const Offsets& lists, 
           memory};
 }
 
-/// Writes the first plan.offsets().total() rows of `out` from the values [N, ...], in any dtype.
+/// Keeps the first row with each value of each list, in ascending order of the values [N]: [[3, 1, 3], [2]] gives
+/// [[1, 3], [2]]. Both zeros are one value, and so are all NaNs.
+template <detail::Instance Exec, detail::AnyView Values>
+Plan jagged_unique(const Exec& exec, const Values& values, const Offsets& lists) {
+  detail::require_Sortable<Values>();
+  const detail::Region region("jagged_unique");
+  detail::Allocations<Exec> memory{exec, "jagged_unique"};
+  return {detail::unique_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists), memory.allocate()),
+          memory};
+}
+
+/// Makes `count` lists. List k has the rows whose key is k, in their order: [2, 0, 2] gives the rows [[1], [], [0, 2]].
+/// A key outside [0, count) throws.
+template <detail::Instance Exec, detail::AnyView Keys>
+Plan group_by_key(const Exec& exec, const Keys& keys, std::int64_t count) {
+  const detail::Region region("group_by_key");
+  detail::Allocations<Exec> memory{exec, "group_by_key"};
+  return {detail::group_plan(detail::erase_exec(exec), nullptr, detail::index_input<Exec>(keys), count, memory.allocate()),
+          memory};
+}
+
+/// The same over the rows of the lists, whose `entries` [N] are the keys. It transposes a sparse matrix of `count`
+/// columns: apply it to the matrix's values, and to jagged_list_index for the new entries.
+template <detail::Instance Exec, detail::AnyView Entries>
+Plan jagged_transpose(const Exec& exec, const Offsets& lists, const Entries& entries, std::int64_t count) {
+  const detail::Region region("jagged_transpose");
+  detail::Allocations<Exec> memory{exec, "jagged_transpose"};
+  return {detail::group_plan(detail::erase_exec(exec), &detail::level_of(lists), detail::index_input<Exec>(entries), count,
+                             memory.allocate()),
+          memory};
+}
+
+/// Writes the first plan.offsets().total() rows of `out` from the values [N, ...], of any type.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
 void jagged_apply(const Exec& exec, const Plan& plan, const Values& values, const Out& out) {
-  detail::require_one_type<Values, Out>();
   const detail::Region region("jagged_apply");
-  detail::apply_plan(detail::erase_exec(exec), plan, detail::input<Exec>(values), detail::output<Exec>(out));
+  detail::apply_plan(detail::erase_exec(exec), plan, detail::moved_input<Exec, Out>(values), detail::moved_output<Exec>(out));
 }
 
 /// The inverse of jagged_apply: adds each row of the values to the row of `out` that the plan takes it from, as
@@ -150,6 +173,9 @@ void jagged_index_add(const Exec& exec, const Plan& plan, const Values& values, 
 /// The plan that follows each list of `a` with the same list of `b`.
 class Concatenation {
  public:
+  /// No lists.
+  Concatenation() = default;
+
   const Offsets& offsets() const { return joined_; }
 
  private:
@@ -173,14 +199,12 @@ Concatenation jagged_concat(const Exec& exec, const Offsets& a, const Offsets& b
   return {detail::offsets_of(joined, memory.views[0]), a, b};
 }
 
-/// Writes the joined lists from the values of `a` and of `b`, in any dtype.
+/// Writes the joined lists from the values of `a` and of `b`, of any type.
 template <detail::Instance Exec, detail::AnyView A, detail::AnyView B, detail::AnyView Out>
 void jagged_apply(const Exec& exec, const Concatenation& plan, const A& a, const B& b, const Out& out) {
-  detail::require_one_type<A, B, Out>();
   const detail::Region region("jagged_apply");
   detail::concatenate(detail::erase_exec(exec), detail::level_of(plan.joined_), detail::level_of(plan.a_),
-                      detail::input<Exec>(a), detail::level_of(plan.b_), detail::input<Exec>(b),
-                      detail::output<Exec>(out));
+                      detail::moved_input<Exec, Out>(a), detail::level_of(plan.b_), detail::moved_input<Exec, Out>(b), detail::moved_output<Exec>(out));
 }
 
 /// A list of pairs per list, in lexicographic order. `first` and `second` are rows of the values, ready for take.

@@ -12,22 +12,21 @@ namespace serrate {
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
 void jagged_sort(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
                  SortOptions options = {}) {
-  detail::require_Arithmetic<Values>();
+  detail::require_Sortable<Values>();
   detail::require_one_type<Values, Out>();
   const detail::Region region("jagged_sort");
   detail::jagged_sort(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
                       detail::output<Exec>(out), options);
 }
 
-/// The positions in its list that jagged_sort takes each element from, as int32 or int64.
+/// The positions in its list that jagged_sort takes each element from, as 32- or 64-bit integers.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
 void jagged_argsort(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
                     SortOptions options = {}) {
-  detail::require_Arithmetic<Values>();
-  detail::require_Index<Out>();
+  detail::require_Sortable<Values>();
   const detail::Region region("jagged_argsort");
   detail::jagged_argsort(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
-                         detail::output<Exec>(out), options);
+                         detail::index_output<Exec>(out), options);
 }
 
 }  // namespace serrate

@@ -22,7 +22,7 @@ concept Instance =
 
 template <class T>
 concept AnyView =
-    holds(Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>, "serrate: this argument must be a Kokkos::View");
+    holds(Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>, "serrate: this argument must be a Kokkos::View, such as a DualView's view_device()");
 
 template <class T>
 inline constexpr bool is_number =
@@ -30,7 +30,14 @@ inline constexpr bool is_number =
     std::is_same_v<T, Kokkos::Experimental::half_t> || std::is_same_v<T, Kokkos::Experimental::bhalf_t>;
 
 template <class T>
-concept ViewOrScalar = holds(AnyView<T> || is_number<T>, "serrate: this argument must be a Kokkos::View or a number");
+concept ViewOrScalar = holds(AnyView<T> || is_number<T>, "serrate: this argument must be a number or a Kokkos::View, such as a DualView's view_device()");
+
+template <class T>
+concept Number = is_number<T> && !std::is_const_v<T>;
+
+// Whether Serrate can compute with it. Other types it can only move.
+template <class T>
+inline constexpr bool has_dtype = is_number<T> && sizeof(T) <= 8;
 
 // A DynRankView's rank is checked at run time.
 template <class View>
@@ -66,7 +73,7 @@ constexpr DType find_dtype() {
 
 template <class View>
 constexpr DType find_view_dtype() {
-  static_assert(AnyView<View>, "serrate: this argument must be a Kokkos::View");
+  static_assert(AnyView<View>, "serrate: this argument must be a Kokkos::View, such as a DualView's view_device()");
   return find_dtype<typename View::non_const_value_type>();
 }
 
@@ -106,8 +113,13 @@ constexpr void require_Mask() {
 }
 
 template <class View>
+constexpr void require_Sortable() {
+  static_assert(dtype_of<View> != DType::boolean, "serrate: a sort needs floating or integer elements");
+}
+
+template <class View>
 constexpr void require_Index() {
-  static_assert(is_index(dtype_of<View>), "serrate: indices must be int32 or int64");
+  static_assert(is_integer(dtype_of<View>), "serrate: indices must be integers");
 }
 
 template <class ExecutionSpace>
@@ -121,34 +133,51 @@ Exec erase_exec(const ExecutionSpace& exec) {
   }
 }
 
+// Each element is `words` of the dtype.
 template <class View>
-Tensor erase_view(const View& view) {
+Tensor erase_view_as(const View& view, DType dtype, int words) {
   Tensor tensor;
-  tensor.dtype = dtype_of<View>;
+  tensor.dtype = dtype;
+  tensor.words = words;
   tensor.data = static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(view.data())));
   tensor.scalar = 0;
   tensor.rank = static_cast<int>(view.rank());
   if constexpr (may_have_axes<View>()) {
     for (int axis = 0; axis < tensor.rank; ++axis) {
       tensor.extent[axis] = static_cast<std::int64_t>(view.extent(axis));
-      tensor.stride[axis] = static_cast<std::int64_t>(view.stride(axis));
+      tensor.stride[axis] = static_cast<std::int64_t>(view.stride(axis)) * words;
     }
   }
   return tensor;
+}
+
+template <class View>
+Tensor erase_view(const View& view) {
+  return erase_view_as(view, dtype_of<View>, 1);
 }
 
 template <class ExecutionSpace, class View>
 inline constexpr bool can_reach = Kokkos::SpaceAccessibility<ExecutionSpace, typename View::memory_space>::accessible;
 
 template <class ExecutionSpace, class View>
-Tensor input(const View& view) {
+constexpr void require_reach() {
   static_assert(can_reach<ExecutionSpace, View>, "serrate: the execution space cannot reach this View's memory");
+}
+
+template <class View>
+constexpr void require_writable() {
+  static_assert(!std::is_const_v<typename View::value_type>, "serrate: the output View must not be const");
+}
+
+template <class ExecutionSpace, class View>
+Tensor input(const View& view) {
+  require_reach<ExecutionSpace, View>();
   return erase_view(view);
 }
 
 template <class ExecutionSpace, class View>
 Tensor output(const View& view) {
-  static_assert(!std::is_const_v<typename View::value_type>, "serrate: the output View must not be const");
+  require_writable<View>();
   return input<ExecutionSpace>(view);
 }
 
@@ -168,6 +197,15 @@ template <class ExecutionSpace, class View>
 Tensor index_input(const View& view) {
   require_Index<View>();
   return input<ExecutionSpace>(view);
+}
+
+// Positions and counts are never negative, so they are written as the signed type of their size.
+template <class ExecutionSpace, class View>
+Tensor index_output(const View& view) {
+  static_assert(is_index(dtype_of<View>), "serrate: this output must hold 32- or 64-bit integers");
+  Tensor tensor = output<ExecutionSpace>(view);
+  tensor.dtype = size_of(dtype_of<View>) == 8 ? DType::i64 : DType::i32;
+  return tensor;
 }
 
 }  // namespace serrate::detail

@@ -72,7 +72,12 @@ void take_along_axis(Exec exec, const Tensor& x, const Tensor& indices, const Te
 void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options);
 void index_add(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options);
 
+void bincount(Exec exec, const Tensor& keys, const Tensor& out);
+void weighted_bincount(Exec exec, const Tensor& keys, const Tensor& weights, const Tensor& out);
+
 void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options);
+// Over all axes, into one element in the host's memory. Blocks.
+void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result);
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
                   std::optional<std::uint64_t> empty);
 // `rows` is a table if there are indices. They and the weights may be null.
@@ -85,9 +90,16 @@ void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Leve
 void jagged_dense_bmm(Exec exec, const Tensor& values, const Level& lists, const Tensor& matrices, const Tensor& out);
 void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level& lists, const Tensor& out);
 
+// Gives memory that outlives the call. The first request is for the new offsets.
+using Allocate = std::function<std::int64_t*(std::int64_t count)>;
+
 Level checked_level(Exec exec, const Tensor& offsets, const char* op = "Offsets");
 Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last, std::int64_t max_length);
 Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets);
+Level uniform_level(Exec exec, std::int64_t count, std::int64_t length, const Allocate& allocate);
+Level rebased_level(Exec exec, const Level& lists, const Allocate& allocate);
+Level level_of_runs(Exec exec, const Tensor& keys, const Allocate& allocate);
+void jagged_lengths(Exec exec, const Level& lists, const Tensor& out);
 
 void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad,
                      PadOptions options = {});
@@ -116,11 +128,6 @@ struct Part {
 // Fills `count` parts, which are on the host.
 void partition(Exec exec, const Level& lists, Part* parts, std::int64_t count);
 Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last);
-
-void check_reach(const char* op, Exec exec, const Level& lists);
-// Calls f(begin, end) on parts of [0, count), on the host's threads.
-void for_each_host_range(Exec exec, const char* op, std::int64_t count,
-                         const std::function<void(std::int64_t, std::int64_t)>& f);
 
 void free_scratch(Exec exec);
 

@@ -2,16 +2,13 @@
 
 // The compiled entry points of the selection family, which makes and applies plans.
 
-#include <cstdint>
 #include <functional>
+#include <cstdint>
 
 #include <serrate/detail/ops.hpp>
 #include <serrate/options.hpp>
 
 namespace serrate::detail {
-
-// Gives memory that outlives the call. The first request is for the new offsets.
-using Allocate = std::function<std::int64_t*(std::int64_t count)>;
 
 // New lists, and where their rows come from.
 struct PlanData {
@@ -27,17 +24,25 @@ struct PairData {
 };
 
 PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate);
+// A filter by the caller's own kernels: one finds the new lengths, and one writes the rows that are kept.
+PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate,
+                      const std::function<void(std::int64_t* lengths)>& count,
+                      const std::function<void(const std::int64_t* entries, std::int64_t* sources)>& write);
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate);
 // `start` is an int64 scalar, or has an entry per list.
 PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor& start, std::int64_t length,
                      const Allocate& allocate);
 PlanData top_k_plan(Exec exec, const Tensor& values, const Level& lists, std::int64_t k, TopKOptions options,
                     const Allocate& allocate);
+// Groups rows [0, the number of keys) if `lists` is null.
+PlanData group_plan(Exec exec, const Level* lists, const Tensor& keys, std::int64_t count, const Allocate& allocate);
+PlanData unique_plan(Exec exec, const Tensor& values, const Level& lists, const Allocate& allocate);
 Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate);
 // Within each list of `a` if `b` is null.
 PairData pair_rows(Exec exec, const Level& a, const Level* b, const Allocate& allocate);
 
 void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out);
+void plan_rows(Exec exec, const PlanData& plan, const Tensor& out);
 void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out);
 void concatenate(Exec exec, const Level& joined, const Level& a_lists, const Tensor& a, const Level& b_lists,
                  const Tensor& b, const Tensor& out);

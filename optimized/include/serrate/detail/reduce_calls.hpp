@@ -65,6 +65,25 @@ void call_reduction(const Exec& exec, const X& x, const Out& out, ReduceOptions 
   reduce_axis(erase_exec(exec), kOp, input<Exec>(x), output<Exec>(out), options);
 }
 
+// The op writes a `Result`, which the variable then holds exactly.
+template <Reduce kOp, class Exec, class X, class Variable>
+void call_reduction_into(const Exec& exec, const X& x, Variable& out) {
+  using Element = typename X::non_const_value_type;
+  constexpr bool widens = std::is_floating_point_v<Variable> && is_floating(dtype_of<X>) && sizeof(Variable) > sizeof(Element);
+  constexpr bool is_total = kOp == Reduce::sum || kOp == Reduce::mean;
+  using Narrow = std::conditional_t<is_total && sizeof(Element) == 2, float, Element>;
+  using Result = std::conditional_t<widens, Narrow, Variable>;
+  require_types<kOp, X, Kokkos::View<Result, Kokkos::HostSpace>>();
+  const Region region(name_of(kOp));
+  Result result;
+  reduce_to_host(erase_exec(exec), kOp, input<Exec>(x), find_dtype<Result>(), &result);
+  if constexpr (widens && sizeof(Result) == 2) {
+    out = static_cast<float>(result);
+  } else {
+    out = result;
+  }
+}
+
 template <Reduce kOp, class Exec, class Values, class Out, class Scalar>
 void call_list_reduction(const Exec& exec, const Values& values, const Offsets& lists, const Out& out, Scalar empty) {
   require_types<kOp, Values, Out>();

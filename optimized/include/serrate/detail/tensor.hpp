@@ -23,8 +23,13 @@ constexpr bool is_floating(DType dtype) { return dtype >= DType::f16; }
 constexpr bool is_short_float(DType dtype) { return dtype == DType::f16 || dtype == DType::bf16; }
 // The type that a formula computes in.
 constexpr DType computed(DType dtype) { return is_short_float(dtype) ? DType::f32 : dtype; }
-constexpr bool is_index(DType dtype) { return dtype == DType::i32 || dtype == DType::i64; }
-constexpr bool is_arithmetic(DType dtype) { return is_floating(dtype) || is_index(dtype); }
+constexpr bool is_integer(DType dtype) { return dtype != DType::boolean && !is_floating(dtype); }
+constexpr bool is_unsigned(DType dtype) {
+  return dtype == DType::u8 || dtype == DType::u16 || dtype == DType::u32 || dtype == DType::u64;
+}
+// What offsets may be, and what kernels read indices as.
+constexpr bool is_index(DType dtype) { return dtype >= DType::i32 && dtype <= DType::u64; }
+constexpr bool is_arithmetic(DType dtype) { return is_floating(dtype) || dtype == DType::i32 || dtype == DType::i64; }
 constexpr bool is_mask(DType dtype) { return dtype == DType::boolean || dtype == DType::u8; }
 
 struct Tensor {
@@ -33,8 +38,9 @@ struct Tensor {
   DType dtype;
   int rank;
   std::int64_t extent[kMaxRank];
-  std::int64_t stride[kMaxRank];  // in elements
+  std::int64_t stride[kMaxRank];  // in units of the dtype
   bool is_scalar = false;         // and not a View without memory
+  int words = 1;                  // an element of a type that Serrate only moves is that many of the dtype
 };
 
 inline Tensor scalar_tensor(DType dtype, std::uint64_t bits) {
@@ -55,29 +61,37 @@ struct Exec {
   const void* instance;
 };
 
-// A column of int32 or int64.
+// A column of 32- or 64-bit integers. A uint64 above the range of int64 reads as negative.
 struct Entries {
   const std::byte* data;
   std::int64_t step;  // in bytes
   bool wide;
+  bool is_unsigned = false;
 
   SERRATE_INLINE std::int64_t operator[](std::int64_t i) const {
     const void* entry = data + i * step;
-    return wide ? *static_cast<const std::int64_t*>(entry) : *static_cast<const std::int32_t*>(entry);
+    if (wide) return *static_cast<const std::int64_t*>(entry);
+    const std::int64_t narrow = *static_cast<const std::int32_t*>(entry);
+    return is_unsigned ? narrow & 0xffffffff : narrow;
   }
 
-  // The entries as an array, or null unless they are contiguous int64.
+  DType dtype() const { return wide ? (is_unsigned ? DType::u64 : DType::i64) : (is_unsigned ? DType::u32 : DType::i32); }
+
+  // The entries as an array, or null unless they are contiguous and have 64 bits.
   const std::int64_t* plain() const {
     return wide && step == sizeof(std::int64_t) ? reinterpret_cast<const std::int64_t*>(data) : nullptr;
   }
 };
 
-// One Offsets.
+// One Offsets. The default one has no lists, and its entries have no data.
 struct Level {
   Entries entries;
   std::int64_t size, first, last, max_length;
   bool on_host, on_device;
 };
+
+inline constexpr Level kNoLists = {.entries = {.data = nullptr, .step = sizeof(std::int64_t), .wide = true},
+                                   .size = 0, .first = 0, .last = 0, .max_length = 0, .on_host = true, .on_device = true};
 
 // The Offsets of nested lists, outermost first. A depth above kMaxDepth is kept so that the op can refuse it.
 struct Levels {

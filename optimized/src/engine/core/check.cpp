@@ -1,5 +1,6 @@
 #include "engine/core/check.hpp"
 
+#include <utility>
 #include <algorithm>
 #include <functional>
 
@@ -11,8 +12,8 @@ namespace {
 // From the first byte to just past the last; 0 for an empty tensor.
 inline std::int64_t bytes_spanned(const char* op, const Argument& argument) {
   const Tensor& tensor = argument.tensor;
-  std::int64_t dense = size_of(tensor.dtype);
-  std::int64_t span = 1;
+  std::int64_t dense = std::int64_t{size_of(tensor.dtype)} * tensor.words;
+  std::int64_t span = tensor.words;
   bool overflow = false;
   for (int axis = 0; axis < tensor.rank; ++axis) {
     if (tensor.extent[axis] == 0) return 0;
@@ -30,7 +31,7 @@ inline std::int64_t bytes_spanned(const char* op, const Argument& argument) {
 }
 
 bool same_elements(const Tensor& a, const Tensor& b) {
-  if (a.data != b.data || size_of(a.dtype) != size_of(b.dtype) || a.rank != b.rank) return false;
+  if (a.data != b.data || size_of(a.dtype) != size_of(b.dtype) || a.words != b.words || a.rank != b.rank) return false;
   for (int axis = 0; axis < a.rank; ++axis) {
     if (a.extent[axis] != b.extent[axis] || (a.extent[axis] > 1 && a.stride[axis] != b.stride[axis])) return false;
   }
@@ -41,7 +42,7 @@ bool same_elements(const Tensor& a, const Tensor& b) {
 // no two indices meet.
 bool is_nested(const Tensor& tensor) {
   for (int axis = 0; axis < tensor.rank; ++axis) {
-    std::int64_t reach = 0;
+    std::int64_t reach = tensor.words - 1;
     for (int other = 0; other < tensor.rank; ++other) {
       if (other != axis && tensor.stride[other] <= tensor.stride[axis]) {
         reach += tensor.stride[other] * (tensor.extent[other] - 1);
@@ -50,6 +51,14 @@ bool is_nested(const Tensor& tensor) {
     if (tensor.extent[axis] > 1 && tensor.stride[axis] <= reach) return false;
   }
   return true;
+}
+
+// With the words of an element as one more axis.
+Tensor in_words(Tensor tensor) {
+  if (tensor.words == 1) return tensor;
+  tensor.extent[tensor.rank] = std::exchange(tensor.words, 1);
+  tensor.stride[tensor.rank++] = 1;
+  return tensor;
 }
 
 void refuse(const char* op, Overlap overlap, const char* output, const char* other) {
@@ -93,13 +102,13 @@ void check_size(const char* op, const Argument& argument) { bytes_spanned(op, ar
 void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs) {
   const auto begin = reinterpret_cast<std::uintptr_t>(output.tensor.data);
   const auto end = begin + static_cast<std::uintptr_t>(bytes_spanned(op, output));
-  if (begin != end && !is_nested(output.tensor)) refuse(op, self_overlap(output.tensor), output.name, "itself");
+  if (begin != end && !is_nested(output.tensor)) refuse(op, self_overlap(in_words(output.tensor)), output.name, "itself");
   for (const Argument& input : inputs) {
     const auto input_begin = reinterpret_cast<std::uintptr_t>(input.tensor.data);
     const auto input_end = input_begin + static_cast<std::uintptr_t>(bytes_spanned(op, input));
     if (std::max(begin, input_begin) >= std::min(end, input_end)) continue;
     if (input.may_be_output && same_elements(input.tensor, output.tensor)) continue;
-    refuse(op, overlap(output.tensor, input.tensor), output.name, input.name);
+    refuse(op, overlap(in_words(output.tensor), in_words(input.tensor)), output.name, input.name);
   }
 }
 

@@ -27,6 +27,9 @@ inline Shape shape_of(const Tensor& tensor) { return {tensor.extent, static_cast
 
 inline std::int64_t byte_stride(const Tensor& tensor, int axis) { return tensor.stride[axis] * size_of(tensor.dtype); }
 
+// From word to word of an element. An operand whose elements are one word gives it for all.
+inline std::int64_t word_stride(const Tensor& tensor) { return tensor.words > 1 ? size_of(tensor.dtype) : 0; }
+
 // The byte stride along `axis` of a result of rank `rank` that the tensor broadcasts to.
 inline std::int64_t broadcast_stride(const Tensor& tensor, int axis, int rank) {
   const int own = axis - (rank - tensor.rank);

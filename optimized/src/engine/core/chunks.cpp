@@ -33,18 +33,24 @@ bool is_inside_openmp() {
 #endif
 }
 
-void launch_chunks(Exec exec, const char* op, std::int64_t count, double work, ChunkTask task) {
-  if (exec.space == Space::serial || is_inside_openmp()) return task.run(task.context, 0, count);
-  const double threads = threads_of(*static_cast<const HostExec*>(exec.instance));
+int host_threads(Exec exec) { return threads_of(*static_cast<const HostExec*>(exec.instance)); }
+
+std::int64_t chunk_count(Exec exec, double work) {
+  if (is_small(work) || exec.space == Space::serial || is_inside_openmp()) return 1;
+  const double threads = host_threads(exec);
   const int forced = tuning().forced_chunks;
-  const auto chunks = forced > 0 ? forced : static_cast<std::int64_t>(std::min(threads, work / kWorkPerThread));
+  return forced > 0 ? forced : static_cast<std::int64_t>(std::min(threads, work / kWorkPerThread));
+}
+
+void launch_chunks(Exec exec, const char* op, std::int64_t count, double work, ChunkTask task) {
+  const std::int64_t chunks = chunk_count(exec, work);
   if (chunks == 1) return task.run(task.context, 0, count);
 
   reach(Branch::parallel_split);
   // Long chunks start on a multiple of 64 units, so that threads share no cache line.
   std::int64_t length = (count + chunks - 1) / chunks;
   if (length > 1024) length = (length + 63) / 64 * 64;
-  Kokkos::parallel_for(label(op), range<HostExec>(exec, chunks), [=](std::int64_t chunk) {
+  Kokkos::parallel_for(task.label != nullptr ? task.label : label(op), range<HostExec>(exec, chunks), [=](std::int64_t chunk) {
     if (chunk * length < count) task.run(task.context, chunk * length, std::min(count, (chunk + 1) * length));
   });
 }

@@ -17,12 +17,18 @@ inline constexpr double kWorkPerThread = 192 << 10;
 struct ChunkTask {
   const void* context;
   void (*run)(const void* context, std::int64_t begin, std::int64_t end);
+  const char* label = nullptr;  // the caller's own, in place of the op's
 };
 
 inline bool is_small(double work) { return work < 2 * kWorkPerThread && tuning().forced_chunks == 0; }
 
 // Kokkos may not launch there.
 bool is_inside_openmp();
+
+int host_threads(Exec exec);
+
+// How many parts that much work is split into.
+std::int64_t chunk_count(Exec exec, double work);
 
 void launch_chunks(Exec exec, const char* op, std::int64_t count, double work, ChunkTask task);
 

@@ -23,22 +23,25 @@ inline Tensor vector_tensor(const std::int64_t* data, std::int64_t count) {
 }
 
 inline Tensor entries_tensor(const Level& level) {
-  Tensor tensor = vector_tensor(level.entries.data, level.entries.wide ? DType::i64 : DType::i32, level.size + 1);
+  Tensor tensor = vector_tensor(level.entries.data, level.entries.dtype(), level.entries.data != nullptr ? level.size + 1 : 0);
   tensor.stride[0] = level.entries.wide ? level.entries.step / 8 : level.entries.step / 4;
   return tensor;
 }
 
+// Indices of any shape, each found by its byte offset.
+inline Entries entries_by_byte(const Tensor& indices) {
+  invariant(is_index(indices.dtype), "narrow indices have been widened");
+  return {.data = indices.data, .step = 1, .wide = indices.dtype >= DType::i64, .is_unsigned = is_unsigned(indices.dtype)};
+}
+
 inline Entries entries_of(const Tensor& vector) {
-  return {.data = vector.data, .step = byte_stride(vector, 0), .wide = vector.dtype == DType::i64};
+  Entries entries = entries_by_byte(vector);
+  entries.step = byte_stride(vector, 0);
+  return entries;
 }
 
 inline Entries entries_of(const std::int64_t* data) {
   return {.data = reinterpret_cast<const std::byte*>(data), .step = sizeof(std::int64_t), .wide = true};
-}
-
-// Indices of any shape, each found by its byte offset.
-inline Entries entries_by_byte(const Tensor& indices) {
-  return {.data = indices.data, .step = 1, .wide = indices.dtype == DType::i64};
 }
 
 // Offsets from 0 that an op has written where `exec` runs.

@@ -2,6 +2,7 @@
 
 #include <serrate/detail/ops.hpp>
 
+#include "engine/core/integers.hpp"
 #include "engine/core/check.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
@@ -45,37 +46,6 @@ struct SummarizeOffsets : Summarize {
     if (entry < before || entry < 0 || before < 0)
       return join(sum, {.bad_at = i, .bad_value = entry, .before_bad = before});
     join(sum, {.first = i == 0 ? entry : 0, .last = i == lists ? entry : 0, .max_length = entry - before});
-  }
-};
-
-// A column of any integer type. A uint64 above the range of int64 reads as negative.
-struct Integers {
-  const void* data;
-  std::int64_t stride;
-  DType dtype;
-
-  template <class T>
-  KOKKOS_INLINE_FUNCTION std::int64_t as(std::int64_t i) const {
-    return static_cast<std::int64_t>(static_cast<const T*>(data)[i * stride]);
-  }
-
-  KOKKOS_INLINE_FUNCTION std::int64_t operator[](std::int64_t i) const {
-    switch (dtype) {
-    case DType::boolean: return as<std::uint8_t>(i) != 0 ? 1 : 0;
-    case DType::i8: return as<std::int8_t>(i);
-    case DType::i16: return as<std::int16_t>(i);
-    case DType::u16: return as<std::uint16_t>(i);
-    case DType::i32: return as<std::int32_t>(i);
-    case DType::u32: return as<std::uint32_t>(i);
-    case DType::i64:
-    case DType::u64: return as<std::int64_t>(i);
-    case DType::u8: return as<std::uint8_t>(i);
-    case DType::f16:
-    case DType::bf16:
-    case DType::f32:
-    case DType::f64: break;  // no lengths
-    }
-    return 0;
   }
 };
 
@@ -127,6 +97,9 @@ Level with_totals(Level level, std::int64_t first, std::int64_t last, std::int64
 Level checked_level(Exec exec, const Tensor& offsets, const char* op) {
   const Level level = unchecked_level(op, offsets);
   const Summary sum = reduce(exec, op, level.size + 1, SummarizeOffsets{{}, level.entries, level.size});
+  if (sum.bad_value < 0 && level.entries.is_unsigned) {
+    fail(op, "entry ", sum.bad_at, " of offsets is ", text_of_entry(sum.bad_value, true), ", which is above the range of int64");
+  }
   if (sum.bad_value < 0) fail(op, "entry ", sum.bad_at, " of offsets is ", sum.bad_value, ", which is negative");
   if (sum.bad_at >= 0) {
     fail(op, "entry ", sum.bad_at, " of offsets is ", sum.bad_value, ", less than the ", sum.before_bad, " before it");
@@ -149,6 +122,7 @@ Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64
   check_reach(op, exec, lists);
   if (first < 0 || last < first || last > lists.size)
     fail(op, "lists ", first, " to ", last, " are no range of ", lists.size, " lists");
+  if (lists.size == 0) return lists;
   Level slice = checked_level(exec, rows_of(entries_tensor(lists), first, last + 1), op);
   slice.on_host = lists.on_host;
   slice.on_device = lists.on_device;
@@ -162,7 +136,7 @@ Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
 }
 
 Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {
-  if (use_simd(exec) && is_index(lengths.dtype)) {
+  if (use_simd(exec) && (lengths.dtype == DType::i32 || lengths.dtype == DType::i64)) {
     if (const std::optional<Level> level = host_scanned_level(exec, op, lengths, entries)) return *level;
   }
   const Integers integers{.data = lengths.data, .stride = lengths.stride[0], .dtype = lengths.dtype};

@@ -12,6 +12,10 @@ void check_reach(const char* op, Exec exec, const Level& lists) {
   }
 }
 
+void check_count(const char* op, const char* name, std::int64_t count) {
+  if (count < 0) fail(op, name, " is ", count, ", which is negative");
+}
+
 void check_rank(const char* op, const Argument& argument, int rank) {
   if (argument.tensor.rank != rank) {
     fail(op, argument.name, " has rank ", argument.tensor.rank, ", but must have rank ", rank);
@@ -48,6 +52,8 @@ Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead) {
   const Tensor& out = **tensors.begin();
   Loop loop;
   loop.lead = lead;
+  const std::int64_t word = word_stride(out);
+  loop.add(out.words, {word, word, tensors.size() > 2 ? word : 0});
   for (int axis = out.rank - 1; axis > 0; --axis) {
     Steps stride{};
     for (int i = 0; const Tensor* tensor : tensors) stride[i++] = byte_stride(*tensor, axis);

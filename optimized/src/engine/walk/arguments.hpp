@@ -12,6 +12,11 @@
 
 namespace serrate::detail {
 
+// So that the size of their entries fits in 64 bits.
+inline constexpr std::int64_t kMostLists = INT64_MAX / 16;
+
+void check_reach(const char* op, Exec exec, const Level& lists);
+void check_count(const char* op, const char* name, std::int64_t count);
 void check_rank(const char* op, const Argument& argument, int rank);
 // The argument has a row for each element of the lists.
 void check_rows(const char* op, const Level& lists, const Argument& argument);

@@ -58,6 +58,11 @@ void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initiali
     for (int i = 0; const Tensor* input : inputs) stride[++i] = broadcast_stride(*input, axis, out.rank);
     job.loop.add(out.extent[axis], stride);
   }
+  if (out.words > 1) {
+    Steps stride{word_stride(out)};
+    for (int i = 0; const Tensor* input : inputs) stride[++i] = word_stride(*input);
+    job.loop.add(out.words, stride);
+  }
   if (job.loop.size == 0) return;
   job.loop.merge();
 

@@ -4,6 +4,8 @@
 
 #include <serrate/detail/ops.hpp>
 
+#include "ops/elementwise/elementwise.hpp"
+#include "engine/core/loop.hpp"
 #include "engine/core/check.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
@@ -27,6 +29,7 @@ void gather(Exec exec, const char* name, const Tensor& x, const Tensor& indices,
     std::tie(stride[1], stride[kIndices]) = stride_of(d);
     job.loop.add(out.extent[d], stride);
   }
+  if (out.words > 1) job.loop.add(out.words, {word_stride(out), word_stride(x)});
   job.axis = checked_axis(exec, name, {"x", x}, axis, indices, bounds, job.loop.size > 0);
   if (job.loop.size == 0) return;
   job.loop.merge();
@@ -35,40 +38,63 @@ void gather(Exec exec, const char* name, const Tensor& x, const Tensor& indices,
   host_gather(exec, job);
 }
 
+BadIndex find_outside(Exec exec, const char* op, const Tensor& indices, IndexRange range) {
+  constexpr BadIndex kNone{.position = -1, .index = 0};
+  Loop loop;
+  for (int d = indices.rank - 1; d >= 0; --d) loop.add(indices.extent[d], {byte_stride(indices, d), loop.size});
+  if (loop.size == 0) return kNone;
+  loop.merge();
+  const Entries entries = entries_by_byte(indices);
+  if (use_simd(exec) && host_indices_fit(exec, op, entries, loop, range)) return kNone;
+  return first_bad_index(exec, op, entries, loop, range);
+}
+
 using Strides = std::pair<std::int64_t, std::int64_t>;
 
 }  // namespace
 
+void WideIndices::widen(Exec exec, const char* op, const Argument& indices, const Tensor* out) {
+  check_size(op, indices);
+  if (out != nullptr) check_memory(op, {"out", *out}, {indices});
+  copy_ = packed_like(indices.tensor, scratch_.emplace(exec, op).take<std::int32_t>(element_count(indices.tensor)), DType::i32);
+  map(exec, op, MapOp::cast, copy_, {&indices.tensor});
+  tensor_ = &copy_;
+}
+
+void check_keys(Exec exec, const char* op, const Argument& keys, std::int64_t count, std::int64_t first_position) {
+  const BadIndex bad = find_outside(exec, op, keys.tensor, {.least = 0, .extent = count});
+  if (bad.position < 0) return;
+  fail(op, "entry ", first_position + bad.position, " of ", keys.name, " is ",
+       text_of_entry(bad.index, is_unsigned(keys.tensor.dtype)), ", but must be at least 0 and below ", count);
+}
+
 Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
                   bool is_used, std::int64_t first_position) {
-  if (bounds > Bounds::clip) fail(op, "bounds is ", static_cast<int>(bounds), ", which is not check, wrap or clip");
+  if (bounds > Bounds::trusted)
+    fail(op, "bounds is ", static_cast<int>(bounds), ", which is not check, wrap, clip or trusted");
   const std::int64_t extent = indexed.tensor.extent[axis];
   if (is_used && extent == 0) fail(op, "cannot index axis ", axis, " of ", indexed.name, ", which is empty");
-  const Axis result{.extent = extent,
-                    .stride = byte_stride(indexed.tensor, axis),
-                    .bounds = bounds,
-                    .period = bounds == Bounds::wrap && extent > 0 ? Divisor(extent) : Divisor()};
+  Axis result{.extent = extent, .stride = byte_stride(indexed.tensor, axis), .bounds = bounds, .index_type = indices.dtype};
+  if (bounds == Bounds::wrap && extent > 0) {
+    result.period = Divisor(extent);
+    const auto of_largest = static_cast<std::int64_t>(UINT64_MAX % static_cast<std::uint64_t>(extent));
+    result.place_of_ones = indices.dtype == DType::u64 ? of_largest : extent - 1;
+  }
   if (bounds != Bounds::check) return result;
 
-  Loop loop;
-  for (int d = indices.rank - 1; d >= 0; --d) loop.add(indices.extent[d], {byte_stride(indices, d), loop.size});
-  if (loop.size == 0) return result;
-  loop.merge();
-  const Entries entries = entries_by_byte(indices);
-  if (use_simd(exec) && host_indices_fit(exec, op, entries, loop, extent)) return result;
-  BadIndex bad = first_bad_index(exec, op, entries, loop, extent);
+  BadIndex bad = find_outside(exec, op, indices, {.least = is_unsigned(indices.dtype) ? 0 : -extent, .extent = extent});
   if (bad.position < 0) return result;
 
   std::int64_t position[kMaxRank]{};
   for (int d = indices.rank - 1; d >= 0; bad.position /= indices.extent[d--])
     position[d] = bad.position % indices.extent[d];
   position[0] += first_position;
-  fail(op, "index ", bad.index, " at position ", Shape(position, shape_of(indices).size()),
+  fail(op, "index ", text_of_entry(bad.index, is_unsigned(indices.dtype)), " at position ", Shape(position, shape_of(indices).size()),
        " of indices is out of range for axis ", axis, " of ", indexed.name, ", which has extent ", extent);
 }
 
 void take(Exec exec, const Tensor& x, const Tensor& indices, const Tensor& out, TakeOptions options) {
-  take_as(exec, "take", x, indices, out, options);
+  take_as(exec, "take", x, *WideIndices(exec, "take", {"indices", indices}, &out), out, options);
 }
 
 void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out,
@@ -87,8 +113,10 @@ void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices
   });
 }
 
-void take_along_axis(Exec exec, const Tensor& x, const Tensor& indices, const Tensor& out, TakeOptions options) {
+void take_along_axis(Exec exec, const Tensor& x, const Tensor& given, const Tensor& out, TakeOptions options) {
   const char* name = "take_along_axis";
+  const WideIndices wide(exec, name, {"indices", given}, &out);
+  const Tensor& indices = *wide;
   const int axis = check_axis(name, options.axis, {"x", x});
   if (indices.rank != x.rank) fail(name, "indices has rank ", indices.rank, ", but x has rank ", x.rank);
   std::int64_t shape[kMaxRank];

@@ -24,9 +24,15 @@ struct BadIndex {
   std::int64_t index;
 };
 
-// Loops over indices have two operands: the byte offset, and the row-major position.
-bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent);
-BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent);
+// [least, extent), where the least is 0 or -extent.
+struct IndexRange {
+  std::int64_t least, extent;
+};
+
+// Loops over indices have two operands: the byte offset, and the row-major position. The host's quick test may doubt
+// a uint32 above the range of int32.
+bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, IndexRange range);
+BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop& loop, IndexRange range);
 
 void host_gather(Exec exec, const Gather& gather);
 void portable_gather(Exec exec, const Gather& gather);

@@ -18,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-template <class Index>
+template <class Index, bool kMayBeNegative>
 bool run_fits(const std::byte* from, std::int64_t step, std::int64_t count, std::int64_t extent) {
   const auto highest = static_cast<Index>(std::min<std::int64_t>(extent - 1, std::numeric_limits<Index>::max()));
   // Flipping the bits of a negative index maps [-extent, 0) onto [0, extent).
@@ -29,11 +29,12 @@ bool run_fits(const std::byte* from, std::int64_t step, std::int64_t count, std:
   for (; step == sizeof(Index) && i + kLanes <= count; i += kLanes) {
     const auto index = load_bytes(tag, from + i * step);
     outside = hn::Or(outside, hn::Gt(hn::Xor(index, hn::BroadcastSignBit(index)), hn::Set(tag, highest)));
+    if constexpr (!kMayBeNegative) outside = hn::Or(outside, hn::Lt(index, hn::Zero(tag)));
   }
   bool fits = hn::AllFalse(tag, outside);
   for (; i < count; ++i) {
     const Index index = *reinterpret_cast<const Index*>(from + i * step);
-    fits &= (index < 0 ? ~index : index) <= highest;
+    fits &= (index < 0 ? ~index : index) <= highest && (kMayBeNegative || index >= 0);
   }
   return fits;
 }
@@ -161,10 +162,11 @@ HWY_NOINLINE void gather_by_strips(const Runs& all, const Steps& down, std::int6
 }  // namespace
 
 bool block_fits(Entries indices, const Loop& loop, const Steps& at, std::int64_t width, std::int64_t height,
-                std::int64_t extent) {
-  const auto fits = indices.wide ? &run_fits<std::int64_t> : &run_fits<std::int32_t>;
+                IndexRange range) {
+  const auto fits = range.least < 0 ? (indices.wide ? &run_fits<std::int64_t, true> : &run_fits<std::int32_t, true>)
+                                    : (indices.wide ? &run_fits<std::int64_t, false> : &run_fits<std::int32_t, false>);
   for (std::int64_t y = 0; y < height; ++y) {
-    if (!fits(indices.data + at[0] + y * loop.dim[1].stride[0], loop.dim[0].stride[0], width, extent)) return false;
+    if (!fits(indices.data + at[0] + y * loop.dim[1].stride[0], loop.dim[0].stride[0], width, range.extent)) return false;
   }
   return true;
 }
@@ -206,14 +208,14 @@ HWY_AFTER_NAMESPACE();
 namespace serrate::detail {
 
 // Declared for their types alone.
-bool block_fits(Entries, const Loop&, const Steps&, std::int64_t, std::int64_t, std::int64_t);
+bool block_fits(Entries, const Loop&, const Steps&, std::int64_t, std::int64_t, IndexRange);
 void gather_block(const Gather&, const Steps&, std::int64_t, std::int64_t, bool);
 
-bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent) {
+bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& loop, IndexRange range) {
   std::atomic<bool> fit = true;
   for_each_chunk(exec, op, loop.size, indices.wide ? 8 : 4, [&](std::int64_t begin, std::int64_t end) {
     for_each_block(loop, begin, end, [&](const Steps& at, std::int64_t width, std::int64_t height) {
-      if (!SERRATE_DISPATCH(block_fits)(indices, loop, at, width, height, extent)) fit = false;
+      if (!SERRATE_DISPATCH(block_fits)(indices, loop, at, width, height, range)) fit = false;
     });
   });
   return fit;

@@ -2,11 +2,13 @@
 
 // What other families use of this one.
 
+#include <optional>
 #include <cstdint>
 
 #include <serrate/detail/tensor.hpp>
 #include <serrate/options.hpp>
 
+#include "engine/core/scratch.hpp"
 #include "engine/core/check.hpp"
 #include "engine/core/divisor.hpp"
 
@@ -17,18 +19,67 @@ struct Axis {
   std::int64_t extent;
   std::int64_t stride;  // in bytes
   Bounds bounds;
-  Divisor period;  // the extent, for Bounds::wrap
+  DType index_type;
+  // For Bounds::wrap: the extent, and where the index with all bits set lands.
+  Divisor period = {};
+  std::int64_t place_of_ones = 0;
 
   SERRATE_INLINE std::int64_t offset(std::int64_t index) const {
-    if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(extent)) [[unlikely]] {
-      if (bounds == Bounds::clip) return index < 0 ? 0 : (extent - 1) * stride;
-      std::int64_t remainder = index < 0 ? ~index : index;
-      if (bounds == Bounds::wrap) period.split(remainder);
-      index = index < 0 ? extent - 1 - remainder : remainder;
+    if (!is_inside(index)) [[unlikely]] {
+      index = bounded(index);
     }
     return index * stride;
   }
+
+  SERRATE_INLINE bool is_inside(std::int64_t index) const {
+    return static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent);
+  }
+
+  // A kernel may have read an unsigned index as the signed type of its size.
+  SERRATE_INLINE std::int64_t bounded(std::int64_t index) const {
+    if (index_type == DType::u32) index &= 0xffffffff;
+    const bool is_negative = index < 0 && index_type != DType::u64;
+    if (bounds == Bounds::clip) return is_negative ? 0 : is_inside(index) ? index : extent - 1;
+    if (bounds != Bounds::wrap) return is_negative ? index + extent : index;
+    std::int64_t remainder = index < 0 ? ~index : index;
+    period.split(remainder);
+    if (index >= 0) return remainder;
+    return place_of_ones - remainder + (remainder > place_of_ones ? extent : 0);
+  }
 };
+
+// Kernels read indices of 32 or 64 bits, so narrower ones are copied into scratch memory. `out`, if there is one, must
+// not overlap the originals.
+class WideIndices {
+ public:
+  WideIndices(Exec exec, const char* op, const Argument& indices, const Tensor* out) : tensor_(&indices.tensor) {
+    if (!is_index(indices.tensor.dtype)) [[unlikely]] {
+      widen(exec, op, indices, out);
+    }
+  }
+
+  const Tensor& operator*() const { return *tensor_; }
+
+ private:
+  void widen(Exec exec, const char* op, const Argument& indices, const Tensor* out);
+
+  std::optional<Scratch> scratch_;
+  Tensor copy_;
+  const Tensor* tensor_;
+};
+
+// Throws for a key outside [0, count). The keys may be the rows of a larger View from `first_position` on.
+void check_keys(Exec exec, const char* op, const Argument& keys, std::int64_t count, std::int64_t first_position);
+
+// How often each key occurs in each of some consecutive chunks of the keys.
+struct Histograms {
+  std::uint32_t* counts;  // a row per chunk
+  std::int64_t chunks, keys_per_chunk;
+};
+
+// For at most 2^32 - 1 keys. It checks them as check_keys does.
+Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Argument& keys, std::int64_t count,
+                           std::int64_t first_position);
 
 // Throws for a bad index under Bounds::check, and for an empty axis that is used. The indices may be the rows of a
 // larger View from `first_position` on.

@@ -49,9 +49,11 @@ void jagged_local_index(Exec exec, const Level& lists, const Tensor& out) {
   number(exec, "jagged_local_index", lists, out, Numbered::by_position);
 }
 
-void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tensor& indices, const Level* index_lists,
+void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tensor& given, const Level* index_lists,
                  const Tensor& out, std::uint64_t fill) {
   const char* op = "jagged_take";
+  const WideIndices wide(exec, op, {"indices", given}, &out);
+  const Tensor& indices = *wide;
   check_rows(op, lists, {"values", values});
   check_rank(op, {"indices", indices}, 1);
   check_columns(op, {"out", out}, indices.extent[0], values);
@@ -81,7 +83,7 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
   }
   const Resolved found = resolve_positions(exec, op, job, count);
   if (found.bad_at >= 0) {
-    fail(op, "index ", found.bad_position, " at position ", first + found.bad_at, " of indices is outside list ",
+    fail(op, "index ", text_of_entry(found.bad_position, is_unsigned(indices.dtype)), " at position ", first + found.bad_at, " of indices is outside list ",
          found.bad_list, ", which has length ", found.bad_length, "; only -1 gives the fill value");
   }
 

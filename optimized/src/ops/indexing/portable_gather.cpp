@@ -22,7 +22,7 @@ struct FindBadIndex {
 
   Grid grid;
   Entries indices;
-  std::int64_t extent;
+  IndexRange range;
 
   KOKKOS_INLINE_FUNCTION static void init(BadIndex& first) { first = {-1, 0}; }
 
@@ -33,12 +33,12 @@ struct FindBadIndex {
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t item, BadIndex& first) const {
     const Steps at = grid.place<1>(item).at;
     const std::int64_t index = indices[at[0]];
-    if (index < -extent || index >= extent) join(first, {at[1], index});
+    if (index < range.least || index >= range.extent) join(first, {at[1], index});
   }
 };
 
-BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop& loop, std::int64_t extent) {
-  return reduce(exec, op, loop.size, FindBadIndex{.grid = Grid(loop), .indices = indices, .extent = extent});
+BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop& loop, IndexRange range) {
+  return reduce(exec, op, loop.size, FindBadIndex{.grid = Grid(loop), .indices = indices, .range = range});
 }
 
 void portable_gather(Exec exec, const Gather& gather) {

@@ -19,7 +19,7 @@ struct ResolvePositions : Resolving {
     const std::int64_t position = positions[i];
     const std::int64_t first = lists[list];
     const std::int64_t length = lists[list + 1] - first;
-    if (position < -1 || position >= length)
+    if (position < (positions.is_unsigned ? 0 : -1) || position >= length)
       return join(found, {.bad_at = i, .bad_position = position, .bad_list = list, .bad_length = length});
     rows[i] = Kokkos::max<std::int64_t>(first - lists.first + position, 0);
     missing[i] = position < 0;

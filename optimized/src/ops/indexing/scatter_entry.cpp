@@ -38,8 +38,10 @@ void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& i
 
 }  // namespace
 
-void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
+void put_along_axis(Exec exec, const Tensor& values, const Tensor& given, const Tensor& out, TakeOptions options) {
   const char* name = "put_along_axis";
+  const WideIndices wide(exec, name, {"indices", given}, &out);
+  const Tensor& indices = *wide;
   const int axis = check_axis(name, options.axis, {"out", out});
   check_rank(name, {"indices", indices}, out.rank);
   Tensor written = out;
@@ -70,13 +72,14 @@ void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, cons
       job.others.add(out.extent[d], stride);
     }
   }
+  job.others.add(out.words, {word_stride(out), word_stride(values)});
   job.others.merge();
   if (use_simd(exec)) return host_put(exec, job);
   portable_put(exec, job);
 }
 
 void index_add(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
-  index_add_as(exec, "index_add", values, indices, out, options);
+  index_add_as(exec, "index_add", values, *WideIndices(exec, "index_add", {"indices", indices}, &out), out, options);
 }
 
 void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,

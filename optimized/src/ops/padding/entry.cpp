@@ -52,6 +52,15 @@ struct Call {
   PadOptions options = {};
 };
 
+// For lists without rows. A dense output is all padding, or the dense input plus 0, and a jagged one stays as it is.
+void pad_everything(Exec exec, const Call& call, std::initializer_list<Argument> inputs) {
+  const Tensor& out = call.output.tensor;
+  const Tensor pad = scalar_tensor(out.dtype, call.pad);
+  if (out.rank == call.values.rank) return;
+  if (call.op == MapOp::copy) return map(exec, call.name, MapOp::copy, out, {&pad});
+  map(exec, call.name, call.op, out, {&inputs.begin()->tensor, &pad});
+}
+
 // The inputs are those on the output's side, then those on the other.
 void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list<Argument> inputs) {
   const Tensor& out = call.output.tensor;
@@ -93,7 +102,11 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
     for (int i = 0; i < job.operands; ++i) stride[i] = byte_stride(*tensors[i], tensors[i]->rank - back);
     job.columns.add(out.extent[out.rank - back], stride);
   }
+  if (out.words > 1) job.columns.add(out.words, {word_stride(out), word_stride(out)});
   if (std::ranges::count(shape_of(out), 0) > 0) return;
+  // A default Offsets has no entries for a kernel to read.
+  if (std::any_of(lists.level, lists.level + job.depth, [](const Level& level) { return level.entries.data == nullptr; }))
+    return pad_everything(exec, call, inputs);
   job.columns.merge();
 
   // The host's spans shift only the innermost level.

@@ -1,3 +1,4 @@
+#include <optional>
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/tensors.hpp"
@@ -60,6 +61,8 @@ void times_dense(Exec exec, const char* name, const Tensor& values, const Level&
 void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor* weights,
           const Tensor& out, BagOptions options) {
   const char* name = indices != nullptr ? "embedding_bag" : "jagged_pool";
+  std::optional<WideIndices> wide;
+  if (indices != nullptr) indices = &*wide.emplace(exec, name, Argument{"indices", *indices}, &out);
   const Argument source{indices != nullptr ? "table" : "values", rows};
   if (rows.rank == 0) fail(name, source.name, " has rank 0, but must have rows");
   const Argument elements = indices != nullptr ? Argument{"indices", *indices} : source;
@@ -87,8 +90,9 @@ void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lis
 
 void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& vectors,
                 const Tensor& out, Bounds bounds) {
-  times_dense(exec, indices != nullptr ? "embedding_dot" : "jagged_dot", rows, lists, {"vectors", vectors}, 2, out,
-              indices, bounds);
+  if (indices == nullptr) return times_dense(exec, "jagged_dot", rows, lists, {"vectors", vectors}, 2, out);
+  const WideIndices wide(exec, "embedding_dot", {"indices", *indices}, &out);
+  times_dense(exec, "embedding_dot", rows, lists, {"vectors", vectors}, 2, out, &*wide, bounds);
 }
 
 void jagged_dense_bmm(Exec exec, const Tensor& values, const Level& lists, const Tensor& matrices, const Tensor& out) {

@@ -151,6 +151,14 @@ void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, Reduc
   reduce_dimension(exec, name, op, x, out, {x.extent[axis], {0, byte_stride(x, axis)}}, others);
 }
 
+void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result) {
+  Scratch scratch(exec, name_of(op));
+  Tensor out = vector_tensor(exec.space == Space::device ? scratch.take<std::uint64_t>(1) : result, dtype, 1);
+  out.rank = 0;
+  reduce_axis(exec, op, x, out, {});
+  if (exec.space == Space::device) copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(size_of(dtype)));
+}
+
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
                   std::optional<std::uint64_t> empty) {
   const char* name = jagged_name_of(op);

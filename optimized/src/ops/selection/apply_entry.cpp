@@ -1,5 +1,6 @@
 // The entry points that move rows by a plan.
 
+#include "ops/elementwise/elementwise.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/walk/arguments.hpp"
@@ -19,6 +20,10 @@ void check_sides(const char* op, const PlanData& plan, const Argument& planned, 
          source.tensor.extent[0], " rows");
   }
   check_columns(op, planned, planned.tensor.extent[0], source.tensor);
+}
+
+void expand_runs(Exec exec, const char* op, const PlanData& plan, const ListOperand& out) {
+  number_rows(exec, {.name = op, .lists = Lists::of(plan.lists), .out = out, .bases = entries_of(plan.sources), .per_position = 1});
 }
 
 }  // namespace
@@ -41,6 +46,17 @@ void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Ten
   move_runs(exec, job);
 }
 
+void plan_rows(Exec exec, const PlanData& plan, const Tensor& out) {
+  const char* op = "Plan::rows";
+  check_rank(op, {"out", out}, 1);
+  check_rows(op, plan.lists, {"out", out});
+  check_memory(op, exec, plan.lists, {"out", out}, {});
+  check_holds(op, out, plan.source_last - 1);
+  if (plan.runs) return expand_runs(exec, op, plan, by_row(out));
+  const Tensor sources = vector_tensor(plan.sources, plan.lists.last);
+  map(exec, op, out.dtype == DType::i64 ? MapOp::copy : MapOp::cast, rows_of(out, 0, plan.lists.last), {&sources});
+}
+
 void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out) {
   const char* op = "jagged_index_add";
   check_sides(op, plan, {"values", values}, {"out", out});
@@ -49,11 +65,7 @@ void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Te
   const std::int64_t* rows = plan.sources;
   if (plan.runs) {
     auto* expanded = scratch.take<std::int64_t>(plan.lists.last);
-    number_rows(exec, {.name = op,
-                       .lists = Lists::of(plan.lists),
-                       .out = numbers_at(expanded),
-                       .bases = entries_of(plan.sources),
-                       .per_position = 1});
+    expand_runs(exec, op, plan, numbers_at(expanded));
     rows = expanded;
   }
   index_add_as(exec, op, rows_of(values, 0, plan.lists.last), vector_tensor(rows, plan.lists.last), out,

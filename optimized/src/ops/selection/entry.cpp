@@ -1,5 +1,6 @@
 // The entry points that make plans.
 
+#include <optional>
 #include <algorithm>
 #include <utility>
 
@@ -13,10 +14,6 @@
 
 namespace serrate::detail {
 namespace {
-
-void check_count(const char* op, const char* name, std::int64_t count) {
-  if (count < 0) fail(op, name, " is ", count, ", which is negative");
-}
 
 void check_two_levels(const char* op, Exec exec, const Level& a, const Level& b) {
   check_reach(op, exec, a);
@@ -68,14 +65,29 @@ PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Al
   return when_ready(exec, op, filter(exec, op, Lists::of(lists), mask, allocate));
 }
 
+PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate,
+                      const std::function<void(std::int64_t* lengths)>& count,
+                      const std::function<void(const std::int64_t* entries, std::int64_t* sources)>& write) {
+  const char* op = "jagged_filter";
+  Scratch scratch(exec, op);
+  auto* lengths = scratch.take<std::int64_t>(lists.size);
+  count(lengths);
+  std::int64_t* entries = allocate(lists.size + 1);
+  const Level kept = scanned_level_as(exec, op, vector_tensor(lengths, lists.size), entries);
+  std::int64_t* sources = allocate(kept.last);
+  if (kept.last > 0) write(entries, sources);
+  return when_ready(exec, op, plan_of_rows(kept, sources, Lists::of(lists)));
+}
+
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate) {
   const char* op = "jagged_select";
   const Argument argument{is_mask(choice.dtype) ? "mask" : "indices", choice};
   check_reach(op, exec, lists);
   check_rank(op, argument, 1);
   check_size(op, argument);
+  std::optional<WideIndices> wide;
+  Tensor indices = is_mask(choice.dtype) ? choice : *wide.emplace(exec, op, argument, nullptr);
   Scratch scratch(exec, op);
-  Tensor indices = choice;
   if (is_mask(choice.dtype)) {
     check_shape(op, argument, {&lists.size, 1});
     // Taken now, as the filter's own scratch would release whatever is taken while it lives.
@@ -97,12 +109,13 @@ PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor
   check_reach(op, exec, lists);
   check_count(op, "length", length);
   Measure measure{.kind = Measure::window, .a = Lists::of(lists), .length = length};
+  std::optional<WideIndices> wide;
   if (start.is_scalar) {
     measure.start = static_cast<std::int64_t>(start.scalar);
   } else {
     check_shape(op, {"start", start}, {&lists.size, 1});
     check_size(op, {"start", start});
-    measure.numbers = entries_of(start);
+    measure.numbers = entries_of(*wide.emplace(exec, op, Argument{"start", start}, nullptr));
   }
   return runs_plan(exec, op, measure, lists.size, allocate);
 }
@@ -126,6 +139,44 @@ PlanData top_k_plan(Exec exec, const Tensor& values, const Level& lists, std::in
               .kept = Lists::of(kept),
               .out = numbers_at(sources)});
   return when_ready(exec, op, plan_of_rows(kept, sources, head.a));
+}
+
+PlanData group_plan(Exec exec, const Level* lists, const Tensor& keys, std::int64_t count, const Allocate& allocate) {
+  const char* op = lists != nullptr ? "jagged_transpose" : "group_by_key";
+  const char* name = lists != nullptr ? "entries" : "keys";
+  check_rank(op, {name, keys}, 1);
+  check_size(op, {name, keys});
+  check_count(op, "count", count);
+  if (count > kMostLists) fail(op, "the size of ", count, " lists overflows 64 bits");
+  if (lists != nullptr) check_rows(op, *lists, {name, keys});
+  const Tensor used = lists != nullptr ? rows_of(keys, lists->first, lists->last) : keys;
+  const WideIndices wide(exec, op, {name, used}, nullptr);
+  const Grouping job{.name = op, .keys = {name, *wide}, .first_row = lists != nullptr ? lists->first : 0, .count = count};
+  if (use_simd(exec) && job.rows() <= UINT32_MAX) return host_group(exec, job, allocate);
+  return portable_group(exec, job, allocate);
+}
+
+PlanData unique_plan(Exec exec, const Tensor& values, const Level& lists, const Allocate& allocate) {
+  const char* op = "jagged_unique";
+  check_reach(op, exec, lists);
+  check_rank(op, {"values", values}, 1);
+  check_rows(op, lists, {"values", values});
+  check_size(op, {"values", values});
+  const Lists all = Lists::of(lists);
+  Scratch scratch(exec, op);
+  auto* entries = scratch.take<std::int64_t>(all.size + 1);
+  auto* sorted = scratch.take<std::int64_t>(all.total());
+  auto* is_new = scratch.take<bool>(all.total());
+  const Lists places = Lists::of(rebased_level(exec, lists, [=](std::int64_t) { return entries; }));
+  sort(exec, {.name = op, .lists = all, .values = by_row(values), .descending = false, .result = Sorting::rows, .kept = places, .out = numbers_at(sorted)});
+  const SortedRows job{.name = op, .lists = places, .values = by_row(values), .sorted = sorted};
+  mark_new_values(exec, job, is_new);
+
+  std::int64_t* sources = nullptr;  // the filter asks for them last
+  const PlanData kept = filter(exec, op, places, vector_tensor(is_new, DType::boolean, all.total()),
+                               [&](std::int64_t count) { return sources = allocate(count); });
+  look_up_rows(exec, job, sources, kept.lists.last);
+  return when_ready(exec, op, plan_of_rows(kept.lists, sources, all));
 }
 
 Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate) {

@@ -22,7 +22,7 @@ struct MeasureLists : Measure {
     std::int64_t n = a[list + 1] - first;
     if constexpr (kKind == window) {
       const std::int64_t given = numbers.data != nullptr ? numbers[i] : start;
-      const std::int64_t from = given < 0 ? n + given : Kokkos::min(given, n);
+      const std::int64_t from = given >= 0 ? Kokkos::min(given, n) : numbers.is_unsigned ? n : n + given;
       const std::int64_t to =
           from < 0 ? Kokkos::clamp<std::int64_t>(from + length, 0, n) : from + Kokkos::min(length, n - from);
       first += Kokkos::max<std::int64_t>(from, 0);

@@ -39,6 +39,34 @@ inline PlanData plan_of_rows(const Level& made, const std::int64_t* rows, const 
   return {.lists = made, .sources = rows, .runs = false, .source_first = source.first, .source_last = source.last};
 }
 
+// The rows from `first_row` on, one for each key, grouped into `count` lists. Both check the keys.
+struct Grouping {
+  const char* name;
+  Argument keys;
+  std::int64_t first_row, count;
+
+  std::int64_t rows() const { return keys.tensor.extent[0]; }
+  PlanData plan(const Level& made, const std::int64_t* sources) const {
+    return plan_of_rows(made, sources, {.first = first_row, .last = first_row + rows()});
+  }
+};
+
+PlanData host_group(Exec exec, const Grouping& job, const Allocate& allocate);
+PlanData portable_group(Exec exec, const Grouping& job, const Allocate& allocate);
+
+// `sorted` has the rows of each list in the order of their values, from its element 0 on.
+struct SortedRows {
+  const char* name;
+  Lists lists;
+  ListOperand values;
+  const std::int64_t* sorted;
+};
+
+// Sets the entry of `mask` for each place that starts a list, or whose value differs from the one before.
+void mark_new_values(Exec exec, const SortedRows& job, bool* mask);
+// Replaces each of `count` places by the row that stands there.
+void look_up_rows(Exec exec, const SortedRows& job, std::int64_t* places, std::int64_t count);
+
 // The plan that keeps the rows whose entry in the mask is true.
 PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate);
 

@@ -32,7 +32,7 @@ class Sorter {
   Sorter(Scratch& scratch, const Sorting& job)
       : items_(scratch.take<Item>(job.lists.max_length > kMostRanked ? room_before(job, job.lists.size) : 0)),
         job_(job),
-        read_(computed(job.values.dtype), job.values.dtype),
+        read_(is_floating(job.values.dtype) ? computed(job.values.dtype) : kType, job.values.dtype),
         write_positions_(job.result == Sorting::positions ? job.out.dtype : kType, kType) {}
 
   void sort_lists(std::int64_t list, std::int64_t last) const {
@@ -77,7 +77,9 @@ class Sorter {
     if (is_floating(job_.values.dtype)) {
       for (std::int64_t i = 0; i < count; ++i) keys[i] = sort_key(bit_cast<Floating>(keys[i]), descending);
     } else {
-      for (std::int64_t i = 0; i < count; ++i) keys[i] = sort_key(keys[i], descending);
+      // Flipping the top bit puts unsigned numbers in the order of signed ones.
+      const Key flip = is_unsigned(job_.values.dtype) ? kLowest<Key> : 0;
+      for (std::int64_t i = 0; i < count; ++i) keys[i] = sort_key(keys[i] ^ flip, descending);
     }
   }
 
@@ -168,15 +170,15 @@ class Sorter {
 
   // Sorts short lists from `list` on, and returns the first that it left.
   HWY_NOINLINE std::int64_t sort_window(std::int64_t list, std::int64_t last) const {
-    constexpr std::int64_t kMostLists = 1024;
-    const Workspace<std::int64_t[2][kMostLists + 1]> room_for_offsets;
+    constexpr std::int64_t kWindowLists = 1024;
+    const Workspace<std::int64_t[2][kWindowLists + 1]> room_for_offsets;
     const Workspace<Key[4][kPadded]> room_for_rows;
     auto& buffers = *room_for_offsets;
     auto& [keys, places, sources, order] = *room_for_rows;
     Window window{.keys = keys + kMostNeighbours, .places = places, .sources = sources};
     const Lists lists = job_.lists;
     const std::int64_t row = lists[list];
-    for (const std::int64_t most = std::min(kMostLists, last - list); window.lists < most; ++window.lists) {
+    for (const std::int64_t most = std::min(kWindowLists, last - list); window.lists < most; ++window.lists) {
       const std::int64_t length = lists[list + window.lists + 1] - row - window.rows;
       if (length > kMostRanked || window.rows + length > kWindow) break;
       window.rows += length;
@@ -274,6 +276,7 @@ class Sorter {
     const std::int64_t step = job_.out.per_row;
     if (job_.result == Sorting::positions) return write_positions_({to, 0, step}, tile_of(order, 1), 1, count);
     if (job_.result == Sorting::rows) {
+      row += job_.first_row;
       for (std::int64_t i = 0; i < count; ++i) reinterpret_cast<std::int64_t*>(to)[i] = row + order[i];
       return;
     }

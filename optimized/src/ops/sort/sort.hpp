@@ -17,6 +17,7 @@ struct Sorting {
   enum Result : std::uint8_t { elements, positions, rows } result;
   Lists kept;
   ListOperand out;
+  std::int64_t first_row = 0;  // the number that a result of `rows` gives row 0 of the values
 };
 
 // The most scratch that a sort takes for each element.

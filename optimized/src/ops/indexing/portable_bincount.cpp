@@ -1,0 +1,80 @@
+#include <serrate/detail/ops.hpp>
+
+#include "engine/core/kokkos.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/portable/launch.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/indexing/indexing.hpp"
+
+namespace serrate::detail {
+
+// Integers add up alike in any order.
+struct CountKeys {
+  Entries keys;
+  ListOperand out;
+  std::int64_t rows;
+
+  std::int64_t threads() const { return rows; }
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t row) const {
+    std::byte* count = out.at(0, 0, keys[row]);
+    if (out.dtype == DType::i64) {
+      Kokkos::atomic_add(reinterpret_cast<std::uint64_t*>(count), 1);
+    } else {
+      Kokkos::atomic_add(reinterpret_cast<std::uint32_t*>(count), 1);
+    }
+  }
+};
+
+namespace {
+
+constexpr const char* kName = "bincount";
+
+void check_arguments(const Tensor& keys, const Tensor& out) {
+  check_rank(kName, {"keys", keys}, 1);
+  check_rank(kName, {"out", out}, 1);
+  check_memory(kName, {"out", out}, {{"keys", keys}});
+}
+
+void check_keys_and_clear(Exec exec, const Tensor& keys, const Tensor& out) {
+  check_keys(exec, kName, {"keys", keys}, out.extent[0], 0);
+  const Tensor zero = scalar_tensor(out.dtype, 0);
+  map(exec, kName, MapOp::copy, out, {&zero});
+}
+
+void host_bincount(Exec exec, const Tensor& keys, const Tensor& out) {
+  const std::int64_t count = out.extent[0];
+  Scratch scratch(exec, kName);
+  const Histograms found = host_histograms(exec, kName, scratch, {"keys", keys}, count, 0);
+  for_each_chunk(exec, kName, count, 16 * found.chunks, [=, to = by_row(out)](std::int64_t first, std::int64_t last) {
+    for (std::int64_t key = first; key < last; ++key) {
+      std::int64_t total = 0;
+      for (std::int64_t chunk = 0; chunk < found.chunks; ++chunk) total += found.counts[chunk * count + key];
+      to.put_index(key, total);
+    }
+  });
+}
+
+}  // namespace
+
+void bincount(Exec exec, const Tensor& given, const Tensor& out) {
+  check_arguments(given, out);
+  const WideIndices keys(exec, kName, {"keys", given}, nullptr);
+  const std::int64_t rows = given.extent[0];
+  check_holds(kName, out, rows);
+  if (use_simd(exec) && rows <= UINT32_MAX) return host_bincount(exec, *keys, out);
+  check_keys_and_clear(exec, *keys, out);
+  launch(exec, kName, CountKeys{.keys = entries_of(*keys), .out = by_row(out), .rows = rows}, 64);
+}
+
+void weighted_bincount(Exec exec, const Tensor& given, const Tensor& weights, const Tensor& out) {
+  check_arguments(given, out);
+  check_shape(kName, {"weights", weights}, shape_of(given));
+  check_memory(kName, {"out", out}, {{"weights", weights}});
+  const WideIndices keys(exec, kName, {"keys", given}, nullptr);
+  check_keys_and_clear(exec, *keys, out);
+  index_add_as(exec, kName, weights, *keys, out, {.bounds = Bounds::trusted});
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,197 @@
+// Gives each thread an even share of the units, of which a list has one for each tuple and one for itself.
+
+#include <algorithm>
+#include <numeric>
+
+#include "engine/core/branches.hpp"
+#include "engine/core/chunks.hpp"
+#include "engine/core/scratch.hpp"
+#include "ops/patterns/tuple_lists.hpp"
+
+namespace serrate::detail::patterns {
+namespace {
+
+constexpr double kAssumedCost = 128;  // of a unit
+
+// The units before each list. For tuples only those before each block of lists are stored.
+class Units {
+ public:
+  Units(Exec exec, const char* op, const TupleLists& lists) : lists_(lists), block_((lists.a.size - 1) / kBlocks + 1) {
+    if (lists.tuples == Tuples::elements) return;
+    before_block_[0] = 0;
+    for_each_chunk(exec, op, kBlocks, 16 * block_, [&](std::int64_t first, std::int64_t last) {
+      for (std::int64_t block = first; block < last; ++block) before_block_[block + 1] = units_in(block);
+    });
+    std::partial_sum(before_block_, before_block_ + kBlocks + 1, before_block_);
+  }
+
+  std::int64_t total() const { return lists_.tuples == Tuples::elements ? (*this)[lists_.a.size] : before_block_[kBlocks]; }
+  // For elements.
+  std::int64_t operator[](std::int64_t list) const { return lists_.a[list] - lists_.a.first + list; }
+
+  // Returns the unit's list, and leaves its place there.
+  std::int64_t find(std::int64_t& unit) const {
+    if (lists_.tuples == Tuples::elements) {
+      const std::int64_t list = last_at_most(*this, 0, lists_.a.size, unit);
+      unit -= (*this)[list];
+      return list;
+    }
+    const std::int64_t block = last_at_most(before_block_, 0, kBlocks, unit);
+    std::int64_t list = block * block_;
+    for (unit -= before_block_[block]; unit > lists_.tuples_in(list); ++list) unit -= lists_.tuples_in(list) + 1;
+    return list;
+  }
+
+ private:
+  static constexpr std::int64_t kBlocks = 1024;
+
+  std::int64_t units_in(std::int64_t block) const {
+    const TupleLists lists = lists_;  // a copy stays in registers
+    std::int64_t units = 0;
+    for (std::int64_t list = block * block_; list < std::min((block + 1) * block_, lists.a.size); ++list)
+      units += lists.tuples_in(list) + 1;
+    return units;
+  }
+
+  const TupleLists& lists_;
+  std::int64_t block_;
+  std::int64_t before_block_[kBlocks + 1];
+};
+
+// Where a chunk starts. If that is inside a list, the chunks that share it keep its partial results in one place.
+struct Cut {
+  std::int64_t list, piece;
+  std::byte* partials;
+};
+
+Cut cut_at(const TupleLists& lists, const Units& units, std::int64_t unit) {
+  const std::int64_t list = units.find(unit);
+  const std::int64_t count = lists.tuples_in(list);
+  if (!lists.is_long(count)) return {.list = list + (2 * unit > count ? 1 : 0), .piece = 0, .partials = nullptr};
+  const std::int64_t piece = (unit + lists.piece_size(count) / 2) / lists.piece_size(count);
+  if (piece >= lists.pieces(count)) return {.list = list + 1, .piece = 0, .partials = nullptr};
+  return {.list = list, .piece = piece, .partials = nullptr};
+}
+
+class Walk {
+ public:
+  Walk(const Job& job, const TupleLists& lists, const HostLoops& loops) : job_(job), lists_(lists), loops_(loops) {}
+
+  // The room for one list's partial results, in whole cache lines.
+  std::int64_t room() const { return (lists_.most_pieces() * job_.value_bytes + 63) / 64 * 64; }
+
+  void whole_lists(std::int64_t first, std::int64_t last, std::byte* partials) const {
+    const bool may_list_visits = job_.value_bytes <= kLargestBatchedValue;
+    for (std::int64_t list = first; room() > 0 && (list = next_long(list, last)) < last; first = ++list) {
+      run_short_lists(lists_, first, list, loops_, may_list_visits);
+      const std::int64_t pieces = pieces_of(list);
+      take_pieces(Step::fold, list, 0, pieces, partials);
+      join(list, partials);
+      if (job_.kind == Kind::scan) take_pieces(Step::finish, list, 0, pieces, partials);
+    }
+    run_short_lists(lists_, first, last, loops_, may_list_visits);
+  }
+
+  enum class Step : std::uint8_t { fold, finish };
+
+  // The chunk's pieces of the lists that it shares.
+  void shared_pieces(Step step, const Cut& from, const Cut& to) const {
+    const bool is_inside_one = from.piece > 0 && from.list == to.list;
+    if (from.piece > 0) take_pieces(step, from.list, from.piece, is_inside_one ? to.piece : pieces_of(from.list), from.partials);
+    if (!is_inside_one) take_pieces(step, to.list, 0, to.piece, to.partials);
+  }
+
+  void join(std::int64_t list, std::byte* partials) const {
+    if (job_.kind != Kind::for_each) loops_.join(list, partials, pieces_of(list));
+  }
+
+ private:
+  std::int64_t pieces_of(std::int64_t list) const { return lists_.pieces(lists_.tuples_in(list)); }
+
+  // A run of lists that would not be long as one list has no long list.
+  std::int64_t next_long(std::int64_t list, std::int64_t last) const {
+    constexpr std::int64_t kRun = 16;
+    while (list < last) {
+      const std::int64_t end = std::min(list + kRun, last);
+      const Rows a{lists_.a[list], std::min(lists_.a[end], lists_.a[list] + lists_.a.max_length)};
+      const Rows b{lists_.b[list], std::min(lists_.b[end], lists_.b[list] + lists_.b.max_length)};
+      if (!lists_.is_long(count_tuples(lists_.tuples, a, b))) list = end;
+      for (; list < end; ++list) {
+        if (lists_.is_long(lists_.tuples_in(list))) return list;
+      }
+    }
+    return last;
+  }
+
+  void take_pieces(Step step, std::int64_t list, std::int64_t first, std::int64_t last, std::byte* partials) const {
+    for (std::int64_t i = first; i < last; ++i) {
+      if (step == Step::fold) {
+        loops_.fold(lists_.piece(list, i), partials + i * job_.value_bytes);
+      } else {
+        loops_.finish(lists_.piece(list, i), partials + i * job_.value_bytes);
+      }
+    }
+  }
+
+  const Job& job_;
+  const TupleLists& lists_;
+  const HostLoops& loops_;
+};
+
+// The user's code runs in the caller's floating-point environment.
+template <class F>
+void in_each_chunk(Exec exec, const Job& job, std::int64_t chunks, double work, const F& f) {
+  const auto run = [](const void* context, std::int64_t first, std::int64_t last) {
+    for (std::int64_t chunk = first; chunk < last; ++chunk) (*static_cast<const F*>(context))(chunk);
+  };
+  launch_chunks(exec, job.op, chunks, work, {.context = &f, .run = run, .label = job.label});
+}
+
+void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Walk& walk) {
+  const Units units(exec, job.op, lists);
+  const double work = kAssumedCost * static_cast<double>(units.total());
+  const std::int64_t chunks = chunk_count(exec, work);
+  Scratch scratch(exec, job.op);
+  // Room for each chunk's own long lists, and for the one that it starts in.
+  auto* partials = scratch.take<std::byte>(2 * chunks * walk.room());
+  Cut* cuts = scratch.take<Cut>(chunks + 1);
+  cuts[0] = {.list = 0, .piece = 0, .partials = nullptr};
+  cuts[chunks] = {.list = job.a.size, .piece = 0, .partials = nullptr};
+  const auto starts_sharing = [&](std::int64_t i) {
+    return cuts[i].piece > 0 && (cuts[i - 1].piece == 0 || cuts[i - 1].list != cuts[i].list);
+  };
+  for (std::int64_t i = 1; i < chunks; ++i) {
+    cuts[i] = cut_at(lists, units, units.total() / chunks * i);
+    cuts[i].partials = starts_sharing(i) ? partials + (chunks + i) * walk.room() : cuts[i - 1].partials;
+  }
+
+  in_each_chunk(exec, job, chunks, work, [&](std::int64_t i) {
+    walk.shared_pieces(Walk::Step::fold, cuts[i], cuts[i + 1]);
+    walk.whole_lists(cuts[i].list + (cuts[i].piece > 0 ? 1 : 0), cuts[i + 1].list, partials + i * walk.room());
+  });
+  bool shares = false;
+  for (std::int64_t i = 1; i < chunks; ++i) {
+    if (!starts_sharing(i)) continue;
+    reach(Branch::pattern_list_shared);
+    shares = true;
+    walk.join(cuts[i].list, cuts[i].partials);
+  }
+  if (!shares || job.kind != Kind::scan) return;
+  in_each_chunk(exec, job, chunks, work, [&](std::int64_t i) { walk.shared_pieces(Walk::Step::finish, cuts[i], cuts[i + 1]); });
+}
+
+}  // namespace
+
+void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
+  if (job.a.size == 0) return;
+  const TupleLists lists(job);
+  const Walk walk(job, lists, loops);
+  // Tuples are counted only if there may be enough of them to share.
+  const auto size = static_cast<double>(job.a.size);
+  const double most = job.tuples == Tuples::elements ? static_cast<double>(lists.a.total()) : size * static_cast<double>(lists.most_tuples());
+  if (chunk_count(exec, kAssumedCost * (size + most)) > 1) return run_in_chunks(exec, job, lists, walk);
+  Scratch scratch(exec, job.op);
+  walk.whole_lists(0, job.a.size, scratch.take<std::byte>(walk.room()));
+}
+
+}  // namespace serrate::detail::patterns
