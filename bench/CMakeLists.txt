@@ -1,10 +1,20 @@
 add_library(serrate_baselines STATIC baselines.cpp)
 target_link_libraries(serrate_baselines PUBLIC serrate_workloads PRIVATE serrate)
 
-add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp workloads.cpp
-                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp)
+add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp typed_workloads.cpp workloads.cpp
+                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp ops/typed.cpp)
 target_link_libraries(serrate_workloads PUBLIC serrate_testing PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
+
+# A user compiles their own loops for their own CPU. The counted copy must be the same on every machine.
+foreach(target serrate_typed serrate_typed_counted)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL typed/adl.cpp typed/building.cpp typed/patterns.cpp)
+  target_link_libraries(${target} PRIVATE serrate serrate_testing)
+endforeach()
+if(NOT CMAKE_CROSSCOMPILING AND NOT Kokkos_ENABLE_CUDA)
+  target_compile_options(serrate_typed PRIVATE -march=native)
+  target_compile_options(serrate_baselines PRIVATE -march=native)
+endif()
 
 add_library(serrate_options STATIC options.cpp)
 target_include_directories(serrate_options PUBLIC ${PROJECT_SOURCE_DIR})
@@ -15,7 +25,7 @@ target_link_libraries(serrate_bench_options PRIVATE serrate_options)
 add_library(serrate_rounds STATIC rounds.cpp)
 target_include_directories(serrate_rounds PUBLIC ${PROJECT_SOURCE_DIR})
 
-add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp)
+add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp $<TARGET_OBJECTS:serrate_typed>)
 target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines serrate_options serrate_rounds
                                             benchmark::benchmark nlohmann_json::nlohmann_json)
 # The heavy headers of options and JSON gain nothing from the optimiser.
@@ -23,7 +33,7 @@ set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp PROPERTIES 
 
 find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
 if(CALLGRIND_INCLUDE_DIR)
-  add_executable(serrate_count count.cpp)
+  add_executable(serrate_count count.cpp $<TARGET_OBJECTS:serrate_typed_counted>)
   target_include_directories(serrate_count SYSTEM PRIVATE ${CALLGRIND_INCLUDE_DIR})
   target_link_libraries(serrate_count PRIVATE serrate_workloads)
   # Not as definitions, whose quotes Kokkos's nvcc_wrapper strips.

@@ -99,19 +99,18 @@ void Instance::check(const char* who, const std::function<void(const Operands&)>
   const auto wrong = [&](const std::string& problem) {
     return std::logic_error(std::string(who) + " gives a wrong result: " + problem);
   };
-  if (expected_.empty()) {
-    const Expected expected = op.expect(call);
-    op.run(base_);
-    if (const std::string problem = difference(base_memory_.read(), expected); !problem.empty())
-      throw wrong(problem);
-    expected_ = read_bytes(base_.out.data, bytes_of(base_.out));
-  }
+  if (!expected_) expected_ = op.expect(call);
+  base_memory_.reset();
+  run(base_);
+  if (const std::string problem = difference(base_memory_.read(), *expected_); !problem.empty()) throw wrong(problem);
+  const std::vector<std::byte> checked = read_bytes(base_.out.data, bytes_of(base_.out));
+
   reset();
   run(first());
   fence();
   for (std::int64_t i = 0; i < repeats; ++i) {
-    const std::vector<std::byte> actual = read_bytes(first().out.data + i * std::ssize(expected_), expected_.size());
-    if (!actual.empty() && std::memcmp(actual.data(), expected_.data(), actual.size()) != 0) {
+    const std::vector<std::byte> actual = read_bytes(first().out.data + i * std::ssize(checked), checked.size());
+    if (!actual.empty() && std::memcmp(actual.data(), checked.data(), actual.size()) != 0) {
       throw wrong("repeat " + std::to_string(i) + " of the output differs");
     }
   }

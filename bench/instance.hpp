@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "bench/ops.hpp"
@@ -40,7 +41,7 @@ class Instance {
 
   Guarded base_memory_;
   Operands base_;  // one repeat, which the reference checks
-  std::vector<std::byte> expected_;  // one repeat of the output, once it is checked
+  std::optional<Expected> expected_;  // of that, from the first check on
   std::vector<Memory> memory_;
   std::vector<Operands> copies_;
   std::size_t turn_ = 0;

@@ -6,6 +6,7 @@
 
 #include "bench/options.hpp"
 #include "bench/report.hpp"
+#include "testing/events.hpp"
 
 namespace bench {
 namespace {
@@ -48,13 +49,18 @@ std::vector<Workload> workloads_on(const ShapeOptions& options) {
   return workloads;
 }
 
+std::vector<Workload> workloads_on(const adl::EventColumns& events) {
+  if (!is_default_space()) throw std::invalid_argument("the ADL queries run on the default execution space only");
+  return adl_workloads("resampled", [&events](std::int64_t count) { return resampled_events(events, count); });
+}
+
 bool wants_headlines(const Options& options) {
-  return !options.all && !options.filter && !options.list && !options.serve && !options.shape;
+  return !options.all && !options.filter && !options.list && !options.serve && !options.shape && !options.events;
 }
 
 std::vector<Workload> chosen_workloads(const Options& options) {
   if (wants_headlines(options)) return headline_workloads();
-  std::vector<Workload> workloads = options.shape ? workloads_on(*options.shape) : standard_workloads();
+  std::vector<Workload> workloads = options.events ? workloads_on(*options.events) : options.shape ? workloads_on(*options.shape) : standard_workloads();
   const std::string filter = options.filter.value_or("");
   std::erase_if(workloads, [&](const Workload& workload) { return !matches(workload.name, filter); });
   if (workloads.empty()) throw std::invalid_argument("no workload matches '" + filter + "'; see --list");

@@ -21,6 +21,8 @@ struct Op {
   double ulp = 0;                 // of a unary op that is not exact
   bool updates = false;           // the output's elements are inputs too
   bool is_floating_only = false;  // of a per-list op
+  void (*by_hand)(const Operands&) = nullptr;  // if baselines.cpp does not have it
+  bool checks_hand_loop = true;  // unless it gives its result in another form
 };
 
 // The files of ops/ each add their own.
@@ -33,6 +35,7 @@ void add_product_ops(std::vector<Op>& all);
 void add_sort_ops(std::vector<Op>& all);
 void add_selection_ops(std::vector<Op>& all);
 void add_jobs(std::vector<Op>& all);
+void add_typed_ops(std::vector<Op>& all);
 
 const std::vector<Op>& ops();
 // Throws if there is none.

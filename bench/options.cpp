@@ -80,9 +80,11 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
   ShapeOptions shape;
   std::string results;
   std::string lengths_file;
+  std::string events_folder;
   CLI::App app("Checks each workload against the reference, then times it beside a plain copy and a Kokkos loop.");
   add_run_options(app, options);
   app.add_option("--json", results, "Also write the results to this file");
+  app.add_option("--events", events_folder, "Time the ADL queries alone, on 2 million events resampled from this folder");
   CLI::App* group =
       app.add_option_group("Jagged shape", "Any of these times the padding and per-list ops alone, on that shape");
   group->add_option("--lists", shape.lists, "Number of lists, with uniform lengths (default: 128)")
@@ -114,6 +116,11 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
     if (group->count("--columns") == 0) shape.columns = 1;
     if (group->count("--longest") == 0) shape.longest = std::ranges::max(shape.own_lengths);
     if (group->count("--dtype") == 0) shape.dtype = "float";
+  }
+  if (app.count("--events") > 0) {
+    if (group->count_all() > 0) throw std::invalid_argument("--events goes with no option of the jagged shape");
+    options.events = adl::read_events(events_folder);
+    if (options.events->met.empty()) throw std::invalid_argument(events_folder + " holds no events");
   }
   if (group->count_all() > 0) options.shape = shape;
   return options;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "examples/npy/events.hpp"
+
 namespace bench {
 
 // The lists that the user asked for, with the defaults filled in.
@@ -31,6 +33,7 @@ struct Options {
   std::int64_t large_bytes = 0;  // 0 for the default
   std::optional<std::filesystem::path> results;
   std::optional<ShapeOptions> shape;
+  std::optional<adl::EventColumns> events;
 };
 
 enum class Pipes : std::uint8_t { read, leave_unread };

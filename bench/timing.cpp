@@ -66,7 +66,8 @@ Sample Race::time(const std::string& contender, double duration) {
     const HandLoop loop = hand_loop(instance.call);
     if (loop == nullptr) return {.seconds = std::nan("")};
     // A math library's function has an error bound of its own.
-    if (!estimates_.contains(contender) && instance.op.ulp == 0) instance.check("The hand-written loop", loop);
+    const bool is_checked = instance.op.ulp == 0 && instance.op.checks_hand_loop;
+    if (is_checked && !estimates_.contains(contender)) instance.check("The hand-written loop", loop);
     return time(contender, duration, [&] { loop(instance.next()); });
   }
   if (contender != "copy") throw std::invalid_argument("there is no contender named " + contender);

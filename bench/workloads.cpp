@@ -182,6 +182,7 @@ std::vector<Workload> standard_workloads() {
   all.push_back(large(masked_fill("out/", kMillion, false)));
   add_dense_workloads(all);
   add_list_workloads(all);
+  if (is_default_space()) add_typed_workloads(all);
   return all;
 }
 
@@ -194,7 +195,7 @@ std::vector<Workload> headline_workloads() {
                                     "add/float/1e5", "index_add/16384x64", "sum/1e5", "jagged_sum/1d",
                                     "jagged_max/short", "jagged_cumsum/1d", "jagged_softmax/1d", "embedding_bag/64",
                                     "jagged_dense_bmm/64", "jagged_sort/short", "jagged_filter/1d", "jagged_top_k/1d"};
-  if (is_default_space()) names.insert(names.end(), {"attention/4096", "dimuon/1e7"});
+  if (is_default_space()) names.insert(names.end(), {"force_sum/even", "group_by_key/4e6_into_1e5", "attention/4096", "dimuon/1e7"});
 
   const std::vector<Workload> all = standard_workloads();
   std::vector<Workload> chosen;

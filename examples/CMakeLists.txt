@@ -1,4 +1,4 @@
-foreach(example attention dimuon pad_lists pad_muons)
+foreach(example adl attention dimuon pad_lists pad_muons particles)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE Serrate::serrate serrate_npy)
 endforeach()
@@ -14,5 +14,7 @@ endif()
 add_test(NAME example.attention COMMAND attention)
 set_tests_properties(example.attention PROPERTIES PASS_REGULAR_EXPRESSION "Pooled 4096 histories")
 
+add_test(NAME example.particles COMMAND particles)
+set_tests_properties(example.particles PROPERTIES PASS_REGULAR_EXPRESSION "13824 particles have .* cancel to 0.000000")
 add_test(NAME example.pad_lists COMMAND pad_lists)
 set_tests_properties(example.pad_lists PROPERTIES PASS_REGULAR_EXPRESSION "1 2 3\n-1 -1 -1\n4 5 -1\n")

@@ -5,7 +5,7 @@ add_library(serrate_unary_calls STATIC unary_calls.cpp)
 target_link_libraries(serrate_unary_calls PUBLIC serrate_testing PRIVATE serrate)
 
 # Tests that use Kokkos themselves. In a CUDA build only these go through nvcc.
-add_library(serrate_kokkos_tests OBJECT found_cases.cpp known_faults.cpp kokkos_manners.cpp large_cases.cpp
+add_library(serrate_kokkos_tests OBJECT example_jobs.cpp found_cases.cpp known_faults.cpp kokkos_manners.cpp large_cases.cpp
                                         pinned_library.cpp public_api.cpp scratch_cases.cpp sum_cases.cpp
                                         surroundings.cpp toolbox_api.cpp own_code.cpp own_data.cpp)
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)

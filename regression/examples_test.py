@@ -25,7 +25,7 @@ def save(file, code, values):
 def run(program, launcher=(), **columns):
     with tempfile.TemporaryDirectory() as folder:
         for name, values in columns.items():
-            save(Path(folder, f"{name}.npy"), "i" if name in ("lengths", "charge") else "f", values)
+            save(Path(folder, f"{name}.npy"), "i" if name.endswith(("lengths", "charge")) else "f", values)
         environment = os.environ | dict.fromkeys(MPI_SETTINGS, "1")
         command = [*launcher, BIN / program, folder]
         return subprocess.run(command, capture_output=True, text=True, check=False, env=environment, timeout=120)
@@ -69,3 +69,18 @@ bad = run("dimuon", **events | {"eta": [0]})
 assert bad.returncode == 1 and "but eta.npy has 1 values" in bad.stderr, bad
 bad = run("dimuon", **events | {"charge": [0] * sum(lengths)})
 assert bad.returncode == 1 and "charge.npy holds 0" in bad.stderr, bad
+
+one_event = {"met": [30], "met_phi": [0], "jet_btag": [0, 0], "muon_charge": [1, -1], "electron_charge": []}
+for kind, pt in (("jet", [50, 45]), ("muon", [45, 45]), ("electron", [])):
+    one_event |= {f"{kind}_lengths": [len(pt)], f"{kind}_pt": pt, f"{kind}_mass": [0] * len(pt)}
+    one_event |= {f"{kind}_eta": [0, 2 if kind == "jet" else 0][: len(pt)], f"{kind}_phi": [0, 3][: len(pt)]}
+answers = re.findall(r"(\d+) values with the sum (\d+)", run("adl", **one_event).stdout)
+assert " ".join(map(":".join, answers)) == "1:30 2:95 1:50 1:30 1:30 0:0 0:0 1:45 0:0", answers
+for change, message in (
+    ({"jet_eta": [0]}, "jet_eta.npy has 1 values, but jet_lengths.npy sums to 2"),
+    ({"muon_lengths": [1, 1]}, "muon_lengths.npy has 2 values, but met.npy has 1"),
+    ({"jet_lengths": [-2]}, "impossible length -2"),
+    ({"muon_charge": [1, 0]}, "a charge must be 1 or -1"),
+):
+    bad = run("adl", **one_event | change)
+    assert bad.returncode == 1 and message in bad.stderr and not bad.stdout, bad

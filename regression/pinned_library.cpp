@@ -15,6 +15,19 @@
 #include "testing/unary.hpp"
 
 namespace regression {
+
+// Each row counts its visits, and has its list and position.
+template <class View>
+struct RecordVisit {
+  View visits;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t list, std::int64_t position, std::int64_t row) const {
+    visits(row, 0) += 1;
+    visits(row, 1) = list;
+    visits(row, 2) = position;
+  }
+};
+
 namespace {
 
 using namespace testbed;
@@ -221,8 +234,8 @@ void add_offsets_and_patterns(Calls<Exec>& calls) {
     a.returned = testbed::fields_of(serrate::jagged_partition(a.exec, lists(a), a.pinned.length));
   });
   calls.emplace("jagged_for_each", [](Arguments<Exec>& a) {
-    const Region zeros = a.add_output(filled(Type::i64, a.pinned.result.shape));
-    serrate::jagged_for_each(a.exec, lists(a), count_visits(view<int64_t**>(a.exec, zeros)));
+    const auto visits = view<int64_t**>(a.exec, a.add_output(filled(Type::i64, a.pinned.result.shape)));
+    serrate::jagged_for_each(a.exec, lists(a), RecordVisit<decltype(visits)>{visits});
   });
 }
 

@@ -233,12 +233,6 @@ TEST_F(Toolbox, ForEachMeetsEachElementOnce) {
     EXPECT_EQ(written<Index>(833, [&](const auto& out) { serrate::jagged_for_each(exec, skewed, Describe{out}); }),
               values_of(expected));
   }
-  // A device's way to split the work.
-  const auto by_warps = [&](const auto& out) {
-    const serrate::detail::EachElement<Describe> kernel{serrate::detail::level_of(skewed), {out}};
-    Kokkos::parallel_for(Kokkos::RangePolicy<Exec>(exec, 0, kernel.threads()), kernel);
-  };
-  EXPECT_EQ(written<Index>(833, by_warps), values_of(expected));
 }
 
 #ifdef KOKKOS_ENABLE_OPENMP

@@ -14,6 +14,7 @@ NEEDS = {
     # One entry, index or scattered element per thread.
     "ParallelReduce|ParallelScan|MeasureLists|NumberRows|PairRows|FindCuts|FindTargets": "",
     "ClearWriters|PutPass|AddGroups|ChoosingRun": "",
+    "WriteEntries|WriteLengths|CountTuples|CountKeys|FindGroups|MarkNewValues|MarkListStarts|LookUpRows": "",
     # They write less than they read: a mask, a result per list or row, or a list's elements one by one.
     "Equal|Less|Totalling|Choosing|Accumulating|Normalizing|Differentiating|3DotI": "load",
     # The wider of the two types fills the packet.

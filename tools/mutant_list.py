@@ -175,7 +175,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/indexing/host_gather.cpp": [
         ("bound off by one", "BroadcastSignBit(index)), hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]])"),
-        ("bound off by one", "fits &= [[(index < 0 ? ~index : index) <= highest => index <= highest]];"),
+        ("bound off by one", "fits &= [[(index < 0 ? ~index : index) <= highest => index <= highest]] &&"),
         ("dropped stride", "&& [[across[1] == size => true]] && across[kIndices] == 0"),
         ("bound off by one", "hn::Sub(hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]]), index)"),
         ("strip of the wrong columns", "all.x + [[first => 0]] * all.bytes"),
@@ -187,10 +187,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/indexing/indexing.hpp": [
         ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
-        ("wrong negative wrap", "index < 0 ? [[extent - 1 - remainder => remainder]] :"),
+        ("wrong negative wrap", "return [[place_of_ones - remainder => remainder]] +"),
     ],
     "ops/indexing/portable_gather.cpp": [
-        ("bound off by one", "|| [[index >= extent => index > extent]])"),
+        ("bound off by one", "|| [[index >= range.extent => index > range.extent]])"),
     ],
     "ops/indexing/portable_positions.cpp": [
         ("reads the next list", "[[position >= length => position > length]])"),
@@ -305,5 +305,35 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/sort/portable_sort.cpp": [
         ("unstable merge", "key == other.key && [[position < other.position => false]])"),
         ("candidate lost", "[[child + 1 < size => false]] && heap"),
+    ],
+    "../include/serrate/detail/team_loops.hpp": [
+        ("head taken for a whole list", "began_earlier = [[at.first_of_list < at.tuple => at.first_of_list + 1 < at.tuple]];"),
+        ("position off after a tile", "if ([[ends > 0 => ends > 1]]) at.first_of_list"),
+    ],
+    "../include/serrate/detail/team_tile.hpp": [
+        ("carry into a new list", "if ([[start > lane * kPerLane => start > lane * kPerLane + 1]]) return"),
+        ("carry lost", "if ([[start <= group * kGroupLanes * kPerLane => start < 0]]) {"),
+    ],
+    "../include/serrate/detail/tuples.hpp": [
+        ("tuple skipped", "<= [[later => later - 1]] ? skipped"),
+        ("cross restarts late", "j = b.begin + [[from % b.length() => 0]];"),
+    ],
+    "ops/patterns/host_batches.cpp": [
+        ("tuples missed", ".length() >= [[least => least + 1]];"),
+    ],
+    "ops/patterns/host_patterns.cpp": [
+        ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),
+        ("list run twice", "cuts[i].list + ([[cuts[i].piece > 0 => cuts[i].piece > 1]] ? 1 : 0)"),
+    ],
+    "ops/selection/host_group.cpp": [
+        ("wrong longest list", "std::max(longest, [[place - start => place]])"),
+        ("chunks share places", "histograms.counts + [[chunk * job.count => 0]], sources"),
+    ],
+    "ops/selection/portable_group.cpp": [
+        ("group boundary", "is_before = [[keys[sorted[middle] - first_row] < key => keys[sorted[middle] - first_row] <= key]];"),
+        ("value lost at a list's start", "if ([[lists.length(list) > 0 => lists.length(list) > 1]])"),
+    ],
+    "ops/indexing/portable_bincount.cpp": [
+        ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
     ],
 }

@@ -26,6 +26,6 @@ class CudaReport(unittest.TestCase):
         self.assertEqual(faults(LOAD + STORE, spilled=4), ["uses 4 bytes of local memory"])
 
     def test_a_kernel_that_writes_little_still_needs_wide_loads(self):
-        name = NAME.replace("6Kernel", "7Summing")
+        name = NAME.replace("6Kernel", "9Totalling")
         self.assertEqual(faults(LOAD, name=name), [])
         self.assertEqual(faults(STORE, name=name), ["has no 128-bit global load"])

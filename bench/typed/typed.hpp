@@ -1,0 +1,37 @@
+#pragma once
+
+// The workloads that enter by the public templates, since they hold a user's own code or types. Each stands beside the
+// loop that the user would write instead, and both are compiled with the same flags.
+
+#include <cstdint>
+
+#include "bench/operands.hpp"
+
+namespace bench::typed {
+
+struct Contenders {
+  void (*serrate)(const Operands&);
+  void (*by_hand)(const Operands&);  // null if there is no such loop for the default execution space
+};
+
+Contenders force_sum();       // positions [B, 3] and each row's neighbour, to forces [B, 3]
+Contenders sparse_product();  // values [N], their columns and a vector, to [B]
+Contenders running_max();     // a jagged_scan of [N]
+Contenders scale_rows();      // a jagged_for_each, which multiplies [N] by one factor per list
+Contenders keep_positive();   // a jagged_filter by a test, and jagged_apply
+
+// The call's `length` is the number of keys that there may be.
+Contenders group_by_key();  // to the rows
+Contenders transpose();     // to the new entries
+Contenders bincount();
+Contenders unique();     // to the distinct values
+Contenders from_runs();  // to the lengths
+Contenders rebased();    // to the lengths
+
+// The inputs are the columns of the jets, muons and electrons, and then met and met_phi. The lists are theirs. The
+// output is the bins and the sum of each histogram.
+Contenders adl_query(int number);
+inline constexpr std::int64_t kAdlResults = 42;
+void adl_query_in_double(int number, const Operands& operands);
+
+}  // namespace bench::typed

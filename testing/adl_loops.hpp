@@ -1,0 +1,192 @@
+#pragma once
+
+// The ADL queries 3 to 8 as the plain loop over events that a user would write. In double they check the example, and
+// in float the benchmark races it against them.
+
+#include <tuple>
+
+#include "examples/adl.hpp"
+
+namespace testbed {
+
+// Only query 6 has a second histogram.
+struct TwoHistograms {
+  Histogram first, second;
+
+  KOKKOS_FUNCTION void operator+=(const TwoHistograms& other) {
+    first += other.first;
+    second += other.second;
+  }
+};
+
+template <class Real, int kQuery>
+class AdlLoop {
+ public:
+  using Index = adl::Index;
+  using value_type = TwoHistograms;
+
+  explicit AdlLoop(const adl::Events& events)
+      : jets_(events.jets), leptons_{Columns(events.muons), Columns(events.electrons)}, btag_(events.jets.btag),
+        charge_{events.muons.charge, events.electrons.charge}, met_(events.met), met_phi_(events.met_phi) {}
+
+  // Query 3 needs no lists, so it loops over the jets.
+  Index size() const { return static_cast<Index>(kQuery == 3 ? jets_.pt.size() : met_.size()); }
+
+  static KOKKOS_FUNCTION void init(TwoHistograms& both) { both = {}; }
+  static KOKKOS_FUNCTION void join(TwoHistograms& both, const TwoHistograms& other) { both += other; }
+
+  KOKKOS_FUNCTION void operator()(Index i, TwoHistograms& both) const {
+    if constexpr (kQuery == 3) {
+      if (Kokkos::abs(jets_.eta(i)) < 1) fill(both, jets_.pt(i));
+    }
+    if constexpr (kQuery == 4) two_fast_jets(i, both);
+    if constexpr (kQuery == 5) z_boson(i, both);
+    if constexpr (kQuery == 6) top_quark(i, both);
+    if constexpr (kQuery == 7) isolated_jets(i, both);
+    if constexpr (kQuery == 8) third_lepton(i, both);
+  }
+
+ private:
+  struct Columns {
+    explicit Columns(const adl::Particles& all)
+        : offsets(all.events.view<Index, adl::Exec::memory_space>()), pt(all.pt), eta(all.eta), phi(all.phi), mass(all.mass) {}
+
+    KOKKOS_FUNCTION adl::Momentum<Real> momentum(Index i) const {
+      return adl::Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}), Kokkos::sinh(Real{eta(i)}), mass(i));
+    }
+
+    Kokkos::View<const Index*> offsets;
+    adl::Column pt, eta, phi, mass;
+  };
+
+  static KOKKOS_FUNCTION void fill(TwoHistograms& both, Real value) { both.first.fill(static_cast<float>(value), {0, 200}); }
+
+  KOKKOS_FUNCTION void two_fast_jets(Index event, TwoHistograms& both) const {
+    int fast = 0;
+    for (Index i = jets_.offsets(event); i < jets_.offsets(event + 1); ++i) fast += jets_.pt(i) > 40 ? 1 : 0;
+    if (fast >= 2) fill(both, met_(event));
+  }
+
+  KOKKOS_FUNCTION void z_boson(Index event, TwoHistograms& both) const {
+    const Columns& muons = leptons_[0];
+    for (Index i = muons.offsets(event), end = muons.offsets(event + 1); i < end; ++i) {
+      for (Index j = i + 1; j < end; ++j) {
+        if (charge_[0](i) == charge_[0](j)) continue;
+        const Real mass = (muons.momentum(i) + muons.momentum(j)).mass();
+        if (mass > 60 && mass < 120) return fill(both, met_(event));
+      }
+    }
+  }
+
+  KOKKOS_FUNCTION void top_quark(Index event, TwoHistograms& both) const {
+    Real least = INFINITY;
+    Real pt = 0;
+    float tag = 0;
+    const Index end = jets_.offsets(event + 1);
+    for (Index i = jets_.offsets(event); i < end - 2; ++i) {
+      const auto one = jets_.momentum(i);
+      for (Index j = i + 1; j < end - 1; ++j) {
+        const auto two = one + jets_.momentum(j);
+        for (Index k = j + 1; k < end; ++k) {
+          const auto three = two + jets_.momentum(k);
+          const Real distance = Kokkos::abs(three.mass() - static_cast<Real>(172.5));
+          if (distance >= least) continue;
+          least = distance;
+          pt = three.pt();
+          tag = Kokkos::max({btag_(i), btag_(j), btag_(k)});
+        }
+      }
+    }
+    if (least == INFINITY) return;
+    fill(both, pt);
+    both.second.fill(tag, {-1, 1});
+  }
+
+  KOKKOS_FUNCTION bool is_isolated(Index event, Index jet) const {
+    for (const Columns& leptons : leptons_) {
+      for (Index i = leptons.offsets(event); i < leptons.offsets(event + 1); ++i) {
+        const Real apart = adl::separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
+        if (apart < static_cast<Real>(0.16) && leptons.pt(i) > 10) return false;
+      }
+    }
+    return true;
+  }
+
+  KOKKOS_FUNCTION void isolated_jets(Index event, TwoHistograms& both) const {
+    Real sum = 0;
+    for (Index jet = jets_.offsets(event); jet < jets_.offsets(event + 1); ++jet) {
+      if (jets_.pt(jet) > 30 && is_isolated(event, jet)) sum += jets_.pt(jet);
+    }
+    fill(both, sum);
+  }
+
+  struct Pair {
+    int flavour = -1;
+    Index i = 0, j = 0;
+  };
+
+  KOKKOS_FUNCTION Pair pair_nearest_z(Index event) const {
+    Pair pair;
+    Real least = INFINITY;
+    for (int flavour = 0; flavour < 2; ++flavour) {
+      const Columns& leptons = leptons_[flavour];
+      for (Index i = leptons.offsets(event), end = leptons.offsets(event + 1); i < end; ++i) {
+        for (Index j = i + 1; j < end; ++j) {
+          if (charge_[flavour](i) == charge_[flavour](j)) continue;
+          const Real distance = Kokkos::abs((leptons.momentum(i) + leptons.momentum(j)).mass() - static_cast<Real>(91.2));
+          if (distance >= least) continue;
+          least = distance;
+          pair = {flavour, i, j};
+        }
+      }
+    }
+    return pair;
+  }
+
+  KOKKOS_FUNCTION void third_lepton(Index event, TwoHistograms& both) const {
+    Index count = 0;
+    for (const Columns& leptons : leptons_) count += leptons.offsets(event + 1) - leptons.offsets(event);
+    if (count < 3) return;
+    const Pair pair = pair_nearest_z(event);
+    if (pair.flavour < 0) return;
+    Real pt = -1;
+    Real phi = 0;
+    for (int flavour = 0; flavour < 2; ++flavour) {
+      const Columns& leptons = leptons_[flavour];
+      for (Index i = leptons.offsets(event); i < leptons.offsets(event + 1); ++i) {
+        if ((flavour == pair.flavour && (i == pair.i || i == pair.j)) || leptons.pt(i) <= pt) continue;
+        pt = leptons.pt(i);
+        phi = leptons.phi(i);
+      }
+    }
+    fill(both, adl::transverse_mass<Real>(pt, phi, met_(event), met_phi_(event)));
+  }
+
+  Columns jets_, leptons_[2];
+  adl::Column btag_;
+  Kokkos::View<const int*> charge_[2];
+  adl::Column met_, met_phi_;
+};
+
+template <class Real, int kQuery>
+TwoHistograms adl_by_a_loop(const adl::Events& events) {
+  const AdlLoop<Real, kQuery> loop(events);
+  TwoHistograms both;
+  Kokkos::parallel_reduce("adl", Kokkos::RangePolicy<Kokkos::IndexType<adl::Index>>(0, loop.size()), loop, both);
+  return both;
+}
+
+template <int kQuery>
+TwoHistograms adl_by_serrate(const adl::Events& events) {
+  const adl::Exec exec;
+  TwoHistograms both;
+  if constexpr (kQuery == 3) both.first = adl::query3(exec, events);
+  if constexpr (kQuery == 4) both.first = adl::query4(exec, events);
+  if constexpr (kQuery == 5) both.first = adl::query5(exec, events);
+  if constexpr (kQuery == 6) std::tie(both.first, both.second) = adl::query6(exec, events);
+  if constexpr (kQuery == 7) both.first = adl::query7(exec, events);
+  if constexpr (kQuery == 8) both.first = adl::query8(exec, events);
+  return both;
+}
+
+}  // namespace testbed
