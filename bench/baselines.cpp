@@ -181,8 +181,7 @@ HandLoop hand_loop_on(const Call& call) {
 
 HandLoop hand_loop(const Call& call) {
   if (const HandLoop own = op_named(call.op).by_hand) return own;
-  return on_device() ? hand_loop_on<serrate::detail::DeviceExec>(call)
-                              : hand_loop_on<serrate::detail::HostExec>(call);
+  return on_device() ? hand_loop_on<serrate::detail::DeviceExec>(call) : hand_loop_on<serrate::detail::HostExec>(call);
 }
 
 void plain_copy(std::byte* to, const std::byte* from, std::size_t size, bool threaded) {

@@ -25,10 +25,8 @@ constexpr Scale kScale{.large_bytes = 8 << 20};
 // The big sizes repeat the loop of the smaller ones, and the large variant has their streaming stores. On skewed lists,
 // the other arithmetic walks as jagged_add does. The attention and ADL jobs are ops that have their own rows.
 bool is_redundant(const Workload& workload) {
-  return std::regex_match(
-      workload.name,
-      std::regex(
-          "(?!masked_fill/).*/1e[678]|jagged_(mul|add_two)/(short|heavy_tail|one_huge)|.*/uniform_32|attention/.*|adl.*"));
+  return std::regex_match(workload.name, std::regex("(?!masked_fill/).*/1e[678]|jagged_(mul|add_two)/"
+                                                    "(short|heavy_tail|one_huge)|.*/uniform_32|attention/.*|adl.*"));
 }
 
 Path pinned_path() {

@@ -80,7 +80,8 @@ Operands Instance::make_copy() {
     for (std::size_t i = 0; !is_column_major(call) && i < lists * static_cast<std::size_t>(repeats - 1); ++i) {
       entries.push_back(entries[i + 1] + entries[lists]);
     }
-    const Tensor offsets = repeated(tensor_of({.type = Type::i64, .shape = {std::ssize(entries)}, .strides = {1}}), false);
+    const Tensor offsets =
+        repeated(tensor_of({.type = Type::i64, .shape = {std::ssize(entries)}, .strides = {1}}), false);
     write_bytes(offsets.data, std::as_bytes(std::span(entries)));
     copy.add_level(offsets);
   }

@@ -40,7 +40,7 @@ class Instance {
   Operands make_copy();
 
   Guarded base_memory_;
-  Operands base_;  // one repeat, which the reference checks
+  Operands base_;                     // one repeat, which the reference checks
   std::optional<Expected> expected_;  // of that, from the first check on
   std::vector<Memory> memory_;
   std::vector<Operands> copies_;

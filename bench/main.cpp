@@ -60,7 +60,9 @@ bool wants_headlines(const Options& options) {
 
 std::vector<Workload> chosen_workloads(const Options& options) {
   if (wants_headlines(options)) return headline_workloads();
-  std::vector<Workload> workloads = options.events ? workloads_on(*options.events) : options.shape ? workloads_on(*options.shape) : standard_workloads();
+  std::vector<Workload> workloads = options.events  ? workloads_on(*options.events)
+                                    : options.shape ? workloads_on(*options.shape)
+                                                    : standard_workloads();
   const std::string filter = options.filter.value_or("");
   std::erase_if(workloads, [&](const Workload& workload) { return !matches(workload.name, filter); });
   if (workloads.empty()) throw std::invalid_argument("no workload matches '" + filter + "'; see --list");

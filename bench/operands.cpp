@@ -42,10 +42,8 @@ Region region_of(const library::Tensor& tensor) {
 }
 
 Region region_of(const library::Level& level) {
-  return {.data = const_cast<std::byte*>(level.entries.data),
-          .type = Type::i64,
-          .shape = {level.size + 1},
-          .strides = {1}};
+  return {
+      .data = const_cast<std::byte*>(level.entries.data), .type = Type::i64, .shape = {level.size + 1}, .strides = {1}};
 }
 
 std::size_t bytes_of(const library::Tensor& tensor) {

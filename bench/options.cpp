@@ -84,7 +84,8 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
   CLI::App app("Checks each workload against the reference, then times it beside a plain copy and a Kokkos loop.");
   add_run_options(app, options);
   app.add_option("--json", results, "Also write the results to this file");
-  app.add_option("--events", events_folder, "Time the ADL queries alone, on 2 million events resampled from this folder");
+  app.add_option("--events", events_folder,
+                 "Time the ADL queries alone, on 2 million events resampled from this folder");
   CLI::App* group =
       app.add_option_group("Jagged shape", "Any of these times the padding and per-list ops alone, on that shape");
   group->add_option("--lists", shape.lists, "Number of lists, with uniform lengths (default: 128)")

@@ -31,7 +31,8 @@ Shape lengths_to_127(std::int64_t times) { return uniform_lengths(31'500 * times
 Argument nearby_lists(const Shape& lengths, Random& random) {
   Integers others;
   for (std::int64_t list = 0; list < std::ssize(lengths); ++list) {
-    for (std::int64_t i = 0; i < lengths[list]; ++i) others.push_back((list + 1 + random.below(2000)) % std::ssize(lengths));
+    for (std::int64_t i = 0; i < lengths[list]; ++i)
+      others.push_back((list + 1 + random.below(2000)) % std::ssize(lengths));
   }
   return {vector_of(Type::i32, others)};
 }
@@ -60,7 +61,8 @@ Call list_call(const std::string& op, const Shape& lengths) {
     call.inputs = {{typical_values(Type::f64, {lists, 3}, random, 0, 10)}, nearby_lists(lengths, random)};
     out = {Type::f64, {lists, 3}};
   } else if (op == "sparse_product") {
-    call.inputs = {random_argument(Type::f64, {rows}, random), nearby_lists(lengths, random), random_argument(Type::f64, {lists}, random)};
+    call.inputs = {random_argument(Type::f64, {rows}, random), nearby_lists(lengths, random),
+                   random_argument(Type::f64, {lists}, random)};
     out = {Type::f64, {lists}};
   } else if (op == "jagged_transpose") {
     call.inputs = {drawn_keys(rows, call.length = lists, random)};
@@ -75,14 +77,18 @@ Call list_call(const std::string& op, const Shape& lengths) {
     out = {Type::f32, {rows}};
   }
   if (op == "jagged_for_each") call.inputs.push_back(random_argument(Type::f32, {lists}, random));
-  if (op == "filter_by_test") out.shape[0] = std::ranges::count_if(values_of(call.inputs[0].array), [](auto x) { return x > 0; });
+  if (op == "filter_by_test")
+    out.shape[0] = std::ranges::count_if(values_of(call.inputs[0].array), [](auto x) { return x > 0; });
   return call;
 }
 
 Call key_call(const std::string& op, std::int64_t size, std::int64_t count) {
   Random random(1);
   Call call{.op = op, .inputs = {drawn_keys(size, count, random)}, .length = count};
-  const std::int64_t results = op == "bincount" ? count : op == "from_runs" ? reference::list_count(reference::from_runs(call.inputs[0].array.bits)) : size;
+  const std::int64_t results = op == "bincount" ? count
+                               : op == "from_runs"
+                                   ? reference::list_count(reference::from_runs(call.inputs[0].array.bits))
+                                   : size;
   call.output.array = {Type::i32, {results}};
   return call;
 }
@@ -106,22 +112,28 @@ Call adl_call(int query, const adl::EventColumns& events) {
 
 }  // namespace
 
-std::vector<Workload> adl_workloads(const std::string& variant, const std::function<adl::EventColumns(std::int64_t)>& make_events) {
+std::vector<Workload> adl_workloads(const std::string& variant,
+                                    const std::function<adl::EventColumns(std::int64_t)>& make_events) {
   std::vector<Workload> all;
   for (int query = 3; query <= 8; ++query) {
-    all.push_back({.name = "adl" + std::to_string(query) + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
-                     return adl_call(query, make_events(2 * kMillion * times));
-                   }});
+    all.push_back(
+        {.name = "adl" + std::to_string(query) + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
+           return adl_call(query, make_events(2 * kMillion * times));
+         }});
   }
   return all;
 }
 
 void add_typed_workloads(std::vector<Workload>& all) {
   const auto add = [&](const std::string& op, const std::string& variant, Lengths lengths) {
-    all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) { return list_call(op, lengths(times)); }});
+    all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
+                     return list_call(op, lengths(times));
+                   }});
   };
   const auto add_keys = [&](const std::string& op, const std::string& variant, std::int64_t count) {
-    all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) { return key_call(op, 4 * kMillion * times, count); }});
+    all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
+                     return key_call(op, 4 * kMillion * times, count);
+                   }});
   };
   for (const char* op : {"force_sum", "sparse_product"}) {
     add(op, "even", even_lengths);

@@ -69,9 +69,7 @@ Call jagged_call(const std::string& op, const JaggedShape& shape) {
     dense.push_back(shape.columns);
   }
   Random random(1);
-  Call call{.op = op,
-            .offsets = {offsets},
-            .output = {{shape.type, op.ends_with("to_dense") ? dense : values}}};
+  Call call{.op = op, .offsets = {offsets}, .output = {{shape.type, op.ends_with("to_dense") ? dense : values}}};
   if (op != "dense_to_jagged") call.inputs.push_back(random_argument(shape.type, values, random));
   if (op != "jagged_to_dense") call.inputs.push_back(random_argument(shape.type, dense, random));
   if (op == "jagged_add_two") call.inputs.push_back(random_argument(shape.type, dense, random));
@@ -195,7 +193,8 @@ std::vector<Workload> headline_workloads() {
                                     "add/float/1e5", "index_add/16384x64", "sum/1e5", "jagged_sum/1d",
                                     "jagged_max/short", "jagged_cumsum/1d", "jagged_softmax/1d", "embedding_bag/64",
                                     "jagged_dense_bmm/64", "jagged_sort/short", "jagged_filter/1d", "jagged_top_k/1d"};
-  if (is_default_space()) names.insert(names.end(), {"force_sum/even", "group_by_key/4e6_into_1e5", "attention/4096", "dimuon/1e7"});
+  if (is_default_space())
+    names.insert(names.end(), {"force_sum/even", "group_by_key/4e6_into_1e5", "attention/4096", "dimuon/1e7"});
 
   const std::vector<Workload> all = standard_workloads();
   std::vector<Workload> chosen;

@@ -44,7 +44,8 @@ void add_list_workloads(std::vector<Workload>& all);
 void add_typed_workloads(std::vector<Workload>& all);
 
 // The queries 3 to 8, on as many events as they ask of `make_events`.
-std::vector<Workload> adl_workloads(const std::string& variant, const std::function<adl::EventColumns(std::int64_t)>& make_events);
+std::vector<Workload> adl_workloads(const std::string& variant,
+                                    const std::function<adl::EventColumns(std::int64_t)>& make_events);
 
 std::vector<Workload> standard_workloads();
 // Those that a run without options times.

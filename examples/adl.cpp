@@ -13,7 +13,8 @@ namespace {
 
 void print(int query, const char* what, const Histogram& histogram, Binning binning = adl::kEnergyBins) {
   std::printf("Query %d, %s: %td values with the sum %.2f\n", query, what, histogram.count(), histogram.sum);
-  const std::int64_t tallest = std::max<std::int64_t>(1, *std::max_element(histogram.bins, histogram.bins + Binning::kBins));
+  const std::int64_t tallest =
+      std::max<std::int64_t>(1, *std::max_element(histogram.bins, histogram.bins + Binning::kBins));
   for (int bin = 0; bin < Binning::kBins; ++bin) {
     const std::string bar(static_cast<std::size_t>((50 * histogram.bins[bin] + tallest - 1) / tallest), '#');
     const double from = binning.low + (binning.high - binning.low) * static_cast<double>(bin) / Binning::kBins;
@@ -26,7 +27,8 @@ void print(int query, const char* what, const Histogram& histogram, Binning binn
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2 || argv[1][0] == '-') throw std::invalid_argument("usage: adl FOLDER, with the columns that docs/examples.md lists");
+  if (argc != 2 || argv[1][0] == '-')
+    throw std::invalid_argument("usage: adl FOLDER, with the columns that docs/examples.md lists");
   const adl::Exec exec;
   const adl::Events events = adl::to_views(exec, adl::read_events(argv[1]));
 

@@ -25,83 +25,80 @@ struct Nearest {
 };
 using Best = Nearest::value_type;
 
-// The column's rows in the plan's lists.
-template <class T>
-Kokkos::View<T*> applied(const Exec& exec, const serrate::Plan& plan, const Kokkos::View<const T*>& column) {
-  const auto out = fresh<T>(exec, plan.offsets().total());
-  serrate::jagged_apply(exec, plan, column, out);
-  return out;
-}
-
 inline Histogram query1(const Exec& exec, const Events& events) { return histogram_of(exec, events.met, kEnergyBins); }
 
-inline Histogram query2(const Exec& exec, const Events& events) { return histogram_of(exec, events.jets.pt, kEnergyBins); }
+inline Histogram query2(const Exec& exec, const Events& events) {
+  return histogram_of(exec, events.jets.pt, kEnergyBins);
+}
 
 // The pt of jets with |eta| < 1.
 inline Histogram query3(const Exec& exec, const Events& events) {
-  const auto pt = fresh<float>(exec, events.jets.pt.size());
-  const auto is_central = fresh<bool>(exec, pt.size());
-  serrate::abs(exec, events.jets.eta, pt);
-  serrate::less(exec, pt, 1, is_central);
-  serrate::where(exec, is_central, events.jets.pt, NAN, pt);
-  return histogram_of(exec, pt, kEnergyBins);
-}
-
-inline Histogram met_of_events_with(const Exec& exec, const Events& events, const Kokkos::View<const int*>& counts, int least) {
-  const auto passes = fresh<bool>(exec, counts.size());
-  const auto met = fresh<float>(exec, counts.size());
-  serrate::greater_equal(exec, counts, least, passes);
-  serrate::where(exec, passes, events.met, NAN, met);
-  return histogram_of(exec, met, kEnergyBins);
+  const auto distance = fresh<float>(exec, events.jets.eta.size());
+  const auto is_central = fresh<bool>(exec, distance.size());
+  serrate::abs(exec, events.jets.eta, distance);
+  serrate::less(exec, distance, 1, is_central);
+  return histogram_of(exec, events.jets.pt, kEnergyBins, is_central);
 }
 
 // The missing energy of events with two or more jets of pt > 40.
 inline Histogram query4(const Exec& exec, const Events& events) {
   const Column pt = events.jets.pt;
-  const auto fast_jets = fresh<int>(exec, events.met.size());
-  serrate::jagged_reduce(
-      exec, events.jets.events, KOKKOS_LAMBDA(Index, Index, Index jet, int& count) { count += pt(jet) > 40 ? 1 : 0; }, fast_jets);
-  return met_of_events_with(exec, events, fast_jets, 2);
+  const auto passes = fresh<bool>(exec, events.met.size());
+  serrate::jagged_reduce<Kokkos::Sum<int>>(
+      exec, events.jets.events, KOKKOS_LAMBDA(Index, Index, Index jet, int& count) { count += pt(jet) > 40 ? 1 : 0; },
+      KOKKOS_LAMBDA(Index event, int count) { passes(event) = count >= 2; });
+  return histogram_of(exec, events.met, kEnergyBins, passes);
 }
 
 // The missing energy of events with two muons of opposite charge and a mass between 60 and 120.
 inline Histogram query5(const Exec& exec, const Events& events) {
   const Momenta momentum(exec, events.muons);
   const auto charge = events.muons.charge;
-  const auto pairs = fresh<int>(exec, events.met.size());
-  serrate::jagged_reduce(
+  const auto passes = fresh<bool>(exec, events.met.size());
+  serrate::jagged_reduce<Kokkos::LOr<bool>>(
       exec, serrate::combinations<2>(events.muons.events),
-      KOKKOS_LAMBDA(Index, Index i, Index j, int& count) {
+      KOKKOS_LAMBDA(Index, Index i, Index j, bool& found) {
         const float mass = (momentum(i) + momentum(j)).mass();
-        count += charge(i) != charge(j) && mass > 60 && mass < 120 ? 1 : 0;
+        found |= charge(i) != charge(j) && Kokkos::abs(mass - 90) < 30;
       },
-      pairs);
-  return met_of_events_with(exec, events, pairs, 1);
+      passes);
+  return histogram_of(exec, events.met, kEnergyBins, passes);
 }
 
-// The events for which has(event) is true.
-template <class Has>
-Kokkos::View<Index*> events_where(const Exec& exec, const Events& events, const Has& has) {
-  const auto all = serrate::Offsets::uniform(exec, 1, events.met.size());
-  const serrate::Plan kept = serrate::jagged_filter(exec, all, KOKKOS_LAMBDA(Index, Index, Index event) { return has(event); });
-  const auto chosen = fresh<Index>(exec, kept.offsets().total());
-  kept.rows(exec, chosen);
-  return chosen;
+inline Kokkos::View<Index*> rows_of(const Exec& exec, const serrate::Plan& plan) {
+  const auto rows = fresh<Index>(exec, plan.offsets().total());
+  plan.rows(exec, rows);
+  return rows;
 }
 
-inline Particles applied(const Exec& exec, const serrate::Plan& plan, const Particles& all) {
-  return {plan.offsets(), applied(exec, plan, all.pt), applied(exec, plan, all.eta), applied(exec, plan, all.phi), applied(exec, plan, all.mass)};
+// The events that have at least three particles in `a` and `b` together.
+inline Kokkos::View<Index*> events_with_three(const Exec& exec, const serrate::Offsets& a,
+                                              const serrate::Offsets& b = {}) {
+  const auto all = serrate::Offsets::uniform(exec, 1, a.size());
+  const serrate::Ranges in_a = a.ranges(), in_b = b.ranges();
+  const auto passes = fresh<bool>(exec, a.size());
+  serrate::jagged_for_each(
+      exec, all, KOKKOS_LAMBDA(Index, Index, Index event) {
+        passes(event) = in_a.length(event) + (in_b.size() > 0 ? in_b.length(event) : 0) >= 3;
+      });
+  return rows_of(exec, serrate::jagged_filter(exec, all, passes));
 }
 
 // The pt and the largest b-tag of the three jets whose mass is nearest 172.5.
 inline std::pair<Histogram, Histogram> query6(const Exec& exec, const Events& events) {
-  const serrate::Ranges at = events.jets.events.ranges();
-  const auto chosen = events_where(exec, events, KOKKOS_LAMBDA(Index event) { return at.length(event) >= 3; });
-  const serrate::Plan jets = serrate::jagged_select(exec, events.jets.events, chosen);
-  const Momenta momentum(exec, applied(exec, jets, events.jets));
-  const auto btag = applied(exec, jets, events.jets.btag);
+  const Jets& all = events.jets;
+  const serrate::Plan jets = serrate::jagged_select(exec, all.events, events_with_three(exec, all.events));
+  const auto rows = rows_of(exec, jets);
+  const auto taken = [&](const Column& column) {
+    const auto out = fresh<float>(exec, rows.size());
+    serrate::take(exec, column, rows, out, {.bounds = serrate::Bounds::trusted});
+    return out;
+  };
+  const Momenta momentum(exec, {jets.offsets(), taken(all.pt), taken(all.eta), taken(all.phi), taken(all.mass)});
+  const auto btag = taken(all.btag);
 
-  const auto pts = fresh<float>(exec, chosen.size()), tags = fresh<float>(exec, chosen.size());
+  const auto pts = fresh<float>(exec, jets.offsets().size()), tags = fresh<float>(exec, pts.size());
+  const auto found = fresh<bool>(exec, pts.size());
   serrate::jagged_reduce<Nearest>(
       exec, serrate::combinations<3>(jets.offsets()),
       KOKKOS_LAMBDA(Index, Index i, Index j, Index k, Best & best) {
@@ -109,19 +106,23 @@ inline std::pair<Histogram, Histogram> query6(const Exec& exec, const Events& ev
       },
       KOKKOS_LAMBDA(Index event, const Best& best) {
         const auto [i, j, k] = best.rows;
-        pts(event) = i < 0 ? NAN : (momentum(i) + momentum(j) + momentum(k)).pt();
-        tags(event) = i < 0 ? NAN : Kokkos::max({btag(i), btag(j), btag(k)});
+        found(event) = i >= 0;
+        pts(event) = i < 0 ? 0 : (momentum(i) + momentum(j) + momentum(k)).pt();
+        tags(event) = i < 0 ? 0 : Kokkos::max({btag(i), btag(j), btag(k)});
       });
-  return {histogram_of(exec, pts, kEnergyBins), histogram_of(exec, tags, kTagBins)};
+  return {histogram_of(exec, pts, kEnergyBins, found), histogram_of(exec, tags, kTagBins, found)};
 }
 
 // Sets the pt of each jet to 0 if a lepton of pt > 10 is within 0.4 of it.
-inline void drop_jets_near(const Exec& exec, const Particles& leptons, const Particles& jets, const Kokkos::View<float*>& pt) {
-  const Column lepton_pt = leptons.pt, lepton_eta = leptons.eta, lepton_phi = leptons.phi, eta = jets.eta, phi = jets.phi;
-  serrate::jagged_for_each(exec, serrate::cross(leptons.events, jets.events), KOKKOS_LAMBDA(Index, Index lepton, Index jet) {
-    const bool is_near = separation(eta(jet) - lepton_eta(lepton), phi(jet) - lepton_phi(lepton)) < 0.4F * 0.4F;
-    if (is_near && lepton_pt(lepton) > 10) Kokkos::atomic_store(&pt(jet), 0);
-  });
+inline void drop_jets_near(const Exec& exec, const Particles& leptons, const Particles& jets,
+                           const Kokkos::View<float*>& pt) {
+  const Column lepton_pt = leptons.pt, lepton_eta = leptons.eta, lepton_phi = leptons.phi, eta = jets.eta,
+               phi = jets.phi;
+  serrate::jagged_for_each(
+      exec, serrate::cross(leptons.events, jets.events), KOKKOS_LAMBDA(Index, Index lepton, Index jet) {
+        const bool is_near = separation(eta(jet) - lepton_eta(lepton), phi(jet) - lepton_phi(lepton)) < 0.4F * 0.4F;
+        if (is_near && lepton_pt(lepton) > 10) Kokkos::atomic_store(&pt(jet), 0);
+      });
 }
 
 // Each event's summed pt of the jets with pt > 30 that are near no lepton.
@@ -140,26 +141,36 @@ inline Histogram query7(const Exec& exec, const Events& events) {
 // The muons and then the electrons of the chosen events. An electron's charge is doubled, so two charges cancel only
 // within one flavour.
 inline Leptons leptons_of(const Exec& exec, const Events& events, const Kokkos::View<const Index*>& chosen) {
-  const serrate::Plan muons = serrate::jagged_select(exec, events.muons.events, chosen);
-  const serrate::Plan electrons = serrate::jagged_select(exec, events.electrons.events, chosen);
-  const serrate::Concatenation both = serrate::jagged_concat(exec, muons.offsets(), electrons.offsets());
-  const auto joined = [&]<class T>(const Kokkos::View<const T*>& of_muons, const Kokkos::View<const T*>& of_electrons) {
-    const auto out = fresh<T>(exec, both.offsets().total());
-    serrate::jagged_apply(exec, both, applied(exec, muons, of_muons), applied(exec, electrons, of_electrons), out);
-    return out;
-  };
-  const Leptons &m = events.muons, &e = events.electrons;
-  const auto doubled = fresh<int>(exec, e.charge.size());
-  serrate::mul(exec, e.charge, 2, doubled);
-  return {{both.offsets(), joined(m.pt, e.pt), joined(m.eta, e.eta), joined(m.phi, e.phi), joined(m.mass, e.mass)},
-          joined(m.charge, Kokkos::View<const int*>(doubled))};
+  const auto selected = [&](const Leptons& kind) { return serrate::jagged_select(exec, kind.events, chosen); };
+  const serrate::Plan muons = selected(events.muons), electrons = selected(events.electrons);
+  const serrate::Offsets both = serrate::jagged_concat(exec, muons.offsets(), electrons.offsets()).offsets();
+  const auto column = [&] { return fresh<float>(exec, both.total()); };
+  const auto pt = column(), eta = column(), phi = column(), mass = column();
+  const auto charge = fresh<int>(exec, both.total());
+  const serrate::Ranges joined = both.ranges();
+  for (const int flavour : {1, 2}) {
+    const Leptons& kind = flavour == 1 ? events.muons : events.electrons;
+    const Column all_pt = kind.pt, all_eta = kind.eta, all_phi = kind.phi, all_mass = kind.mass;
+    const auto all_charge = kind.charge;
+    const serrate::Ranges all = kind.events.ranges();
+    serrate::jagged_for_each(
+        exec, (flavour == 1 ? muons : electrons).offsets(), KOKKOS_LAMBDA(Index list, Index position, Index) {
+          const Index from = all.begin(chosen(list)) + position;
+          const Index to = position + (flavour == 1 ? joined.begin(list) : joined.end(list) - all.length(chosen(list)));
+          pt(to) = all_pt(from);
+          eta(to) = all_eta(from);
+          phi(to) = all_phi(from);
+          mass(to) = all_mass(from);
+          charge(to) = flavour * all_charge(from);
+        });
+  }
+  return {{both, pt, eta, phi, mass}, charge};
 }
 
 // Sets aside the two leptons of one flavour and opposite charge whose mass is nearest 91.2, and takes the transverse
 // mass of the missing energy and the fastest other lepton.
 inline Histogram query8(const Exec& exec, const Events& events) {
-  const serrate::Ranges muons = events.muons.events.ranges(), electrons = events.electrons.events.ranges();
-  const auto chosen = events_where(exec, events, KOKKOS_LAMBDA(Index event) { return muons.length(event) + electrons.length(event) >= 3; });
+  const auto chosen = events_with_three(exec, events.muons.events, events.electrons.events);
   const Leptons leptons = leptons_of(exec, events, chosen);
   const Momenta momentum(exec, leptons);
   const auto charge = leptons.charge;
@@ -169,11 +180,13 @@ inline Histogram query8(const Exec& exec, const Events& events) {
   serrate::jagged_reduce<Nearest>(
       exec, serrate::combinations<2>(leptons.events),
       KOKKOS_LAMBDA(Index, Index i, Index j, Best & best) {
-        if (charge(i) + charge(j) == 0) Nearest::join(best, {Kokkos::abs((momentum(i) + momentum(j)).mass() - 91.2F), {i, j}});
+        if (charge(i) + charge(j) == 0)
+          Nearest::join(best, {Kokkos::abs((momentum(i) + momentum(j)).mass() - 91.2F), {i, j}});
       },
       pairs);
 
   const auto masses = fresh<float>(exec, chosen.size());
+  const auto found = fresh<bool>(exec, chosen.size());
   serrate::jagged_reduce<Nearest>(
       exec, leptons.events,
       KOKKOS_LAMBDA(Index list, Index, Index i, Best & fastest) {
@@ -182,9 +195,10 @@ inline Histogram query8(const Exec& exec, const Events& events) {
       },
       KOKKOS_LAMBDA(Index list, const Best& fastest) {
         const Index i = fastest.rows[0], event = chosen(list);
-        masses(list) = i < 0 ? NAN : transverse_mass(pt(i), phi(i), met(event), met_phi(event));
+        found(list) = i >= 0;
+        masses(list) = i < 0 ? 0 : transverse_mass(pt(i), phi(i), met(event), met_phi(event));
       });
-  return histogram_of(exec, masses, kEnergyBins);
+  return histogram_of(exec, masses, kEnergyBins, found);
 }
 
 }  // namespace adl

@@ -40,7 +40,9 @@ struct Momentum {
 
   KOKKOS_FUNCTION Momentum operator+(const Momentum& b) const { return {x + b.x, y + b.y, z + b.z, energy + b.energy}; }
   KOKKOS_FUNCTION Real pt() const { return Kokkos::sqrt(x * x + y * y); }
-  KOKKOS_FUNCTION Real mass() const { return Kokkos::sqrt(Kokkos::max(energy * energy - x * x - y * y - z * z, Real{0})); }
+  KOKKOS_FUNCTION Real mass() const {
+    return Kokkos::sqrt(Kokkos::max(energy * energy - x * x - y * y - z * z, Real{0}));
+  }
 
   static KOKKOS_FUNCTION Momentum of(Real pt, Real cos_phi, Real sin_phi, Real sinh_eta, Real mass) {
     const Real z = pt * sinh_eta;
@@ -52,13 +54,19 @@ struct Momentum {
 class Momenta {
  public:
   Momenta(const Exec& exec, const Particles& particles)
-      : pt_(particles.pt), mass_(particles.mass), cos_(fresh<float>(exec, pt_.size())), sin_(fresh<float>(exec, pt_.size())), sinh_(fresh<float>(exec, pt_.size())) {
+      : pt_(particles.pt),
+        mass_(particles.mass),
+        cos_(fresh<float>(exec, pt_.size())),
+        sin_(fresh<float>(exec, pt_.size())),
+        sinh_(fresh<float>(exec, pt_.size())) {
     serrate::cos(exec, particles.phi, cos_);
     serrate::sin(exec, particles.phi, sin_);
     serrate::sinh(exec, particles.eta, sinh_);
   }
 
-  KOKKOS_FUNCTION Momentum<float> operator()(Index i) const { return Momentum<float>::of(pt_(i), cos_(i), sin_(i), sinh_(i), mass_(i)); }
+  KOKKOS_FUNCTION Momentum<float> operator()(Index i) const {
+    return Momentum<float>::of(pt_(i), cos_(i), sin_(i), sinh_(i), mass_(i));
+  }
 
  private:
   Column pt_, mass_;

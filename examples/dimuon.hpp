@@ -19,10 +19,11 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
   using Index = std::int64_t;
   const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "dimuon");
   const auto all_pt = all.pt, all_eta = all.eta;
-  const serrate::Plan good = serrate::jagged_filter(exec, all.events, KOKKOS_LAMBDA(Index, Index, Index i) {
-    const bool fast = all_pt(i) > 20, central = Kokkos::abs(all_eta(i)) < 2.4F;
-    return fast && central;
-  });
+  const serrate::Plan good = serrate::jagged_filter(
+      exec, all.events, KOKKOS_LAMBDA(Index, Index, Index i) {
+        const bool fast = all_pt(i) > 20, central = Kokkos::abs(all_eta(i)) < 2.4F;
+        return fast && central;
+      });
   const auto kept = [&]<class T>(const Kokkos::View<const T*>& column) {
     Kokkos::View<T*> out(fresh, good.offsets().total());
     serrate::jagged_apply(exec, good, column, out);
@@ -35,15 +36,22 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
   const auto pairs = serrate::jagged_pairs(exec, good.offsets());
   const auto first = pairs.first, second = pairs.second;
   const serrate::Ranges of_event = pairs.lists.ranges();
-  const Kokkos::View<float*> masses(fresh, first.size());
+  const Kokkos::View<float*> masses(fresh, first.size()), cosh(fresh, first.size()), cos(fresh, first.size());
   const Kokkos::View<bool*> opposite(fresh, first.size()), has_two(fresh, has_z.size());
+  serrate::jagged_for_each(
+      exec, pairs.lists, KOKKOS_LAMBDA(Index, Index, Index pair) {
+        cosh(pair) = eta(first(pair)) - eta(second(pair));
+        cos(pair) = phi(first(pair)) - phi(second(pair));
+      });
+  // Whole columns take the costly functions in SIMD.
+  serrate::cosh(exec, cosh, cosh);
+  serrate::cos(exec, cos, cos);
   serrate::jagged_reduce<Kokkos::LOr<bool>>(
       exec, pairs.lists,
       KOKKOS_LAMBDA(Index, Index, Index pair, bool& found) {
         const Index i = first(pair), j = second(pair);
-        const float spread = Kokkos::cosh(eta(i) - eta(j)) - Kokkos::cos(phi(i) - phi(j));
         opposite(pair) = charge(i) != charge(j);
-        masses(pair) = opposite(pair) ? Kokkos::sqrt(2 * pt(i) * pt(j) * spread) : NAN;
+        masses(pair) = opposite(pair) ? Kokkos::sqrt(2 * pt(i) * pt(j) * (cosh(pair) - cos(pair))) : NAN;
         found = found || (masses(pair) > 60 && masses(pair) < 120);
       },
       KOKKOS_LAMBDA(Index event, bool found) {

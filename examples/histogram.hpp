@@ -11,22 +11,21 @@ struct Binning {
 };
 
 struct Histogram {
-  std::int64_t bins[Binning::kBins + 1] = {};  // and then one for NaN, which stands for no value
+  std::int64_t bins[Binning::kBins] = {};
   double sum = 0;
 
-  KOKKOS_FUNCTION void fill(float value, Binning binning) {
+  // It chooses by an index, as a branch on `passes` would be mispredicted.
+  KOKKOS_FUNCTION void fill(float value, Binning binning, bool passes = true) {
     const float place = (value - binning.low) * (Binning::kBins / (binning.high - binning.low));
-    const float from_first = place < 0 ? 0 : place;
-    const float to_last = from_first > Binning::kBins - 1 ? Binning::kBins - 1 : from_first;
-    const int bin = static_cast<int>(to_last < Binning::kBins ? to_last : Binning::kBins);
-    // Choosing by an index, as a branch would be mispredicted.
-    const float terms[] = {value, 0};
-    sum += terms[bin / Binning::kBins];
-    ++bins[bin];
+    const float from_first = place > 0 ? place : 0;
+    bins[static_cast<int>(from_first < Binning::kBins - 1 ? from_first : Binning::kBins - 1)] +=
+        static_cast<int>(passes);
+    const float terms[] = {0, value};
+    sum += terms[static_cast<int>(passes)];
   }
 
   KOKKOS_FUNCTION Histogram& operator+=(const Histogram& other) {
-    for (int bin = 0; bin <= Binning::kBins; ++bin) bins[bin] += other.bins[bin];
+    for (int bin = 0; bin < Binning::kBins; ++bin) bins[bin] += other.bins[bin];
     sum += other.sum;
     return *this;
   }
@@ -43,11 +42,15 @@ struct Kokkos::reduction_identity<Histogram> {
   KOKKOS_FUNCTION static Histogram sum() { return {}; }
 };
 
+// Of the values that pass, or without a mask of all.
 inline Histogram histogram_of(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<const float*>& values,
-                              Binning binning) {
+                              Binning binning, const Kokkos::View<const bool*>& passes = {}) {
   Histogram histogram;
   Kokkos::parallel_reduce(
       "histogram", Kokkos::RangePolicy(exec, 0, values.size()),
-      KOKKOS_LAMBDA(std::int64_t i, Histogram& own) { own.fill(values(i), binning); }, histogram);
+      KOKKOS_LAMBDA(std::int64_t i, Histogram& own) {
+        own.fill(values(i), binning, passes.data() == nullptr || passes(i));
+      },
+      histogram);
   return histogram;
 }

@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
   std::mt19937 random;
   const auto shaken = [&](int site) { return kSpacing * (site + std::uniform_real_distribution(0.4, 0.6)(random)); };
   std::vector<Vector> lattice(std::size_t{kSide} * kSide * kSide);
-  for (int site = 0; Vector& position : lattice) {
+  for (int site = 0; Vector & position : lattice) {
     position = {shaken(site / kSide / kSide), shaken(site / kSide % kSide), shaken(site % kSide)};
     ++site;
   }
@@ -30,6 +30,6 @@ int main(int argc, char** argv) {
   const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), forces);
   Vector net;
   for (std::size_t i = 0; i < on_host.size(); ++i) net += on_host(i);
-  std::printf("%zu particles have %td neighbours, and their forces cancel to %.6f\n", positions.size(), neighbours.lists.total(),
-              std::sqrt(net.squared()));
+  std::printf("%zu particles have %td neighbours, and their forces cancel to %.6f\n", positions.size(),
+              neighbours.lists.total(), std::sqrt(net.squared()));
 }

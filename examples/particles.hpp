@@ -39,7 +39,8 @@ inline Neighbours find_neighbours(const Exec& exec, const Kokkos::View<const Vec
       Kokkos::RangePolicy(exec, 0, count), KOKKOS_LAMBDA(Index i) {
         const auto layer = [](double coordinate) { return static_cast<Index>(coordinate / kCutoff) + 1; };
         cells(i) = (layer(positions(i).x) * side + layer(positions(i).y)) * side + layer(positions(i).z);
-        for (int k = 0; k < 27; ++k) around(27 * i + k) = cells(i) + ((k / 9 - 1) * side + k / 3 % 3 - 1) * side + k % 3 - 1;
+        for (int k = 0; k < 27; ++k)
+          around(27 * i + k) = cells(i) + ((k / 9 - 1) * side + k / 3 % 3 - 1) * side + k % 3 - 1;
       });
 
   const serrate::Plan by_cell = serrate::group_by_key(exec, cells, side * side * side);
@@ -50,12 +51,13 @@ inline Neighbours find_neighbours(const Exec& exec, const Kokkos::View<const Vec
   const serrate::Plan nearby = serrate::jagged_select(exec, by_cell.offsets(), around);
   const Kokkos::View<Index*> candidates("candidates", nearby.offsets().total());
   serrate::jagged_apply(exec, nearby, members, candidates);
-  const Kokkos::View<const Index*, Kokkos::LayoutStride> starts(nearby.offsets().view<Index, Exec::memory_space>().data(),
-                                                                Kokkos::LayoutStride(count + 1, 27));
+  const Kokkos::View<const Index*, Kokkos::LayoutStride> starts(
+      nearby.offsets().view<Index, Exec::memory_space>().data(), Kokkos::LayoutStride(count + 1, 27));
 
-  const serrate::Plan close = serrate::jagged_filter(exec, serrate::Offsets(exec, starts), KOKKOS_LAMBDA(Index i, Index, Index row) {
-    return candidates(row) != i && (positions(i) - positions(candidates(row))).squared() < kCutoff * kCutoff;
-  });
+  const serrate::Plan close = serrate::jagged_filter(
+      exec, serrate::Offsets(exec, starts), KOKKOS_LAMBDA(Index i, Index, Index row) {
+        return candidates(row) != i && (positions(i) - positions(candidates(row))).squared() < kCutoff * kCutoff;
+      });
   const Neighbours found{close.offsets(), Kokkos::View<Index*>("neighbours", close.offsets().total())};
   serrate::jagged_apply(exec, close, candidates, found.particles);
   return found;
@@ -66,7 +68,10 @@ inline void sum_forces(const Exec& exec, const Kokkos::View<const Vector*>& posi
   const auto others = neighbours.particles;
   serrate::jagged_reduce(
       exec, neighbours.lists,
-      KOKKOS_LAMBDA(Index i, Index, Index row, Vector & force) { force += force_at(positions(i) - positions(others(row))); }, forces);
+      KOKKOS_LAMBDA(Index i, Index, Index row, Vector & force) {
+        force += force_at(positions(i) - positions(others(row)));
+      },
+      forces);
 }
 
 }  // namespace particles

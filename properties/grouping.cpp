@@ -17,8 +17,9 @@ struct Case {
 };
 
 Gen<Case> cases(const std::vector<Type>& types, const Gen<Values>& values) {
-  return build<Case>(set(&Case::basics, basics(types, values)), set(&Case::lists, lists()), set(&Case::count, extents()),
-                     set(&Case::key_type, integer_types()), set(&Case::writes_float, once_in(3)));
+  return build<Case>(set(&Case::basics, basics(types, values)), set(&Case::lists, lists()),
+                     set(&Case::count, extents()), set(&Case::key_type, integer_types()),
+                     set(&Case::writes_float, once_in(3)));
 }
 
 // Adds a key for each row, of which [first, last) are used. Returns the count.
@@ -36,13 +37,14 @@ std::int64_t add_keys(Call& call, const Case& c, Type type, std::int64_t rows, s
 void set_count(Call& call, std::int64_t count) {
   call.run = for_types<IntegerTypes>([count]<class T>(const auto& exec, T, Arguments& in) {
     const auto keys = view<T>(exec, in["keys"]);
-    const serrate::Plan plan = in.call.has("lists") ? serrate::jagged_transpose(exec, offsets(exec, in["lists"]), keys, count)
-                                                    : serrate::group_by_key(exec, keys, count);
+    const serrate::Plan plan = in.call.has("lists")
+                                   ? serrate::jagged_transpose(exec, offsets(exec, in["lists"]), keys, count)
+                                   : serrate::group_by_key(exec, keys, count);
     plan.rows(exec, view<std::int64_t>(exec, in["out"]));
     in.returned = {entries_of(exec, plan.offsets())};
   });
-  call.source = "const serrate::Plan plan = serrate::" + call.op + "(exec, " + (call.has("lists") ? "lists, " : "") + "keys, " +
-                std::to_string(count) + ");\nplan.rows(exec, out);";
+  call.source = "const serrate::Plan plan = serrate::" + call.op + "(exec, " + (call.has("lists") ? "lists, " : "") +
+                "keys, " + std::to_string(count) + ");\nplan.rows(exec, out);";
 }
 
 Call grouping_call(const Case& c, bool transposes) {
@@ -52,12 +54,14 @@ Call grouping_call(const Case& c, bool transposes) {
   if (transposes) jagged.add_offsets(call);
   const std::int64_t count = add_keys(call, c, call.type, jagged.rows, used.front(), used.back());
   const reference::Indices keys = indices(as_signed(call["keys"], INT64_MAX, Bounds::clip));
-  const reference::Plan plan = transposes ? reference::jagged_transpose(used, keys, count) : reference::group_by_key(keys, count);
+  const reference::Plan plan =
+      transposes ? reference::jagged_transpose(used, keys, count) : reference::group_by_key(keys, count);
   call.add_output({Type::i64, {plan.offsets.back()}});
   set_count(call, count);
   call.expect = [plan](const Call&, const Array& out) { return computed(out.type, reference::rows(plan)); };
   call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
-  call.faults.emplace_back([](Call& spoiled, Random& random) { set_count(spoiled, random.below(2) == 0 ? -1 : INT64_MAX); });
+  call.faults.emplace_back(
+      [](Call& spoiled, Random& random) { set_count(spoiled, random.below(2) == 0 ? -1 : INT64_MAX); });
   if (transposes && used.back() > 0) call.faults.push_back(with_rows_of("keys", used.back() - 1));
   // The plan's own 8 bytes for each row and list, and then the scratch.
   call.most_scratch = (8 + 36) * jagged.rows + (8 + 4) * count;
@@ -70,10 +74,13 @@ Call counting_call(const Case& c) {
   const std::int64_t count = add_keys(call, c, c.key_type, rows, 0, rows);
   call.add_output({call.type, {count}});
   call.run = for_types<Indices>([]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(IntegerTypes{}, exec, in["keys"], [&](const auto& keys) { serrate::bincount(exec, keys, view<T>(exec, in["out"])); });
+    with_view(IntegerTypes{}, exec, in["keys"],
+              [&](const auto& keys) { serrate::bincount(exec, keys, view<T>(exec, in["out"])); });
   });
   call.set_source();
-  call.expect = [count](const Call& made, const Array& out) { return computed(out.type, reference::bincount(indices(made["keys"]), count)); };
+  call.expect = [count](const Call& made, const Array& out) {
+    return computed(out.type, reference::bincount(indices(made["keys"]), count));
+  };
   call.most_scratch = 12 * rows + 4 * count;
   return c.basics.laid_out(std::move(call));
 }
@@ -86,7 +93,8 @@ Call weighted_call(const Case& c) {
   call.add_output({same_or_float(call.type, c.writes_float), {count}});
   call.run = for_types<Arithmetic>([]<class T>(const auto& exec, T, Arguments& in) {
     with_indices<T>(exec, in["keys"], [&](const auto& keys) {
-      with_same_or_float<T>(exec, in["out"], [&](const auto& out) { serrate::bincount(exec, keys, view<T>(exec, in["weights"]), out); });
+      with_same_or_float<T>(exec, in["out"],
+                            [&](const auto& out) { serrate::bincount(exec, keys, view<T>(exec, in["weights"]), out); });
     });
   });
   call.set_source();
@@ -101,7 +109,8 @@ Call weighted_call(const Case& c) {
 
 Op grouping_op(const std::string& name, bool transposes) {
   Op op{.name = name, .types = IntegerTypes::list(), .share = 4};
-  const auto calls = calls_from(cases(op.types, any_values()), [=](const Case& c) { return grouping_call(c, transposes); });
+  const auto calls =
+      calls_from(cases(op.types, any_values()), [=](const Case& c) { return grouping_call(c, transposes); });
   op.add_agrees(calls);
   op.add_refuses(calls);
   op.add_bounds_scratch(calls);

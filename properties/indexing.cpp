@@ -76,7 +76,8 @@ void set_options(Call& call, const AxisOp& op, serrate::TakeOptions options) {
 Call finished(Call call, const AxisOp& op, const AxisCase& c, const Shape& index_shape, Array out) {
   const Shape indexed = c.indexed();
   const std::int64_t extent = indexed[c.axis.in(indexed)];
-  call.add("indices", c.basics.values.indices(c.basics.index_type(c.index_type), index_shape, extent, c.bounds), Role::choice);
+  call.add("indices", c.basics.values.indices(c.basics.index_type(c.index_type), index_shape, extent, c.bounds),
+           Role::choice);
   call.add_output(std::move(out));
   set_options(call, op, {.axis = c.axis.number(indexed), .bounds = c.bounds});
   call.faults.emplace_back([op, indexed](Call& spoiled, Random& random) {
@@ -272,7 +273,7 @@ struct ListCase {
   Basics basics;
   Lists lists;
   Columns columns;
-  Type index_type = Type::i64;  // int64 serves where this cannot hold the positions
+  Type index_type = Type::i64;    // int64 serves where this cannot hold the positions
   bool lists_of_indices = false;  // and not one index per list
   bool some_missing = false;      // -1 is among the indices of lists that are not empty too
 };

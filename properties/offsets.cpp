@@ -160,14 +160,19 @@ Call rebased_call(const Case& c) {
   const Jagged jagged = jagged_of(c);
   Call call = c.basics.start("rebased");
   jagged.add_offsets(call);
-  call.run = untyped([](const auto& exec, Arguments& in) { in.returned = {entries_of(exec, offsets(exec, in["lists"]).rebased(exec))}; });
+  call.run = untyped([](const auto& exec, Arguments& in) {
+    in.returned = {entries_of(exec, offsets(exec, in["lists"]).rebased(exec))};
+  });
   call.expected_returned = {{"entries_of(exec, lists.rebased(exec))", reference::rebased(jagged.entries)}};
   return c.basics.laid_out(std::move(call));
 }
 
 void set_uniform(Call& call, std::int64_t count, std::int64_t length) {
-  call.run = untyped([=](const auto& exec, Arguments& in) { in.returned = {entries_of(exec, serrate::Offsets::uniform(exec, count, length))}; });
-  call.source = "const auto lists = serrate::Offsets::uniform(exec, " + std::to_string(count) + ", " + std::to_string(length) + ");";
+  call.run = untyped([=](const auto& exec, Arguments& in) {
+    in.returned = {entries_of(exec, serrate::Offsets::uniform(exec, count, length))};
+  });
+  call.source = "const auto lists = serrate::Offsets::uniform(exec, " + std::to_string(count) + ", " +
+                std::to_string(length) + ");";
 }
 
 Call uniform_call(const LengthsCase& c) {
@@ -192,7 +197,8 @@ Call from_runs_call(const LengthsCase& c) {
   });
   call.source = "const auto lists = serrate::Offsets::from_runs(exec, keys);";
   call.expected_returned = {{"entries_of(exec, lists)", reference::from_runs(keys.bits)}};
-  call.faults = {[](Call& spoiled, Random& random) { reshape(spoiled.argument("keys"), Shape(2 * random.below(2), 1)); }};
+  call.faults = {
+      [](Call& spoiled, Random& random) { reshape(spoiled.argument("keys"), Shape(2 * random.below(2), 1)); }};
   return c.basics.laid_out(std::move(call));
 }
 
@@ -205,7 +211,9 @@ Call lengths_call(const Case& c) {
     serrate::jagged_lengths(exec, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
   });
   call.set_source();
-  call.expect = [lists = jagged.entries](const Call&, const Array& out) { return Expected{.array = vector_of(out.type, reference::jagged_lengths(lists))}; };
+  call.expect = [lists = jagged.entries](const Call&, const Array& out) {
+    return Expected{.array = vector_of(out.type, reference::jagged_lengths(lists))};
+  };
   call.faults = {wrong_shape("out")};
   return c.basics.laid_out(std::move(call));
 }
@@ -254,8 +262,15 @@ std::vector<Op> ops() {
   }
   Op lengths{.name = "jagged_lengths", .types = OffsetTypes::list(), .share = 8};
   lengths.add_common_laws(calls_from(cases(), lengths_call));
-  return {uniform, from_runs, lengths, op_of("rebased", rebased_call, 16, false), op_of("Offsets", constructor_call, 2), from_lengths, op_of("trusted", trusted_call, 16, false),
-          op_of("slice", slice_call, 8), op_of("jagged_partition", partition_call, 8)};
+  return {uniform,
+          from_runs,
+          lengths,
+          op_of("rebased", rebased_call, 16, false),
+          op_of("Offsets", constructor_call, 2),
+          from_lengths,
+          op_of("trusted", trusted_call, 16, false),
+          op_of("slice", slice_call, 8),
+          op_of("jagged_partition", partition_call, 8)};
 }
 
 }  // namespace

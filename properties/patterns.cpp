@@ -14,7 +14,8 @@ namespace {
 
 enum class Over : std::uint8_t { elements, pairs, triples, quadruples, cross };
 
-const std::vector<std::string> kForms = {"over elements", "over pairs", "over triples", "over quadruples", "over a cross"};
+const std::vector<std::string> kForms = {"over elements", "over pairs", "over triples", "over quadruples",
+                                         "over a cross"};
 
 struct Case {
   Basics basics;
@@ -50,7 +51,8 @@ reference::Tuples add_tuples(Call& call, Case c) {
 
 // Lists that a cross cannot pair up, or with more tuples than can be counted.
 void spoil_tuples(Call& call, Random& random) {
-  if (call.has("others") && random.below(2) == 0) return reshape(call.argument("others"), {call["others"].shape[0] + 1});
+  if (call.has("others") && random.below(2) == 0)
+    return reshape(call.argument("others"), {call["others"].shape[0] + 1});
   for (Argument& input : call.inputs) {
     input.array = vector_of(Type::i64, {0, std::int64_t{1} << (call.form == kForms[0] ? 62 : 31)});
     input.layout = {};
@@ -126,12 +128,15 @@ Call reduce_call(Case c) {
     const auto reduce = [&]<class Reducer>(Reducer, const auto& visited) {
       serrate::jagged_reduce<Reducer>(exec, visited, ComposeTuples{out}, RecordMap{out});
     };
-    if (over == Over::elements) return with_composing(spare_words, [&](auto reducer) { reduce(reducer, offsets(exec, in["lists"])); });
+    if (over == Over::elements)
+      return with_composing(spare_words, [&](auto reducer) { reduce(reducer, offsets(exec, in["lists"])); });
     with_tuples(exec, in, over, [&](const auto& visited) { reduce(Composing<0>(), visited); });
   });
   call.source = "serrate::jagged_reduce<Composing<" + std::to_string(c.spare_words) + ">>(exec, " + source_of(c.over) +
                 ", ComposeTuples{out}, RecordMap{out});";
-  const auto compose = [](Integer list, const reference::Tuple& at, Map& map) { Composing<0>::add(map, bits_of_tuple(list, at)); };
+  const auto compose = [](Integer list, const reference::Tuple& at, Map& map) {
+    Composing<0>::add(map, bits_of_tuple(list, at));
+  };
   Array result{Type::i64, {std::ssize(tuples), 4}};
   for (std::size_t list = 0; const Map& map : reference::jagged_reduce(tuples, kIdentity, compose))
     result.bits.insert(result.bits.end(), {tuples[list++].size(), 1, map.words[0], map.words[1]});
@@ -168,13 +173,16 @@ Call sum_call(const Case& c, bool scans) {
   call.run = untyped([scans](const auto& exec, Arguments& in) {
     const auto terms = view<float>(exec, in["values"]);
     const auto out = view<float>(exec, in["out"]);
-    if (scans) return serrate::jagged_scan<Kokkos::Sum<float>>(exec, offsets(exec, in["lists"]), AddUpValues{terms, out});
+    if (scans)
+      return serrate::jagged_scan<Kokkos::Sum<float>>(exec, offsets(exec, in["lists"]), AddUpValues{terms, out});
     serrate::jagged_reduce(exec, offsets(exec, in["lists"]), AddValues{terms}, out);
   });
   call.source = scans ? "serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists, AddUpValues{values, out});"
                       : "serrate::jagged_reduce(exec, lists, AddValues{values}, out);";
   call.expect = [scans, lists = jagged.entries](const Call& made, const Array& out) {
-    const auto sums = [&](const Tensor<Real>& terms) { return scans ? reference::jagged_cumsum(terms, lists) : reference::jagged_sum(terms, lists); };
+    const auto sums = [&](const Tensor<Real>& terms) {
+      return scans ? reference::jagged_cumsum(terms, lists) : reference::jagged_sum(terms, lists);
+    };
     const Tensor<Real> magnitudes = sums(magnitudes_of(made["values"]));
     const auto longest = static_cast<Real>(reference::trusted(lists).max_length);
     const Expected all = within(out.type, sums(reals(made["values"])), [&](std::size_t i) {
@@ -195,11 +203,13 @@ Call filter_call(const Case& c) {
   call.add_output({Type::i64, {plan.offsets.back()}});
   call.run = untyped([](const auto& exec, Arguments& in) {
     const serrate::Offsets lists = offsets(exec, in["lists"]);
-    const serrate::Plan kept = serrate::jagged_filter(exec, lists, IsMarked{view<bool>(exec, in["mask"]), lists.ranges()});
+    const serrate::Plan kept =
+        serrate::jagged_filter(exec, lists, IsMarked{view<bool>(exec, in["mask"]), lists.ranges()});
     kept.rows(exec, view<std::int64_t>(exec, in["out"]));
     in.returned = {entries_of(exec, kept.offsets())};
   });
-  call.source = "const auto plan = serrate::jagged_filter(exec, lists, IsMarked{mask, lists.ranges()});\nplan.rows(exec, out);";
+  call.source =
+      "const auto plan = serrate::jagged_filter(exec, lists, IsMarked{mask, lists.ranges()});\nplan.rows(exec, out);";
   call.expect = [plan](const Call&, const Array& out) { return computed(out.type, reference::rows(plan)); };
   call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
   call.most_scratch = 8 * plan.offsets.back() + 16 * jagged.lists;

@@ -31,8 +31,8 @@ struct Case {
 };
 
 Gen<Case> cases() {
-  const auto lookups = build<Lookup>(set(&Lookup::table_rows, between(1, 20)), set(&Lookup::index_type, integer_types()),
-                                     set(&Lookup::bounds, bounds()));
+  const auto lookups = build<Lookup>(set(&Lookup::table_rows, between(1, 20)),
+                                     set(&Lookup::index_type, integer_types()), set(&Lookup::bounds, bounds()));
   return build<Case>(set(&Case::basics, basics(Floating::list(), values_to_fold())), set(&Case::lists, lists()),
                      set(&Case::columns, columns()), set(&Case::matrix, shapes_of_rank(2)), set(&Case::lookup, lookups),
                      set(&Case::writes_float, once_in(3)), set(&Case::float_weights, once_in(3)),
@@ -51,7 +51,8 @@ void add_weights(Call& call, const Case& c, const Jagged& jagged) {
 void add_lookup(Call& call, const Case& c, const Jagged& jagged) {
   const auto& [rows, index_type, bounds] = c.lookup;
   add_factors(call, c, "table", with_rows(rows, jagged.columns));
-  call.add("indices", c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds), Role::choice);
+  call.add("indices", c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds),
+           Role::choice);
   const Integers& entries = jagged.entries;
   if (bounds == Bounds::check && entries.back() > entries.front())
     call.faults.insert(call.faults.end(), 8, index_outside("indices", rows, entries.front(), entries.back()));

@@ -102,7 +102,8 @@ serrate::Plan plan_by_library(const Exec& exec, const Arguments& in, const Choic
     });
     break;
   case Maker::unique:
-    with_view(Sortable{}, exec, in["values"], [&](const auto& values) { plan = serrate::jagged_unique(exec, values, lists); });
+    with_view(Sortable{}, exec, in["values"],
+              [&](const auto& values) { plan = serrate::jagged_unique(exec, values, lists); });
     break;
   }
   return *plan;
@@ -114,8 +115,11 @@ reference::Plan plan_by_reference(const Call& call, const Choice& choice) {
   case Maker::filter: return reference::jagged_filter(lists, mask(call["mask"]));
   case Maker::select:
     if (choice.by_mask) return reference::jagged_select(lists, mask(call["mask"]));
-    return reference::jagged_select(lists, indices(as_signed(call["indices"], reference::list_count(lists), choice.bounds)), for_reference(choice.bounds));
-  case Maker::window: return reference::jagged_window(lists, indices(as_signed(call["start"], INT64_MAX, Bounds::clip)), choice.length);
+    return reference::jagged_select(lists,
+                                    indices(as_signed(call["indices"], reference::list_count(lists), choice.bounds)),
+                                    for_reference(choice.bounds));
+  case Maker::window:
+    return reference::jagged_window(lists, indices(as_signed(call["start"], INT64_MAX, Bounds::clip)), choice.length);
   case Maker::head: return reference::jagged_head(lists, choice.length);
   case Maker::tail: return reference::jagged_tail(lists, choice.length);
   case Maker::unique: return reference::jagged_unique(reals(call["values"]), lists);
@@ -180,8 +184,7 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
   const Choice choice = c.choice;
   Call call = sorts(choice.maker) ? c.basics.start(op) : c.basics.start_moving(op);
   if (op == "jagged_select") call.form = choice.by_mask ? "by a mask" : "by indices";
-  const Jagged jagged(c.lists, sorts(choice.maker) ? Shape{} : c.columns.within(c.basics.budget),
-                      c.basics.budget);
+  const Jagged jagged(c.lists, sorts(choice.maker) ? Shape{} : c.columns.within(c.basics.budget), c.basics.budget);
   call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
   jagged.add_offsets(call);
   call.inputs.back().is_unseen = true;
@@ -227,7 +230,9 @@ Call rows_call(const Case& c) {
     plan_by_library(exec, in, choice).rows(exec, view<T>(exec, in["out"]));
   });
   call.source = "serrate::" + plan_source(c.choice) + ".rows(exec, out);";
-  call.expect = [plan](const Call&, const Array& out) { return in_lists(out, plan.offsets, computed(out.type, reference::rows(plan))); };
+  call.expect = [plan](const Call&, const Array& out) {
+    return in_lists(out, plan.offsets, computed(out.type, reference::rows(plan)));
+  };
   call.faults.emplace_back([](Call& spoiled, Random&) { reshape(*spoiled.out, {spoiled["out"].shape[0], 1}); });
   if (plan.offsets.back() > 0) call.faults.push_back(with_rows_of("out", plan.offsets.back() - 1));
   return c.basics.laid_out(std::move(call));
@@ -235,7 +240,8 @@ Call rows_call(const Case& c) {
 
 Op rows_op() {
   Op op{.name = "rows", .types = OffsetTypes::list(), .share = 8};
-  op.add_common_laws(calls_from(cases(op.types, any_values(), {Maker::filter, Maker::select, Maker::window}), rows_call));
+  op.add_common_laws(
+      calls_from(cases(op.types, any_values(), {Maker::filter, Maker::select, Maker::window}), rows_call));
   return op;
 }
 
@@ -303,7 +309,11 @@ Call pairs_call(Case c, bool crosses) {
 
 Op plan_op(const std::string& name, const std::vector<Maker>& makers, int share, bool adds = false) {
   const bool computes = adds || sorts(makers.front());
-  Op op{.name = name, .types = adds ? Arithmetic::list() : computes ? Sortable::list() : AnyType::list(), .share = share};
+  Op op{.name = name,
+        .types = adds       ? Arithmetic::list()
+                 : computes ? Sortable::list()
+                            : AnyType::list(),
+        .share = share};
   if (name == "jagged_select") op.forms = {"by indices", "by a mask"};
   const auto drawn = cases(op.types, computes ? values_to_fold() : any_values(), makers);
   const auto calls = calls_from(drawn, [=](const Case& c) { return plan_call(name, c, adds); });

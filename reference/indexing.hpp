@@ -126,7 +126,9 @@ Tensor<T> bincount(const Indices& keys, const Tensor<T>& weights, Integer count)
   return index_add(weights, keys, full(Extents{static_cast<std::size_t>(count)}, T{0}));
 }
 
-inline Indices bincount(const Indices& keys, Integer count) { return bincount(keys, full(keys.shape(), Integer{1}), count); }
+inline Indices bincount(const Indices& keys, Integer count) {
+  return bincount(keys, full(keys.shape(), Integer{1}), count);
+}
 
 REFERENCE_FOR(Pattern, take);
 REFERENCE_FOR(Pattern, take_along_axis);

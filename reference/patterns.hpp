@@ -35,7 +35,8 @@ inline void add_combinations(std::vector<Tuple>& all, Tuple chosen, int k, Integ
 
 inline Tuples combinations(const Offsets& lists, int k) {
   Tuples tuples(list_count(lists));
-  for (Integer list = 0; list < list_count(lists); ++list) add_combinations(tuples[list], {}, k, lists[list], lists[list + 1]);
+  for (Integer list = 0; list < list_count(lists); ++list)
+    add_combinations(tuples[list], {}, k, lists[list], lists[list + 1]);
   return tuples;
 }
 
@@ -62,7 +63,8 @@ std::vector<Value> jagged_reduce(const Tuples& tuples, Value init, F f) {
 // The same over elements, with f(list, position, row, result so far) always final.
 template <class Value, class F>
 void jagged_scan(const Offsets& lists, Value init, F f) {
-  jagged_reduce(elements(lists), init, [&](Integer list, const Tuple& at, Value& partial) { f(list, at[0], at[1], partial); });
+  jagged_reduce(elements(lists), init,
+                [&](Integer list, const Tuple& at, Value& partial) { f(list, at[0], at[1], partial); });
 }
 
 }  // namespace reference

@@ -12,15 +12,19 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-serrate::Offsets lists_with(const Values& lengths) { return serrate::Offsets::from_lengths(Exec(), vector_of<int>(lengths)); }
+serrate::Offsets lists_with(const Values& lengths) {
+  return serrate::Offsets::from_lengths(Exec(), vector_of<int>(lengths));
+}
 
 Values sums_of_squares(const serrate::Offsets& lists, const View<double*>& x, const View<double*>& out) {
-  serrate::jagged_reduce("squares", Exec(), lists, KOKKOS_LAMBDA(Index, Index, Index row, double& sum) { sum += x(row) * x(row); }, out);
+  serrate::jagged_reduce(
+      "squares", Exec(), lists, KOKKOS_LAMBDA(Index, Index, Index row, double& sum) { sum += x(row) * x(row); }, out);
   return values_of(out);
 }
 
 TEST(OwnCode, SumsWithoutAReducer) {
-  EXPECT_THAT(sums_of_squares(lists_with({2, 0, 1}), vector_of<double>({1, 2, 3}), vector_of<double>({7, 7, 7})), ElementsAre(5, 0, 9));
+  EXPECT_THAT(sums_of_squares(lists_with({2, 0, 1}), vector_of<double>({1, 2, 3}), vector_of<double>({7, 7, 7})),
+              ElementsAre(5, 0, 9));
   EXPECT_THAT(sums_of_squares({}, vector_of<double>({}), vector_of<double>({})), ElementsAre());
 }
 
@@ -43,19 +47,23 @@ Values positions_of_least(const serrate::Offsets& lists, const View<float*>& x) 
 }
 
 TEST(OwnCode, KokkosReducerAndAFunctorForTheResults) {
-  EXPECT_THAT(positions_of_least(lists_with({3, 0, 2}), vector_of<float>({4, 1, 2, 5, 6})), ElementsAre(1, Kokkos::reduction_identity<int>::min(), 0));
+  EXPECT_THAT(positions_of_least(lists_with({3, 0, 2}), vector_of<float>({4, 1, 2, 5, 6})),
+              ElementsAre(1, Kokkos::reduction_identity<int>::min(), 0));
 }
 
 Values exclusive_sums(const serrate::Offsets& lists, const View<int*>& x) {
   const View<int*> out("out", x.size());
-  serrate::jagged_scan<Kokkos::Sum<int>>("before", Exec(), lists, KOKKOS_LAMBDA(Index, Index, Index row, int& sum, bool is_final) {
-    if (is_final) out(row) = sum;
-    sum += x(row);
-  });
+  serrate::jagged_scan<Kokkos::Sum<int>>(
+      "before", Exec(), lists, KOKKOS_LAMBDA(Index, Index, Index row, int& sum, bool is_final) {
+        if (is_final) out(row) = sum;
+        sum += x(row);
+      });
   return values_of(out);
 }
 
-TEST(OwnCode, Scan) { EXPECT_THAT(exclusive_sums(lists_with({3, 0, 2}), vector_of<int>({1, 2, 3, 4, 5})), ElementsAre(0, 1, 3, 0, 4)); }
+TEST(OwnCode, Scan) {
+  EXPECT_THAT(exclusive_sums(lists_with({3, 0, 2}), vector_of<int>({1, 2, 3, 4, 5})), ElementsAre(0, 1, 3, 0, 4));
+}
 
 template <class Tuples>
 Values count_pairs(const Tuples& tuples, Index lists) {
@@ -76,7 +84,8 @@ TEST(OwnCode, TuplesThatCannotBeVisitedAreRefused) {
   EXPECT_THAT([] { count_pairs(serrate::cross(lists_with({1, 2}), lists_with({1})), 2); },
               ThrowsMessage<serrate::Error>(HasSubstr("a has 2 lists, but b has 1")));
   const auto huge = serrate::Offsets::uniform(Exec(), 1, Index{1} << 40);
-  EXPECT_THAT([&] { count_pairs(serrate::combinations<2>(huge), 1); }, ThrowsMessage<serrate::Error>(HasSubstr("may overflow 64 bits")));
+  EXPECT_THAT([&] { count_pairs(serrate::combinations<2>(huge), 1); },
+              ThrowsMessage<serrate::Error>(HasSubstr("may overflow 64 bits")));
 }
 
 std::string last_kernel;

@@ -54,7 +54,8 @@ TEST(OwnData, ComplexNumbersAndStructsMove) {
 
   using Triple = Kokkos::Array<short, 3>;
   const View<Triple*> taken("taken", 1);
-  serrate::take(Exec(), to_view("triples", std::vector<Triple>{{1, 2, 3}, {4, 5, 6}}), vector_of<std::uint8_t>({1}), taken);
+  serrate::take(Exec(), to_view("triples", std::vector<Triple>{{1, 2, 3}, {4, 5, 6}}), vector_of<std::uint8_t>({1}),
+                taken);
   const Triple second = on_host(taken)[0];
   EXPECT_THAT(std::vector(second.data(), second.data() + 3), ElementsAre(4, 5, 6));
 }
@@ -85,7 +86,8 @@ TEST(OwnData, DefaultOffsetsAndPlansHaveNoLists) {
   serrate::jagged_apply(exec, serrate::Plan(), empty, View<float*>("out", 0));
   serrate::jagged_apply(exec, serrate::Concatenation(), empty, empty, View<float*>("out", 0));
   for (const serrate::Offsets& made :
-       {none.rebased(exec), none.slice(exec, 0, 0), serrate::jagged_filter(exec, none, View<bool*>("mask", 0)).offsets(),
+       {none.rebased(exec), none.slice(exec, 0, 0),
+        serrate::jagged_filter(exec, none, View<bool*>("mask", 0)).offsets(),
         serrate::jagged_select(exec, none, integers).offsets(), serrate::jagged_head(exec, none, 2).offsets(),
         serrate::jagged_top_k(exec, empty, none, 2).offsets(), serrate::jagged_unique(exec, empty, none).offsets(),
         serrate::jagged_concat(exec, none, none).offsets(), serrate::jagged_pairs(exec, none).lists}) {

@@ -26,8 +26,12 @@ class AdlLoop {
   using value_type = TwoHistograms;
 
   explicit AdlLoop(const adl::Events& events)
-      : jets_(events.jets), leptons_{Columns(events.muons), Columns(events.electrons)}, btag_(events.jets.btag),
-        charge_{events.muons.charge, events.electrons.charge}, met_(events.met), met_phi_(events.met_phi) {}
+      : jets_(events.jets),
+        leptons_{Columns(events.muons), Columns(events.electrons)},
+        btag_(events.jets.btag),
+        charge_{events.muons.charge, events.electrons.charge},
+        met_(events.met),
+        met_phi_(events.met_phi) {}
 
   // Query 3 needs no lists, so it loops over the jets.
   Index size() const { return static_cast<Index>(kQuery == 3 ? jets_.pt.size() : met_.size()); }
@@ -49,17 +53,24 @@ class AdlLoop {
  private:
   struct Columns {
     explicit Columns(const adl::Particles& all)
-        : offsets(all.events.view<Index, adl::Exec::memory_space>()), pt(all.pt), eta(all.eta), phi(all.phi), mass(all.mass) {}
+        : offsets(all.events.view<Index, adl::Exec::memory_space>()),
+          pt(all.pt),
+          eta(all.eta),
+          phi(all.phi),
+          mass(all.mass) {}
 
     KOKKOS_FUNCTION adl::Momentum<Real> momentum(Index i) const {
-      return adl::Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}), Kokkos::sinh(Real{eta(i)}), mass(i));
+      return adl::Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}),
+                                     Kokkos::sinh(Real{eta(i)}), mass(i));
     }
 
     Kokkos::View<const Index*> offsets;
     adl::Column pt, eta, phi, mass;
   };
 
-  static KOKKOS_FUNCTION void fill(TwoHistograms& both, Real value) { both.first.fill(static_cast<float>(value), {0, 200}); }
+  static KOKKOS_FUNCTION void fill(TwoHistograms& both, Real value) {
+    both.first.fill(static_cast<float>(value), {0, 200});
+  }
 
   KOKKOS_FUNCTION void two_fast_jets(Index event, TwoHistograms& both) const {
     int fast = 0;
@@ -105,7 +116,8 @@ class AdlLoop {
   KOKKOS_FUNCTION bool is_isolated(Index event, Index jet) const {
     for (const Columns& leptons : leptons_) {
       for (Index i = leptons.offsets(event); i < leptons.offsets(event + 1); ++i) {
-        const Real apart = adl::separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
+        const Real apart =
+            adl::separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
         if (apart < static_cast<Real>(0.16) && leptons.pt(i) > 10) return false;
       }
     }
@@ -133,7 +145,8 @@ class AdlLoop {
       for (Index i = leptons.offsets(event), end = leptons.offsets(event + 1); i < end; ++i) {
         for (Index j = i + 1; j < end; ++j) {
           if (charge_[flavour](i) == charge_[flavour](j)) continue;
-          const Real distance = Kokkos::abs((leptons.momentum(i) + leptons.momentum(j)).mass() - static_cast<Real>(91.2));
+          const Real distance =
+              Kokkos::abs((leptons.momentum(i) + leptons.momentum(j)).mass() - static_cast<Real>(91.2));
           if (distance >= least) continue;
           least = distance;
           pair = {flavour, i, j};

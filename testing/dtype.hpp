@@ -16,7 +16,9 @@ const char* name_of(Type type);
 int size_of(Type type);
 inline bool is_floating(Type type) { return type >= Type::f16; }
 inline bool is_short_float(Type type) { return type == Type::f16 || type == Type::bf16; }
-inline bool is_unsigned(Type type) { return type == Type::u8 || type == Type::u16 || type == Type::u32 || type == Type::u64; }
+inline bool is_unsigned(Type type) {
+  return type == Type::u8 || type == Type::u16 || type == Type::u32 || type == Type::u64;
+}
 // The bits that an element of the type may have set.
 Bits all_bits(Type type);
 

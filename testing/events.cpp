@@ -39,7 +39,8 @@ ParticleColumns particles_in(const ParticleColumns& all, const Integers& events)
   };
   Integers lengths;
   for (const std::int64_t event : events) lengths.push_back(all.lengths[event]);
-  return {lengths, chosen(all.pt), chosen(all.eta), chosen(all.phi), chosen(all.mass), chosen(all.btag), chosen(all.charge)};
+  return {lengths,          chosen(all.pt),   chosen(all.eta),   chosen(all.phi),
+          chosen(all.mass), chosen(all.btag), chosen(all.charge)};
 }
 
 }  // namespace

@@ -63,11 +63,17 @@ struct ComposeTuples {
 
   using Index = std::int64_t;
   template <class Value>
-  KOKKOS_INLINE_FUNCTION void operator()(Index list, Index i, Index j, Value& map) const { add(map, list, i, j); }
+  KOKKOS_INLINE_FUNCTION void operator()(Index list, Index i, Index j, Value& map) const {
+    add(map, list, i, j);
+  }
   template <class Value>
-  KOKKOS_INLINE_FUNCTION void operator()(Index list, Index i, Index j, Index k, Value& map) const { add(map, list, i, j, k); }
+  KOKKOS_INLINE_FUNCTION void operator()(Index list, Index i, Index j, Index k, Value& map) const {
+    add(map, list, i, j, k);
+  }
   template <class Value>
-  KOKKOS_INLINE_FUNCTION void operator()(Index list, Index i, Index j, Index k, Index l, Value& map) const { add(map, list, i, j, k, l); }
+  KOKKOS_INLINE_FUNCTION void operator()(Index list, Index i, Index j, Index k, Index l, Value& map) const {
+    add(map, list, i, j, k, l);
+  }
 };
 
 // Columns 1 to 3 of a row count the results that it is given, and sum them.
@@ -89,7 +95,8 @@ struct ScanMaps {
   View out;
 
   template <class Value>
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t list, std::int64_t position, std::int64_t row, Value& map, bool is_final) const {
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t list, std::int64_t position, std::int64_t row, Value& map,
+                                         bool is_final) const {
     if (is_final) RecordMap<View>{out}(row, map);
     Composing<sizeof(Value) / 8 - 2>::add(map, mixed_bits(list, position, row));
   }
@@ -99,14 +106,18 @@ template <class View>
 struct AddValues {
   View values;
 
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t /*list*/, std::int64_t /*position*/, std::int64_t row, float& sum) const { sum += values(row); }
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t /*list*/, std::int64_t /*position*/, std::int64_t row,
+                                         float& sum) const {
+    sum += values(row);
+  }
 };
 
 template <class View>
 struct AddUpValues {
   View values, out;
 
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t /*list*/, std::int64_t /*position*/, std::int64_t row, float& sum, bool is_final) const {
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t /*list*/, std::int64_t /*position*/, std::int64_t row, float& sum,
+                                         bool is_final) const {
     sum += values(row);
     if (is_final) out(row) = sum;
   }
@@ -119,7 +130,8 @@ struct IsMarked {
   Ranges at;
 
   KOKKOS_INLINE_FUNCTION bool operator()(std::int64_t list, std::int64_t position, std::int64_t row) const {
-    return mask(row) && list < at.size() && at.begin(list) + position == row && row < at.end(list) && position < at.length(list);
+    return mask(row) && list < at.size() && at.begin(list) + position == row && row < at.end(list) &&
+           position < at.length(list);
   }
 };
 

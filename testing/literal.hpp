@@ -11,8 +11,8 @@
 
 #include <serrate/serrate.hpp>
 
-#include "testing/functors.hpp"
 #include "testing/compare.hpp"
+#include "testing/functors.hpp"
 #include "testing/lists.hpp"
 #include "testing/tuning.hpp"
 #include "testing/views.hpp"

@@ -307,7 +307,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("candidate lost", "[[child + 1 < size => false]] && heap"),
     ],
     "../include/serrate/detail/team_loops.hpp": [
-        ("head taken for a whole list", "began_earlier = [[at.first_of_list < at.tuple => at.first_of_list + 1 < at.tuple]];"),
+        (
+            "head taken for a whole list",
+            "began_earlier = [[at.first_of_list < at.tuple => at.first_of_list + 1 < at.tuple]];",
+        ),
         ("position off after a tile", "if ([[ends > 0 => ends > 1]]) at.first_of_list"),
     ],
     "../include/serrate/detail/team_tile.hpp": [
@@ -319,7 +322,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("cross restarts late", "j = b.begin + [[from % b.length() => 0]];"),
     ],
     "ops/patterns/host_batches.cpp": [
-        ("tuples missed", ".length() >= [[least => least + 1]];"),
+        ("tuples of other lengths", "listed, few.positions[[[a][b] => [b][a]]], sizeof"),
     ],
     "ops/patterns/host_patterns.cpp": [
         ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),
@@ -330,7 +333,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("chunks share places", "histograms.counts + [[chunk * job.count => 0]], sources"),
     ],
     "ops/selection/portable_group.cpp": [
-        ("group boundary", "is_before = [[keys[sorted[middle] - first_row] < key => keys[sorted[middle] - first_row] <= key]];"),
+        (
+            "group boundary",
+            "is_before = [[keys[sorted[middle] - first_row] < key => keys[sorted[middle] - first_row] <= key]];",
+        ),
         ("value lost at a list's start", "if ([[lists.length(list) > 0 => lists.length(list) > 1]])"),
     ],
     "ops/indexing/portable_bincount.cpp": [

@@ -42,13 +42,14 @@ Expected expect_cast(const Call& c) {
 serrate::TakeOptions take_options(const Operands& p) { return {p.call.axis, p.call.bounds}; }
 
 Expected expect_put(const Call& c) {
-  return exactly(c, ref::put_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), to_tensor<Pattern>(c.output.array), c.axis,
-                                        for_reference(c.bounds)));
+  return exactly(c, ref::put_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), to_tensor<Pattern>(c.output.array),
+                                        c.axis, for_reference(c.bounds)));
 }
 
 Expected expect_index_add(const Call& c) {
   return computed(c, [&]<class T>(T) {
-    return ref::index_add(in<T>(c, 0), in<Integer>(c, 1), to_tensor<T>(c.output.array), c.axis, for_reference(c.bounds));
+    return ref::index_add(in<T>(c, 0), in<Integer>(c, 1), to_tensor<T>(c.output.array), c.axis,
+                          for_reference(c.bounds));
   });
 }
 
@@ -85,9 +86,9 @@ void add_elementwise_ops(std::vector<Op>& all) {
   all.push_back(
       {"where", "arithmetic", [](const Operands& p) { library::where(exec(), p.in[2], p.in[0], p.in[1], p.out); },
        [](const Call& c) { return exactly(c, ref::where(in<bool>(c, 2), in<Pattern>(c, 0), in<Pattern>(c, 1))); }});
-  all.push_back(
-      {"clamp", "arithmetic", [](const Operands& p) { library::clamp(exec(), p.in[0], p.in[1], p.in[2], p.out); },
-       [](const Call& c) { return exactly(c, ref::clamp(in<Real>(c, 0), in<Real>(c, 1), in<Real>(c, 2))); }});
+  all.push_back({"clamp", "arithmetic",
+                 [](const Operands& p) { library::clamp(exec(), p.in[0], p.in[1], p.in[2], p.out); },
+                 [](const Call& c) { return exactly(c, ref::clamp(in<Real>(c, 0), in<Real>(c, 1), in<Real>(c, 2))); }});
   all.push_back({"cast", "cast", [](const Operands& p) { library::cast(exec(), p.in[0], p.out); }, expect_cast});
   all.push_back(
       {"masked_fill", "masking",
@@ -101,12 +102,12 @@ void add_indexing_ops(std::vector<Op>& all) {
                  [](const Call& c) {
                    return exactly(c, ref::take(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, for_reference(c.bounds)));
                  }});
-  all.push_back(
-      {"take_along_axis", "indexing",
-       [](const Operands& p) { library::take_along_axis(exec(), p.in[0], p.in[1], p.out, take_options(p)); },
-       [](const Call& c) {
-         return exactly(c, ref::take_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, for_reference(c.bounds)));
-       }});
+  all.push_back({"take_along_axis", "indexing",
+                 [](const Operands& p) { library::take_along_axis(exec(), p.in[0], p.in[1], p.out, take_options(p)); },
+                 [](const Call& c) {
+                   return exactly(
+                       c, ref::take_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), c.axis, for_reference(c.bounds)));
+                 }});
   all.push_back(
       {.name = "put_along_axis",
        .family = "scatter",
@@ -124,7 +125,9 @@ void add_indexing_ops(std::vector<Op>& all) {
   all.push_back(
       {"jagged_take", "elements",
        [](const Operands& p) { library::jagged_take(exec(), p.in[0], level(p), p.in[1], nullptr, p.out, p.call.fill); },
-       [](const Call& c) { return exactly(c, ref::jagged_take(in<Pattern>(c, 0), lists(c), in<Integer>(c, 1), c.fill)); }});
+       [](const Call& c) {
+         return exactly(c, ref::jagged_take(in<Pattern>(c, 0), lists(c), in<Integer>(c, 1), c.fill));
+       }});
   all.push_back({"jagged_list_index", "numbering",
                  [](const Operands& p) { library::jagged_list_index(exec(), level(p), p.out); },
                  [](const Call& c) { return exactly(c, ref::jagged_list_index(lists(c))); }});
@@ -145,12 +148,13 @@ void add_padding_ops(std::vector<Op>& all) {
                  [](const Call& c) {
                    return computed(c, [&]<class T>(T) { return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1)); });
                  }});
-  all.push_back(
-      {"jagged_add_two", "jagged",
-       [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.in[2], p.out); },
-       [](const Call& c) {
-         return computed(c, [&]<class T>(T) { return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1), in<T>(c, 2)); });
-       }});
+  all.push_back({"jagged_add_two", "jagged",
+                 [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.in[2], p.out); },
+                 [](const Call& c) {
+                   return computed(c, [&]<class T>(T) {
+                     return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1), in<T>(c, 2));
+                   });
+                 }});
   all.push_back({"jagged_mul", "jagged",
                  [](const Operands& p) { library::jagged_mul(exec(), p.in[0], p.lists, p.in[1], p.out); },
                  [](const Call& c) {

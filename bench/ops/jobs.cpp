@@ -44,7 +44,9 @@ void add_jobs(std::vector<Op>& all) {
   all.push_back(job("dimuon", run_dimuon, expect_dimuon));
 }
 
-Call attention_call(std::int64_t users, std::int64_t items) { return call_of("attention", attention_data(users, items)); }
+Call attention_call(std::int64_t users, std::int64_t items) {
+  return call_of("attention", attention_data(users, items));
+}
 
 Call dimuon_call(std::int64_t events) { return call_of("dimuon", dimuon_data(events)); }
 

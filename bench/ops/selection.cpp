@@ -58,7 +58,8 @@ Expected expect_concat(const Call& c) {
 }
 
 Expected expect_added(const Call& c) {
-  return computed(c, [&]<class T>(T) { return ref::jagged_index_add(plan_of(c), in<T>(c, 0), to_tensor<T>(c.output.array)); });
+  return computed(
+      c, [&]<class T>(T) { return ref::jagged_index_add(plan_of(c), in<T>(c, 0), to_tensor<T>(c.output.array)); });
 }
 
 // The two rows of the output serve as the memory for the pairs. The library asks for that of their offsets first.

@@ -73,8 +73,7 @@ void add_reduce_ops(std::vector<Op>& all) {
   all.push_back(dense("all", Reduce::all, along_axis(ref::all<bool>)));
 
   all.push_back(per_list("jagged_sum", Reduce::sum, expect_jagged_sum));
-  all.push_back(per_list("jagged_mean", Reduce::mean,
-                         expect_jagged_mean));
+  all.push_back(per_list("jagged_mean", Reduce::mean, expect_jagged_mean));
   all.push_back(per_list("jagged_min", Reduce::min, expect_list_minima));
   all.push_back(per_list("jagged_max", Reduce::max, expect_list_maxima));
   all.push_back(per_list("jagged_argmin", Reduce::argmin,
@@ -89,18 +88,15 @@ void add_reduce_ops(std::vector<Op>& all) {
 
 void add_scan_ops(std::vector<Op>& all) {
   all.push_back(scan("jagged_cumsum", Scan::cumsum, expect_jagged_cumsum));
-  all.push_back(
-      scan("jagged_softmax", Scan::softmax, expect_jagged_softmax));
-  all.push_back(scan("jagged_log_softmax", Scan::log_softmax,
-                     expect_jagged_log_softmax));
-  all.push_back(
-      {.name = "jagged_softmax_backward",
-       .family = "scan",
-       .run = [](const Operands& p) { library::softmax_gradient(exec(), p.in[0], p.in[1], level(p), p.out); },
-       .expect = expect_jagged_softmax_backward,
-       .low = -1,
-       .high = 1,
-       .is_floating_only = true});
+  all.push_back(scan("jagged_softmax", Scan::softmax, expect_jagged_softmax));
+  all.push_back(scan("jagged_log_softmax", Scan::log_softmax, expect_jagged_log_softmax));
+  all.push_back({.name = "jagged_softmax_backward",
+                 .family = "scan",
+                 .run = [](const Operands& p) { library::softmax_gradient(exec(), p.in[0], p.in[1], level(p), p.out); },
+                 .expect = expect_jagged_softmax_backward,
+                 .low = -1,
+                 .high = 1,
+                 .is_floating_only = true});
 }
 
 void add_product_ops(std::vector<Op>& all) {
@@ -118,7 +114,9 @@ void add_product_ops(std::vector<Op>& all) {
       expect_jagged_dot));
   all.push_back(product(
       "embedding_dot", "product",
-      [](const Operands& p) { library::jagged_dot(exec(), p.in[0], &p.in[1], level(p), p.in[2], p.out, Bounds::check); },
+      [](const Operands& p) {
+        library::jagged_dot(exec(), p.in[0], &p.in[1], level(p), p.in[2], p.out, Bounds::check);
+      },
       expect_embedding_dot));
   all.push_back(product(
       "jagged_dense_bmm", "product",

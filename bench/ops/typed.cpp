@@ -16,7 +16,8 @@ namespace {
 // Sums, in any order, of terms that are each within a few roundings of these.
 class Sums {
  public:
-  explicit Sums(const Array& out) : out_(out), sums_(count(out.shape)), terms_(sums_.size(), {Precision(out.type), 0, 0}) {}
+  explicit Sums(const Array& out)
+      : out_(out), sums_(count(out.shape)), terms_(sums_.size(), {Precision(out.type), 0, 0}) {}
 
   void add(Integer element, long double term, long double magnitude) {
     sums_[element] += term;
@@ -47,7 +48,8 @@ Expected expect_forces(const Call& c) {
     const long double attraction = 24 * inverse * inverse * inverse * inverse;
     const long double repulsion = 2 * attraction * inverse * inverse * inverse;
     for (int axis = 0; axis < 3; ++axis)
-      forces.add(3 * i + axis, (repulsion - attraction) * apart(axis), (repulsion + attraction) * std::abs(apart(axis)));
+      forces.add(3 * i + axis, (repulsion - attraction) * apart(axis),
+                 (repulsion + attraction) * std::abs(apart(axis)));
   });
   return forces.expected();
 }
@@ -91,9 +93,13 @@ Expected expect_transposed(const Call& c) {
   return {.array = vector_of(type(c), entries)};
 }
 
-Expected expect_unique(const Call& c) { return exactly(c, ref::jagged_apply(ref::jagged_unique(in<Real>(c, 0), lists(c)), in<Pattern>(c, 0))); }
+Expected expect_unique(const Call& c) {
+  return exactly(c, ref::jagged_apply(ref::jagged_unique(in<Real>(c, 0), lists(c)), in<Pattern>(c, 0)));
+}
 
-Expected expect_lengths(const Call& c, const ref::Offsets& lists) { return {.array = vector_of(type(c), ref::jagged_lengths(lists))}; }
+Expected expect_lengths(const Call& c, const ref::Offsets& lists) {
+  return {.array = vector_of(type(c), ref::jagged_lengths(lists))};
+}
 
 // A float may fall on the other side of a cut or of a bin's edge than a double does, but only for a few events.
 Expected expect_histograms(int query, const Call& c) {
@@ -111,7 +117,11 @@ Expected expect_histograms(int query, const Call& c) {
 }
 
 Op op_of(const std::string& name, typed::Contenders contenders, std::function<Expected(const Call&)> expect) {
-  return {.name = name, .family = "typed", .run = contenders.serrate, .expect = std::move(expect), .by_hand = contenders.by_hand};
+  return {.name = name,
+          .family = "typed",
+          .run = contenders.serrate,
+          .expect = std::move(expect),
+          .by_hand = contenders.by_hand};
 }
 
 }  // namespace
@@ -122,16 +132,20 @@ void add_typed_ops(std::vector<Op>& all) {
   all.push_back(op_of("jagged_scan", typed::running_max(), expect_running_max));
   all.push_back(op_of("jagged_for_each", typed::scale_rows(), expect_scaled_rows));
   all.push_back(op_of("filter_by_test", typed::keep_positive(), expect_positive));
-  all.push_back(op_of("group_by_key", typed::group_by_key(),
-                      [](const Call& c) { return exactly(c, ref::rows(ref::group_by_key(in<Integer>(c, 0), c.length))); }));
+  all.push_back(op_of("group_by_key", typed::group_by_key(), [](const Call& c) {
+    return exactly(c, ref::rows(ref::group_by_key(in<Integer>(c, 0), c.length)));
+  }));
   all.push_back(op_of("jagged_transpose", typed::transpose(), expect_transposed));
   all.back().checks_hand_loop = false;
-  all.push_back(op_of("bincount", typed::bincount(), [](const Call& c) { return exactly(c, ref::bincount(in<Integer>(c, 0), c.length)); }));
+  all.push_back(op_of("bincount", typed::bincount(),
+                      [](const Call& c) { return exactly(c, ref::bincount(in<Integer>(c, 0), c.length)); }));
   all.push_back(op_of("jagged_unique", typed::unique(), expect_unique));
-  all.push_back(op_of("from_runs", typed::from_runs(), [](const Call& c) { return expect_lengths(c, ref::from_runs(array(c, 0).bits)); }));
+  all.push_back(op_of("from_runs", typed::from_runs(),
+                      [](const Call& c) { return expect_lengths(c, ref::from_runs(array(c, 0).bits)); }));
   all.push_back(op_of("rebased", typed::rebased(), [](const Call& c) { return expect_lengths(c, lists(c)); }));
   for (int query = 3; query <= 8; ++query) {
-    all.push_back(op_of("adl" + std::to_string(query), typed::adl_query(query), [query](const Call& c) { return expect_histograms(query, c); }));
+    all.push_back(op_of("adl" + std::to_string(query), typed::adl_query(query),
+                        [query](const Call& c) { return expect_histograms(query, c); }));
   }
 }
 

@@ -40,8 +40,8 @@ class ProgramTest(ToolTest):
 class Choosing(ProgramTest):
     def test_the_default_is_short_and_ends_with_a_summary(self):
         output = self.bench("--rounds", 1)
-        self.assertEqual(len(re.findall(r"(?m)^ +\d+/25  ", output)), 25)
-        self.assertIn("25 workload(s) gave the reference's result.", output)
+        self.assertEqual(len(re.findall(r"(?m)^ +\d+/27  ", output)), 27)
+        self.assertIn("27 workload(s) gave the reference's result.", output)
 
     def test_list_and_filter_search_all(self):
         self.assertGreater(len(self.bench("--list").split()), 300)

@@ -10,7 +10,8 @@ namespace {
 adl::Events events_of(const Operands& p) {
   const auto column = [&](int i) { return view_of<const float>(p.in[i]); };
   const auto particles = [&](int kind) {
-    return adl::Particles{lists_of(p, kind), column(5 * kind), column(5 * kind + 1), column(5 * kind + 2), column(5 * kind + 3)};
+    return adl::Particles{lists_of(p, kind), column(5 * kind), column(5 * kind + 1), column(5 * kind + 2),
+                          column(5 * kind + 3)};
   };
   return {.jets = {particles(0), column(4)},
           .muons = {particles(1), view_of<const int>(p.in[9])},
@@ -36,7 +37,8 @@ struct Query {
 };
 
 template <int kNumber>
-constexpr Query kQuery = {{run<adl_by_serrate<kNumber>>, run<adl_by_a_loop<float, kNumber>>}, run<adl_by_a_loop<double, kNumber>>};
+constexpr Query kQuery = {{run<adl_by_serrate<kNumber>>, run<adl_by_a_loop<float, kNumber>>},
+                          run<adl_by_a_loop<double, kNumber>>};
 constexpr Query kQueries[] = {kQuery<3>, kQuery<4>, kQuery<5>, kQuery<6>, kQuery<7>, kQuery<8>};
 
 }  // namespace

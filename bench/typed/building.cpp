@@ -47,7 +47,9 @@ void transpose_crs(const Operands& p) {
   Kokkos::transpose_crs(transposed, graph);
 }
 
-void bincount_by_serrate(const Operands& p) { serrate::bincount(Exec(), view_of<const int>(p.in[0]), view_of<int>(p.out)); }
+void bincount_by_serrate(const Operands& p) {
+  serrate::bincount(Exec(), view_of<const int>(p.in[0]), view_of<int>(p.out));
+}
 
 void bincount_by_hand(const Operands& p) {
   const auto keys = view_of<const int>(p.in[0]);
@@ -90,31 +92,38 @@ void unique_by_hand(const Operands& p) {
 }
 
 void lengths_by_hand(const View<const Index*>& offsets, const View<int*>& lengths) {
-  Kokkos::parallel_for(Range(0, static_cast<Index>(lengths.size())), KOKKOS_LAMBDA(Index i) { lengths(i) = static_cast<int>(offsets(i + 1) - offsets(i)); });
+  Kokkos::parallel_for(
+      Range(0, static_cast<Index>(lengths.size())),
+      KOKKOS_LAMBDA(Index i) { lengths(i) = static_cast<int>(offsets(i + 1) - offsets(i)); });
 }
 
 void from_runs_by_serrate(const Operands& p) {
-  serrate::jagged_lengths(Exec(), serrate::Offsets::from_runs(Exec(), view_of<const int>(p.in[0])), view_of<int>(p.out));
+  serrate::jagged_lengths(Exec(), serrate::Offsets::from_runs(Exec(), view_of<const int>(p.in[0])),
+                          view_of<int>(p.out));
 }
 
 void from_runs_by_hand(const Operands& p) {
   const auto keys = view_of<const int>(p.in[0]);
   const Index size = p.in[0].extent[0];
   const auto offsets = fresh<Index>(size + 1);
-  Kokkos::parallel_scan(Range(0, size + 1), KOKKOS_LAMBDA(Index row, Index & runs, bool is_final) {
-    const bool starts = row == 0 || row == size || keys(row) != keys(row - 1);
-    if (is_final && starts) offsets(runs) = row;
-    runs += starts ? 1 : 0;
-  });
+  Kokkos::parallel_scan(
+      Range(0, size + 1), KOKKOS_LAMBDA(Index row, Index & runs, bool is_final) {
+        const bool starts = row == 0 || row == size || keys(row) != keys(row - 1);
+        if (is_final && starts) offsets(runs) = row;
+        runs += starts ? 1 : 0;
+      });
   lengths_by_hand(offsets, view_of<int>(p.out));
 }
 
-void rebased_by_serrate(const Operands& p) { serrate::jagged_lengths(Exec(), lists_of(p).rebased(Exec()), view_of<int>(p.out)); }
+void rebased_by_serrate(const Operands& p) {
+  serrate::jagged_lengths(Exec(), lists_of(p).rebased(Exec()), view_of<int>(p.out));
+}
 
 void rebased_by_hand(const Operands& p) {
   const auto offsets = entries_of(p);
   const auto from_zero = fresh<Index>(each_list(p).end() + 1);
-  Kokkos::parallel_for(Range(0, each_list(p).end() + 1), KOKKOS_LAMBDA(Index i) { from_zero(i) = offsets(i) - offsets(0); });
+  Kokkos::parallel_for(
+      Range(0, each_list(p).end() + 1), KOKKOS_LAMBDA(Index i) { from_zero(i) = offsets(i) - offsets(0); });
   lengths_by_hand(from_zero, view_of<int>(p.out));
 }
 

@@ -11,7 +11,9 @@ void force_sum_by_serrate(const Operands& p) {
   const auto others = view_of<const int>(p.in[1]);
   serrate::jagged_reduce(
       Exec(), lists_of(p),
-      KOKKOS_LAMBDA(Index i, Index, Index row, Vector & force) { force += force_at(positions(i) - positions(others(row))); },
+      KOKKOS_LAMBDA(Index i, Index, Index row, Vector & force) {
+        force += force_at(positions(i) - positions(others(row)));
+      },
       view_of<Vector>(p.out));
 }
 
@@ -20,18 +22,21 @@ void force_sum_by_hand(const Operands& p) {
   const auto others = view_of<const int>(p.in[1]);
   const auto forces = view_of<Vector>(p.out);
   const auto offsets = entries_of(p);
-  Kokkos::parallel_for(each_list(p), KOKKOS_LAMBDA(Index i) {
-    Vector force;
-    for (Index row = offsets(i); row < offsets(i + 1); ++row) force += force_at(positions(i) - positions(others(row)));
-    forces(i) = force;
-  });
+  Kokkos::parallel_for(
+      each_list(p), KOKKOS_LAMBDA(Index i) {
+        Vector force;
+        for (Index row = offsets(i); row < offsets(i + 1); ++row)
+          force += force_at(positions(i) - positions(others(row)));
+        forces(i) = force;
+      });
 }
 
 void sparse_product_by_serrate(const Operands& p) {
   const auto values = view_of<const double>(p.in[0]), x = view_of<const double>(p.in[2]);
   const auto columns = view_of<const int>(p.in[1]);
   serrate::jagged_reduce(
-      Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row, double& sum) { sum += values(row) * x(columns(row)); },
+      Exec(), lists_of(p),
+      KOKKOS_LAMBDA(Index, Index, Index row, double& sum) { sum += values(row) * x(columns(row)); },
       view_of<double>(p.out));
 }
 
@@ -40,50 +45,56 @@ void sparse_product_by_hand(const Operands& p) {
   const auto columns = view_of<const int>(p.in[1]);
   const auto y = view_of<double>(p.out);
   const auto offsets = entries_of(p);
-  Kokkos::parallel_for(each_list(p), KOKKOS_LAMBDA(Index i) {
-    double sum = 0;
-    for (Index row = offsets(i); row < offsets(i + 1); ++row) sum += values(row) * x(columns(row));
-    y(i) = sum;
-  });
+  Kokkos::parallel_for(
+      each_list(p), KOKKOS_LAMBDA(Index i) {
+        double sum = 0;
+        for (Index row = offsets(i); row < offsets(i + 1); ++row) sum += values(row) * x(columns(row));
+        y(i) = sum;
+      });
 }
 
 void running_max_by_serrate(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
   const auto out = view_of<float>(p.out);
-  serrate::jagged_scan<Kokkos::Max<float>>(Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row, float& most, bool is_final) {
-    most = Kokkos::max(most, x(row));
-    if (is_final) out(row) = most;
-  });
+  serrate::jagged_scan<Kokkos::Max<float>>(
+      Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row, float& most, bool is_final) {
+        most = Kokkos::max(most, x(row));
+        if (is_final) out(row) = most;
+      });
 }
 
 void running_max_by_hand(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
   const auto out = view_of<float>(p.out);
   const auto offsets = entries_of(p);
-  Kokkos::parallel_for(each_list(p), KOKKOS_LAMBDA(Index i) {
-    float most = -INFINITY;
-    for (Index row = offsets(i); row < offsets(i + 1); ++row) out(row) = most = Kokkos::max(most, x(row));
-  });
+  Kokkos::parallel_for(
+      each_list(p), KOKKOS_LAMBDA(Index i) {
+        float most = -INFINITY;
+        for (Index row = offsets(i); row < offsets(i + 1); ++row) out(row) = most = Kokkos::max(most, x(row));
+      });
 }
 
 void scale_rows_by_serrate(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]), factors = view_of<const float>(p.in[1]);
   const auto out = view_of<float>(p.out);
-  serrate::jagged_for_each(Exec(), lists_of(p), KOKKOS_LAMBDA(Index i, Index, Index row) { out(row) = x(row) * factors(i); });
+  serrate::jagged_for_each(
+      Exec(), lists_of(p), KOKKOS_LAMBDA(Index i, Index, Index row) { out(row) = x(row) * factors(i); });
 }
 
 void scale_rows_by_hand(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]), factors = view_of<const float>(p.in[1]);
   const auto out = view_of<float>(p.out);
   const auto offsets = entries_of(p);
-  Kokkos::parallel_for(each_list(p), KOKKOS_LAMBDA(Index i) {
-    for (Index row = offsets(i); row < offsets(i + 1); ++row) out(row) = x(row) * factors(i);
-  });
+  Kokkos::parallel_for(
+      each_list(p), KOKKOS_LAMBDA(Index i) {
+        for (Index row = offsets(i); row < offsets(i + 1); ++row) out(row) = x(row) * factors(i);
+      });
 }
 
 void keep_positive_by_serrate(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
-  const serrate::Plan kept = serrate::jagged_filter(Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row) { return x(row) > 0; });
+  const serrate::Plan kept =
+      serrate::jagged_filter(Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row) { return x(row) > 0; });
   serrate::jagged_apply(Exec(), kept, x, view_of<float>(p.out));
 }
 
@@ -92,13 +103,14 @@ void keep_positive_by_hand(const Operands& p) {
   const auto out = view_of<float>(p.out);
   const auto offsets = entries_of(p);
   const auto ends = fresh<Index>(each_list(p).end());
-  Kokkos::parallel_scan(each_list(p), KOKKOS_LAMBDA(Index i, Index & kept, bool is_final) {
-    for (Index row = offsets(i); row < offsets(i + 1); ++row) {
-      if (is_final && x(row) > 0) out(kept) = x(row);
-      kept += x(row) > 0 ? 1 : 0;
-    }
-    if (is_final) ends(i) = kept;
-  });
+  Kokkos::parallel_scan(
+      each_list(p), KOKKOS_LAMBDA(Index i, Index & kept, bool is_final) {
+        for (Index row = offsets(i); row < offsets(i + 1); ++row) {
+          if (is_final && x(row) > 0) out(kept) = x(row);
+          kept += x(row) > 0 ? 1 : 0;
+        }
+        if (is_final) ends(i) = kept;
+      });
 }
 
 Contenders force_sum() { return {force_sum_by_serrate, force_sum_by_hand}; }

@@ -26,7 +26,8 @@ inline View<const Index*> entries_of(const Operands& operands, int level = 0) {
 
 inline serrate::Offsets lists_of(const Operands& operands, int level = 0) {
   const library::Level& lists = operands.lists.level[level];
-  return serrate::Offsets::trusted(entries_of(operands, level), {.first = 0, .last = lists.last, .max_length = lists.max_length});
+  return serrate::Offsets::trusted(entries_of(operands, level),
+                                   {.first = 0, .last = lists.last, .max_length = lists.max_length});
 }
 
 inline Range each_list(const Operands& operands) { return {0, operands.lists.level[0].size}; }

@@ -14,7 +14,8 @@ using std::filesystem::path;
 // `source` is what says how many values there must be.
 void check_size(const path& file, std::size_t size, std::int64_t wanted, const std::string& source) {
   if (static_cast<std::int64_t>(size) == wanted) return;
-  throw std::runtime_error(file.string() + " has " + to_string(size) + " values, but " + source + " " + to_string(wanted));
+  throw std::runtime_error(file.string() + " has " + to_string(size) + " values, but " + source + " " +
+                           to_string(wanted));
 }
 
 ParticleColumns read_particles(const path& folder, const std::string& kind, std::int64_t events) {
@@ -44,7 +45,8 @@ ParticleColumns read_particles(const path& folder, const std::string& kind, std:
   }
   for (const std::int64_t charge : npy::read_integers(file("charge"))) {
     if (charge != 1 && charge != -1)
-      throw std::runtime_error(file("charge").string() + " holds " + to_string(charge) + ", but a charge must be 1 or -1");
+      throw std::runtime_error(file("charge").string() + " holds " + to_string(charge) +
+                               ", but a charge must be 1 or -1");
     particles.charge.push_back(static_cast<int>(charge));
   }
   check_size(file("charge"), particles.charge.size(), total, source);

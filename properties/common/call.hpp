@@ -35,7 +35,7 @@ struct Argument {
   Layout layout = {};
   bool is_scalar = false;       // a plain number, and not a View of rank 0
   bool has_fixed_rank = false;  // a View, and not a DynRankView
-  bool is_unseen = false;      // the call that writes the output never sees it
+  bool is_unseen = false;       // the call that writes the output never sees it
 };
 
 // Integers that a call must return, such as new offsets.

@@ -100,7 +100,10 @@ Gen<Type> integer_types() {
   return one_of<Type>({Type::i64, Type::i32, Type::u64, Type::u32, Type::i16, Type::u16, Type::i8, Type::u8});
 }
 Gen<Type> mask_types() { return one_of<Type>({Type::boolean, Type::u8}); }
-Gen<Bounds> bounds() { return one_of<Bounds>({Bounds::check, Bounds::check, Bounds::wrap, Bounds::wrap, Bounds::clip, Bounds::clip, Bounds::trusted}); }
+Gen<Bounds> bounds() {
+  return one_of<Bounds>(
+      {Bounds::check, Bounds::check, Bounds::wrap, Bounds::wrap, Bounds::clip, Bounds::clip, Bounds::trusted});
+}
 
 Gen<Integer> extents() {
   const auto near_a_width = gen::apply([](Integer width, Integer step) { return width + step; },

@@ -1,5 +1,5 @@
-#include "testing/for_reference.hpp"
 #include "properties/common/parts.hpp"
+#include "testing/for_reference.hpp"
 
 #include <algorithm>
 #include <numeric>

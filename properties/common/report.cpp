@@ -94,7 +94,8 @@ std::string output_source(const Call& call) {
   const std::string shape = text_of(out.array.shape);
   if (!call.out_inside.empty()) {
     const std::string input = call.argument(call.out_inside).role == Role::offsets ? "entries" : call.out_inside;
-    return "const auto out = output_inside" + data_source(call, out) + "(memory, " + input + ", " + shape + layout + ");\n";
+    return "const auto out = output_inside" + data_source(call, out) + "(memory, " + input + ", " + shape + layout +
+           ");\n";
   }
   const std::string numbers = out.array.bits.empty() && layout.empty() ? "" : ", " + numbers_source(out.array);
   return "const auto out = output" + data_source(call, out) + "(memory, " + shape + numbers + layout + ");\n";

@@ -3,8 +3,8 @@
 // Ops that compute each element of `out` from the same element of their operands. `out` may be exactly one of them.
 // None of these ops allocates a View or blocks.
 
-#include <serrate/detail/moved.hpp>
 #include <serrate/detail/elementwise_calls.hpp>
+#include <serrate/detail/moved.hpp>
 
 namespace serrate {
 
@@ -289,8 +289,8 @@ void masked_fill(const Exec& exec, const X& x, const Mask& mask, Scalar value, c
   const auto run = [&](const detail::Tensor& from, const detail::Tensor& fill, const detail::Tensor& to) {
     detail::masked_fill(detail::erase_exec(exec), from, detail::mask_input<Exec>(mask), fill.scalar, to);
   };
-  detail::move_with_fills<Out>(run, detail::moved_input<Exec, Out>(x), detail::moved_operand<Exec, Out>("masked_fill", value),
-                               detail::moved_output<Exec>(out));
+  detail::move_with_fills<Out>(run, detail::moved_input<Exec, Out>(x),
+                               detail::moved_operand<Exec, Out>("masked_fill", value), detail::moved_output<Exec>(out));
 }
 
 /// The same, in place.
@@ -307,8 +307,8 @@ void where(const Exec& exec, const Mask& mask, const Yes& yes, const No& no, con
   const auto run = [&](const detail::Tensor& if_true, const detail::Tensor& if_false, const detail::Tensor& to) {
     detail::where(detail::erase_exec(exec), detail::mask_input<Exec>(mask), if_true, if_false, to);
   };
-  detail::move_with_fills<Out>(run, detail::moved_operand<Exec, Out>("where", yes), detail::moved_operand<Exec, Out>("where", no),
-                               detail::moved_output<Exec>(out));
+  detail::move_with_fills<Out>(run, detail::moved_operand<Exec, Out>("where", yes),
+                               detail::moved_operand<Exec, Out>("where", no), detail::moved_output<Exec>(out));
 }
 
 }  // namespace serrate

@@ -3,8 +3,8 @@
 // Ops that read or write elements by their indices, along an axis or within lists. Indices may be of any integer type,
 // and an unsigned one never counts from the end.
 
-#include <serrate/detail/moved.hpp>
 #include <serrate/detail/erase.hpp>
+#include <serrate/detail/moved.hpp>
 #include <serrate/detail/ops.hpp>
 #include <serrate/detail/region.hpp>
 #include <serrate/detail/scalar.hpp>
@@ -17,14 +17,16 @@ namespace serrate {
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Indices, detail::AnyView Out>
 void take(const Exec& exec, const X& x, const Indices& indices, const Out& out, TakeOptions options = {}) {
   const detail::Region region("take");
-  detail::take(detail::erase_exec(exec), detail::moved_input<Exec, Out>(x), detail::index_input<Exec>(indices), detail::moved_output<Exec>(out), options);
+  detail::take(detail::erase_exec(exec), detail::moved_input<Exec, Out>(x), detail::index_input<Exec>(indices),
+               detail::moved_output<Exec>(out), options);
 }
 
 /// out[i..., j, k...] = x[i..., indices[i..., j, k...], k...]. The other axes of x and `indices` broadcast.
 template <detail::Instance Exec, detail::AnyView X, detail::AnyView Indices, detail::AnyView Out>
 void take_along_axis(const Exec& exec, const X& x, const Indices& indices, const Out& out, TakeOptions options = {}) {
   const detail::Region region("take_along_axis");
-  detail::take_along_axis(detail::erase_exec(exec), detail::moved_input<Exec, Out>(x), detail::index_input<Exec>(indices), detail::moved_output<Exec>(out), options);
+  detail::take_along_axis(detail::erase_exec(exec), detail::moved_input<Exec, Out>(x),
+                          detail::index_input<Exec>(indices), detail::moved_output<Exec>(out), options);
 }
 
 /// out[i..., indices[i..., j, k...], k...] = values[i..., j, k...], and the rest of `out` stays. `indices` and the
@@ -37,7 +39,8 @@ void put_along_axis(const Exec& exec, const Values& values, const Indices& indic
   const auto run = [&](const detail::Tensor& from, const detail::Tensor& to) {
     detail::put_along_axis(detail::erase_exec(exec), from, detail::index_input<Exec>(indices), to, options);
   };
-  detail::move_with_fills<Out>(run, detail::moved_operand<Exec, Out>("put_along_axis", values), detail::moved_output<Exec>(out));
+  detail::move_with_fills<Out>(run, detail::moved_operand<Exec, Out>("put_along_axis", values),
+                               detail::moved_output<Exec>(out));
 }
 
 /// out[i..., indices[j], k...] += values[i..., j, k...], in the order of j, so every path gives the same bits. A 16-bit
@@ -99,9 +102,11 @@ void take_in_lists(const Exec& exec, const Values& values, const Offsets& lists,
                    const Level* index_lists, const Out& out, const Scalar& fill) {
   const Region region("jagged_take");
   const auto run = [&](const Tensor& from, const Tensor& missing, const Tensor& to) {
-    detail::jagged_take(erase_exec(exec), from, level_of(lists), index_input<Exec>(indices), index_lists, to, missing.scalar);
+    detail::jagged_take(erase_exec(exec), from, level_of(lists), index_input<Exec>(indices), index_lists, to,
+                        missing.scalar);
   };
-  move_with_fills<Out>(run, moved_input<Exec, Out>(values), Fill<ElementOf<Out>>("jagged_take", fill), moved_output<Exec>(out));
+  move_with_fills<Out>(run, moved_input<Exec, Out>(values), Fill<ElementOf<Out>>("jagged_take", fill),
+                       moved_output<Exec>(out));
 }
 
 }  // namespace detail

@@ -90,7 +90,8 @@ class Offsets {
   static Offsets from_runs(const Exec& exec, const Keys& keys) {
     const detail::Region region("Offsets::from_runs");
     detail::Allocations<Exec> memory{exec, "Offsets::from_runs"};
-    const detail::Level level = detail::level_of_runs(detail::erase_exec(exec), detail::index_input<Exec>(keys), memory.allocate());
+    const detail::Level level =
+        detail::level_of_runs(detail::erase_exec(exec), detail::index_input<Exec>(keys), memory.allocate());
     return {level, memory.views[0]};
   }
 

@@ -7,9 +7,9 @@ namespace serrate {
 
 /// What an index outside [0, n) means.
 enum class Bounds : std::uint8_t {
-  check,  ///< Negative indices count from the end, and others throw. Blocks on a device.
-  wrap,   ///< The index modulo n.
-  clip,   ///< The nearest of 0 and n - 1.
+  check,    ///< Negative indices count from the end, and others throw. Blocks on a device.
+  wrap,     ///< The index modulo n.
+  clip,     ///< The nearest of 0 and n - 1.
   trusted,  ///< As `check`, but it checks nothing and never blocks. An index out of range is undefined behaviour.
 };
 

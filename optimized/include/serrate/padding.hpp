@@ -4,8 +4,8 @@
 // lengths: longer lists are cut at the end, and past its extent a dense operand counts as 0. Rows outside the lists
 // are neither read nor written. None of these ops allocates a View or blocks.
 
-#include <serrate/detail/moved.hpp>
 #include <serrate/detail/erase.hpp>
+#include <serrate/detail/moved.hpp>
 #include <serrate/detail/ops.hpp>
 #include <serrate/detail/region.hpp>
 #include <serrate/detail/scalar.hpp>
@@ -23,7 +23,8 @@ void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& list
     detail::jagged_to_dense(detail::erase_exec(exec), from, lists, to, padding.scalar, options);
   };
   detail::move_with_fills<Dense>(run, detail::moved_input<Exec, Dense>(values),
-                                 detail::moved_operand<Exec, Dense>("jagged_to_dense", pad), detail::moved_output<Exec>(dense));
+                                 detail::moved_operand<Exec, Dense>("jagged_to_dense", pad),
+                                 detail::moved_output<Exec>(dense));
 }
 
 /// Drops the padding. The options say how the dense View was made.
@@ -31,8 +32,8 @@ template <detail::Instance Exec, detail::AnyView Dense, detail::AnyView Values>
 void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists, const Values& values,
                      PadOptions options = {}) {
   const detail::Region region("dense_to_jagged");
-  detail::dense_to_jagged(detail::erase_exec(exec), detail::moved_input<Exec, Values>(dense), lists, detail::moved_output<Exec>(values),
-                          options);
+  detail::dense_to_jagged(detail::erase_exec(exec), detail::moved_input<Exec, Values>(dense), lists,
+                          detail::moved_output<Exec>(values), options);
 }
 
 /// Jagged out = values + dense. `out` may be `values`.

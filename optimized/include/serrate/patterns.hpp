@@ -31,7 +31,9 @@ detail::patterns::TuplesIn<detail::patterns::OfCombinations<K>> combinations(con
 }
 
 /// Each element of a list of `a` with each element of the same list of `b`, in lexicographic order.
-inline detail::patterns::TuplesIn<detail::patterns::OfCross> cross(const Offsets& a, const Offsets& b) { return {a, b}; }
+inline detail::patterns::TuplesIn<detail::patterns::OfCross> cross(const Offsets& a, const Offsets& b) {
+  return {a, b};
+}
 
 /// Calls f(list, position, row) once for each element, or f(list, rows...) for each tuple.
 template <detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F>

@@ -6,8 +6,8 @@
 // them, and a position is in row-major order. Over lists it takes [N, ...] to [B, ...], and `empty` replaces the result
 // of an empty list.
 //
-// Over all axes `out` may be a plain variable, as in parallel_reduce, and the call then blocks. A floating result may go
-// into a wider type.
+// Over all axes `out` may be a plain variable, as in parallel_reduce, and the call then blocks. A floating result may
+// go into a wider type.
 //
 // Integer and bool sums are int64, and so are positions. The sum or mean of a 16-bit type may be float. docs/ops.md
 // gives the error bounds. Long lists and axes use scratch memory, which blocks when it grows.

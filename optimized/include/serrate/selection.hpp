@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <memory>
 
-#include <serrate/detail/moved.hpp>
 #include <serrate/detail/allocations.hpp>
 #include <serrate/detail/erase.hpp>
+#include <serrate/detail/moved.hpp>
 #include <serrate/detail/plan.hpp>
 #include <serrate/detail/region.hpp>
 #include <serrate/detail/scalar.hpp>
@@ -48,7 +48,8 @@ class Plan {
 
  private:
   Offsets offsets_;
-  detail::PlanData data_ = {.lists = detail::kNoLists, .sources = nullptr, .runs = true, .source_first = 0, .source_last = 0};
+  detail::PlanData data_ = {
+      .lists = detail::kNoLists, .sources = nullptr, .runs = true, .source_first = 0, .source_last = 0};
   std::shared_ptr<const void> memory_;
 };
 
@@ -65,7 +66,8 @@ Plan jagged_filter(const Exec& exec, const Offsets& lists, const Mask& mask) {
 /// Chooses whole lists, by indices, which may repeat, or by a mask [B]. bool and uint8 are masks.
 template <detail::Instance Exec, detail::AnyView Choice>
 Plan jagged_select(const Exec& exec, const Offsets& lists, const Choice& choice, Bounds bounds = Bounds::check) {
-  static_assert(!detail::is_floating(detail::dtype_of<Choice>), "serrate: lists are chosen by integer indices, or by a bool or uint8 mask");
+  static_assert(!detail::is_floating(detail::dtype_of<Choice>),
+                "serrate: lists are chosen by integer indices, or by a bool or uint8 mask");
   const detail::Region region("jagged_select");
   detail::Allocations<Exec> memory{exec, "jagged_select"};
   return {detail::select_plan(detail::erase_exec(exec), detail::level_of(lists), detail::input<Exec>(choice), bounds,
@@ -128,7 +130,8 @@ Plan jagged_unique(const Exec& exec, const Values& values, const Offsets& lists)
   detail::require_Sortable<Values>();
   const detail::Region region("jagged_unique");
   detail::Allocations<Exec> memory{exec, "jagged_unique"};
-  return {detail::unique_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists), memory.allocate()),
+  return {detail::unique_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
+                              memory.allocate()),
           memory};
 }
 
@@ -138,8 +141,9 @@ template <detail::Instance Exec, detail::AnyView Keys>
 Plan group_by_key(const Exec& exec, const Keys& keys, std::int64_t count) {
   const detail::Region region("group_by_key");
   detail::Allocations<Exec> memory{exec, "group_by_key"};
-  return {detail::group_plan(detail::erase_exec(exec), nullptr, detail::index_input<Exec>(keys), count, memory.allocate()),
-          memory};
+  return {
+      detail::group_plan(detail::erase_exec(exec), nullptr, detail::index_input<Exec>(keys), count, memory.allocate()),
+      memory};
 }
 
 /// The same over the rows of the lists, whose `entries` [N] are the keys. It transposes a sparse matrix of `count`
@@ -148,8 +152,8 @@ template <detail::Instance Exec, detail::AnyView Entries>
 Plan jagged_transpose(const Exec& exec, const Offsets& lists, const Entries& entries, std::int64_t count) {
   const detail::Region region("jagged_transpose");
   detail::Allocations<Exec> memory{exec, "jagged_transpose"};
-  return {detail::group_plan(detail::erase_exec(exec), &detail::level_of(lists), detail::index_input<Exec>(entries), count,
-                             memory.allocate()),
+  return {detail::group_plan(detail::erase_exec(exec), &detail::level_of(lists), detail::index_input<Exec>(entries),
+                             count, memory.allocate()),
           memory};
 }
 
@@ -157,7 +161,8 @@ Plan jagged_transpose(const Exec& exec, const Offsets& lists, const Entries& ent
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
 void jagged_apply(const Exec& exec, const Plan& plan, const Values& values, const Out& out) {
   const detail::Region region("jagged_apply");
-  detail::apply_plan(detail::erase_exec(exec), plan, detail::moved_input<Exec, Out>(values), detail::moved_output<Exec>(out));
+  detail::apply_plan(detail::erase_exec(exec), plan, detail::moved_input<Exec, Out>(values),
+                     detail::moved_output<Exec>(out));
 }
 
 /// The inverse of jagged_apply: adds each row of the values to the row of `out` that the plan takes it from, as
@@ -204,7 +209,8 @@ template <detail::Instance Exec, detail::AnyView A, detail::AnyView B, detail::A
 void jagged_apply(const Exec& exec, const Concatenation& plan, const A& a, const B& b, const Out& out) {
   const detail::Region region("jagged_apply");
   detail::concatenate(detail::erase_exec(exec), detail::level_of(plan.joined_), detail::level_of(plan.a_),
-                      detail::moved_input<Exec, Out>(a), detail::level_of(plan.b_), detail::moved_input<Exec, Out>(b), detail::moved_output<Exec>(out));
+                      detail::moved_input<Exec, Out>(a), detail::level_of(plan.b_), detail::moved_input<Exec, Out>(b),
+                      detail::moved_output<Exec>(out));
 }
 
 /// A list of pairs per list, in lexicographic order. `first` and `second` are rows of the values, ready for take.

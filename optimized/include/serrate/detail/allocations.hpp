@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <Kokkos_Core.hpp>
@@ -20,7 +21,10 @@ struct Allocations {
   Allocate allocate() {
     return [this](std::int64_t count) {
       const auto how = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string("serrate::") + op);
-      return views.emplace_back(how, count).data();
+      const auto& view = views.emplace_back(how, count);
+      if (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>)
+        prefer_huge_pages(view.data(), view.size() * sizeof(std::int64_t));
+      return view.data();
     };
   }
 };

@@ -21,8 +21,8 @@ concept Instance =
     holds(Kokkos::is_execution_space_v<T>, "serrate: the first argument must be an execution space instance");
 
 template <class T>
-concept AnyView =
-    holds(Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>, "serrate: this argument must be a Kokkos::View, such as a DualView's view_device()");
+concept AnyView = holds(Kokkos::is_view_v<T> || Kokkos::is_dyn_rank_view_v<T>,
+                        "serrate: this argument must be a Kokkos::View, such as a DualView's view_device()");
 
 template <class T>
 inline constexpr bool is_number =
@@ -30,7 +30,9 @@ inline constexpr bool is_number =
     std::is_same_v<T, Kokkos::Experimental::half_t> || std::is_same_v<T, Kokkos::Experimental::bhalf_t>;
 
 template <class T>
-concept ViewOrScalar = holds(AnyView<T> || is_number<T>, "serrate: this argument must be a number or a Kokkos::View, such as a DualView's view_device()");
+concept ViewOrScalar =
+    holds(AnyView<T> || is_number<T>,
+          "serrate: this argument must be a number or a Kokkos::View, such as a DualView's view_device()");
 
 template <class T>
 concept Number = is_number<T> && !std::is_const_v<T>;

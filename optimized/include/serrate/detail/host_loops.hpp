@@ -29,7 +29,8 @@ class HostLoopsFor final : public HostLoops {
   [[gnu::flatten]] void fold(const TupleRange& piece, void* partial) const override {
     Value value;
     body_.reducer.init(value);
-    Of::some(piece.a, piece.b, piece.from, piece.to, [&, list = piece.list](auto... at) { call(list, value, false, at...); });
+    Of::some(piece.a, piece.b, piece.from, piece.to,
+             [&, list = piece.list](auto... at) { call(list, value, false, at...); });
     new (partial) Value(value);
   }
 
@@ -47,7 +48,8 @@ class HostLoopsFor final : public HostLoops {
   [[gnu::flatten]] void finish(const TupleRange& piece, const void* before) const override {
     if constexpr (Body::kKind == Kind::scan) {
       Value value = *static_cast<const Value*>(before);
-      Of::some(piece.a, piece.b, piece.from, piece.to, [&, list = piece.list](auto... at) { call(list, value, true, at...); });
+      Of::some(piece.a, piece.b, piece.from, piece.to,
+               [&, list = piece.list](auto... at) { call(list, value, true, at...); });
     }
   }
 
@@ -71,7 +73,8 @@ class HostLoopsFor final : public HostLoops {
       if constexpr (Of::kTuples == Tuples::elements) {
         call(batch.first + i, value, true, first_row + visit - batch.a[i], first_row + visit);
       } else {
-        Of::all(batch.rows_in_a(i), batch.rows_in_b(i), [&](auto... at) { call(batch.first + i, value, true, at...); });
+        Of::at(batch.a[i], batch.b[i], batch.positions[visit].of,
+               [&](auto... at) { call(batch.first + i, value, true, at...); });
       }
       values[i] = value;
     }

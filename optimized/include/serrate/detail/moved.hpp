@@ -45,8 +45,10 @@ Tensor moved_input(const View& view) {
   if constexpr (has_dtype<ElementOf<Like>> && has_dtype<ElementOf<View>>) {
     require_one_type<Like, View>();
   } else {
-    static_assert(std::is_same_v<ElementOf<Like>, ElementOf<View>>, "serrate: the Views must have the same element type");
-    static_assert(std::is_trivially_copyable_v<ElementOf<View>>, "serrate: the element type must be trivially copyable");
+    static_assert(std::is_same_v<ElementOf<Like>, ElementOf<View>>,
+                  "serrate: the Views must have the same element type");
+    static_assert(std::is_trivially_copyable_v<ElementOf<View>>,
+                  "serrate: the element type must be trivially copyable");
   }
   require_reach<ExecutionSpace, View>();
   return erase_in_words(view);
@@ -69,7 +71,8 @@ class Fill {
     } else if constexpr (std::is_convertible_v<Scalar, T>) {
       const T element = value;
       constexpr std::size_t size = size_of(word_type<T>());
-      for (int i = 0; i < kWordsIn<T>; ++i) std::memcpy(&words_[i], reinterpret_cast<const char*>(&element) + i * size, size);
+      for (int i = 0; i < kWordsIn<T>; ++i)
+        std::memcpy(&words_[i], reinterpret_cast<const char*>(&element) + i * size, size);
     } else {
       static_assert(std::is_same_v<Scalar, int>, "serrate: the scalar must have the element type, or be 0");
       if (value != 0) throw Error(std::string("serrate::") + op + ": the scalar must have the element type, or be 0");
@@ -101,11 +104,17 @@ inline Tensor one_word(Tensor tensor, int i) {
 }
 
 template <class T>
-Tensor all_words(const Fill<T>& fill) { return fill.word(0); }
+Tensor all_words(const Fill<T>& fill) {
+  return fill.word(0);
+}
 template <class T>
-bool word_differs(const Fill<T>& fill, int i) { return fill.differs(i); }
+bool word_differs(const Fill<T>& fill, int i) {
+  return fill.differs(i);
+}
 template <class T>
-Tensor one_word(const Fill<T>& fill, int i) { return fill.word(i); }
+Tensor one_word(const Fill<T>& fill, int i) {
+  return fill.word(i);
+}
 
 // Calls run(tensors...) for operands that are Tensors or Fills. A kernel's scalar is one word, so the first run fills
 // every word with a Fill's first, and each word that should differ takes a run of its own.

@@ -96,6 +96,9 @@ using Allocate = std::function<std::int64_t*(std::int64_t count)>;
 Level checked_level(Exec exec, const Tensor& offsets, const char* op = "Offsets");
 Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last, std::int64_t max_length);
 Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets);
+// Asks the system for huge pages under large, fresh memory of the host, as its page faults cost more than filling it.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 Level uniform_level(Exec exec, std::int64_t count, std::int64_t length, const Allocate& allocate);
 Level rebased_level(Exec exec, const Level& lists, const Allocate& allocate);
 Level level_of_runs(Exec exec, const Tensor& keys, const Allocate& allocate);

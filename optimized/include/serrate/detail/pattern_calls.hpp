@@ -32,8 +32,9 @@ Of kind_of(const TuplesIn<Of>& tuples);
 OfElements kind_of(const Offsets& lists);
 
 template <class T>
-concept Visited = holds(requires(const T& visited) { patterns::kind_of(visited); },
-                        "serrate: this argument must be Offsets, combinations or a cross");
+concept Visited = holds(
+    requires(const T& visited) { patterns::kind_of(visited); },
+    "serrate: this argument must be Offsets, combinations or a cross");
 
 template <class T>
 struct Summing {
@@ -92,7 +93,13 @@ void run(Names names, const Exec& exec, const Over& over, const Reducer& reducer
          const Tensor* out = nullptr) {
   using Of = decltype(patterns::kind_of(over));
   using Value = typename Reducer::value_type;
-  Job job{.op = names.op, .label = names.label, .kind = kKind, .tuples = Of::kTuples, .a = {}, .b = {}, .value_bytes = sizeof(Value)};
+  Job job{.op = names.op,
+          .label = names.label,
+          .kind = kKind,
+          .tuples = Of::kTuples,
+          .a = {},
+          .b = {},
+          .value_bytes = sizeof(Value)};
   if constexpr (Of::kTuples == Tuples::elements) {
     job.a = job.b = level_of(over);
   } else {
@@ -124,14 +131,16 @@ void reduce(const char* label, const Exec& exec, const Over& over, const F& f, c
   const Region region(names.op);
   if constexpr (AnyView<Out>) {
     using Chosen = std::conditional_t<std::is_void_v<Reducer>, Summing<ElementOf<Out>>, Reducer>;
-    static_assert(std::is_same_v<typename Chosen::value_type, ElementOf<Out>>, "serrate: out must hold the reducer's value_type");
+    static_assert(std::is_same_v<typename Chosen::value_type, ElementOf<Out>>,
+                  "serrate: out must hold the reducer's value_type");
     static_assert(may_have_rank<Out>(1), "serrate: out must have rank 1");
     require_writable<Out>();
     require_reach<Exec, Out>();
     const Tensor erased = erase_in_words(out);
     run<Kind::reduce>(names, exec, over, const_reducer<Chosen>(), f, StoreIn<Out>{out}, &erased);
   } else {
-    static_assert(!std::is_void_v<Reducer>, "serrate: unless out is a View, name a reducer, as in jagged_reduce<Kokkos::Sum<double>>");
+    static_assert(!std::is_void_v<Reducer>,
+                  "serrate: unless out is a View, name a reducer, as in jagged_reduce<Kokkos::Sum<double>>");
     run<Kind::reduce>(names, exec, over, const_reducer<Reducer>(), f, out);
   }
 }

@@ -31,30 +31,36 @@ struct WriteKept {
   const std::int64_t* entries;
   std::int64_t* sources;
 
-  SERRATE_INLINE void operator()(std::int64_t list, std::int64_t position, std::int64_t row, std::int64_t& kept, bool is_final) const {
+  SERRATE_INLINE void operator()(std::int64_t list, std::int64_t position, std::int64_t row, std::int64_t& kept,
+                                 bool is_final) const {
     const std::int64_t place = entries[list] + kept;
-    const bool is_kept = keeps(list, position, row);
-    kept += is_kept ? 1 : 0;
-    // The bound holds even for a test that changes its mind.
-    const bool writes = static_cast<int>(is_final) & static_cast<int>(is_kept) & static_cast<int>(place < entries[list + 1]);
 #if SERRATE_DEVICE_PASS
-    if (writes) sources[place] = row;
+    if (!keeps(list, position, row)) return;
+    ++kept;
+    // The bound holds even for a test that changes its mind.
+    if (is_final && place < entries[list + 1]) sources[place] = row;
 #else
-    // A branch on the test would be mispredicted.
+    // The same without a branch on the test, which would be mispredicted.
+    int is_kept = keeps(list, position, row) ? 1 : 0;
+    __asm__("" : "+r"(is_kept));
+    kept += is_kept;
     std::int64_t unused = 0;
     std::int64_t* const places[] = {&unused, sources + place};
-    *places[writes ? 1 : 0] = row;
+    if (is_final) *places[is_kept & static_cast<int>(place < entries[list + 1])] = row;
 #endif
   }
 };
 
 template <class Exec, class Keeps>
-PlanData filter(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps, const Allocate& allocate) {
+PlanData filter(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps,
+                const Allocate& allocate) {
   const Names names{"jagged_filter", label};
   const Summing<std::int64_t> counting;
   return counted_plan(
       erase_exec(exec), level_of(lists), allocate,
-      [&](std::int64_t* lengths) { run<Kind::reduce>(names, exec, lists, counting, CountKept<Keeps>{keeps}, StoreLength{lengths}); },
+      [&](std::int64_t* lengths) {
+        run<Kind::reduce>(names, exec, lists, counting, CountKept<Keeps>{keeps}, StoreLength{lengths});
+      },
       [&](const std::int64_t* entries, std::int64_t* sources) {
         run<Kind::scan>(names, exec, lists, counting, WriteKept<Keeps>{keeps, entries, sources}, Nothing());
       });

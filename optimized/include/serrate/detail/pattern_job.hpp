@@ -45,15 +45,20 @@ struct Nothing {
 // `out` is null, or must have an element per list.
 void check(Exec exec, const Job& job, const Tensor* out);
 
+// Of a tuple's members in their lists.
+struct Positions {
+  std::uint8_t of[4];
+};
+
 // Consecutive lists, none of them long.
 struct Batch {
   static constexpr int kMostLists = 256;
 
   std::int64_t first, count;
   const std::int64_t *a, *b;  // their offsets
-  // If not null, it spares the loops their mispredicted ends. For elements it has the list of each row, and otherwise
-  // the lists that have tuples. Both count from `first`.
+  // If not null, the list of each tuple, counted from `first`. One loop over these mispredicts no ends of lists.
   const std::uint8_t* visits;
+  const Positions* positions;  // of each tuple, unless they are elements
   std::int64_t visit_count;
 
   Rows rows_in_a(std::int64_t i) const { return {a[i], a[i + 1]}; }

@@ -2,8 +2,8 @@
 
 // The compiled entry points of the selection family, which makes and applies plans.
 
-#include <functional>
 #include <cstdint>
+#include <functional>
 
 #include <serrate/detail/ops.hpp>
 #include <serrate/options.hpp>

@@ -69,7 +69,8 @@ void call_reduction(const Exec& exec, const X& x, const Out& out, ReduceOptions 
 template <Reduce kOp, class Exec, class X, class Variable>
 void call_reduction_into(const Exec& exec, const X& x, Variable& out) {
   using Element = typename X::non_const_value_type;
-  constexpr bool widens = std::is_floating_point_v<Variable> && is_floating(dtype_of<X>) && sizeof(Variable) > sizeof(Element);
+  constexpr bool widens =
+      std::is_floating_point_v<Variable> && is_floating(dtype_of<X>) && sizeof(Variable) > sizeof(Element);
   constexpr bool is_total = kOp == Reduce::sum || kOp == Reduce::mean;
   using Narrow = std::conditional_t<is_total && sizeof(Element) == 2, float, Element>;
   using Result = std::conditional_t<widens, Narrow, Variable>;

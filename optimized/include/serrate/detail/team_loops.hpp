@@ -23,8 +23,8 @@ template <class Of, class Body, Pass kPass>
 struct TeamLoops {
   using Value = typename Body::Value;
   using Tile = TeamTile<Value>;
-  // Kokkos's second level of scratch is the device's main memory.
-  static constexpr int kScratchLevel = sizeof(Tile) <= 40 << 10 ? 0 : 1;
+  // Every back end has 32 KiB of fast scratch. The second level is main memory.
+  static constexpr int kScratchLevel = sizeof(Tile) + alignof(Tile) <= 32 << 10 ? 0 : 1;
 
   Body body;
   TeamJob job;
@@ -131,7 +131,8 @@ struct TeamLoops {
   }
 
   template <class Team>
-  SERRATE_INLINE void finish_lists(const Team& team, Tile& tile, const Start& at, std::int64_t head_list, int span) const {
+  SERRATE_INLINE void finish_lists(const Team& team, Tile& tile, const Start& at, std::int64_t head_list,
+                                   int span) const {
     phase(team, kLanes, [&](int lane) {
       for (int i = lane; i < tile.ends.count(); i += kLanes) {
         const Value result = tile.before(body.reducer, tile.ends.unit_of[i], tile.ends.start_after(i));

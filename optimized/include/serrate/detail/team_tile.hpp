@@ -150,7 +150,8 @@ struct TeamTile {
     phase(team, 1, [&](int) {
       Value total = carry;
       SERRATE_UNROLL
-      for (int group = 0; group < kGroups; ++group) step(total, groups[group], has_end_in<kGroupLanes * kPerLane>(group));
+      for (int group = 0; group < kGroups; ++group)
+        step(total, groups[group], has_end_in<kGroupLanes * kPerLane>(group));
       carry = total;
     });
   }

@@ -75,7 +75,9 @@ struct Entries {
     return is_unsigned ? narrow & 0xffffffff : narrow;
   }
 
-  DType dtype() const { return wide ? (is_unsigned ? DType::u64 : DType::i64) : (is_unsigned ? DType::u32 : DType::i32); }
+  DType dtype() const {
+    return wide ? (is_unsigned ? DType::u64 : DType::i64) : (is_unsigned ? DType::u32 : DType::i32);
+  }
 
   // The entries as an array, or null unless they are contiguous and have 64 bits.
   const std::int64_t* plain() const {
@@ -91,7 +93,12 @@ struct Level {
 };
 
 inline constexpr Level kNoLists = {.entries = {.data = nullptr, .step = sizeof(std::int64_t), .wide = true},
-                                   .size = 0, .first = 0, .last = 0, .max_length = 0, .on_host = true, .on_device = true};
+                                   .size = 0,
+                                   .first = 0,
+                                   .last = 0,
+                                   .max_length = 0,
+                                   .on_host = true,
+                                   .on_device = true};
 
 // The Offsets of nested lists, outermost first. A depth above kMaxDepth is kept so that the op can refuse it.
 struct Levels {

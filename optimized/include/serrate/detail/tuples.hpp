@@ -35,6 +35,9 @@ SERRATE_INLINE std::int64_t choose(std::int64_t n) {
 //   all(a, b, f)             which calls f with the indices of each tuple
 //   some(a, b, from, to, f)  the same for the tuples with those numbers
 //   one(a, b, number, f)     the same for one, on any back end
+// and tuples of several rows have
+//   has_any(a, b)
+//   at(a, b, positions, f)   the same for the one at those positions from rows a and b
 
 struct OfElements {
   static constexpr Tuples kTuples = Tuples::elements;
@@ -42,7 +45,9 @@ struct OfElements {
   static SERRATE_INLINE std::int64_t count(Rows a, Rows /*b*/) { return a.length(); }
 
   template <class F>
-  static void all(Rows a, Rows b, const F& f) { some(a, b, 0, a.length(), f); }
+  static void all(Rows a, Rows b, const F& f) {
+    some(a, b, 0, a.length(), f);
+  }
 
   template <class F>
   static void some(Rows a, Rows /*b*/, std::int64_t from, std::int64_t to, const F& f) {
@@ -50,13 +55,16 @@ struct OfElements {
   }
 
   template <class F>
-  static SERRATE_INLINE void one(Rows a, Rows /*b*/, std::int64_t number, const F& f) { f(number, a.begin + number); }
+  static SERRATE_INLINE void one(Rows a, Rows /*b*/, std::int64_t number, const F& f) {
+    f(number, a.begin + number);
+  }
 };
 
 struct OfCross {
   static constexpr Tuples kTuples = Tuples::cross;
 
   static SERRATE_INLINE std::int64_t count(Rows a, Rows b) { return a.length() * b.length(); }
+  static bool has_any(Rows a, Rows b) { return count(a, b) > 0; }
 
   template <class F>
   static void all(Rows a, Rows b, const F& f) {
@@ -78,6 +86,11 @@ struct OfCross {
   static SERRATE_INLINE void one(Rows a, Rows b, std::int64_t number, const F& f) {
     f(a.begin + number / b.length(), b.begin + number % b.length());
   }
+
+  template <class F>
+  static void at(std::int64_t a, std::int64_t b, const std::uint8_t* positions, const F& f) {
+    f(a + positions[0], b + positions[1]);
+  }
 };
 
 template <int K>
@@ -85,6 +98,7 @@ struct OfCombinations {
   static constexpr Tuples kTuples = K == 2 ? Tuples::pairs : K == 3 ? Tuples::triples : Tuples::quadruples;
 
   static SERRATE_INLINE std::int64_t count(Rows a, Rows /*b*/) { return choose<K>(a.length()); }
+  static bool has_any(Rows a, Rows /*b*/) { return a.length() >= K; }
 
   template <class F, class... Chosen>
   static void all(Rows a, Rows b, const F& f, Chosen... chosen) {
@@ -118,6 +132,12 @@ struct OfCombinations {
     if constexpr (K == 2) f(rows[0], rows[1]);
     if constexpr (K == 3) f(rows[0], rows[1], rows[2]);
     if constexpr (K == 4) f(rows[0], rows[1], rows[2], rows[3]);
+  }
+
+  template <class F>
+  static void at(std::int64_t a, std::int64_t /*b*/, const std::uint8_t* positions, const F& f) {
+    const std::int64_t rows[] = {a + positions[0], a + positions[1], a + positions[2], a + positions[3]};
+    call(f, rows);
   }
 
  private:

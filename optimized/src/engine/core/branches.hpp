@@ -47,10 +47,10 @@
   X(sort_by_neighbours, simd)      \
   X(sort_by_heap, simd)            \
   X(sort_by_radix, simd)           \
-  X(pattern_by_visits, simd) \
-  X(pattern_list_shared, simd) \
-  X(spans_joined, portable) \
-  X(span_of_tiles, portable) \
+  X(pattern_by_visits, simd)       \
+  X(pattern_list_shared, simd)     \
+  X(spans_joined, portable)        \
+  X(span_of_tiles, portable)       \
   X(sort_merged, portable)         \
   X(sort_of_candidates, portable)  \
   X(put_by_hashing, portable)      \

@@ -1,8 +1,8 @@
 #include "engine/core/check.hpp"
 
-#include <utility>
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "engine/core/overlap.hpp"
 
@@ -102,7 +102,8 @@ void check_size(const char* op, const Argument& argument) { bytes_spanned(op, ar
 void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs) {
   const auto begin = reinterpret_cast<std::uintptr_t>(output.tensor.data);
   const auto end = begin + static_cast<std::uintptr_t>(bytes_spanned(op, output));
-  if (begin != end && !is_nested(output.tensor)) refuse(op, self_overlap(in_words(output.tensor)), output.name, "itself");
+  if (begin != end && !is_nested(output.tensor))
+    refuse(op, self_overlap(in_words(output.tensor)), output.name, "itself");
   for (const Argument& input : inputs) {
     const auto input_begin = reinterpret_cast<std::uintptr_t>(input.tensor.data);
     const auto input_end = input_begin + static_cast<std::uintptr_t>(bytes_spanned(op, input));

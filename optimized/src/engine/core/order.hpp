@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "engine/core/integers.hpp"
 #include "engine/core/convert.hpp"
+#include "engine/core/integers.hpp"
 
 namespace serrate::detail {
 
@@ -43,8 +43,9 @@ SERRATE_INLINE std::int64_t order_key_at(const std::byte* element, DType dtype, 
   if (dtype == DType::bf16) return order_key_as<bfloat16>(element, descending);
   if (dtype == DType::i32) return order_key_as<std::int32_t>(element, descending);
   if (dtype == DType::i64) return order_key_as<std::int64_t>(element, descending);
-  const std::int64_t key = dtype == DType::u64 ? bit_cast<std::int64_t>(*reinterpret_cast<const std::uint64_t*>(element) ^ 1ULL << 63)
-                                               : Integers{.data = element, .stride = 0, .dtype = dtype}[0];
+  const std::int64_t key = dtype == DType::u64
+                               ? bit_cast<std::int64_t>(*reinterpret_cast<const std::uint64_t*>(element) ^ 1ULL << 63)
+                               : Integers{.data = element, .stride = 0, .dtype = dtype}[0];
   return descending ? ~key : key;
 }
 

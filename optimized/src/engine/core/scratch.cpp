@@ -79,6 +79,7 @@ std::shared_ptr<void> allocate_on_host(const char* op, std::size_t bytes) {
   static constexpr std::align_val_t kLine{64};
   void* memory = ::operator new(bytes, kLine, std::nothrow);
   if (memory == nullptr) throw OutOfScratch(op, bytes);
+  prefer_huge_pages(memory, bytes);
   const bool is_reported = Kokkos::Tools::profileLibraryLoaded() && !is_inside_openmp();
   const auto space = Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
   if (is_reported) Kokkos::Tools::allocateData(space, label(op), memory, bytes);

@@ -23,7 +23,8 @@ inline Tensor vector_tensor(const std::int64_t* data, std::int64_t count) {
 }
 
 inline Tensor entries_tensor(const Level& level) {
-  Tensor tensor = vector_tensor(level.entries.data, level.entries.dtype(), level.entries.data != nullptr ? level.size + 1 : 0);
+  Tensor tensor =
+      vector_tensor(level.entries.data, level.entries.dtype(), level.entries.data != nullptr ? level.size + 1 : 0);
   tensor.stride[0] = level.entries.wide ? level.entries.step / 8 : level.entries.step / 4;
   return tensor;
 }
@@ -31,7 +32,8 @@ inline Tensor entries_tensor(const Level& level) {
 // Indices of any shape, each found by its byte offset.
 inline Entries entries_by_byte(const Tensor& indices) {
   invariant(is_index(indices.dtype), "narrow indices have been widened");
-  return {.data = indices.data, .step = 1, .wide = indices.dtype >= DType::i64, .is_unsigned = is_unsigned(indices.dtype)};
+  return {
+      .data = indices.data, .step = 1, .wide = indices.dtype >= DType::i64, .is_unsigned = is_unsigned(indices.dtype)};
 }
 
 inline Entries entries_of(const Tensor& vector) {

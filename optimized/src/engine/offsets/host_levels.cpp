@@ -2,16 +2,18 @@
 #include <numeric>
 
 #include "engine/core/chunks.hpp"
+#include "engine/core/dtypes.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
 
 namespace serrate::detail {
 namespace {
 
+constexpr std::int64_t kMostBlocks = 256;
+
 template <class Length>
 std::optional<Level> scan(Exec exec, const char* op, const Length* lengths, std::int64_t stride, std::int64_t count,
                           std::int64_t* entries) {
-  constexpr std::int64_t kMostBlocks = 256;
   constexpr std::int64_t kCostPerLength = 16;
   const std::int64_t block = count / kMostBlocks + 64;
   const std::int64_t blocks = (count + block - 1) / block;
@@ -49,7 +51,56 @@ std::optional<Level> scan(Exec exec, const char* op, const Length* lengths, std:
   return made_level(exec, entries, count, entries[count], static_cast<std::int64_t>(max_length));
 }
 
+// The blocks are of the rows after the first, each of which may start a run.
+template <class Word>
+Level runs_of(Exec exec, const char* op, const Word* keys, std::int64_t stride, std::int64_t rows,
+              const Allocate& allocate) {
+  constexpr std::int64_t kCostPerKey = 16;
+  const std::int64_t block = rows / kMostBlocks + 64;
+  const std::int64_t blocks = (rows + block - 1) / block;
+  const auto starts_at = [=](std::int64_t row) { return keys[row * stride] != keys[(row - 1) * stride] ? 1 : 0; };
+  const auto each_block = [&](const auto& f) {
+    for_each_chunk(exec, op, blocks, block * kCostPerKey, [&](std::int64_t first, std::int64_t last) {
+      for (std::int64_t b = first; b < last; ++b) f(b);
+    });
+  };
+
+  std::int64_t runs_before[kMostBlocks + 1] = {1};
+  each_block([&](std::int64_t b) {
+    std::int64_t runs = 0;
+    for (std::int64_t row = 1 + b * block, end = std::min(row + block, rows); row < end; ++row) runs += starts_at(row);
+    runs_before[b + 1] = runs;
+  });
+  std::partial_sum(runs_before, runs_before + blocks + 1, runs_before);
+  const std::int64_t runs = runs_before[blocks];
+  std::int64_t* entries = allocate(runs + 1);
+  entries[0] = 0;
+  entries[runs] = rows;
+  // Every row is stored, and one that starts no run is overwritten. A branch on the keys would be mispredicted.
+  each_block([=, &runs_before](std::int64_t b) {
+    for (std::int64_t row = 1 + b * block, run = runs_before[b], end = runs_before[b + 1]; run < end; ++row) {
+      entries[run] = row;
+      run += starts_at(row);
+    }
+  });
+
+  std::int64_t longest[kMostBlocks];
+  each_block([&](std::int64_t b) {
+    std::int64_t most = entries[1];
+    for (std::int64_t run = runs_before[b]; run < runs_before[b + 1]; ++run)
+      most = std::max(most, entries[run + 1] - entries[run]);
+    longest[b] = most;
+  });
+  return made_level(exec, entries, runs, rows, *std::max_element(longest, longest + blocks));
+}
+
 }  // namespace
+
+Level host_level_of_runs(Exec exec, const char* op, const Tensor& keys, const Allocate& allocate) {
+  return with_word(size_of(keys.dtype), [&]<class Word>(Word) {
+    return runs_of(exec, op, reinterpret_cast<const Word*>(keys.data), keys.stride[0], keys.extent[0], allocate);
+  });
+}
 
 std::optional<Level> host_scanned_level(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {
   const auto scan_as = [&]<class Length>(Length) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include <serrate/detail/tensor.hpp>
+#include <serrate/detail/ops.hpp>
 
 namespace serrate::detail {
 
@@ -12,5 +12,8 @@ Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::in
 
 // The same for int32 and int64 on the host. It leaves lengths that may be bad to the general form.
 std::optional<Level> host_scanned_level(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries);
+
+// Offsets::from_runs on the host, for at least one key.
+Level host_level_of_runs(Exec exec, const char* op, const Tensor& keys, const Allocate& allocate);
 
 }  // namespace serrate::detail

@@ -2,8 +2,8 @@
 
 #include <serrate/detail/ops.hpp>
 
-#include "engine/core/integers.hpp"
 #include "engine/core/check.hpp"
+#include "engine/core/integers.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
@@ -98,7 +98,8 @@ Level checked_level(Exec exec, const Tensor& offsets, const char* op) {
   const Level level = unchecked_level(op, offsets);
   const Summary sum = reduce(exec, op, level.size + 1, SummarizeOffsets{{}, level.entries, level.size});
   if (sum.bad_value < 0 && level.entries.is_unsigned) {
-    fail(op, "entry ", sum.bad_at, " of offsets is ", text_of_entry(sum.bad_value, true), ", which is above the range of int64");
+    fail(op, "entry ", sum.bad_at, " of offsets is ", text_of_entry(sum.bad_value, true),
+         ", which is above the range of int64");
   }
   if (sum.bad_value < 0) fail(op, "entry ", sum.bad_at, " of offsets is ", sum.bad_value, ", which is negative");
   if (sum.bad_at >= 0) {

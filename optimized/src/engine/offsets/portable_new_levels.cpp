@@ -7,6 +7,7 @@
 #include "engine/core/dtypes.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
+#include "engine/offsets/levels.hpp"
 #include "engine/portable/launch.hpp"
 #include "engine/walk/arguments.hpp"
 
@@ -99,8 +100,10 @@ Level level_of_runs(Exec exec, const Tensor& keys, const Allocate& allocate) {
   check_size(op, {"keys", keys});
   const std::int64_t rows = keys.extent[0];
   if (rows == 0) return copied_level(exec, op, Lists::even(0, 0), allocate);
+  if (use_simd(exec)) return host_level_of_runs(exec, op, keys, allocate);
   return with_word(size_of(keys.dtype), [&]<class Word>(Word) {
-    FindRuns<Word> job{.keys = reinterpret_cast<const Word*>(keys.data), .stride = keys.stride[0], .rows = rows, .entries = nullptr};
+    FindRuns<Word> job{
+        .keys = reinterpret_cast<const Word*>(keys.data), .stride = keys.stride[0], .rows = rows, .entries = nullptr};
     const std::int64_t runs = 1 + reduce(exec, op, rows - 1, CountRuns<Word>{job});
     job.entries = allocate(runs + 1);
     scan(exec, op, rows + 1, WriteRuns<Word>{job});

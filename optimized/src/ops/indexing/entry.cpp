@@ -4,11 +4,11 @@
 
 #include <serrate/detail/ops.hpp>
 
-#include "ops/elementwise/elementwise.hpp"
-#include "engine/core/loop.hpp"
 #include "engine/core/check.hpp"
+#include "engine/core/loop.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/indexing/gather.hpp"
 
 namespace serrate::detail {
@@ -56,7 +56,8 @@ using Strides = std::pair<std::int64_t, std::int64_t>;
 void WideIndices::widen(Exec exec, const char* op, const Argument& indices, const Tensor* out) {
   check_size(op, indices);
   if (out != nullptr) check_memory(op, {"out", *out}, {indices});
-  copy_ = packed_like(indices.tensor, scratch_.emplace(exec, op).take<std::int32_t>(element_count(indices.tensor)), DType::i32);
+  copy_ = packed_like(indices.tensor, scratch_.emplace(exec, op).take<std::int32_t>(element_count(indices.tensor)),
+                      DType::i32);
   map(exec, op, MapOp::cast, copy_, {&indices.tensor});
   tensor_ = &copy_;
 }
@@ -74,7 +75,8 @@ Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, 
     fail(op, "bounds is ", static_cast<int>(bounds), ", which is not check, wrap, clip or trusted");
   const std::int64_t extent = indexed.tensor.extent[axis];
   if (is_used && extent == 0) fail(op, "cannot index axis ", axis, " of ", indexed.name, ", which is empty");
-  Axis result{.extent = extent, .stride = byte_stride(indexed.tensor, axis), .bounds = bounds, .index_type = indices.dtype};
+  Axis result{
+      .extent = extent, .stride = byte_stride(indexed.tensor, axis), .bounds = bounds, .index_type = indices.dtype};
   if (bounds == Bounds::wrap && extent > 0) {
     result.period = Divisor(extent);
     const auto of_largest = static_cast<std::int64_t>(UINT64_MAX % static_cast<std::uint64_t>(extent));
@@ -89,8 +91,9 @@ Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, 
   for (int d = indices.rank - 1; d >= 0; bad.position /= indices.extent[d--])
     position[d] = bad.position % indices.extent[d];
   position[0] += first_position;
-  fail(op, "index ", text_of_entry(bad.index, is_unsigned(indices.dtype)), " at position ", Shape(position, shape_of(indices).size()),
-       " of indices is out of range for axis ", axis, " of ", indexed.name, ", which has extent ", extent);
+  fail(op, "index ", text_of_entry(bad.index, is_unsigned(indices.dtype)), " at position ",
+       Shape(position, shape_of(indices).size()), " of indices is out of range for axis ", axis, " of ", indexed.name,
+       ", which has extent ", extent);
 }
 
 void take(Exec exec, const Tensor& x, const Tensor& indices, const Tensor& out, TakeOptions options) {

@@ -166,7 +166,8 @@ bool block_fits(Entries indices, const Loop& loop, const Steps& at, std::int64_t
   const auto fits = range.least < 0 ? (indices.wide ? &run_fits<std::int64_t, true> : &run_fits<std::int32_t, true>)
                                     : (indices.wide ? &run_fits<std::int64_t, false> : &run_fits<std::int32_t, false>);
   for (std::int64_t y = 0; y < height; ++y) {
-    if (!fits(indices.data + at[0] + y * loop.dim[1].stride[0], loop.dim[0].stride[0], width, range.extent)) return false;
+    if (!fits(indices.data + at[0] + y * loop.dim[1].stride[0], loop.dim[0].stride[0], width, range.extent))
+      return false;
   }
   return true;
 }

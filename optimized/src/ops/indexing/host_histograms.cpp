@@ -27,10 +27,13 @@ Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Ar
   // Each chunk has counts of its own, which may take as much as 8 bytes per key.
   const std::int64_t most_chunks = std::max<std::int64_t>(2 * rows / std::max<std::int64_t>(count, 1), 1);
   const std::int64_t chunks = std::min(chunk_count(exec, static_cast<double>(rows) * kCostPerKey), most_chunks);
-  const Histograms made{.counts = scratch.take<std::uint32_t>(chunks * count), .chunks = chunks, .keys_per_chunk = (rows + chunks - 1) / chunks};
+  const Histograms made{.counts = scratch.take<std::uint32_t>(chunks * count),
+                        .chunks = chunks,
+                        .keys_per_chunk = (rows + chunks - 1) / chunks};
 
   // Read as unsigned, a negative key is a large one.
-  const auto limit = static_cast<std::uint64_t>(tensor.dtype == DType::i32 ? std::min(count, std::int64_t{1} << 31) : count);
+  const auto limit =
+      static_cast<std::uint64_t>(tensor.dtype == DType::i32 ? std::min(count, std::int64_t{1} << 31) : count);
   std::atomic<bool> all_fit = true;
   for_each_chunk(exec, op, chunks, made.keys_per_chunk * kCostPerKey + 1, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t chunk = first; chunk < last; ++chunk) {

@@ -2,15 +2,15 @@
 
 // What other families use of this one.
 
-#include <optional>
 #include <cstdint>
+#include <optional>
 
 #include <serrate/detail/tensor.hpp>
 #include <serrate/options.hpp>
 
-#include "engine/core/scratch.hpp"
 #include "engine/core/check.hpp"
 #include "engine/core/divisor.hpp"
+#include "engine/core/scratch.hpp"
 
 namespace serrate::detail {
 

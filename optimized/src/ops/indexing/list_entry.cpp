@@ -83,8 +83,9 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
   }
   const Resolved found = resolve_positions(exec, op, job, count);
   if (found.bad_at >= 0) {
-    fail(op, "index ", text_of_entry(found.bad_position, is_unsigned(indices.dtype)), " at position ", first + found.bad_at, " of indices is outside list ",
-         found.bad_list, ", which has length ", found.bad_length, "; only -1 gives the fill value");
+    fail(op, "index ", text_of_entry(found.bad_position, is_unsigned(indices.dtype)), " at position ",
+         first + found.bad_at, " of indices is outside list ", found.bad_list, ", which has length ", found.bad_length,
+         "; only -1 gives the fill value");
   }
 
   const Tensor taken = rows_of(out, first, first + count);

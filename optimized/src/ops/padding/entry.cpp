@@ -105,7 +105,8 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
   if (out.words > 1) job.columns.add(out.words, {word_stride(out), word_stride(out)});
   if (std::ranges::count(shape_of(out), 0) > 0) return;
   // A default Offsets has no entries for a kernel to read.
-  if (std::any_of(lists.level, lists.level + job.depth, [](const Level& level) { return level.entries.data == nullptr; }))
+  if (std::any_of(lists.level, lists.level + job.depth,
+                  [](const Level& level) { return level.entries.data == nullptr; }))
     return pad_everything(exec, call, inputs);
   job.columns.merge();
 

@@ -27,7 +27,8 @@ void check(Exec exec, const Job& job, const Tensor* out) {
   check_reach(job.op, exec, job.a);
   check_reach(job.op, exec, job.b);
   if (job.a.size != job.b.size) fail(job.op, "a has ", job.a.size, " lists, but b has ", job.b.size);
-  if (!can_count(job)) fail(job.op, "with lists of length ", job.a.max_length, ", the number of tuples may overflow 64 bits");
+  if (!can_count(job))
+    fail(job.op, "with lists of length ", job.a.max_length, ", the number of tuples may overflow 64 bits");
   if (out == nullptr) return;
   check_shape(job.op, {"out", *out}, {&job.a.size, 1});
   check_memory(job.op, exec, job.a, {"out", *out}, {});

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "engine/core/branches.hpp"
 #include "engine/walk/host_walk.hpp"
@@ -13,19 +14,27 @@ namespace {
 
 constexpr std::int64_t kMostRowsPerList = 6;  // on average
 constexpr std::int64_t kAtOnce = 16;          // rows that are marked by one store
+constexpr std::int64_t kMostVisits = kMostRowsPerList * Batch::kMostLists;
+
+using Bytes = std::uint8_t __attribute__((vector_size(kAtOnce)));
+
+// Each store may spill past its list, and later lists overwrite that.
+struct Visits {
+  std::uint8_t lists[kMostVisits + kAtOnce];
+  Positions positions[kMostVisits + kAtOnce];
+};
 
 bool are_short_and_uneven(const Batch& batch) {
   constexpr std::int64_t kSample = 16;
   if (batch.count <= kSample || batch.a[batch.count] - batch.a[0] > kMostRowsPerList * batch.count) return false;
   int changes = 0;
-  for (std::int64_t i = 0; i < kSample; ++i) changes += batch.rows_in_a(i).length() != batch.rows_in_a(i + 1).length() ? 1 : 0;
+  for (std::int64_t i = 0; i < kSample; ++i)
+    changes += batch.rows_in_a(i).length() != batch.rows_in_a(i + 1).length() ? 1 : 0;
   const bool mostly_empty = 2 * (batch.a[batch.count] - batch.a[0]) < batch.count;
   return changes >= kSample / 4 || mostly_empty;
 }
 
-// Later lists overwrite what spills.
 std::int64_t list_rows(const Batch batch, std::uint8_t* visits) {
-  using Bytes = std::uint8_t __attribute__((vector_size(kAtOnce)));
   const std::int64_t first = batch.a[0];
   Bytes list = {};
   for (std::int64_t i = 0; i < batch.count; ++i, list += 1) {
@@ -38,39 +47,83 @@ std::int64_t list_rows(const Batch batch, std::uint8_t* visits) {
   return batch.a[batch.count] - first;
 }
 
-template <class HasTuples>
-std::int64_t list_lists(std::int64_t count, std::uint8_t* visits, HasTuples has_tuples) {
+template <class Of>
+void write_positions(std::int64_t a, std::int64_t b, Positions* positions) {
+  Of::all({0, a}, {0, b}, [&](auto... at) { *positions++ = {{static_cast<std::uint8_t>(at)...}}; });
+}
+
+// The tuples of lists that have few, by their lengths.
+template <class Of>
+struct FewTuples {
+  static constexpr std::int64_t kLengths = 8;
+  static constexpr std::int64_t kMost = 8;
+
+  Positions positions[kLengths][kLengths][kMost] = {};
+
+  FewTuples() {
+    for (std::int64_t a = 0; a < kLengths; ++a) {
+      for (std::int64_t b = 0; b < kLengths; ++b) {
+        if (Of::count({0, a}, {0, b}) <= kMost) write_positions<Of>(a, b, positions[a][b]);
+      }
+    }
+  }
+};
+
+// Returns their number, or -1 if they do not fit.
+template <class Of>
+std::int64_t list_tuples(const Batch batch, Visits& visits) {
+  using Few = FewTuples<Of>;
+  static const Few few;
+  std::uint8_t chosen[Batch::kMostLists];
+  std::int64_t lists = 0;
+  for (std::int64_t i = 0; i < batch.count; ++i) {
+    chosen[lists] = static_cast<std::uint8_t>(i);
+    lists += Of::has_any(batch.rows_in_a(i), batch.rows_in_b(i)) ? 1 : 0;
+  }
   std::int64_t listed = 0;
-  for (std::int64_t i = 0; i < count; ++i) {
-    visits[listed] = static_cast<std::uint8_t>(i);
-    listed += has_tuples(i) ? 1 : 0;
+  for (const std::uint8_t i : std::span(chosen, static_cast<std::size_t>(lists))) {
+    const std::int64_t a = batch.rows_in_a(i).length();
+    const std::int64_t b = batch.rows_in_b(i).length();
+    const std::int64_t count = Of::count({0, a}, {0, b});
+    if (listed + count > kMostVisits || std::max(a, b) > UINT8_MAX) return -1;
+    if (count <= Few::kMost && std::max(a, b) < Few::kLengths) {
+      std::memset(visits.lists + listed, i, Few::kMost);
+      std::memcpy(visits.positions + listed, few.positions[a][b], sizeof(few.positions[a][b]));
+    } else {
+      std::fill_n(visits.lists + listed, count, i);
+      write_positions<Of>(a, b, visits.positions + listed);
+    }
+    listed += count;
   }
   return listed;
 }
 
-std::int64_t list_visits(Tuples tuples, const Batch batch, std::uint8_t* visits) {
-  if (tuples == Tuples::elements) return list_rows(batch, visits);
-  if (tuples == Tuples::cross) {
-    return list_lists(batch.count, visits, [=](std::int64_t i) { return batch.rows_in_a(i).length() * batch.rows_in_b(i).length() > 0; });
-  }
-  const std::int64_t least = tuples == Tuples::pairs ? 2 : tuples == Tuples::triples ? 3 : 4;
-  return list_lists(batch.count, visits, [=](std::int64_t i) { return batch.rows_in_a(i).length() >= least; });
+std::int64_t list_visits(Tuples tuples, const Batch& batch, Visits& visits) {
+  if (tuples == Tuples::elements) return list_rows(batch, visits.lists);
+  return with_tuples(tuples, [&]<class Of>(Of) { return list_tuples<Of>(batch, visits); });
 }
 
 }  // namespace
 
-void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t last, const HostLoops& loops, bool may_list_visits) {
+void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t last, const HostLoops& loops,
+                     bool may_list_visits) {
   std::int64_t entries[2][Batch::kMostLists + 1];
-  std::uint8_t visits[kMostRowsPerList * Batch::kMostLists + kAtOnce];
+  Visits visits;
   for (; first < last; first += Batch::kMostLists) {
     const std::int64_t count = std::min<std::int64_t>(Batch::kMostLists, last - first);
     const std::int64_t* a = plain_entries(lists.a, first, count, entries[0]);
     const std::int64_t* b = lists.tuples == Tuples::cross ? plain_entries(lists.b, first, count, entries[1]) : a;
-    Batch batch{.first = first, .count = count, .a = a, .b = b, .visits = nullptr, .visit_count = 0};
+    Batch batch{.first = first,
+                .count = count,
+                .a = a,
+                .b = b,
+                .visits = nullptr,
+                .positions = visits.positions,
+                .visit_count = 0};
     if (may_list_visits && are_short_and_uneven(batch)) {
       reach(Branch::pattern_by_visits);
       batch.visit_count = list_visits(lists.tuples, batch, visits);
-      batch.visits = visits;
+      if (batch.visit_count >= 0) batch.visits = visits.lists;
     }
     loops.whole(batch);
   }

@@ -6,6 +6,7 @@
 #include "engine/core/branches.hpp"
 #include "engine/core/chunks.hpp"
 #include "engine/core/scratch.hpp"
+#include "engine/walk/host_walk.hpp"
 #include "ops/patterns/tuple_lists.hpp"
 
 namespace serrate::detail::patterns {
@@ -25,7 +26,9 @@ class Units {
     std::partial_sum(before_block_, before_block_ + kBlocks + 1, before_block_);
   }
 
-  std::int64_t total() const { return lists_.tuples == Tuples::elements ? (*this)[lists_.a.size] : before_block_[kBlocks]; }
+  std::int64_t total() const {
+    return lists_.tuples == Tuples::elements ? (*this)[lists_.a.size] : before_block_[kBlocks];
+  }
   // For elements.
   std::int64_t operator[](std::int64_t list) const { return lists_.a[list] - lists_.a.first + list; }
 
@@ -46,10 +49,20 @@ class Units {
   static constexpr std::int64_t kBlocks = 1024;
 
   std::int64_t units_in(std::int64_t block) const {
-    const TupleLists lists = lists_;  // a copy stays in registers
+    constexpr std::int64_t kAtOnce = Batch::kMostLists;
+    std::int64_t entries[2][kAtOnce + 1];
+    const std::int64_t end = std::min((block + 1) * block_, lists_.a.size);
     std::int64_t units = 0;
-    for (std::int64_t list = block * block_; list < std::min((block + 1) * block_, lists.a.size); ++list)
-      units += lists.tuples_in(list) + 1;
+    for (std::int64_t first = block * block_; first < end; first += kAtOnce) {
+      const std::int64_t count = std::min(kAtOnce, end - first);
+      const std::int64_t* a = plain_entries(lists_.a, first, count, entries[0]);
+      const std::int64_t* b = plain_entries(lists_.b, first, count, entries[1]);
+      units += with_tuples(lists_.tuples, [=]<class Of>(Of) {
+        std::int64_t sum = count;
+        for (std::int64_t i = 0; i < count; ++i) sum += Of::count({a[i], a[i + 1]}, {b[i], b[i + 1]});
+        return sum;
+      });
+    }
     return units;
   }
 
@@ -97,7 +110,8 @@ class Walk {
   // The chunk's pieces of the lists that it shares.
   void shared_pieces(Step step, const Cut& from, const Cut& to) const {
     const bool is_inside_one = from.piece > 0 && from.list == to.list;
-    if (from.piece > 0) take_pieces(step, from.list, from.piece, is_inside_one ? to.piece : pieces_of(from.list), from.partials);
+    if (from.piece > 0)
+      take_pieces(step, from.list, from.piece, is_inside_one ? to.piece : pieces_of(from.list), from.partials);
     if (!is_inside_one) take_pieces(step, to.list, 0, to.piece, to.partials);
   }
 
@@ -177,7 +191,8 @@ void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Wal
     walk.join(cuts[i].list, cuts[i].partials);
   }
   if (!shares || job.kind != Kind::scan) return;
-  in_each_chunk(exec, job, chunks, work, [&](std::int64_t i) { walk.shared_pieces(Walk::Step::finish, cuts[i], cuts[i + 1]); });
+  in_each_chunk(exec, job, chunks, work,
+                [&](std::int64_t i) { walk.shared_pieces(Walk::Step::finish, cuts[i], cuts[i + 1]); });
 }
 
 }  // namespace
@@ -188,7 +203,8 @@ void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
   const Walk walk(job, lists, loops);
   // Tuples are counted only if there may be enough of them to share.
   const auto size = static_cast<double>(job.a.size);
-  const double most = job.tuples == Tuples::elements ? static_cast<double>(lists.a.total()) : size * static_cast<double>(lists.most_tuples());
+  const double most = job.tuples == Tuples::elements ? static_cast<double>(lists.a.total())
+                                                     : size * static_cast<double>(lists.most_tuples());
   if (chunk_count(exec, kAssumedCost * (size + most)) > 1) return run_in_chunks(exec, job, lists, walk);
   Scratch scratch(exec, job.op);
   walk.whole_lists(0, job.a.size, scratch.take<std::byte>(walk.room()));

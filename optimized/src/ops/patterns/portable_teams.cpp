@@ -32,7 +32,9 @@ Level tuple_offsets(Exec exec, const Job& job, Scratch& scratch) {
   const std::int64_t lists = job.a.size;
   auto* counts = scratch.take<std::int64_t>(lists);
   auto* entries = scratch.take<std::int64_t>(lists + 1);
-  launch(exec, job.op, CountTuples{.tuples = job.tuples, .a = job.a.entries, .b = job.b.entries, .counts = counts, .lists = lists}, 64);
+  launch(exec, job.op,
+         CountTuples{.tuples = job.tuples, .a = job.a.entries, .b = job.b.entries, .counts = counts, .lists = lists},
+         64);
   return scanned_level_as(exec, job.op, vector_tensor(counts, lists), entries);
 }
 

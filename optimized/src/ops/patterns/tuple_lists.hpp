@@ -11,6 +11,19 @@
 
 namespace serrate::detail::patterns {
 
+// Calls f with the type of tuples that are not elements.
+template <class F>
+auto with_tuples(Tuples tuples, const F& f) {
+  switch (tuples) {
+  case Tuples::elements: break;
+  case Tuples::pairs: return f(OfCombinations<2>());
+  case Tuples::triples: return f(OfCombinations<3>());
+  case Tuples::quadruples: return f(OfCombinations<4>());
+  case Tuples::cross: return f(OfCross());
+  }
+  unreachable();
+}
+
 class TupleLists {
  public:
   explicit TupleLists(const Job& job) : tuples(job.tuples), a(Lists::of(job.a)), b(Lists::of(job.b)) {}
@@ -29,7 +42,11 @@ class TupleLists {
   TupleRange piece(std::int64_t list, std::int64_t index) const {
     const std::int64_t count = tuples_in(list);
     const std::int64_t size = piece_size(count);
-    return {.list = list, .a = rows(a, list), .b = rows(b, list), .from = index * size, .to = std::min((index + 1) * size, count)};
+    return {.list = list,
+            .a = rows(a, list),
+            .b = rows(b, list),
+            .from = index * size,
+            .to = std::min((index + 1) * size, count)};
   }
 
   Tuples tuples;
@@ -44,6 +61,7 @@ class TupleLists {
 };
 
 // Calls loops.whole on lists [first, last), none of which is long.
-void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t last, const HostLoops& loops, bool may_list_visits);
+void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t last, const HostLoops& loops,
+                     bool may_list_visits);
 
 }  // namespace serrate::detail::patterns

@@ -156,7 +156,8 @@ void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* re
   Tensor out = vector_tensor(exec.space == Space::device ? scratch.take<std::uint64_t>(1) : result, dtype, 1);
   out.rank = 0;
   reduce_axis(exec, op, x, out, {});
-  if (exec.space == Space::device) copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(size_of(dtype)));
+  if (exec.space == Space::device)
+    copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(size_of(dtype)));
 }
 
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,

@@ -1,11 +1,11 @@
 // The entry points that move rows by a plan.
 
-#include "ops/elementwise/elementwise.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/walk/arguments.hpp"
 #include "engine/walk/numbering.hpp"
 #include "engine/walk/runs.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {
@@ -23,7 +23,9 @@ void check_sides(const char* op, const PlanData& plan, const Argument& planned, 
 }
 
 void expand_runs(Exec exec, const char* op, const PlanData& plan, const ListOperand& out) {
-  number_rows(exec, {.name = op, .lists = Lists::of(plan.lists), .out = out, .bases = entries_of(plan.sources), .per_position = 1});
+  number_rows(
+      exec,
+      {.name = op, .lists = Lists::of(plan.lists), .out = out, .bases = entries_of(plan.sources), .per_position = 1});
 }
 
 }  // namespace

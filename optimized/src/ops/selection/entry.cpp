@@ -1,7 +1,7 @@
 // The entry points that make plans.
 
-#include <optional>
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "engine/core/scratch.hpp"
@@ -151,7 +151,8 @@ PlanData group_plan(Exec exec, const Level* lists, const Tensor& keys, std::int6
   if (lists != nullptr) check_rows(op, *lists, {name, keys});
   const Tensor used = lists != nullptr ? rows_of(keys, lists->first, lists->last) : keys;
   const WideIndices wide(exec, op, {name, used}, nullptr);
-  const Grouping job{.name = op, .keys = {name, *wide}, .first_row = lists != nullptr ? lists->first : 0, .count = count};
+  const Grouping job{
+      .name = op, .keys = {name, *wide}, .first_row = lists != nullptr ? lists->first : 0, .count = count};
   if (use_simd(exec) && job.rows() <= UINT32_MAX) return host_group(exec, job, allocate);
   return portable_group(exec, job, allocate);
 }
@@ -168,7 +169,13 @@ PlanData unique_plan(Exec exec, const Tensor& values, const Level& lists, const 
   auto* sorted = scratch.take<std::int64_t>(all.total());
   auto* is_new = scratch.take<bool>(all.total());
   const Lists places = Lists::of(rebased_level(exec, lists, [=](std::int64_t) { return entries; }));
-  sort(exec, {.name = op, .lists = all, .values = by_row(values), .descending = false, .result = Sorting::rows, .kept = places, .out = numbers_at(sorted)});
+  sort(exec, {.name = op,
+              .lists = all,
+              .values = by_row(values),
+              .descending = false,
+              .result = Sorting::rows,
+              .kept = places,
+              .out = numbers_at(sorted)});
   const SortedRows job{.name = op, .lists = places, .values = by_row(values), .sorted = sorted};
   mark_new_values(exec, job, is_new);
 

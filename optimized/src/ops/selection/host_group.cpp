@@ -54,15 +54,16 @@ PlanData host_group(Exec exec, const Grouping& job, const Allocate& allocate) {
     const std::int64_t end = std::min(begin + histograms.keys_per_chunk, job.rows());
     if (begin >= end) return;
     const auto place = [&]<class Key>(Key) {
-      place_rows(reinterpret_cast<const Key*>(keys.data) + begin * keys.stride[0], keys.stride[0], job.first_row + begin,
-                 job.first_row + end, histograms.counts + chunk * job.count, sources);
+      place_rows(reinterpret_cast<const Key*>(keys.data) + begin * keys.stride[0], keys.stride[0],
+                 job.first_row + begin, job.first_row + end, histograms.counts + chunk * job.count, sources);
     };
     if (size_of(keys.dtype) == 4) return place(std::uint32_t{});
     place(std::uint64_t{});
   };
-  for_each_chunk(exec, job.name, histograms.chunks, histograms.keys_per_chunk * kCostPerKey + 1, [&](std::int64_t first, std::int64_t last) {
-    for (std::int64_t chunk = first; chunk < last; ++chunk) place_chunk(chunk);
-  });
+  for_each_chunk(exec, job.name, histograms.chunks, histograms.keys_per_chunk * kCostPerKey + 1,
+                 [&](std::int64_t first, std::int64_t last) {
+                   for (std::int64_t chunk = first; chunk < last; ++chunk) place_chunk(chunk);
+                 });
   return job.plan(made_level(exec, entries, job.count, job.rows(), longest), sources);
 }
 

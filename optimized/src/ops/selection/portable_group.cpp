@@ -45,7 +45,12 @@ PlanData portable_group(Exec exec, const Grouping& job, const Allocate& allocate
               .out = numbers_at(sources),
               .first_row = job.first_row});
   launch(exec, job.name,
-         FindGroups{.keys = entries_of(job.keys.tensor), .sorted = sources, .first_row = job.first_row, .rows = job.rows(), .count = job.count, .entries = entries});
+         FindGroups{.keys = entries_of(job.keys.tensor),
+                    .sorted = sources,
+                    .first_row = job.first_row,
+                    .rows = job.rows(),
+                    .count = job.count,
+                    .entries = entries});
   const Level found = checked_level(exec, vector_tensor(entries, job.count + 1), job.name);
   return job.plan(made_level(exec, entries, job.count, job.rows(), found.max_length), sources);
 }

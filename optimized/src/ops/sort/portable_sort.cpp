@@ -140,7 +140,8 @@ struct SortPass {
     if (place >= job.kept.length(list)) return;
     const std::int64_t to_row = job.kept[list] + place;
     const std::int64_t row = job.lists[list] + position;
-    if (job.result != Sorting::elements) return job.out.put_index(to_row, job.result == Sorting::rows ? job.first_row + row : position);
+    if (job.result != Sorting::elements)
+      return job.out.put_index(to_row, job.result == Sorting::rows ? job.first_row + row : position);
     const int size = size_of(job.out.dtype);
     if (size == 1) return copy_as<std::uint8_t>(to_row, row);
     if (size == 2) return copy_as<std::uint16_t>(to_row, row);
