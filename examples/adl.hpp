@@ -113,28 +113,29 @@ inline std::pair<Histogram, Histogram> query6(const Exec& exec, const Events& ev
   return {histogram_of(exec, pts, kEnergyBins, found), histogram_of(exec, tags, kTagBins, found)};
 }
 
-// Sets the pt of each jet to 0 if a lepton of pt > 10 is within 0.4 of it.
-inline void drop_jets_near(const Exec& exec, const Particles& leptons, const Particles& jets,
-                           const Kokkos::View<float*>& pt) {
+// Marks each jet that has a lepton of pt > 10 within 0.4 of it.
+inline void mark_jets_near(const Exec& exec, const Particles& leptons, const Particles& jets,
+                           const Kokkos::View<std::int8_t*>& is_near) {
   const Column lepton_pt = leptons.pt, lepton_eta = leptons.eta, lepton_phi = leptons.phi, eta = jets.eta,
                phi = jets.phi;
   serrate::jagged_for_each(
       exec, serrate::cross(leptons.events, jets.events), KOKKOS_LAMBDA(Index, Index lepton, Index jet) {
-        const bool is_near = separation(eta(jet) - lepton_eta(lepton), phi(jet) - lepton_phi(lepton)) < 0.4F * 0.4F;
-        if (is_near && lepton_pt(lepton) > 10) Kokkos::atomic_store(&pt(jet), 0);
+        const float apart = separation(eta(jet) - lepton_eta(lepton), phi(jet) - lepton_phi(lepton));
+        if (apart < 0.4F * 0.4F && lepton_pt(lepton) > 10) Kokkos::atomic_store(&is_near(jet), 1);
       });
 }
 
 // Each event's summed pt of the jets with pt > 30 that are near no lepton.
 inline Histogram query7(const Exec& exec, const Events& events) {
-  const auto pt = fresh<float>(exec, events.jets.pt.size());
-  const auto is_fast = fresh<bool>(exec, pt.size());
-  serrate::greater(exec, events.jets.pt, 30, is_fast);
-  serrate::where(exec, is_fast, events.jets.pt, 0, pt);
-  drop_jets_near(exec, events.muons, events.jets, pt);
-  drop_jets_near(exec, events.electrons, events.jets, pt);
+  const Column pt = events.jets.pt;
+  const Kokkos::View<std::int8_t*> is_near(Kokkos::view_alloc(exec, "is_near"), pt.size());
+  mark_jets_near(exec, events.muons, events.jets, is_near);
+  mark_jets_near(exec, events.electrons, events.jets, is_near);
   const auto sums = fresh<float>(exec, events.met.size());
-  serrate::jagged_sum(exec, pt, events.jets.events, sums);
+  serrate::jagged_reduce(
+      exec, events.jets.events,
+      KOKKOS_LAMBDA(Index, Index, Index jet, float& sum) { sum += pt(jet) > 30 && is_near(jet) == 0 ? pt(jet) : 0; },
+      sums);
   return histogram_of(exec, sums, kEnergyBins);
 }
 
@@ -152,11 +153,13 @@ inline Leptons leptons_of(const Exec& exec, const Events& events, const Kokkos::
     const Leptons& kind = flavour == 1 ? events.muons : events.electrons;
     const Column all_pt = kind.pt, all_eta = kind.eta, all_phi = kind.phi, all_mass = kind.mass;
     const auto all_charge = kind.charge;
-    const serrate::Ranges all = kind.events.ranges();
+    const serrate::Plan& plan = flavour == 1 ? muons : electrons;
+    const serrate::Ranges own = plan.offsets().ranges();
+    const auto rows = rows_of(exec, plan);
     serrate::jagged_for_each(
-        exec, (flavour == 1 ? muons : electrons).offsets(), KOKKOS_LAMBDA(Index list, Index position, Index) {
-          const Index from = all.begin(chosen(list)) + position;
-          const Index to = position + (flavour == 1 ? joined.begin(list) : joined.end(list) - all.length(chosen(list)));
+        exec, plan.offsets(), KOKKOS_LAMBDA(Index list, Index position, Index row) {
+          const Index from = rows(row);
+          const Index to = position + (flavour == 1 ? joined.begin(list) : joined.end(list) - own.length(list));
           pt(to) = all_pt(from);
           eta(to) = all_eta(from);
           phi(to) = all_phi(from);

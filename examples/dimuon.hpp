@@ -19,11 +19,13 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
   using Index = std::int64_t;
   const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "dimuon");
   const auto all_pt = all.pt, all_eta = all.eta;
-  const serrate::Plan good = serrate::jagged_filter(
+  const Kokkos::View<bool*> passes(fresh, all.pt.size());
+  serrate::jagged_for_each(
       exec, all.events, KOKKOS_LAMBDA(Index, Index, Index i) {
         const bool fast = all_pt(i) > 20, central = Kokkos::abs(all_eta(i)) < 2.4F;
-        return fast && central;
+        passes(i) = fast && central;
       });
+  const serrate::Plan good = serrate::jagged_filter(exec, all.events, passes);
   const auto kept = [&]<class T>(const Kokkos::View<const T*>& column) {
     Kokkos::View<T*> out(fresh, good.offsets().total());
     serrate::jagged_apply(exec, good, column, out);

@@ -16,10 +16,10 @@ struct Histogram {
 
   // It chooses by an index, as a branch on `passes` would be mispredicted.
   KOKKOS_FUNCTION void fill(float value, Binning binning, bool passes = true) {
-    const float place = (value - binning.low) * (Binning::kBins / (binning.high - binning.low));
-    const float from_first = place > 0 ? place : 0;
-    bins[static_cast<int>(from_first < Binning::kBins - 1 ? from_first : Binning::kBins - 1)] +=
-        static_cast<int>(passes);
+    const float from_low = value > binning.low ? value : binning.low;
+    const float inside = from_low < binning.high ? from_low : binning.high;
+    const auto bin = static_cast<int>((inside - binning.low) * (Binning::kBins / (binning.high - binning.low)));
+    bins[bin < Binning::kBins ? bin : Binning::kBins - 1] += static_cast<int>(passes);
     const float terms[] = {0, value};
     sum += terms[static_cast<int>(passes)];
   }

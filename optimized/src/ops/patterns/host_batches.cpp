@@ -103,6 +103,13 @@ std::int64_t list_visits(Tuples tuples, const Batch& batch, Visits& visits) {
   return with_tuples(tuples, [&]<class Of>(Of) { return list_tuples<Of>(batch, visits); });
 }
 
+// The next batch's offsets arrive while the user's code runs.
+void prefetch_entries(const Lists& lists, std::int64_t first, std::int64_t count) {
+  constexpr std::int64_t kPerLine = 8;
+  for (std::int64_t list = first; list < first + count; list += kPerLine)
+    __builtin_prefetch(lists.entries.data + list * lists.entries.step);
+}
+
 }  // namespace
 
 void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t last, const HostLoops& loops,
@@ -124,6 +131,10 @@ void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t l
       reach(Branch::pattern_by_visits);
       batch.visit_count = list_visits(lists.tuples, batch, visits);
       if (batch.visit_count >= 0) batch.visits = visits.lists;
+    }
+    if (first + 2 * count <= last) {
+      prefetch_entries(lists.a, first + count, count);
+      if (lists.tuples == Tuples::cross) prefetch_entries(lists.b, first + count, count);
     }
     loops.whole(batch);
   }

@@ -1,6 +1,7 @@
 // Gives each thread an even share of the units, of which a list has one for each tuple and one for itself.
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
 #include "engine/core/branches.hpp"
@@ -195,6 +196,18 @@ void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Wal
                 [&](std::int64_t i) { walk.shared_pieces(Walk::Step::finish, cuts[i], cuts[i + 1]); });
 }
 
+// Counting the tuples would cost a pass over the offsets. Without long lists, threads may take blocks in turn instead.
+void run_in_turns(Exec exec, const Job& job, const Walk& walk, double work) {
+  constexpr std::int64_t kBlocksPerChunk = 32;
+  const std::int64_t chunks = chunk_count(exec, work);
+  const std::int64_t block = job.a.size / (kBlocksPerChunk * chunks) + 1;
+  std::atomic<std::int64_t> next = 0;
+  in_each_chunk(exec, job, chunks, work, [&](std::int64_t /*chunk*/) {
+    for (std::int64_t first = next.fetch_add(block); first < job.a.size; first = next.fetch_add(block))
+      walk.whole_lists(first, std::min(first + block, job.a.size), nullptr);
+  });
+}
+
 }  // namespace
 
 void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
@@ -205,7 +218,11 @@ void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
   const auto size = static_cast<double>(job.a.size);
   const double most = job.tuples == Tuples::elements ? static_cast<double>(lists.a.total())
                                                      : size * static_cast<double>(lists.most_tuples());
-  if (chunk_count(exec, kAssumedCost * (size + most)) > 1) return run_in_chunks(exec, job, lists, walk);
+  if (const double work = kAssumedCost * (size + most); chunk_count(exec, work) > 1) {
+    if (job.tuples != Tuples::elements && !lists.is_long(lists.most_tuples()))
+      return run_in_turns(exec, job, walk, work);
+    return run_in_chunks(exec, job, lists, walk);
+  }
   Scratch scratch(exec, job.op);
   walk.whole_lists(0, job.a.size, scratch.take<std::byte>(walk.room()));
 }
