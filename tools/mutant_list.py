@@ -270,7 +270,17 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/reduce/host_reduce.cpp": [
         ("last tie wins", "!([[later.value[c] <= tile.value[c] => later.value[c] < tile.value[c]]])"),
     ],
+    "ops/selection/entry.cpp": [
+        ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
+    ],
+    "ops/products/entry.cpp": [
+        (
+            "unweighted bags of any number",
+            "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
+        ),
+    ],
     "ops/reduce/portable_reduce.cpp": [
+        ("last tie wins", "? [[later.value >= earlier.value => later.value > earlier.value]] :"),
         ("position not local", "best.rows_through - 1 - [[piece.begin => 0]])"),
         ("NaN lost", "beaten && [[earlier.value == earlier.value => true]])"),
         ("tie in memory order", "b.key == a.key && [[b.number < a.number => false]])"),
