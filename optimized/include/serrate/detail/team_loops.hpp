@@ -32,7 +32,7 @@ struct TeamLoops {
 
   template <class Team>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team) const {
-    void* memory = team.team_scratch(kScratchLevel).get_shmem_aligned(sizeof(Tile), alignof(Tile));
+    void* memory = team.team_scratch(int{kScratchLevel}).get_shmem_aligned(sizeof(Tile), alignof(Tile));
 #ifdef __CUDA_ARCH__
     if constexpr (kScratchLevel == 0) __builtin_assume(__isShared(memory));
 #endif
