@@ -200,9 +200,10 @@ void Op::add_checks_output(const Gen<Call>& calls) {
 void Op::add_bounds_scratch(const Gen<Call>& calls) {
   properties.push_back({.law = "bounds_scratch",
                         .share = kRareLaw,
-                        .calls = large_cases(calls),
+                        .calls = calls,
                         .check = check_scratch,
-                        .test = scratch_test});
+                        .test = scratch_test,
+                        .needs_large_cases = true});
 }
 
 void Op::add_ignores_layout(const Gen<Call>& calls) {

@@ -35,6 +35,7 @@ struct Property {
   Gen<Call> calls;
   Check check = check_outcome;
   Test test = outcome_test;
+  bool needs_large_cases = false;
 };
 
 struct Op {

@@ -1,5 +1,6 @@
 #include "properties/common/report.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <functional>
@@ -166,6 +167,10 @@ std::string setup_source(const Call& call, const std::string& fed) {
 }
 
 std::string numbers_source(const Array& array) {
+  // A fault that needs a large case seldom needs its values, and a long literal would overflow the test's stack.
+  constexpr std::size_t kLong = 32;
+  if (array.bits.size() >= kLong && std::ranges::count(array.bits, array.bits[0]) == std::ssize(array.bits))
+    return "Numbers(" + std::to_string(array.bits.size()) + ", " + number_source(array.type, array.bits[0]) + ")";
   return joined(array.bits.size(), [&](std::size_t i) { return number_source(array.type, array.bits[i]); });
 }
 

@@ -107,7 +107,8 @@ Result run_one(const Options& options, const Chosen& chosen, Tally& tally) {
   };
   running = {.options = &options, .chosen = &chosen};
   try {
-    result.cases = search(property.calls, chosen.seed(options), (options.cases - 1) / share + 1, holds);
+    const Gen<Call> calls = property.needs_large_cases ? large_cases(property.calls) : property.calls;
+    result.cases = search(calls, chosen.seed(options), (options.cases - 1) / share + 1, holds);
     if (smallest) {
       const auto& test = finding.test ? finding.test : property.test;
       result.failure = failure_text(options, chosen, *smallest, finding.problem, test(*smallest));
