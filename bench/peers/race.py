@@ -17,6 +17,7 @@ ROUND_SECONDS = 0.02  # as in the benchmark program
 PROBE_SECONDS = 0.002
 SPIN_SECONDS = 0.015  # idle OpenMP threads spin for up to this long, on the cores that the next contender needs
 MOST_FINALISTS = 3
+FAMILY_WITHOUT_PEERS = "typed"  # the user's own C++ code, whose peer is the hand loop of ci/bench
 # How many times slower than the peer's best a form may be at each stage. A first call pays for page faults.
 FIRST_CALL_MARGIN = 8
 FIRST_PROBE_MARGIN = 3
@@ -120,7 +121,7 @@ def race(server: Server, name: str, peers: list[Peer], rounds: int) -> Json:
     teams: list[list[tuple[list[float], Callable[[], Sample]]]] = [
         [(row[who], partial(server.sample, who)) for who in ("serrate", "copy")]
     ]
-    if peers:
+    if peers and summary["family"] != FAMILY_WITHOUT_PEERS:
         with tempfile.TemporaryDirectory(prefix="serrate-peers-") as folder:
             case = Case.read(summary, server.export(folder))
         for peer in peers:

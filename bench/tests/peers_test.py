@@ -9,6 +9,7 @@ import numpy as np
 from bench.peers import table
 from bench.peers.case import Case
 from bench.peers.compare import compare
+from bench.peers.numpy_peer import NumPy
 from bench.peers.race import race
 
 LENGTHS = np.array([1, 0, 20_000, 3])
@@ -87,11 +88,17 @@ class BusyServer:
         self.busy, self.context = busy, {"threads": 1}
 
     def prepare(self, name):
-        return {"bytes": 8}
+        return {"bytes": 8, "family": "typed"}
 
     def sample(self, who):
         self.busy -= 1
         return (134120.7, True) if self.busy >= 0 else (1.0, False)
+
+
+class Choosing(unittest.TestCase):
+    def test_no_peer_is_asked_to_run_a_user_s_own_code(self):
+        row = race(BusyServer(0), "force_sum/even", [NumPy()], 1)
+        self.assertEqual((row["serrate"], row["forms"]), ([1.0], []))
 
 
 class Disturbing(unittest.TestCase):
