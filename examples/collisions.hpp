@@ -30,7 +30,7 @@ struct Events {
 };
 
 template <class T>
-Kokkos::View<T*> fresh(const Exec& exec, Index size) {
+Kokkos::View<T*> fresh(const Exec& exec, std::size_t size) {
   return Kokkos::View<T*>(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "adl"), size);
 }
 

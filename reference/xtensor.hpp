@@ -19,3 +19,11 @@
 #include <xtensor/xvectorize.hpp>
 #include <xtensor/xview.hpp>
 #endif
+
+// From version 19 on, Clang finds that two of xtensor's own specialisations fit its shapes equally well.
+#if defined(__clang__) && __clang_major__ >= 19
+template <class To, class From, std::size_t N>
+struct xt::rebind_container<To, xt::svector<From, N>> {
+  using type = xt::svector<To, N>;
+};
+#endif

@@ -21,8 +21,8 @@ using serrate::half;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
+constexpr long double kNaN = std::numeric_limits<long double>::quiet_NaN();
 
 template <class T, class Exec>
 auto vector(GuardedIn<Exec>& memory, const Numbers& numbers) {

@@ -28,7 +28,9 @@ LIKELY_OPS = {
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
     "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_pool|embedding_bag",
     "patterns/": "jagged_(for_each|reduce|scan)",
-    "group|histograms|bincount|new_levels": "group_by_key|jagged_(transpose|unique|lengths)|bincount|from_runs|rebased|uniform",
+    "group|histograms|bincount|new_levels": (
+        "group_by_key|jagged_(transpose|unique|lengths)|bincount|from_runs|rebased|uniform"
+    ),
     "scan/": "jagged_(cumsum|.*softmax.*)",
     "products/": ".*_(dot|bmm)",
     "sort/": "jagged_(argsort|top_k)",

@@ -95,7 +95,7 @@ auto moved_operand(const char* op, const Argument& argument) {
   }
 }
 
-inline const Tensor& all_words(const Tensor& tensor) { return tensor; }
+inline Tensor all_words(const Tensor& tensor) { return tensor; }
 inline bool word_differs(const Tensor& /*tensor*/, int /*i*/) { return false; }
 inline Tensor one_word(Tensor tensor, int i) {
   if (tensor.data != nullptr) tensor.data += i * size_of(tensor.dtype);
