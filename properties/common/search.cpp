@@ -102,7 +102,7 @@ int search(const rc::Gen<Call>& calls, std::uint64_t seed, int cases, const std:
     const rc::Shrinkable<Call> drawn = calls(random.split(), rc::kNominalSize);
     if (holds(drawn.value())) continue;
     const Call from_smallest_case = Shrinker(holds).smallest(drawn).value();
-    Shrinker(holds).smallest(rc::shrinkable::shrinkRecur(from_smallest_case, with_simpler_values));
+    Shrinker(holds).smallest(rc::shrinkable::shrinkRecur(from_smallest_case, &with_simpler_values));
     return passed;
   }
   return cases;

@@ -66,6 +66,7 @@ ScratchPool& pool_of(Exec exec) {
 class OutOfScratch : public std::bad_alloc {
  public:
   OutOfScratch(const char* op, std::size_t bytes)
+      // NOLINTNEXTLINE(bugprone-throw-keyword-missing)
       : message_(std::string("serrate::") + op + ": could not allocate " + text(bytes) + " bytes of scratch memory") {}
   const char* what() const noexcept override { return message_.what(); }
 
