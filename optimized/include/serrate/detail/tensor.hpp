@@ -75,6 +75,12 @@ struct Entries {
     return is_unsigned ? narrow & 0xffffffff : narrow;
   }
 
+  // Quicker, for an entry that is known not to be negative, as checked offsets are.
+  SERRATE_INLINE std::int64_t nonnegative(std::int64_t i) const {
+    const void* entry = data + i * step;
+    return wide ? *static_cast<const std::int64_t*>(entry) : *static_cast<const std::uint32_t*>(entry);
+  }
+
   DType dtype() const {
     return wide ? (is_unsigned ? DType::u64 : DType::i64) : (is_unsigned ? DType::u32 : DType::i32);
   }

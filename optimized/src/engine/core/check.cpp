@@ -38,6 +38,16 @@ bool same_elements(const Tensor& a, const Tensor& b) {
   return true;
 }
 
+// The usual case of is_nested, in one pass: the strides fall from the first axis to the last.
+bool is_nested_to_the_right(const Tensor& tensor) {
+  std::int64_t spanned = tensor.words;
+  for (int axis = tensor.rank - 1; axis >= 0; --axis) {
+    if (tensor.stride[axis] < spanned) return false;
+    spanned += tensor.stride[axis] * (tensor.extent[axis] - 1);
+  }
+  return true;
+}
+
 // True of every layout that Kokkos makes itself: each axis steps over all that the smaller strides reach, so
 // no two indices meet.
 bool is_nested(const Tensor& tensor) {
@@ -102,7 +112,7 @@ void check_size(const char* op, const Argument& argument) { bytes_spanned(op, ar
 void check_memory(const char* op, const Argument& output, std::initializer_list<Argument> inputs) {
   const auto begin = reinterpret_cast<std::uintptr_t>(output.tensor.data);
   const auto end = begin + static_cast<std::uintptr_t>(bytes_spanned(op, output));
-  if (begin != end && !is_nested(output.tensor))
+  if (begin != end && !is_nested_to_the_right(output.tensor) && !is_nested(output.tensor))
     refuse(op, self_overlap(in_words(output.tensor)), output.name, "itself");
   for (const Argument& input : inputs) {
     const auto input_begin = reinterpret_cast<std::uintptr_t>(input.tensor.data);

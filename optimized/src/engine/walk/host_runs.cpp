@@ -31,7 +31,6 @@ class RunWriter {
  public:
   HWY_INLINE RunWriter(const ListJob& job, const Strip& strip, const Stretch& stretch, bool stream)
       : out_(rows_in(job, 0, strip, 0, 0)),
-
         begin_(stretch.begin),
         end_(stretch.end),
         width_(strip.width),
@@ -112,7 +111,6 @@ class RunWriter {
   bool packed_, stream_;
   const std::byte* writable_;
   std::uint64_t ones_;
-
   std::int64_t row_ = 0;
 };
 
@@ -145,16 +143,16 @@ void host_move_runs(Exec exec, const RunJob& job) {
     write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [x = writer.source(job, 1, strip, job.a.last), starts = job.starts](RunWriter& out, std::int64_t list,
                                                                                  std::int64_t length)
-                 HWY_ATTR { out.copy(x, starts[list] * x.rows.down, length); };
+                 HWY_ATTR { out.copy(x, starts.nonnegative(list) * x.rows.down, length); };
     });
   } else if (job.kind == RunJob::concatenated) {
     write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [a = writer.source(job, 1, strip, job.a.last), b = writer.source(job, 2, strip, job.b.last),
               a_starts = job.a.entries,
               b_starts = job.b.entries](RunWriter& out, std::int64_t list, std::int64_t length) HWY_ATTR {
-        const std::int64_t from_a = a_starts[list + 1] - a_starts[list];
-        out.copy(a, a_starts[list] * a.rows.down, from_a);
-        out.copy(b, b_starts[list] * b.rows.down, length - from_a);
+        const std::int64_t from_a = a_starts.nonnegative(list + 1) - a_starts.nonnegative(list);
+        out.copy(a, a_starts.nonnegative(list) * a.rows.down, from_a);
+        out.copy(b, b_starts.nonnegative(list) * b.rows.down, length - from_a);
       };
     });
   } else {

@@ -37,7 +37,7 @@ struct Lists {
   }
 
   SERRATE_INLINE std::int64_t operator[](std::int64_t list) const {
-    return entries.data != nullptr ? entries[list] : list * max_length;
+    return entries.data != nullptr ? entries.nonnegative(list) : list * max_length;
   }
   SERRATE_INLINE std::int64_t total() const { return last - first; }
   SERRATE_INLINE std::int64_t length(std::int64_t list) const { return (*this)[list + 1] - (*this)[list]; }

@@ -25,6 +25,7 @@ void put_run(const Put& job, Steps at, Steps step, std::int64_t count) {
   const Axis axis = job.axis;  // a copy stays in registers across the stores
   const std::byte* value = job.values.data != nullptr ? job.values.data + at[1] : tile_of(&job.values.scalar, 0).data;
   const std::byte* index = job.indices.data + at[Put::kIndex];
+#pragma GCC unroll 4
   for (std::byte* out = job.out.data + at[0]; count > 0; --count) {
     std::memcpy(out + axis.offset(*reinterpret_cast<const Index*>(index)), value, sizeof(Word));
     out += step[0];

@@ -43,8 +43,8 @@ std::int64_t pad_short_lists(Window window, std::int64_t list, const std::byte* 
   const std::int64_t count = window.count - (moved - 1) / width;
   const auto fill = load_bytes(Bytes(), pad.bytes);
   const std::int64_t first = list;
-  for (std::int64_t begin = window.entries[list] * window.row_bytes; list < count; ++list) {
-    const std::int64_t end = window.entries[list + 1] * window.row_bytes;
+  for (std::int64_t begin = window.start(list); list < count; ++list) {
+    const std::int64_t end = window.start(list + 1);
     const std::int64_t source = begin + window.from + (kShifted ? window.shift(end - begin) : 0);
     if (source + moved > readable || (kShifted && source < 0)) break;
     const std::byte* before_end = first_bytes_set(std::clamp<std::int64_t>(end - source, 0, width));
@@ -68,10 +68,10 @@ std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, 
   const std::int64_t moved = whole_vectors(width);
   // Padding on the left moves a load up to one padded list on.
   const std::int64_t count = window.count - (moved - 1) / width - (kShifted ? 1 : 0);
-  const std::int64_t writable = window.entries[window.count] * window.row_bytes - origin;
+  const std::int64_t writable = window.start(window.count) - origin;
   std::int64_t list = 0;
-  for (std::int64_t begin = window.entries[0] * window.row_bytes - origin; list < count; ++list) {
-    const std::int64_t end = window.entries[list + 1] * window.row_bytes - origin;
+  for (std::int64_t begin = window.start(0) - origin; list < count; ++list) {
+    const std::int64_t end = window.start(list + 1) - origin;
     const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
     const std::int64_t target = begin + std::max<std::int64_t>(shift, 0);
     if (target + moved > writable) break;
@@ -94,8 +94,8 @@ void pad_each(const Window window, const Operand& operand, std::int64_t readable
   const std::byte* values = operand.data;
   const Pattern pad(operand.scalar, operand.size);
   const auto pad_one = [&](std::int64_t list) HWY_ATTR {
-    const std::int64_t begin = window.entries[list] * window.row_bytes;
-    const std::int64_t end = window.entries[list + 1] * window.row_bytes;
+    const std::int64_t begin = window.start(list);
+    const std::int64_t end = window.start(list + 1);
     const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
     const std::int64_t first = kShifted ? std::clamp(-shift, window.from, window.to) : window.from;
     const std::int64_t last = std::clamp(end - begin - shift, window.from, window.to);
@@ -115,13 +115,12 @@ void pad_each(const Window window, const Operand& operand, std::int64_t readable
 template <bool kShifted>
 void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin, bool stream) {
   const Pattern zero(0, 8);
-  const bool whole =
-      window.from == 0 && window.to >= (window.entries[window.count] - window.entries[0]) * window.row_bytes;
+  const bool whole = window.from == 0 && window.to >= window.start(window.count) - window.start(0);
   const bool is_short = whole && held > 0 && held == dense.step && held <= kShortBytes;
   for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out, origin) : 0;
        list < window.count; ++list) {
-    const std::int64_t begin = window.entries[list] * window.row_bytes;
-    const std::int64_t end = window.entries[list + 1] * window.row_bytes;
+    const std::int64_t begin = window.start(list);
+    const std::int64_t end = window.start(list + 1);
     const std::int64_t written = std::min(end - begin, window.to) - window.from;
     if (written <= 0) continue;
     const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;

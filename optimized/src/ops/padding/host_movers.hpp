@@ -18,6 +18,9 @@ struct Window {
   PadOptions options;
   std::int64_t padded_bytes;  // of a whole padded list
 
+  // The byte of the values at which a list starts.
+  std::int64_t start(std::int64_t list) const { return entries.nonnegative(list) * row_bytes; }
+
   // The byte of a list of that many bytes at which its padded list starts. It is negative for padding on the left.
   std::int64_t shift(std::int64_t bytes) const { return shift_of(options, bytes, padded_bytes); }
 };

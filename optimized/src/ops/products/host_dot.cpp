@@ -36,7 +36,7 @@ HWY_INLINE void add_products(const std::byte* rows, const std::int64_t* offsets,
       sum[i] = splat<A>(-A{0});  // as 0 + -0 is 0
     }
     std::int64_t k = 0;
-    for (; k + kLanesOf<A> <= width; k += kLanesOf<A>) {
+    for (const std::int64_t whole = width & -kLanesOf<A>; k < whole; k += kLanesOf<A>) {
       const auto factor = load_lanes<A>(vector + k);
       if (k * sizeof(T) % kLine == 0) {
         for (int i = 0; i < kRows; ++i) prefetch(rows, offsets[first + i + kRowsAhead] + k * std::int64_t{sizeof(T)});

@@ -45,11 +45,13 @@ class Across {
   std::int64_t stacked() const { return stacked_; }
 
   HWY_INLINE void lists(const Strip& strip, std::int64_t first, std::int64_t count, Totals<A> to) const {
-    for (std::int64_t list = first; list < first + count; ++list, to = to + strip.width) {
+    const Settler<Fold> settle = settle_;  // copies stay in registers across the stores
+    const std::int64_t width = strip.width;
+    for (std::int64_t list = first; list < first + count; ++list, to = to + width) {
       const std::int64_t begin = job_.lists[list];
       const std::int64_t end = job_.lists[list + 1];
       rows(strip, list, begin, end, to);
-      for (std::int64_t c = 0; c < strip.width; c += kLanes) settle_(to + c, splat<A>(end - begin));
+      for (std::int64_t c = 0; c < width; c += kLanes) settle(to + c, splat<A>(end - begin));
     }
   }
 
@@ -124,6 +126,7 @@ class Across {
     const Entries indices = job_.indices;
     const std::int64_t present = std::min(count, job_.lists.last - row);
     if (const std::int64_t* plain = indices.plain()) {
+#pragma GCC unroll 4
       for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(plain[row + i]);
     } else {
       for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(indices[row + i]);

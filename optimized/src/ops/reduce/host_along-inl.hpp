@@ -47,12 +47,13 @@ class Along {
                 finds_position(job_.op));
       }
     }
+    const Settler<Fold> settle = settle_;  // a copy stays in registers across the stores
     for (std::int64_t i = 0; i < count; i += kLanes) {
       const auto lengths = hn::Sub(load_lanes<Position>(starts + i + 1), load_lanes<Position>(starts + i));
       if constexpr (std::is_floating_point_v<A>) {
-        settle_(to + i, hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), lengths), splat<A>(job_.terms_per_row)));
+        settle(to + i, hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), lengths), splat<A>(job_.terms_per_row)));
       } else {
-        settle_(to + i, lengths);
+        settle(to + i, lengths);
       }
     }
   }

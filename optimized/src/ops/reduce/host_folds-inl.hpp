@@ -69,7 +69,7 @@ struct AccumulatingFold {
       std::int64_t i = 0;
       if (n >= kUnrolledVectors * kLanes) {
         V sums[] = {sum, sum, sum, sum};
-        for (; i + 4 * kLanes < n; i += 4 * kLanes) {
+        for (const std::int64_t stop = n - 4 * kLanes; i < stop; i += 4 * kLanes) {
           fetch_ahead<4 * kLanes>(x + i);
           for (int k = 0; k < 4; ++k) sums[k] = Join::join(sums[k], load_lanes<A>(x + i + k * kLanes));
         }
@@ -166,7 +166,7 @@ struct ExtremeFold {
     std::int64_t i = 0;
     if (n >= kUnrolledVectors * kLanes) {
       V other = best;
-      for (; i + 4 * kLanes < n; i += 4 * kLanes) {
+      for (const std::int64_t stop = n - 4 * kLanes; i < stop; i += 4 * kLanes) {
         fetch_ahead<4 * kLanes>(x + i);
         V lanes[4];
         for (int k = 0; k < 4; ++k) lanes[k] = ordered(load_lanes<A>(x + i + k * kLanes));
@@ -287,16 +287,16 @@ class Settler {
   static constexpr DType kType = std::is_floating_point_v<A> ? (sizeof(A) == 4 ? DType::f32 : DType::f64)
                                                              : (sizeof(A) == 4 ? DType::i32 : DType::i64);
 
-  explicit Settler(const Reduction& job) : job_(job), fold_{job.op} {
-    if (!finds_position(job.op))
-      Converter(kType, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
+  explicit Settler(const Reduction& job)
+      : fold_{job.op}, gives_position_(finds_position(job.op)), empty_position_(static_cast<Position>(job.empty)) {
+    if (!gives_position_) Converter(kType, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
   }
 
   HWY_INLINE void operator()(Totals<A> totals, V terms) const {
     const auto empty = hn::Eq(terms, splat<A>(0));
-    if (Fold::kChooses && finds_position(job_.op)) {
+    if (Fold::kChooses && gives_position_) {
       const auto lanes = hn::RebindMask(hn::ScalableTag<Position>(), empty);
-      store_lanes(hn::IfThenElse(lanes, splat<Position>(job_.empty), load_lanes<Position>(totals.position)),
+      store_lanes(hn::IfThenElse(lanes, splat<Position>(empty_position_), load_lanes<Position>(totals.position)),
                   totals.position);
     } else {
       store_lanes(hn::IfThenElse(empty, splat<A>(empty_), fold_.result(load_lanes<A>(totals.value), terms)),
@@ -305,8 +305,9 @@ class Settler {
   }
 
  private:
-  const Reduction& job_;
   Fold fold_;
+  bool gives_position_;
+  Position empty_position_;
   A empty_ = 0;
 };
 
