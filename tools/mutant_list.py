@@ -209,7 +209,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/padding/host_movers.cpp": [
         ("skipped pad", "pad.bytes, [[window.to - last => last > first ? window.to - last : 0]], stream)"),
         ("skipped zeros", "if ([[end - begin > width => end - begin > moved]])"),
-        ("spill past the end", "if ([[target + moved > writable => target > writable]]) break;"),
+        ("spill past the end", "&& [[begin + moved <= writable => begin <= writable]];"),
         ("chunk boundary", "values + begin + shift + [[first => first - window.from]], last"),
         ("left pad skipped", "if ([[first > window.from => false]]) move_bytes"),
         ("cut head not zeroed", "out + begin + ([[shift > 0 => false]] ? 0 : width)"),

@@ -127,10 +127,12 @@ void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
                      const Lists lists = job.lists;  // a copy stays in registers across the stores
                      RunWriter writer(job, strip, stretch, stream);
                      const auto write = prepare(writer, strip);
-                     for (std::int64_t list = stretch.first_with_rows(), last = stretch.last; list < last; ++list) {
-                       const std::int64_t row = lists[list];
+                     std::int64_t list = stretch.first_with_rows();
+                     for (std::int64_t row = lists[list], last = stretch.last; list < last; ++list) {
+                       const std::int64_t end = lists[list + 1];
                        writer.start(row);
-                       write(writer, list, lists[list + 1] - row);
+                       write(writer, list, end - row);
+                       row = end;
                      }
                      finish_stream(stream);
                    });

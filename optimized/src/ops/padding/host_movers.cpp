@@ -46,7 +46,7 @@ std::int64_t pad_short_lists(Window window, std::int64_t list, const std::byte* 
   for (std::int64_t begin = window.start(list); list < count; ++list) {
     const std::int64_t end = window.start(list + 1);
     const std::int64_t source = begin + window.from + (kShifted ? window.shift(end - begin) : 0);
-    if (source + moved > readable || (kShifted && source < 0)) break;
+    if (source + moved > readable) break;
     const std::byte* before_end = first_bytes_set(std::clamp<std::int64_t>(end - source, 0, width));
     const std::byte* before_begin = first_bytes_set(std::clamp<std::int64_t>(begin - source, 0, width));
     std::int64_t i = 0;
@@ -63,18 +63,19 @@ std::int64_t pad_short_lists(Window window, std::int64_t list, const std::byte* 
 }
 
 template <bool kShifted>
-std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, std::byte* out, std::int64_t origin) {
+HWY_NOINLINE std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, std::byte* out,
+                                           std::int64_t origin) {
   const std::int64_t width = dense.step;
   const std::int64_t moved = whole_vectors(width);
   // Padding on the left moves a load up to one padded list on.
   const std::int64_t count = window.count - (moved - 1) / width - (kShifted ? 1 : 0);
   const std::int64_t writable = window.start(window.count) - origin;
   std::int64_t list = 0;
-  for (std::int64_t begin = window.start(0) - origin; list < count; ++list) {
+  for (std::int64_t begin = window.start(0) - origin; list < count && begin + moved <= writable; ++list) {
     const std::int64_t end = window.start(list + 1) - origin;
     const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
     const std::int64_t target = begin + std::max<std::int64_t>(shift, 0);
-    if (target + moved > writable) break;
+    if (kShifted && target + moved > writable) break;
     const std::byte* source = dense.data + list * width - std::min<std::int64_t>(shift, 0);
     std::int64_t i = 0;
     do {
@@ -90,26 +91,34 @@ std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, 
 }
 
 template <bool kShifted>
-void pad_each(const Window window, const Operand& operand, std::int64_t readable, Padded out, bool stream) {
+HWY_INLINE void pad_one(const Window& window, std::int64_t list, const std::byte* values, const Pattern& pad,
+                        Padded out, bool stream) {
+  const std::int64_t begin = window.start(list);
+  const std::int64_t end = window.start(list + 1);
+  const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
+  const std::int64_t first = kShifted ? std::clamp(-shift, window.from, window.to) : window.from;
+  const std::int64_t last = std::clamp(end - begin - shift, window.from, window.to);
+  std::byte* to = out.data + list * out.step;
+  if (first > window.from) move_bytes<kFill>(to, pad.bytes, first - window.from, stream);
+  if (last > first) move_bytes<kCopy>(to + (first - window.from), values + begin + shift + first, last - first, stream);
+  move_bytes<kFill>(to + (last - window.from), pad.bytes, window.to - last, stream);
+}
+
+template <bool kShifted>
+HWY_NOINLINE void pad_each(const Window& shared, const Operand& operand, std::int64_t readable, Padded out,
+                           bool stream) {
+  const Window window = shared;  // a copy stays in registers across the stores
   const std::byte* values = operand.data;
   const Pattern pad(operand.scalar, operand.size);
-  const auto pad_one = [&](std::int64_t list) HWY_ATTR {
-    const std::int64_t begin = window.start(list);
-    const std::int64_t end = window.start(list + 1);
-    const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
-    const std::int64_t first = kShifted ? std::clamp(-shift, window.from, window.to) : window.from;
-    const std::int64_t last = std::clamp(end - begin - shift, window.from, window.to);
-    std::byte* to = out.data + list * out.step;
-    if (first > window.from) move_bytes<kFill>(to, pad.bytes, first - window.from, stream);
-    if (last > first)
-      move_bytes<kCopy>(to + (first - window.from), values + begin + shift + first, last - first, stream);
-    move_bytes<kFill>(to + (last - window.from), pad.bytes, window.to - last, stream);
-  };
   const bool is_short = window.to - window.from == out.step && out.step <= (stream ? kShortStreamedBytes : kShortBytes);
-  for (std::int64_t list = 0; list < window.count; ++list) {
-    if (is_short) list = pad_short_lists<kShifted>(window, list, values, readable, pad, out, stream);
-    if (list < window.count) pad_one(list);
+  std::int64_t list = 0;
+  if (is_short) {
+    // With padding on the left, the first lists' vectors would start before the values.
+    while (kShifted && list < window.count && window.start(list) < window.padded_bytes)
+      pad_one<kShifted>(window, list++, values, pad, out, stream);
+    list = pad_short_lists<kShifted>(window, list, values, readable, pad, out, stream);
   }
+  for (; list < window.count; ++list) pad_one<kShifted>(window, list, values, pad, out, stream);
 }
 
 template <bool kShifted>

@@ -69,9 +69,10 @@ struct AccumulatingFold {
       std::int64_t i = 0;
       if (n >= kUnrolledVectors * kLanes) {
         V sums[] = {sum, sum, sum, sum};
-        for (const std::int64_t stop = n - 4 * kLanes; i < stop; i += 4 * kLanes) {
-          fetch_ahead<4 * kLanes>(x + i);
-          for (int k = 0; k < 4; ++k) sums[k] = Join::join(sums[k], load_lanes<A>(x + i + k * kLanes));
+        i = (n - 1) & -(4 * kLanes);
+        for (const T* at = x; at != x + i; at += 4 * kLanes) {
+          fetch_ahead<4 * kLanes>(at);
+          for (int k = 0; k < 4; ++k) sums[k] = Join::join(sums[k], load_lanes<A>(at + k * kLanes));
         }
         sum = Join::join(Join::join(sums[0], sums[1]), Join::join(sums[2], sums[3]));
       }
@@ -166,10 +167,11 @@ struct ExtremeFold {
     std::int64_t i = 0;
     if (n >= kUnrolledVectors * kLanes) {
       V other = best;
-      for (const std::int64_t stop = n - 4 * kLanes; i < stop; i += 4 * kLanes) {
-        fetch_ahead<4 * kLanes>(x + i);
+      i = (n - 1) & -(4 * kLanes);
+      for (const T* at = x; at != x + i; at += 4 * kLanes) {
+        fetch_ahead<4 * kLanes>(at);
         V lanes[4];
-        for (int k = 0; k < 4; ++k) lanes[k] = ordered(load_lanes<A>(x + i + k * kLanes));
+        for (int k = 0; k < 4; ++k) lanes[k] = ordered(load_lanes<A>(at + k * kLanes));
         nan = hn::Or(nan, hn::Or(either_nan(lanes[0], lanes[1]), either_nan(lanes[2], lanes[3])));
         best = hn::Max(best, hn::Max(lanes[0], lanes[1]));
         other = hn::Max(other, hn::Max(lanes[2], lanes[3]));

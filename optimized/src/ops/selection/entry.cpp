@@ -115,6 +115,7 @@ PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor
   } else {
     check_shape(op, {"start", start}, {&lists.size, 1});
     check_size(op, {"start", start});
+    measure.kind = Measure::window_per_list;
     measure.numbers = entries_of(*wide.emplace(exec, op, Argument{"start", start}, nullptr));
   }
   return runs_plan(exec, op, measure, lists.size, allocate);

@@ -20,9 +20,10 @@ struct MeasureLists : Measure {
     const std::int64_t list = kKind == select ? choice.offset(numbers[i]) : i;
     std::int64_t first = a[list];
     std::int64_t n = a[list + 1] - first;
-    if constexpr (kKind == window) {
-      const std::int64_t given = numbers.data != nullptr ? numbers[i] : start;
-      const std::int64_t from = given >= 0 ? Kokkos::min(given, n) : numbers.is_unsigned ? n : n + given;
+    if constexpr (kKind == window || kKind == window_per_list) {
+      const std::int64_t given = kKind == window ? start : numbers[i];
+      const bool is_unsigned = kKind == window_per_list && numbers.is_unsigned;
+      const std::int64_t from = given >= 0 ? Kokkos::min(given, n) : is_unsigned ? n : n + given;
       const std::int64_t to =
           from < 0 ? Kokkos::clamp<std::int64_t>(from + length, 0, n) : from + Kokkos::min(length, n - from);
       first += Kokkos::max<std::int64_t>(from, 0);
@@ -45,6 +46,7 @@ Level measured_level(Exec exec, const char* op, const Measure& measure, std::int
 #define SERRATE_CASE(kind) \
   case Measure::kind: launch(exec, op, MeasureLists<Measure::kind>{measure, lengths, count}, kCost); break
     SERRATE_CASE(window);
+    SERRATE_CASE(window_per_list);
     SERRATE_CASE(select);
     SERRATE_CASE(concatenate);
     SERRATE_CASE(pairs);

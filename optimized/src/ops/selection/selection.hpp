@@ -13,9 +13,9 @@ namespace serrate::detail {
 
 // The length of each new list, from one or two old ones.
 struct Measure {
-  enum Kind : std::uint8_t { window, select, concatenate, pairs, cross, filter } kind;
+  enum Kind : std::uint8_t { window, window_per_list, select, concatenate, pairs, cross, filter } kind;
   Lists a = {}, b = {};
-  Entries numbers = {};  // the starts of windows, if they differ; the chosen lists; the kept rows before each row
+  Entries numbers = {};  // the start of each window; the chosen lists; the kept rows before each row
   Axis choice = {};
   std::int64_t start = 0, length = 0;
   std::int64_t* starts = nullptr;  // if not null, gets the first source row of each list
