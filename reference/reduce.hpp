@@ -40,6 +40,8 @@ Tensor<T> axis_first(Tensor<T> x, Axis axis) {
 template <class T>
 Tensor<T> fold(const Tensor<T>& x, Axis axis, Like<T> start, Like<T (*)(T, T)> join) {
   const Tensor<T> rows = axis_first(x, axis);
+  // With no rows, xtensor would step a null pointer.
+  if (rows.shape(0) == 0) return full(Extents(rows.shape().begin() + 1, rows.shape().end()), start);
   return xt::reduce(xt::make_xreducer_functor(std::move(join), xt::const_value<T>(start)), rows,
                     std::array<std::size_t, 1>{0});
 }

@@ -332,7 +332,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("cross restarts late", "j = b.begin + [[from % b.length() => 0]];"),
     ],
     "ops/patterns/host_batches.cpp": [
-        ("tuples of other lengths", "listed, few.positions[[[a][b] => [b][a]]], sizeof"),
+        ("tuples of other lengths", "listed, [[few.positions[a][b] => few.positions[b][a]]], sizeof"),
     ],
     "ops/patterns/host_patterns.cpp": [
         ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),

@@ -81,10 +81,9 @@ def build(work: Path, mutants: list[Mutant]) -> Path:
         file = source / "optimized/src" / name
         file.write_text(planted(file.read_text(), [mutant for mutant in mutants if mutant.file == name]))
     (work / "switch.hpp").write_text(SWITCH)
-    with (source / "optimized/CMakeLists.txt").open("a") as script:
-        for target in ("serrate", "serrate_host"):
-            script.write(f'target_compile_options({target} PRIVATE -w -include "{work}/switch.hpp")\n')
-    configure = ["cmake", "-S", source, "-B", work / "build", "-G", "Ninja", "-DCMAKE_CXX_FLAGS_RELEASE=-Og"]
+    # Some faults are in the public headers, so every file gets the switch.
+    flags = f'-Og -w -include "{work}/switch.hpp"'
+    configure = ["cmake", "-S", source, "-B", work / "build", "-G", "Ninja", f"-DCMAKE_CXX_FLAGS_RELEASE={flags}"]
     configure.append("-DSERRATE_AVX512=OFF")  # the same sources, for a third of the build
     subprocess.run(list(map(str, configure)), check=True, stdout=subprocess.DEVNULL)
     subprocess.run(["ninja", "-C", work / "build", f"-j{os.cpu_count()}", "serrate_properties"], check=True)
