@@ -66,6 +66,7 @@ Call finished(Call call, const Case& c, const Shape& out, const std::string& opt
   call.add_output({same_or_float(call.type, c.writes_float), out});
   call.set_source(options);
   add_list_faults(call);
+  call.faults.emplace_back(one_more_list);
   call.most_scratch = usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }

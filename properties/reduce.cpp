@@ -206,6 +206,7 @@ Call jagged_call(const Reduction& op, const JaggedCase& c) {
   call.run = op.run_jagged;
   call.expect = [&op](const Call& made, const Array& before) { return expect_jagged(op, made, before); };
   add_list_faults(call);
+  call.faults.emplace_back(one_more_list);
   call.most_scratch = usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }

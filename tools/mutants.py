@@ -23,16 +23,17 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 LIKELY_OPS = {
     "padding/|offsets/.*levels": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
     "indexing/.*scatter": "put_along_axis|index_add",
+    "bincount": "bincount",
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
     "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_pool|embedding_bag",
-    "patterns/": "jagged_(for_each|reduce|scan)",
-    "group|histograms|bincount|new_levels": (
+    "patterns/|team_|tuples": "jagged_(for_each|reduce|scan)",
+    "group|histograms|new_levels": (
         "group_by_key|jagged_(transpose|unique|lengths)|bincount|from_runs|rebased|uniform"
     ),
     "scan/": "jagged_(cumsum|.*softmax.*)",
-    "products/": ".*_(dot|bmm)",
+    "products/": ".*_(dot|bmm|pool|bag)",
     "sort/": "jagged_(argsort|top_k)",
     "selection/|walk/|positions|partition": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
     "": "floor|masked_fill|take|dense_to_jagged",

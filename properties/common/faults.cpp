@@ -121,6 +121,13 @@ int axis_outside(const Shape& shape, Random& random) {
   return random.below(2) == 0 ? rank : -rank - 1;
 }
 
+void one_more_list(Call& call, Random& /*random*/) {
+  Argument& lists = call.argument("lists");
+  lists.array.bits.push_back(lists.array.bits.back());
+  ++lists.array.shape.front();
+  lists.layout = {};
+}
+
 void add_list_faults(Call& call) {
   call.faults.emplace_back(lists_past_the_rows);
   call.faults.insert(call.faults.end(), 3, wrong_columns);

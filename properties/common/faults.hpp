@@ -30,6 +30,9 @@ Fault key_outside(const std::string& name, std::int64_t count, std::int64_t firs
 // The next axis past either end of the shape.
 int axis_outside(const Shape& shape, Random& random);
 
+// For an op with a row per list in some argument: the lists gain an empty one.
+void one_more_list(Call& call, Random& random);
+
 // For ops on one level of lists: the lists end past the rows, or a View has other columns, no axis or further ones.
 void add_list_faults(Call& call);
 
