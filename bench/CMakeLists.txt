@@ -1,8 +1,13 @@
+file(GLOB loop_sources CONFIGURE_DEPENDS loops/*.cpp)
+add_library(serrate_loops STATIC ${loop_sources})
+target_link_libraries(serrate_loops PUBLIC serrate_workloads PRIVATE serrate)
+
 add_library(serrate_baselines STATIC baselines.cpp)
-target_link_libraries(serrate_baselines PUBLIC serrate_workloads PRIVATE serrate)
+target_link_libraries(serrate_baselines PUBLIC serrate_loops PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp typed_workloads.cpp workloads.cpp
-                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp ops/typed.cpp)
+                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp ops/typed.cpp
+                                     survey/calls.cpp survey/cases.cpp survey/placed.cpp)
 target_link_libraries(serrate_workloads PUBLIC serrate_testing PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
 
@@ -13,7 +18,7 @@ foreach(target serrate_typed serrate_typed_counted)
 endforeach()
 if(NOT CMAKE_CROSSCOMPILING AND NOT Kokkos_ENABLE_CUDA)
   target_compile_options(serrate_typed PRIVATE -march=native)
-  target_compile_options(serrate_baselines PRIVATE -march=native)
+  target_compile_options(serrate_loops PRIVATE -march=native)
 endif()
 
 add_library(serrate_options STATIC options.cpp)
@@ -25,11 +30,12 @@ target_link_libraries(serrate_bench_options PRIVATE serrate_options)
 add_library(serrate_rounds STATIC rounds.cpp)
 target_include_directories(serrate_rounds PUBLIC ${PROJECT_SOURCE_DIR})
 
-add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp $<TARGET_OBJECTS:serrate_typed>)
+add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp survey/report.cpp survey/survey.cpp
+                             $<TARGET_OBJECTS:serrate_typed>)
 target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines serrate_options serrate_rounds
                                             benchmark::benchmark nlohmann_json::nlohmann_json)
 # The heavy headers of options and JSON gain nothing from the optimiser.
-set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp survey/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
 if(CALLGRIND_INCLUDE_DIR)

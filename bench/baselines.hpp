@@ -1,8 +1,9 @@
 #pragma once
 
-// What a workload is measured against.
+// What a workload is measured against, apart from its hand loop.
 
 #include <cstddef>
+#include <functional>
 
 #include "bench/operands.hpp"
 
@@ -11,8 +12,8 @@ namespace bench {
 // memcpy, split evenly between the threads or on this one. On a device, deep_copy.
 void plain_copy(std::byte* to, const std::byte* from, std::size_t size, bool threaded);
 
-// The loop that a Kokkos user would write for this call, or null where the benchmark has none.
-using HandLoop = void (*)(const Operands&);
-HandLoop hand_loop(const Call& call);
+// A loop over glibc's vector function for this call, in the instruction set that Serrate uses. It is empty unless the
+// call is a math function of contiguous floats or doubles, and this machine's libmvec has that.
+std::function<void(const Operands&)> libmvec_loop(const Call& call);
 
 }  // namespace bench

@@ -25,6 +25,7 @@ struct Call {
   std::string op = {};
   std::vector<Argument> inputs = {};
   std::vector<Integers> offsets = {};  // outermost first. They start at 0 and cover all rows.
+  Type offset_type = Type::i64;
   Argument output = {};                // with bits if the op updates it
   bool in_place = false;               // the output is the first input
   Bits fill = 0;

@@ -6,6 +6,7 @@
 
 #include "bench/options.hpp"
 #include "bench/report.hpp"
+#include "bench/survey/survey.hpp"
 #include "testing/events.hpp"
 
 namespace bench {
@@ -79,8 +80,27 @@ void require_memory(const std::vector<Workload>& workloads, Scale scale) {
   }
 }
 
+void run_survey(const Options& options) {
+  std::vector<survey::Case> cases = options.survey_case ? std::vector{survey::case_named(*options.survey_case)}
+                                                        : survey::drawn_cases(options.survey.value_or(0), options.seed);
+  const std::string filter = options.filter.value_or("");
+  std::erase_if(cases, [&](const survey::Case& drawn) { return !matches(drawn.name(), filter); });
+  if (cases.empty()) throw std::invalid_argument("no drawn workload matches '" + filter + "'; see --list");
+  if (options.list) {
+    for (const survey::Case& drawn : cases) std::cout << drawn.name() << '\n';
+    return;
+  }
+  // The arguments, the numbers that they are made from, and two outputs to compare.
+  constexpr double kCopies = 10;
+  require_memory(kCopies * static_cast<double>(options.large_bytes), "with these --large-bytes, the survey");
+  const std::vector<survey::Result> results = survey::run(cases, options.large_bytes);
+  survey::print(results, options.large_bytes);
+  if (options.results) write_whole(*options.results, survey::stored(results).dump(1) + '\n');
+}
+
 void run(const Options& options) {
   const Runtime runtime({.space = options.space, .threads = options.threads});
+  if (options.survey || options.survey_case) return run_survey(options);
   const std::vector<Workload> workloads = chosen_workloads(options);
   if (options.list) {
     for (const Workload& workload : workloads) std::cout << workload.name << '\n';

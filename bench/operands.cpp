@@ -64,7 +64,7 @@ Operands operands_in(Guarded& memory, const Call& call) {
   operands.out = tensor_of(call.in_place ? memory.add_output_inside(operands.in[0].data, call.output.array, layout)
                                          : memory.add_output(call.output.array, layout));
   for (const Integers& level : call.offsets)
-    operands.add_level(tensor_of(memory.add_input(vector_of(Type::i64, level))));
+    operands.add_level(tensor_of(memory.add_input(vector_of(call.offset_type, level))));
   return operands;
 }
 

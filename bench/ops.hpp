@@ -20,9 +20,12 @@ struct Op {
   double low = -100, high = 100;               // typical arguments
   double ulp = 0;                              // of a unary op that is not exact
   bool updates = false;                        // the output's elements are inputs too
-  bool is_floating_only = false;               // of a per-list op
-  void (*by_hand)(const Operands&) = nullptr;  // if baselines.cpp does not have it
+  bool is_floating_only = false;             
+  void (*by_hand)(const Operands&) = nullptr;  // if bench/loops does not have it
   bool checks_hand_loop = true;                // unless it gives its result in another form
+
+  // A math library's function has an error bound of its own.
+  bool has_comparable_loop() const { return checks_hand_loop && ulp == 0; }
 };
 
 // The files of ops/ each add their own.

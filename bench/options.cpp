@@ -73,6 +73,19 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_flag("--serve", options.serve, "Take commands from a script");
 }
 
+void add_survey_options(CLI::App& app, Options& options) {
+  constexpr std::int64_t kMostDrawn = 1'000'000;
+  CLI::Option* survey = app.add_option("--survey", options.survey, "Time this many drawn workloads beside their loops")
+                            ->check(between(1, kMostDrawn));
+  app.add_option("--seed", options.seed, "Of the survey")->needs(survey)->check(between(0, INT64_MAX))->capture_default_str();
+  CLI::Option* one = app.add_option("--case", options.survey_case, "Time one workload of the survey, by its name")
+                         ->excludes(survey)->excludes("--filter");
+  for (const char* other : {"--all", "--rounds", "--scale", "--serve", "--events"}) {
+    survey->excludes(other);
+    one->excludes(other);
+  }
+}
+
 }  // namespace
 
 std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
@@ -86,6 +99,7 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
   app.add_option("--json", results, "Also write the results to this file");
   app.add_option("--events", events_folder,
                  "Time the ADL queries alone, on 2 million events resampled from this folder");
+  add_survey_options(app, options);
   CLI::App* group =
       app.add_option_group("Jagged shape", "Any of these times the padding and per-list ops alone, on that shape");
   group->add_option("--lists", shape.lists, "Number of lists, with uniform lengths (default: 128)")
@@ -123,11 +137,15 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
     options.events = adl::read_events(events_folder);
     if (options.events->met.empty()) throw std::invalid_argument(events_folder + " holds no events");
   }
+  if ((options.survey || options.survey_case) && group->count_all() > 0)
+    throw std::invalid_argument("the survey draws its own shapes, and goes with no option of the jagged shape");
   if (group->count_all() > 0) options.shape = shape;
   return options;
 }
 
-bool matches(const std::string& name, const std::string& filter) { return std::regex_search(name, std::regex(filter)); }
+bool matches(const std::string& name, const std::string& filter) {
+  return filter.empty() || std::regex_search(name, std::regex(filter));
+}
 
 void write_whole(const fs::path& file, const std::string& text) {
   std::ofstream stream(partial_of(file));

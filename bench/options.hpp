@@ -34,6 +34,9 @@ struct Options {
   std::optional<std::filesystem::path> results;
   std::optional<ShapeOptions> shape;
   std::optional<adl::EventColumns> events;
+  std::optional<std::int64_t> survey;  // the number of workloads to draw
+  std::int64_t seed = 1;
+  std::optional<std::string> survey_case;
 };
 
 enum class Pipes : std::uint8_t { read, leave_unread };

@@ -18,6 +18,11 @@ struct Settings {
 
 // The hardware and versions of this run.
 nlohmann::json context();
+// The same in a few words.
+std::string machine();
+
+// Such as "1.5 ms".
+std::string readable(double seconds);
 
 // Prints a row as each workload ends, and then a summary. Returns the results to store.
 nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings);
@@ -25,7 +30,7 @@ nlohmann::json print_table(const std::vector<Workload>& workloads, const Setting
 // Prints the context and the workloads' names, then answers each line of standard input with a line of JSON:
 //   prepare NAME    builds and checks a workload; gives its op, options and bytes moved
 //   export FOLDER   writes its inputs, offsets and output there as raw bytes; gives their dtypes, shapes and strides
-//   time WHO        one round of serrate, copy or loop; gives the seconds per call, and whether it was disturbed
+//   time WHO        one round of serrate, copy, loop or libmvec; gives the seconds per call, and whether it was disturbed
 void serve(const std::vector<Workload>& workloads, const Settings& settings);
 
 }  // namespace bench

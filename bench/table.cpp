@@ -22,13 +22,6 @@ std::string cpu_name() {
   return "unnamed CPU";
 }
 
-std::string readable(double seconds) {
-  const char* unit = seconds < 1e-6 ? "ns" : seconds < 1e-3 ? "us" : "ms";
-  char text[32];
-  std::snprintf(text, sizeof text, "%.1f %s", seconds * (seconds < 1e-6 ? 1e9 : seconds < 1e-3 ? 1e6 : 1e3), unit);
-  return text;
-}
-
 // Another contender's time over Serrate's, by workload.
 using Ratios = std::map<std::string, double>;
 
@@ -42,6 +35,8 @@ std::optional<Rounds> time_steadily(Race& race, const Settings& settings) {
     const Sample loop = slow_loop ? *slow_loop : race.time("loop", settings.round_seconds);
     if (!loop.disturbed && loop.seconds > kTooSlowToRepeat) slow_loop = loop;
     if (!std::isnan(loop.seconds)) round["loop"] = loop;
+    const Sample libmvec = race.time("libmvec", settings.round_seconds);
+    if (!std::isnan(libmvec.seconds)) round["libmvec"] = libmvec;
     return round;
   });
 }
@@ -75,12 +70,21 @@ nlohmann::json context() {
           {"compiler", __VERSION__}};
 }
 
+std::string readable(double seconds) {
+  const char* unit = seconds < 1e-6 ? "ns" : seconds < 1e-3 ? "us" : "ms";
+  char text[32];
+  std::snprintf(text, sizeof text, "%.1f %s", seconds * (seconds < 1e-6 ? 1e9 : seconds < 1e-3 ? 1e6 : 1e3), unit);
+  return text;
+}
+
+std::string machine() {
+  return cpu_name() + "; " + space_name() + " with " + std::to_string(threads()) + " host thread(s), " +
+         context()["path"].get<std::string>() + " path";
+}
+
 nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings) {
-  std::printf(
-      "%s; %s with %d host thread(s), %s path. Medians of %d alternating rounds, each result checked first.\n\n",
-      cpu_name().c_str(), space_name().c_str(), threads(), context()["path"].get<std::string>().c_str(),
-      settings.rounds);
-  std::printf("%9s  %-34s %10s %8s %9s %15s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop");
+  std::printf("%s. Medians of %d alternating rounds, each result checked first.\n\n", machine().c_str(), settings.rounds);
+  std::printf("%9s  %-34s %10s %8s %9s %15s %11s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop", "vs libmvec");
   nlohmann::json rows = nlohmann::json::array();
   std::vector<std::string> disturbed;
   Ratios over_copy;
@@ -106,6 +110,7 @@ nlohmann::json print_table(const std::vector<Workload>& workloads, const Setting
     } else {
       (*rounds)["loop"].assign(rounds->at("serrate").size(), std::nan(""));  // stored as null
     }
+    if (rounds->contains("libmvec")) std::printf(" %10.2fx", median(rounds->at("libmvec")) / seconds);
     std::printf("\n");
     rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", *rounds}});
   }

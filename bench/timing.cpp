@@ -8,6 +8,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/baselines.hpp"
+#include "bench/loops/loops.hpp"
 
 namespace bench {
 namespace {
@@ -64,10 +65,15 @@ Sample Race::time(const std::string& contender, double duration) {
   if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
   if (contender == "loop") {
     const HandLoop loop = hand_loop(instance.call);
-    if (loop == nullptr) return {.seconds = std::nan("")};
-    // A math library's function has an error bound of its own.
-    const bool is_checked = instance.op.ulp == 0 && instance.op.checks_hand_loop;
-    if (is_checked && !estimates_.contains(contender)) instance.check("The hand-written loop", loop);
+    // The loops read offsets as 32 bits.
+    if (loop == nullptr || instance.first().lists.level[0].last > UINT32_MAX) return {.seconds = std::nan("")};
+    if (instance.op.has_comparable_loop() && !estimates_.contains(contender))
+      instance.check("The hand-written loop", loop);
+    return time(contender, duration, [&] { loop(instance.next()); });
+  }
+  if (contender == "libmvec") {
+    const auto loop = libmvec_loop(instance.call);
+    if (!loop) return {.seconds = std::nan("")};
     return time(contender, duration, [&] { loop(instance.next()); });
   }
   if (contender != "copy") throw std::invalid_argument("there is no contender named " + contender);

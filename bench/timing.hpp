@@ -11,7 +11,7 @@
 
 namespace bench {
 
-// A checked workload and its contenders: "serrate", "copy" of as many bytes, and the hand-written "loop".
+// A checked workload and its contenders: "serrate", "copy" of as many bytes, the hand-written "loop", and "libmvec".
 class Race {
  public:
   Race(const Workload& workload, Scale scale);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
+#include <bitset>
 
 #include "bench/typed/typed.hpp"
 #include "bench/workloads.hpp"
@@ -11,6 +11,8 @@
 
 namespace bench {
 namespace {
+
+constexpr std::int64_t kDistinctValues = 100;
 
 using Lengths = Shape (*)(std::int64_t times);
 
@@ -29,10 +31,11 @@ Shape lengths_to_127(std::int64_t times) { return uniform_lengths(31'500 * times
 
 // For each row another list, at most 2,000 after its own.
 Argument nearby_lists(const Shape& lengths, Random& random) {
+  const std::int64_t reach = std::min<std::int64_t>(2000, std::ssize(lengths) - 1);
   Integers others;
   for (std::int64_t list = 0; list < std::ssize(lengths); ++list) {
     for (std::int64_t i = 0; i < lengths[list]; ++i)
-      others.push_back((list + 1 + random.below(2000)) % std::ssize(lengths));
+      others.push_back((list + 1 + random.below(reach)) % std::ssize(lengths));
   }
   return {vector_of(Type::i32, others)};
 }
@@ -47,50 +50,12 @@ std::int64_t distinct_in_lists(const Call& call) {
   const std::vector<Bits>& values = call.inputs[0].array.bits;
   const Integers& offsets = call.offsets[0];
   std::int64_t distinct = 0;
-  for (std::size_t list = 0; list + 1 < offsets.size(); ++list)
-    distinct += std::ssize(std::set(values.begin() + offsets[list], values.begin() + offsets[list + 1]));
-  return distinct;
-}
-
-Call list_call(const std::string& op, const Shape& lengths) {
-  Random random(1);
-  Call call{.op = op, .offsets = {reference::from_lengths(lengths)}};
-  const std::int64_t lists = std::ssize(lengths), rows = call.offsets[0].back();
-  Array& out = call.output.array;
-  if (op == "force_sum") {
-    call.inputs = {{typical_values(Type::f64, {lists, 3}, random, 0, 10)}, nearby_lists(lengths, random)};
-    out = {Type::f64, {lists, 3}};
-  } else if (op == "sparse_product") {
-    call.inputs = {random_argument(Type::f64, {rows}, random), nearby_lists(lengths, random),
-                   random_argument(Type::f64, {lists}, random)};
-    out = {Type::f64, {lists}};
-  } else if (op == "jagged_transpose") {
-    call.inputs = {drawn_keys(rows, call.length = lists, random)};
-    out = {Type::i32, {rows}};
-  } else if (op == "jagged_unique") {
-    call.inputs = {drawn_keys(rows, 100, random)};
-    out = {Type::i32, {distinct_in_lists(call)}};
-  } else if (op == "rebased") {
-    out = {Type::i32, {lists}};
-  } else {
-    call.inputs = {random_argument(Type::f32, {rows}, random)};
-    out = {Type::f32, {rows}};
+  for (std::size_t list = 0; list + 1 < offsets.size(); ++list) {
+    std::bitset<kDistinctValues> seen;
+    for (std::int64_t row = offsets[list]; row < offsets[list + 1]; ++row) seen.set(values[row]);
+    distinct += static_cast<std::int64_t>(seen.count());
   }
-  if (op == "jagged_for_each") call.inputs.push_back(random_argument(Type::f32, {lists}, random));
-  if (op == "filter_by_test")
-    out.shape[0] = std::ranges::count_if(values_of(call.inputs[0].array), [](auto x) { return x > 0; });
-  return call;
-}
-
-Call key_call(const std::string& op, std::int64_t size, std::int64_t count) {
-  Random random(1);
-  Call call{.op = op, .inputs = {drawn_keys(size, count, random)}, .length = count};
-  const std::int64_t results = op == "bincount" ? count
-                               : op == "from_runs"
-                                   ? reference::list_count(reference::from_runs(call.inputs[0].array.bits))
-                                   : size;
-  call.output.array = {Type::i32, {results}};
-  return call;
+  return distinct;
 }
 
 Call adl_call(int query, const adl::EventColumns& events) {
@@ -112,6 +77,47 @@ Call adl_call(int query, const adl::EventColumns& events) {
 
 }  // namespace
 
+Call typed_list_call(const std::string& op, const Shape& lengths) {
+  Random random(1);
+  Call call{.op = op, .offsets = {reference::from_lengths(lengths)}};
+  const std::int64_t lists = std::ssize(lengths), rows = call.offsets[0].back();
+  Array& out = call.output.array;
+  if (op == "force_sum") {
+    call.inputs = {{typical_values(Type::f64, {lists, 3}, random, 0, 10)}, nearby_lists(lengths, random)};
+    out = {Type::f64, {lists, 3}};
+  } else if (op == "sparse_product") {
+    call.inputs = {random_argument(Type::f64, {rows}, random), nearby_lists(lengths, random),
+                   random_argument(Type::f64, {lists}, random)};
+    out = {Type::f64, {lists}};
+  } else if (op == "jagged_transpose") {
+    call.inputs = {drawn_keys(rows, call.length = lists, random)};
+    out = {Type::i32, {rows}};
+  } else if (op == "jagged_unique") {
+    call.inputs = {drawn_keys(rows, kDistinctValues, random)};
+    out = {Type::i32, {distinct_in_lists(call)}};
+  } else if (op == "rebased") {
+    out = {Type::i32, {lists}};
+  } else {
+    call.inputs = {random_argument(Type::f32, {rows}, random)};
+    out = {Type::f32, {rows}};
+  }
+  if (op == "jagged_for_each") call.inputs.push_back(random_argument(Type::f32, {lists}, random));
+  if (op == "filter_by_test")
+    out.shape[0] = std::ranges::count_if(call.inputs[0].array.bits, [](Bits bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)) > 0; });
+  return call;
+}
+
+Call typed_key_call(const std::string& op, std::int64_t size, std::int64_t count) {
+  Random random(1);
+  Call call{.op = op, .inputs = {drawn_keys(size, count, random)}, .length = count};
+  const std::int64_t results = op == "bincount" ? count
+                               : op == "from_runs"
+                                   ? reference::list_count(reference::from_runs(call.inputs[0].array.bits))
+                                   : size;
+  call.output.array = {Type::i32, {results}};
+  return call;
+}
+
 std::vector<Workload> adl_workloads(const std::string& variant,
                                     const std::function<adl::EventColumns(std::int64_t)>& make_events) {
   std::vector<Workload> all;
@@ -127,12 +133,12 @@ std::vector<Workload> adl_workloads(const std::string& variant,
 void add_typed_workloads(std::vector<Workload>& all) {
   const auto add = [&](const std::string& op, const std::string& variant, Lengths lengths) {
     all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
-                     return list_call(op, lengths(times));
+                     return typed_list_call(op, lengths(times));
                    }});
   };
   const auto add_keys = [&](const std::string& op, const std::string& variant, std::int64_t count) {
     all.push_back({.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
-                     return key_call(op, 4 * kMillion * times, count);
+                     return typed_key_call(op, 4 * kMillion * times, count);
                    }});
   };
   for (const char* op : {"force_sum", "sparse_product"}) {

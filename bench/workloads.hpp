@@ -43,6 +43,10 @@ void add_dense_workloads(std::vector<Workload>& all);
 void add_list_workloads(std::vector<Workload>& all);
 void add_typed_workloads(std::vector<Workload>& all);
 
+// Calls of the family "typed": on those lists, or on `size` keys below `count`.
+Call typed_list_call(const std::string& op, const Shape& lengths);
+Call typed_key_call(const std::string& op, std::int64_t size, std::int64_t count);
+
 // The queries 3 to 8, on as many events as they ask of `make_events`.
 std::vector<Workload> adl_workloads(const std::string& variant,
                                     const std::function<adl::EventColumns(std::int64_t)>& make_events);

@@ -22,7 +22,12 @@ Array array_of(Type type, const Shape& shape, const std::vector<long double>& va
 }
 
 Array vector_of(Type type, const Integers& integers) {
-  return array_of(type, {std::ssize(integers)}, {integers.begin(), integers.end()});
+  if (type != Type::i32 && type != Type::i64)
+    return array_of(type, {std::ssize(integers)}, {integers.begin(), integers.end()});
+  // The benchmarks make millions of these.
+  Array array{type, {std::ssize(integers)}, {integers.begin(), integers.end()}};
+  for (const Bits mask = all_bits(type); Bits & bits : array.bits) bits &= mask;
+  return array;
 }
 
 std::vector<long double> values_of(const Array& array) {

@@ -168,6 +168,10 @@ void write_bytes(std::byte* to, std::span<const std::byte> bytes) {
   if (!bytes.empty()) std::memcpy(to, bytes.data(), bytes.size());
 }
 
+void copy_on_device(std::byte* to, const std::byte* from, std::size_t size) {
+  Kokkos::deep_copy(instances->device, DeviceBytes(to, size), DeviceBytes(const_cast<std::byte*>(from), size));
+}
+
 std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size) {
   if (!on_device()) return {from, from + size};
   std::vector<std::byte> bytes(size);

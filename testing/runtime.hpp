@@ -65,6 +65,9 @@ class PoisonedHeap {
 void write_bytes(std::byte* to, std::span<const std::byte> bytes);
 std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size);
 
+// Within a device's memory. It does not block.
+void copy_on_device(std::byte* to, const std::byte* from, std::size_t size);
+
 // Exactly `size` bytes that the execution space can reach, so that a sanitizer sees any read past them.
 class Memory {
  public:

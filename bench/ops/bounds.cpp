@@ -69,7 +69,10 @@ Expected within_lists(const Call& c, const Tensor<Real>& exact, const std::funct
 
 }  // namespace
 
-Expected expect_sum(const Call& c) { return along_axis(c, ref::sum(in<Real>(c, 0), axis(c)), &Terms::slack_of_sum); }
+Expected expect_sum(const Call& c) {
+  if (!is_floating(type(c))) return exactly(c, ref::sum(in<Integer>(c, 0), axis(c)));
+  return along_axis(c, ref::sum(in<Real>(c, 0), axis(c)), &Terms::slack_of_sum);
+}
 
 Expected expect_mean(const Call& c) { return along_axis(c, ref::mean(in<Real>(c, 0), axis(c)), &Terms::slack_of_mean); }
 

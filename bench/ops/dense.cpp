@@ -35,6 +35,18 @@ Expected expect_add(const Call& c) {
   return computed(c, [&]<class T>(T) { return ref::add(in<T>(c, 0), in<T>(c, 1)); });
 }
 
+Expected expect_sub(const Call& c) {
+  return computed(c, [&]<class T>(T) { return ref::sub(in<T>(c, 0), in<T>(c, 1)); });
+}
+
+Expected expect_mul(const Call& c) {
+  return computed(c, [&]<class T>(T) { return ref::mul(in<T>(c, 0), in<T>(c, 1)); });
+}
+
+Expected expect_div(const Call& c) {
+  return type(c) == Type::f64 ? of_two(ref::div<double>)(c) : of_two(ref::div<float>)(c);
+}
+
 Expected expect_cast(const Call& c) {
   return exactly(c, ref::cast(in<Real>(c, 0), for_reference(array(c, 0).type), for_reference(c.output.array.type)));
 }
@@ -65,11 +77,11 @@ void add_elementwise_ops(std::vector<Op>& all) {
 #define BENCH_ROW(name, ...) all.push_back(unary(unary_op(#name), library::Unary::name));
   TESTBED_UNARY_OPS(BENCH_ROW)
 #undef BENCH_ROW
-  // Only add has workloads in other types than float.
   all.push_back(binary("add", "arithmetic", Binary::add, expect_add));
-  all.push_back(binary("sub", "arithmetic", Binary::sub, of_two(ref::sub<float>)));
-  all.push_back(binary("mul", "arithmetic", Binary::mul, of_two(ref::mul<float>)));
-  all.push_back(binary("div", "arithmetic", Binary::div, of_two(ref::div<float>)));
+  all.push_back(binary("sub", "arithmetic", Binary::sub, expect_sub));
+  all.push_back(binary("mul", "arithmetic", Binary::mul, expect_mul));
+  all.push_back(binary("div", "arithmetic", Binary::div, expect_div));
+  all.back().is_floating_only = true;
   all.push_back(binary("minimum", "arithmetic", Binary::minimum, of_two(ref::minimum<Real>)));
   all.push_back(binary("maximum", "arithmetic", Binary::maximum, of_two(ref::maximum<Real>)));
   all.push_back(binary("equal", "predicate", Binary::equal, of_two(ref::equal<Real>)));
@@ -154,6 +166,12 @@ void add_padding_ops(std::vector<Op>& all) {
                    return computed(c, [&]<class T>(T) {
                      return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1), in<T>(c, 2));
                    });
+                 }});
+  all.push_back({"jagged_add_to_dense", "jagged",
+                 [](const Operands& p) { library::jagged_add_to_dense(exec(), p.in[0], p.lists, p.in[1], p.out); },
+                 [](const Call& c) {
+                   return computed(
+                       c, [&]<class T>(T) { return ref::jagged_add_to_dense(in<T>(c, 0), c.offsets, in<T>(c, 1)); });
                  }});
   all.push_back({"jagged_mul", "jagged",
                  [](const Operands& p) { library::jagged_mul(exec(), p.in[0], p.lists, p.in[1], p.out); },

@@ -131,6 +131,11 @@ void add_selection_ops(std::vector<Op>& all) {
   all.push_back({"jagged_pairs", "pairs", run_pairs, expect_pairs});
   all.push_back({"jagged_cross", "pairs", run_pairs, expect_pairs});
   all.push_back({"jagged_partition", "partition", run_partition, expect_partition});
+  all.back().checks_hand_loop = false;  // among empty lists it may cut elsewhere
+  all.push_back({"from_lengths", "offsets", [](const Operands& p) { library::scanned_level(exec(), p.in[0], p.out); },
+                 [](const Call& c) {
+                   return Expected{.array = vector_of(Type::i64, ref::from_lengths(integers_of(array(c, 0))))};
+                 }});
 }
 
 }  // namespace bench

@@ -13,7 +13,11 @@ using Expect = std::function<Expected(const Call&)>;
 
 Op dense(const char* name, Reduce code, Expect expect) {
   const auto run = [code](const Operands& p) { library::reduce_axis(exec(), code, p.in[0], p.out, {axis(p.call)}); };
-  return {name, "reduction", run, std::move(expect)};
+  return {.name = name,
+          .family = "reduction",
+          .run = run,
+          .expect = std::move(expect),
+          .is_floating_only = code == Reduce::mean};
 }
 
 template <class T, class Result>

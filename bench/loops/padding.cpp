@@ -1,0 +1,106 @@
+#include "bench/loops/forms.hpp"
+
+namespace bench::loops {
+
+enum class Padded : std::uint8_t { copy, add, add_two, mul };
+
+// The jagged operands are x and out, and the dense ones `dense` and `second`.
+template <Padded kOp, class T>
+SERRATE_INLINE T combined(T x, T dense, T second) {
+  using C = Computed<T>;
+  if constexpr (kOp == Padded::add) return T(C(x) + C(dense));
+  if constexpr (kOp == Padded::add_two) return T(C(x) + C(dense) + C(second));
+  if constexpr (kOp == Padded::mul) return T(C(x) * C(dense));
+  return dense;
+}
+
+template <Padded kOp>
+struct ToJagged {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Table<const T, F> x(kOp == Padded::copy ? p.out : p.in[0]);
+    const Matrices<const T, F> dense(p.in[kOp == Padded::copy ? 0 : 1]), second(p.in.back());
+    const Table<T, F> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    const Index padded = p.in.back().extent[1];
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      const Index begin = offsets[list], end = offsets[list + 1];
+      const Index held = end - begin < padded ? end - begin : padded;
+      in_rows<F>(0, held, out.width, [&](Index i, Index column) {
+        out(begin + i, column) = combined<kOp>(x(begin + i, column), dense(list, i, column), second(list, i, column));
+      });
+      if (begin + held == end) return;
+      in_rows<F>(begin + held, end, out.width,
+                 [&](Index row, Index column) { out(row, column) = combined<kOp>(x(row, column), T{}, T{}); });
+    });
+  }
+};
+
+template <Padded kOp>
+struct ToDense {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Table<const T, F> x(p.in[0]);
+    const Matrices<const T, F> dense(kOp == Padded::copy ? p.out : p.in[1]);
+    const Matrices<T, F> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    const Index padded = p.out.extent[1];
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      const Index begin = offsets[list], length = offsets[list + 1] - begin;
+      const Index held = length < padded ? length : padded;
+      in_rows<F>(0, held, x.width, [&](Index i, Index column) {
+        out(list, i, column) = combined<kOp>(dense(list, i, column), x(begin + i, column), T{});
+      });
+      in_rows<F>(held, padded, x.width,
+                 [&](Index i, Index column) { out(list, i, column) = combined<kOp>(dense(list, i, column), T{}, T{}); });
+    });
+  }
+};
+
+// Two levels of lists, of float rows in LayoutRight.
+template <Padded kOp, bool kToDense>
+void nested(const Operands& p) {
+  const Tensor& padded = kToDense ? p.out : p.in.back();
+  const Index lists = padded.extent[1], rows = padded.extent[2], columns = padded.extent[3];
+  const auto* x = reinterpret_cast<const float*>(kOp == Padded::copy && !kToDense ? p.out.data : p.in[0].data);
+  const auto* dense = reinterpret_cast<const float*>(p.in[kOp == Padded::copy ? 0 : 1].data);
+  const auto* second = reinterpret_cast<const float*>(p.in.back().data);
+  auto* out = reinterpret_cast<float*>(p.out.data);
+  const Numbers outer(p.lists.level[0]), inner(p.lists.level[1]);
+  each(p.lists.level[0].size, LOOP_BODY(Index group) {
+    const Index present = outer[group + 1] - outer[group];
+    for (Index i = 0; i < (kToDense ? lists : present); ++i) {
+      const Index begin = i < present ? inner[outer[group] + i] * columns : 0;
+      const Index length = i < present ? inner[outer[group] + i + 1] * columns - begin : 0;
+      const Index held = i >= lists ? 0 : length < rows * columns ? length : rows * columns;
+      const Index place = (group * lists + i) * rows * columns;
+      if (kToDense) {
+        for (Index k = 0; k < held; ++k) out[place + k] = x[begin + k];
+        for (Index k = held; k < rows * columns; ++k) out[place + k] = 0;
+      } else {
+        for (Index k = 0; k < held; ++k) out[begin + k] = combined<kOp>(x[begin + k], dense[place + k], second[place + k]);
+        for (Index k = held; k < length; ++k) out[begin + k] = combined<kOp>(x[begin + k], 0.0F, 0.0F);
+      }
+    }
+  });
+}
+
+HandLoop padding(const Call& call) {
+  const std::string& op = call.op;
+  if (call.offsets.size() == 2) {
+    if (op == "jagged_to_dense") return &nested<Padded::copy, true>;
+    if (op == "dense_to_jagged") return &nested<Padded::copy, false>;
+    if (op == "jagged_add") return &nested<Padded::add, false>;
+    if (op == "jagged_add_two") return &nested<Padded::add_two, false>;
+    if (op == "jagged_mul") return &nested<Padded::mul, false>;
+  }
+  if (op == "jagged_to_dense") return for_words<ToDense<Padded::copy>>(call, call.inputs[0]);
+  if (op == "jagged_add_to_dense") return for_numbers<ToDense<Padded::add>>(call, call.inputs[0]);
+  if (op == "dense_to_jagged") return for_words<ToJagged<Padded::copy>>(call, call.output);
+  if (op == "jagged_add") return for_numbers<ToJagged<Padded::add>>(call, call.output);
+  if (op == "jagged_add_two") return for_numbers<ToJagged<Padded::add_two>>(call, call.output);
+  if (op == "jagged_mul") return for_numbers<ToJagged<Padded::mul>>(call, call.output);
+  return nullptr;
+}
+
+}  // namespace bench::loops

@@ -1,0 +1,141 @@
+// The matrices of the two bmm ops are square.
+
+#include "bench/loops/forms.hpp"
+
+namespace bench::loops {
+
+// embedding_bag, or else jagged_pool.
+template <bool kLooksUp>
+struct Pool {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using C = Computed<T>;
+    const Table<const T, F> x(p.in[0]);
+    const Table<T, F> out(p.out);
+    const Vector<const T> weights(p.in[1]);
+    const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
+    if (kLooksUp) check_indices(p.in[1], p.in[0].extent[0]);
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      for (Index first = 0; first < x.columns(); first += F::kBlock) {
+        const Index width = F::block(x.width - first);
+        C sum[F::kBlock];
+        for (Index c = 0; c < width; ++c) sum[c] = 0;
+        for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
+          const Index source = kLooksUp ? indices[row] : row;
+          const C weight = kLooksUp ? 1 : C(weights(row));
+          for (Index c = 0; c < width; ++c) sum[c] += weight * C(x(source, first + c));
+        }
+        for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c]);
+      }
+    });
+  }
+};
+
+// Calls done(row, the sum over k of x(source(row), k) * factor(k)) for rows [begin, end).
+template <class T, class F, class Source, class Factor, class Done>
+SERRATE_INLINE void dot_rows(const Table<const T, F>& x, Index begin, Index end, const Source& source,
+                             const Factor& factor, const Done& done) {
+  using C = Computed<T>;
+  constexpr Index kRows = F::kByColumns ? 256 : 1;  // at a time
+  for (Index first = begin; first < end; first += kRows) {
+    const Index rows = kRows == 1 || end - first > kRows ? kRows : end - first;
+    C sum[kRows];
+    for (Index i = 0; i < rows; ++i) sum[i] = 0;
+    for (Index k = 0; k < x.columns(); ++k) {
+      const C by = C(factor(k));
+      for (Index i = 0; i < rows; ++i) sum[i] += C(x(source(first + i), k)) * by;
+    }
+    for (Index i = 0; i < rows; ++i) done(first + i, T(sum[i]));
+  }
+}
+
+template <bool kLooksUp>
+struct Dot {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Table<const T, F> x(p.in[0]), vectors(p.in.back());
+    const Vector<T> out(p.out);
+    const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
+    if (kLooksUp) check_indices(p.in[1], p.in[0].extent[0]);
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      dot_rows(
+          x, offsets[list], offsets[list + 1], [&](Index row) { return kLooksUp ? indices[row] : row; },
+          [&](Index k) { return vectors(list, k); }, [&](Index row, T dot) { out(row) = dot; });
+    });
+  }
+};
+
+struct TimesDense {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using C = Computed<T>;
+    const Table<const T, F> x(p.in[0]);
+    const Matrices<const T, F> matrices(p.in[1]);
+    const Table<T, F> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      const Index begin = offsets[list], end = offsets[list + 1];
+      for (Index first = 0; first < x.columns() && begin < end; first += F::kBlock) {
+        if (F::kByColumns) {
+          dot_rows(
+              x, begin, end, [](Index row) { return row; }, [&](Index k) { return matrices(list, k, first); },
+              [&](Index row, T dot) { out(row, first) = dot; });
+          continue;
+        }
+        const Index width = F::block(x.width - first);
+        for (Index row = begin; row < end; ++row) {
+          C sum[F::kBlock];
+          for (Index c = 0; c < width; ++c) sum[c] = 0;
+          for (Index k = 0; k < x.columns(); ++k) {
+            const C by = C(x(row, k));
+            for (Index c = 0; c < width; ++c) sum[c] += by * C(matrices(list, k, first + c));
+          }
+          for (Index c = 0; c < width; ++c) out(row, first + c) = T(sum[c]);
+        }
+      }
+    });
+  }
+};
+
+struct TimesJagged {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using C = Computed<T>;
+    constexpr int kRows = F::kColumns > 0 ? F::kColumns : 1;  // of the result at a time
+    const Table<const T, F> a(p.in[0]), b(p.in[1]);
+    const Matrices<T, F> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      for (Index m = 0; m < a.columns(); m += kRows) {
+        for (Index first = 0; first < b.columns(); first += F::kBlock) {
+          const Index width = F::block(b.width - first);
+          C sum[kRows][F::kBlock];
+          for (Index i = 0; i < kRows; ++i) {
+            for (Index c = 0; c < width; ++c) sum[i][c] = 0;
+          }
+          for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
+            for (Index i = 0; i < kRows; ++i) {
+              const C by = C(a(row, m + i));
+              for (Index c = 0; c < width; ++c) sum[i][c] += by * C(b(row, first + c));
+            }
+          }
+          for (Index i = 0; i < kRows; ++i) {
+            for (Index c = 0; c < width; ++c) out(list, m + i, first + c) = T(sum[i][c]);
+          }
+        }
+      }
+    });
+  }
+};
+
+HandLoop products(const Call& call) {
+  if (call.op == "jagged_pool") return for_floats<Pool<false>>(call, call.inputs[0]);
+  if (call.op == "embedding_bag") return for_floats<Pool<true>>(call, call.inputs[0]);
+  if (call.op == "jagged_dot") return for_floats<Dot<false>>(call, call.inputs[0]);
+  if (call.op == "embedding_dot") return for_floats<Dot<true>>(call, call.inputs[0]);
+  if (call.op == "jagged_dense_bmm") return for_floats<TimesDense>(call, call.inputs[0]);
+  if (call.op == "jagged_jagged_bmm") return for_floats<TimesJagged>(call, call.inputs[0]);
+  return nullptr;
+}
+
+}  // namespace bench::loops

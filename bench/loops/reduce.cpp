@@ -1,0 +1,223 @@
+// The extremes do not look for NaNs, as most users' loops do not.
+
+#include <cmath>
+
+#include "bench/loops/forms.hpp"
+#include "engine/core/convert.hpp"
+
+namespace bench::loops {
+
+// A fold keeps a value and a position for each column. `add` also joins a later part's value.
+template <bool kMean>
+struct Sum {
+  static constexpr bool kStops = false;
+  template <class T>
+  using Value = std::conditional_t<std::is_integral_v<T>, Index, Computed<T>>;
+  template <class T>
+  using Result = std::conditional_t<std::is_integral_v<T>, Index, T>;
+
+  template <class V>
+  static SERRATE_INLINE V start() {
+    return 0;
+  }
+  template <class V>
+  static SERRATE_INLINE void add(V& sum, Index& /*position*/, V x, Index /*at*/) {
+    sum += x;
+  }
+  template <class V>
+  static SERRATE_INLINE V result(V sum, Index /*position*/, Index length) {
+    return kMean && length > 0 ? sum / V(length) : sum;
+  }
+};
+
+template <bool kLargest, bool kPosition>
+struct Extreme {
+  static constexpr bool kStops = false;
+  template <class T>
+  using Value = Computed<T>;
+  template <class T>
+  using Result = std::conditional_t<kPosition, Index, T>;
+
+  template <class V>
+  static SERRATE_INLINE V start() {
+    if constexpr (std::is_integral_v<V>) return kLargest ? library::kLowest<V> : library::kHighest<V>;
+    return V(kLargest ? -INFINITY : INFINITY);
+  }
+  template <class V>
+  static SERRATE_INLINE void add(V& best, Index& position, V x, Index at) {
+    const bool wins = kLargest ? x > best : x < best;
+    if constexpr (kPosition) position = wins ? at : position;
+    best = wins ? x : best;
+  }
+  template <class V>
+  static SERRATE_INLINE auto result(V best, Index position, Index /*length*/) {
+    if constexpr (kPosition) {
+      return position;
+    } else {
+      return best;
+    }
+  }
+};
+
+// In one column it stops at the first element that decides it.
+template <bool kAll>
+struct Truth {
+  static constexpr bool kStops = true;
+  template <class T>
+  using Value = T;
+  template <class T>
+  using Result = T;
+
+  template <class V>
+  static SERRATE_INLINE V start() {
+    return kAll;
+  }
+  template <class V>
+  static SERRATE_INLINE void add(V& truth, Index& /*position*/, V x, Index /*at*/) {
+    truth = kAll ? truth & x : truth | x;
+  }
+  template <class V>
+  static SERRATE_INLINE V result(V truth, Index /*position*/, Index /*length*/) {
+    return truth;
+  }
+};
+
+// Folds rows [begin, end), and calls done(column, value, position) for each column.
+template <class Fold, bool kMayStop, class T, class F, class Done>
+SERRATE_INLINE void fold_rows(const Table<const T, F>& x, Index begin, Index end, const Done& done) {
+  using V = typename Fold::template Value<T>;
+  for (Index first = 0; first < x.columns(); first += F::kBlock) {
+    const Index width = F::block(x.width - first);
+    V value[F::kBlock];
+    Index position[F::kBlock];
+    for (Index c = 0; c < width; ++c) {
+      value[c] = Fold::template start<V>();
+      position[c] = -1;
+    }
+    for (Index row = begin; row < end; ++row) {
+      for (Index c = 0; c < width; ++c) Fold::add(value[c], position[c], V(x(row, first + c)), row - begin);
+      if (kMayStop && Fold::kStops && F::kBlock == 1 && value[0] != Fold::template start<V>()) break;
+    }
+    for (Index c = 0; c < width; ++c) done(first + c, value[c], position[c]);
+  }
+}
+
+template <class Fold>
+struct PerList {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using Result = typename Fold::template Result<T>;
+    const Table<const T, F> x(p.in[0]);
+    const Table<Result, F> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    each(p.lists.level[0].size, LOOP_BODY(Index list) {
+      const Index begin = offsets[list], end = offsets[list + 1];
+      fold_rows<Fold, true>(x, begin, end, [&](Index column, auto value, Index position) {
+        out(list, column) = Result(Fold::result(value, position, end - begin));
+      });
+    });
+  }
+};
+
+// Down the rows of [N], [N, columns] or each matrix of [B, N, columns]. As in a parallel_reduce, the threads take a
+// part each of a single matrix.
+template <class Fold>
+struct DownRows {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using Result = typename Fold::template Result<T>;
+    using V = typename Fold::template Value<T>;
+    constexpr Index kPartsOnDevice = 4096;
+    const int axis = p.in[0].rank == 3 ? 1 : 0;
+    const Table<const T, F> x(p.in[0], axis);
+    const Index matrices = axis == 1 ? p.in[0].extent[0] : 1, rows = p.in[0].extent[axis], columns = x.width;
+    const Index parts = matrices > 1 ? 1 : std::min<Index>(on_device() ? kPartsOnDevice : threads(), rows);
+    const library::Allocate allocate = p.allocator();
+    auto* values = reinterpret_cast<V*>(allocate(matrices * parts * columns));
+    Index* positions = allocate(matrices * parts * columns);
+    auto* out = reinterpret_cast<Result*>(p.out.data);
+    each(matrices * parts, LOOP_BODY(Index i) {
+      const Index origin = i / parts * rows, begin = rows * (i % parts) / parts, end = rows * (i % parts + 1) / parts;
+      fold_rows<Fold, false>(x, origin + begin, origin + end, [&](Index column, V value, Index position) {
+        if (parts == 1) out[i * columns + column] = Result(Fold::result(value, position, rows));
+        if (parts == 1) return;
+        values[i * columns + column] = value;
+        positions[i * columns + column] = begin + position;
+      });
+    });
+    if (parts == 1) return;
+    each(columns, LOOP_BODY(Index column) {
+      V value = values[column];
+      Index position = positions[column];
+      for (Index i = column + columns; i < parts * columns; i += columns) Fold::add(value, position, values[i], positions[i]);
+      out[column] = Result(Fold::result(value, position, rows));
+    });
+  }
+};
+
+// Along each row of [N, columns].
+template <class Fold>
+struct AlongRows {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using Result = typename Fold::template Result<T>;
+    using V = typename Fold::template Value<T>;
+    constexpr Index kRows = F::kByColumns ? 256 : 1;  // at a time
+    const Table<const T, F> x(p.in[0]);
+    auto* out = reinterpret_cast<Result*>(p.out.data);
+    each_range(p.in[0].extent[0], LOOP_BODY(Index begin, Index end) {
+      for (Index first = begin; first < end; first += kRows) {
+        const Index rows = kRows == 1 || end - first > kRows ? kRows : end - first;
+        V value[kRows];
+        Index position[kRows];
+        for (Index i = 0; i < rows; ++i) {
+          value[i] = V(x(first + i, 0));
+          position[i] = 0;
+        }
+        for (Index column = 1; column < x.columns(); ++column) {
+          for (Index i = 0; i < rows; ++i) Fold::add(value[i], position[i], V(x(first + i, column)), column);
+        }
+        for (Index i = 0; i < rows; ++i) out[first + i] = Result(Fold::result(value[i], position[i], x.columns()));
+      }
+    });
+  }
+};
+
+namespace {
+
+// Calls f(Loop(), the columns that it sees).
+template <class Fold, class Choose>
+HandLoop in_its_direction(const Call& call, const Choose& f) {
+  const Shape& shape = call.inputs[0].array.shape;
+  if (!call.offsets.empty()) return f(PerList<Fold>(), columns_of(call.inputs[0]));
+  if (shape.size() > 1 && call.axis == 1 && count(shape) == shape[0] * shape[1]) return f(AlongRows<Fold>(), shape[1]);
+  return f(DownRows<Fold>(), columns_of(call.inputs[0]));
+}
+
+template <class Fold, class T>
+HandLoop of_type(const Call& call) {
+  return in_its_direction<Fold>(
+      call, [&]<class Loop>(Loop, Index columns) { return in_form<Loop, T>(columns, order_of(call)); });
+}
+
+template <class Fold>
+HandLoop of_numbers(const Call& call) {
+  return with_Arithmetic(dtype_of(call.inputs[0]), [&]<class T>(T) { return of_type<Fold, T>(call); });
+}
+
+}  // namespace
+
+HandLoop reduce(const Call& call) {
+  const std::string op = call.op.starts_with("jagged_") ? call.op.substr(call.op.find('_') + 1) : call.op;
+  if (op == "sum") return of_numbers<Sum<false>>(call);
+  if (op == "mean") return with_Floating(dtype_of(call.output), [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
+  if (op == "min") return of_numbers<Extreme<false, false>>(call);
+  if (op == "max") return of_numbers<Extreme<true, false>>(call);
+  if (op == "argmin") return of_numbers<Extreme<false, true>>(call);
+  if (op == "argmax") return of_numbers<Extreme<true, true>>(call);
+  if (op == "any") return of_type<Truth<false>, std::uint8_t>(call);
+  if (op == "all") return of_type<Truth<true>, std::uint8_t>(call);
+  return nullptr;
+}
+
+}  // namespace bench::loops

@@ -1,0 +1,193 @@
+// Each makes the new offsets and the rows' sources, as a plan does, and then moves one View.
+
+#include <algorithm>
+
+#include "bench/loops/add_rows.hpp"
+#include "bench/loops/forms.hpp"
+#include "engine/core/tensors.hpp"
+
+namespace bench::loops {
+
+// New lists, each of consecutive rows.
+struct Runs {
+  Index count, total;
+  Index *offsets, *starts;
+};
+
+Runs selected_runs(const Operands& p, const library::Allocate& allocate) {
+  const Numbers offsets(p.lists.level[0]), chosen(p.in[1]);
+  const Index count = p.in[1].extent[0];
+  check_indices(p.in[1], p.lists.level[0].size);
+  Index* ends = allocate(count + 1);
+  Index* starts = allocate(count);
+  const Index total = scan_lengths(count, ends, LOOP_BODY(Index i) {
+    starts[i] = offsets[chosen[i]];
+    return offsets[chosen[i] + 1] - offsets[chosen[i]];
+  });
+  return {.count = count, .total = total, .offsets = ends, .starts = starts};
+}
+
+// The workloads' windows are the lists' tails.
+Runs tails(const Operands& p, const library::Allocate& allocate) {
+  const Numbers offsets(p.lists.level[0]);
+  const Index count = p.lists.level[0].size, most = p.call.length;
+  Index* ends = allocate(count + 1);
+  Index* starts = allocate(count);
+  const Index total = scan_lengths(count, ends, LOOP_BODY(Index list) {
+    const Index whole = offsets[list + 1] - offsets[list], length = whole < most ? whole : most;
+    starts[list] = offsets[list + 1] - length;
+    return length;
+  });
+  return {.count = count, .total = total, .offsets = ends, .starts = starts};
+}
+
+struct CopyRuns {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Runs runs = (p.call.op == "jagged_select" ? selected_runs : tails)(p, p.allocator());
+    const Table<const T, F> x(p.in[0]);
+    const Table<T, F> out(p.out);
+    each(runs.count, LOOP_BODY(Index i) {
+      const Index begin = runs.offsets[i], shift = runs.starts[i] - begin;
+      in_rows<F>(begin, runs.offsets[i + 1], x.width,
+                 [&](Index row, Index column) { out(row, column) = x(row + shift, column); });
+    });
+  }
+};
+
+// The source of each row of the selected lists.
+Tensor selected_rows(const Operands& p) {
+  const library::Allocate allocate = p.allocator();
+  const Runs runs = selected_runs(p, allocate);
+  Index* rows = allocate(runs.total);
+  each(runs.count, LOOP_BODY(Index i) {
+    for (Index begin = runs.offsets[i], end = runs.offsets[i + 1], start = runs.starts[i], row = begin; row < end; ++row)
+      rows[row] = start + (row - begin);
+  });
+  return library::vector_tensor(rows, runs.total);
+}
+
+struct AddToRuns {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    add_rows<T, F>(p.in[0], Numbers(selected_rows(p)), p.out);
+  }
+};
+
+const Index* filtered_rows(const Operands& p) {
+  const Numbers offsets(p.lists.level[0]);
+  const Vector<const std::uint8_t> mask(p.in[1]);
+  const Index lists = p.lists.level[0].size;
+  const library::Allocate allocate = p.allocator();
+  Index* kept = allocate(lists + 1);
+  const Index total = scan_lengths(lists, kept, LOOP_BODY(Index list) {
+    Index count = 0;
+    for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) count += mask(row);
+    return count;
+  });
+  Index* rows = allocate(total);
+  each(lists, LOOP_BODY(Index list) {
+    for (Index row = offsets[list], end = offsets[list + 1], place = kept[list]; row < end; ++row) {
+      if (mask(row) != 0) rows[place++] = row;
+    }
+  });
+  return rows;
+}
+
+struct Filter {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Index* rows = filtered_rows(p);
+    const Table<const T, F> x(p.in[0]);
+    const Table<T, F> out(p.out);
+    each_element<F>(p.out.extent[0], x.width,
+                    LOOP_BODY(Index row, Index column) { out(row, column) = x(rows[row], column); });
+  }
+};
+
+struct Concatenate {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Numbers in_a(p.lists.level[0]), in_b(p.lists.level[1]);
+    const Table<const T, F> a(p.in[0]), b(p.in[1]);
+    const Table<T, F> out(p.out);
+    const Index lists = p.lists.level[0].size;
+    Index* joined = p.allocator()(lists + 1);
+    each(lists + 1, LOOP_BODY(Index list) { joined[list] = in_a[list] + in_b[list]; });
+    each(lists, LOOP_BODY(Index list) {
+      const Index before_a = in_b[list], before_b = in_a[list + 1];
+      in_rows<F>(in_a[list], in_a[list + 1], a.width,
+                 [&](Index row, Index column) { out(before_a + row, column) = a(row, column); });
+      in_rows<F>(in_b[list], in_b[list + 1], a.width,
+                 [&](Index row, Index column) { out(before_b + row, column) = b(row, column); });
+    });
+  }
+};
+
+template <bool kWithin>
+void pairs(const Operands& p) {
+  const Numbers a(p.lists.level[0]), b(p.lists.level[kWithin ? 0 : 1]);
+  const Index lists = p.lists.level[0].size;
+  Index* ends = p.allocator()(lists + 1);
+  auto* first = reinterpret_cast<Index*>(p.out.data);
+  Index* second = first + scan_lengths(lists, ends, LOOP_BODY(Index list) {
+                    const Index n = a[list + 1] - a[list];
+                    return kWithin ? n * (n - 1) / 2 : n * (b[list + 1] - b[list]);
+                  });
+  each(lists, LOOP_BODY(Index list) {
+    Index place = ends[list];
+    for (Index i = a[list], last_i = a[list + 1], last_j = b[list + 1]; i < last_i; ++i) {
+      for (Index j = kWithin ? i + 1 : b[list]; j < last_j; ++j, ++place) {
+        first[place] = i;
+        second[place] = j;
+      }
+    }
+  });
+}
+
+void from_lengths(const Operands& p) {
+  const Numbers lengths(p.in[0]);
+  check_indices(p.in[0], INT32_MAX);
+  scan_lengths(p.in[0].extent[0], reinterpret_cast<Index*>(p.out.data), LOOP_BODY(Index i) { return lengths[i]; });
+}
+
+// Each cut is the start of a list that is nearest to an even share of the rows.
+void partition(const Operands& p) {
+  const Numbers offsets(p.lists.level[0]);
+  const Index lists = p.lists.level[0].size, parts = p.call.length, total = offsets[lists];
+  const auto cut = [&](Index part) {
+    if (part == parts) return lists;
+    Index low = 0;
+    for (Index high = lists; low < high;) {
+      const Index middle = (low + high) / 2;
+      if (offsets[middle] * parts < total * part) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low > 0 && (offsets[low - 1] + offsets[low]) * parts >= 2 * total * part ? low - 1 : low;
+  };
+  auto* out = reinterpret_cast<Index*>(p.out.data);
+  for (Index part = 0, first = 0; part < parts; ++part) {
+    const Index last = cut(part + 1);
+    std::ranges::copy(std::initializer_list<Index>{first, last, offsets[first], offsets[last]}, out + 4 * part);
+    first = last;
+  }
+}
+
+HandLoop selection(const Call& call) {
+  const std::string& op = call.op;
+  if (op == "jagged_filter") return for_words<Filter>(call, call.output);
+  if (op == "jagged_select" || op == "jagged_window") return for_words<CopyRuns>(call, call.output);
+  if (op == "jagged_concat") return for_words<Concatenate>(call, call.output);
+  if (op == "jagged_pairs") return &pairs<true>;
+  if (op == "jagged_cross") return &pairs<false>;
+  if (op == "from_lengths") return &from_lengths;
+  if (on_device()) return nullptr;
+  if (op == "jagged_index_add") return for_numbers<AddToRuns>(call, call.output);
+  if (op == "jagged_partition") return &partition;
+  return nullptr;
+}
+
+}  // namespace bench::loops

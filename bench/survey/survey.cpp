@@ -1,0 +1,125 @@
+#include "bench/survey/survey.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <stdexcept>
+
+#include "bench/loops/loops.hpp"
+#include "bench/rounds.hpp"
+#include "bench/survey/calls.hpp"
+#include "bench/survey/placed.hpp"
+#include "testing/tuning.hpp"
+
+namespace bench::survey {
+namespace {
+
+using Run = std::function<void(const Operands&)>;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::int64_t kCheckedBytes = 32 << 10;
+
+struct Effort {
+  int rounds;
+  double round_seconds;
+  double most_seconds;  // after which no round starts
+};
+constexpr Effort kFirstLook = {.rounds = 3, .round_seconds = 0.002, .most_seconds = 0.1};
+constexpr Effort kSecondLook = {.rounds = 9, .round_seconds = 0.01, .most_seconds = 2};
+
+std::int64_t bytes_for(Size size, std::int64_t large_bytes) {
+  const std::int64_t large = large_bytes > 0 ? large_bytes : 2 * last_cache_bytes();
+  switch (size) {
+  case Size::second_cache: return std::min<std::int64_t>(256 << 10, large);
+  case Size::last_cache: return large / 8;
+  case Size::memory: break;
+  }
+  return large;
+}
+
+std::logic_error wrong(const Case& of, const std::string& problem) { return std::logic_error(of.name() + ": " + problem); }
+
+// On a small call of the same shape, as the reference is slow. Returns whether the op has only one right result.
+bool check_by_reference(const Case& of, const Op& op, HandLoop loop) {
+  const Call call = in_full(call_of(of, kCheckedBytes));
+  const Expected expected = op.expect(call);
+  Guarded memory;
+  const Operands operands = operands_in(memory, call);
+  const auto check = [&](const char* who, const Run& run) {
+    memory.reset();
+    run(operands);
+    const std::string problem = difference(memory.read(), expected);
+    if (!problem.empty()) throw wrong(of, who + (" gives a wrong result: " + problem));
+  };
+  check("Serrate", op.run);
+  if (op.has_comparable_loop()) check("the hand loop", loop);
+  return op.has_comparable_loop() && expected.slack.empty();
+}
+
+std::vector<std::byte> output_of(const Placed& placed, const Run& run) {
+  placed.reset_output();
+  run(placed.operands());
+  fence();
+  return read_bytes(placed.operands().out.data, bytes_of(placed.operands().out));
+}
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+double seconds_per_call(const Placed& placed, const Run& run, double duration) {
+  const Clock::time_point start = Clock::now();
+  std::int64_t calls = 0;
+  for (std::int64_t batch = 1; calls == 0 || seconds_since(start) < duration; batch = calls / 4 + 1) {
+    for (std::int64_t i = 0; i < batch; ++i) run(placed.operands());
+    fence();
+    calls += batch;
+  }
+  return seconds_since(start) / static_cast<double>(calls);
+}
+
+// The medians of alternating rounds.
+Result timed(const Case& of, const Placed& placed, const Run& serrate, const Run& loop, Effort effort) {
+  std::vector<double> ours, theirs;
+  const Clock::time_point start = Clock::now();
+  while (std::ssize(ours) < effort.rounds && (ours.empty() || seconds_since(start) < effort.most_seconds)) {
+    ours.push_back(seconds_per_call(placed, serrate, effort.round_seconds));
+    theirs.push_back(seconds_per_call(placed, loop, effort.round_seconds));
+  }
+  return {.of = of, .serrate_seconds = median(ours), .loop_seconds = median(theirs)};
+}
+
+std::optional<Result> race(const Case& of, std::int64_t large_bytes, Effort effort) {
+  const Op& op = op_named(of.op);
+  const Placed placed(call_of(of, bytes_for(of.size, large_bytes)));
+  const HandLoop loop = hand_loop(placed.call());
+  if (loop == nullptr) return std::nullopt;
+  const bool is_exact = check_by_reference(of, op, loop);
+  // These runs also warm up.
+  const bool agree = output_of(placed, op.run) == output_of(placed, loop);
+  if (is_exact && !agree) throw wrong(of, "Serrate and the hand loop differ at full size");
+  return timed(of, placed, op.run, loop, effort);
+}
+
+void show_progress(const char* doing, std::size_t done, std::size_t all) {
+  if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, done < all ? "\r%s %zu/%zu" : "\r\033[K", doing, done + 1, all);
+}
+
+}  // namespace
+
+std::vector<Result> run(const std::vector<Case>& cases, std::int64_t large_bytes) {
+  std::vector<Result> results;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    show_progress("timing", i, cases.size());
+    if (const auto result = race(cases[i], large_bytes, kFirstLook)) results.push_back(*result);
+  }
+  // Later, as noise comes in bursts. The new time stands whether it is better or worse.
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    show_progress("timing the losers again", i, results.size());
+    if (results[i].ratio() < 0.95) results[i] = race(results[i].of, large_bytes, kSecondLook).value_or(results[i]);
+  }
+  show_progress("", 0, 0);
+  return results;
+}
+
+}  // namespace bench::survey
