@@ -18,7 +18,9 @@
   X(map_output_buffered, simd)     \
   X(copy_rows, simd)               \
   X(copy_broadcast, simd)          \
-  X(copy_every_second, simd)       \
+  X(copy_every_few, simd)          \
+  X(copy_interleaved, simd)        \
+  X(copy_deinterleaved, simd)      \
   X(copy_transposed, simd)         \
   X(copy_strided, simd)            \
   X(bytes_streamed, simd)          \
@@ -31,20 +33,30 @@
   X(jagged_pack_short, simd)       \
   X(jagged_pad_tiles, simd)        \
   X(jagged_pack_transposed, simd)  \
+  X(jagged_combined, simd)         \
+  X(jagged_staged, simd)           \
+  X(empty_lists_dropped, simd)     \
+  X(lists_of_one_row, any)         \
+  X(repeat_narrow_rows, simd)      \
   X(convert_strided, simd)         \
   X(list_in_pieces, simd)          \
   X(pieces_in_turn, simd)          \
   X(scan_in_place, simd)           \
   X(lists_in_lanes, simd)          \
   X(reduce_stacked, simd)          \
+  X(reduce_interleaved, simd)      \
   X(reduce_gathered, simd)         \
   X(extreme_searched, simd)        \
-  X(dot_gathered, simd)            \
+  X(product_along_rows, simd)      \
+  X(bmm_stacked, simd)             \
   X(bmm_in_place, simd)            \
   X(bmm_buffered, simd)            \
   X(pairs_from_a_table, simd)      \
   X(filter_by_bytes, simd)         \
   X(sort_by_neighbours, simd)      \
+  X(sort_in_order, simd)           \
+  X(sort_by_least, simd)           \
+  X(sort_shared, simd)             \
   X(sort_by_heap, simd)            \
   X(sort_by_radix, simd)           \
   X(pattern_by_visits, simd)       \

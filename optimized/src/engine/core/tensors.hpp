@@ -76,6 +76,15 @@ inline Tensor rows_of(const Tensor& tensor, std::int64_t first, std::int64_t las
   return slice_of(tensor, 0, first, last);
 }
 
+// A vector [N] as [N, 1, ...], which broadcasts across the columns.
+inline Tensor as_column(Tensor vector, int rank) {
+  for (; vector.rank < rank; ++vector.rank) {
+    vector.extent[vector.rank] = 1;
+    vector.stride[vector.rank] = 0;
+  }
+  return vector;
+}
+
 // The same shape, in row-major order.
 inline Tensor packed_like(Tensor tensor, void* data, DType dtype) {
   tensor.data = static_cast<std::byte*>(data);
@@ -83,6 +92,19 @@ inline Tensor packed_like(Tensor tensor, void* data, DType dtype) {
   std::int64_t stride = 1;
   for (int axis = tensor.rank - 1; axis >= 0; stride *= tensor.extent[axis--]) tensor.stride[axis] = stride;
   return tensor;
+}
+
+// The same, with the axes in the order that the tensor's own memory has them.
+inline Tensor packed_in_its_order(const Tensor& tensor, void* data, DType dtype) {
+  Tensor packed = packed_like(tensor, data, dtype);
+  for (int axis = 0; axis < tensor.rank; ++axis) {
+    packed.stride[axis] = 1;
+    for (int other = 0; other < tensor.rank; ++other) {
+      const bool is_inner = tensor.stride[other] < tensor.stride[axis] || (tensor.stride[other] == tensor.stride[axis] && other > axis);
+      if (is_inner) packed.stride[axis] *= tensor.extent[other];
+    }
+  }
+  return packed;
 }
 
 }  // namespace serrate::detail

@@ -4,6 +4,7 @@
 #include "engine/core/chunks.hpp"
 #include "engine/core/dtypes.hpp"
 #include "engine/core/tensors.hpp"
+#include "engine/offsets/host_scan.hpp"
 #include "engine/offsets/levels.hpp"
 
 namespace serrate::detail {
@@ -12,43 +13,11 @@ namespace {
 constexpr std::int64_t kMostBlocks = 256;
 
 template <class Length>
-std::optional<Level> scan(Exec exec, const char* op, const Length* lengths, std::int64_t stride, std::int64_t count,
-                          std::int64_t* entries) {
-  constexpr std::int64_t kCostPerLength = 16;
-  const std::int64_t block = count / kMostBlocks + 64;
-  const std::int64_t blocks = (count + block - 1) / block;
-  // Unsigned, so that a negative length is a huge one.
-  std::uint64_t sums[kMostBlocks + 1];
-  std::uint64_t longest[kMostBlocks + 1];
-  sums[0] = longest[0] = 0;
-  for_each_chunk(exec, op, blocks, block * kCostPerLength, [&](std::int64_t first, std::int64_t last) {
-    for (std::int64_t b = first; b < last; ++b) {
-      std::uint64_t sum = 0;
-      std::uint64_t most = 0;
-      for (std::int64_t i = b * block, end = std::min(i + block, count); i < end; ++i) {
-        const auto length = static_cast<std::uint64_t>(std::int64_t{lengths[i * stride]});
-        sum += length;
-        most = std::max(most, length);
-      }
-      sums[b + 1] = sum;
-      longest[b + 1] = most;
-    }
-  });
-  const std::uint64_t max_length = *std::max_element(longest, longest + blocks + 1);
-  if (max_length >= static_cast<std::uint64_t>(INT64_MAX / (count + 1))) return std::nullopt;
-
-  std::partial_sum(sums, sums + blocks + 1, sums);
-  entries[0] = 0;
-  for_each_chunk(exec, op, blocks, block * kCostPerLength, [=, &sums](std::int64_t first, std::int64_t last) {
-    auto total = static_cast<std::int64_t>(sums[first]);
-    const Length* length = lengths + first * block * stride;
-    for (std::int64_t *entry = entries + first * block, *end = entries + std::min(last * block, count), step = stride;
-         entry < end; length += step) {
-      total += *length;
-      *++entry = total;
-    }
-  });
-  return made_level(exec, entries, count, entries[count], static_cast<std::int64_t>(max_length));
+RunningSum scan_lengths(const Length* length, std::int64_t stride, std::int64_t* entry, const std::int64_t* end) {
+  RunningSum sum;
+#pragma GCC unroll 4
+  for (; entry < end; ++entry, length += stride) *entry = sum.add(*length);
+  return sum;
 }
 
 // The blocks are of the rows after the first, each of which may start a run.
@@ -104,7 +73,9 @@ Level host_level_of_runs(Exec exec, const char* op, const Tensor& keys, const Al
 
 std::optional<Level> host_scanned_level(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {
   const auto scan_as = [&]<class Length>(Length) {
-    return scan(exec, op, reinterpret_cast<const Length*>(lengths.data), lengths.stride[0], lengths.extent[0], entries);
+    return scan_on_host(exec, op, lengths.extent[0], entries, [&](std::int64_t first, std::int64_t last) {
+      return scan_lengths(reinterpret_cast<const Length*>(lengths.data) + first * lengths.stride[0], lengths.stride[0], entries + first + 1, entries + last + 1);
+    });
   };
   return lengths.dtype == DType::i32 ? scan_as(std::int32_t{}) : scan_as(std::int64_t{});
 }

@@ -35,6 +35,14 @@ HWY_INLINE void store_bytes(Tag tag, hn::Vec<Tag> vector, std::byte* to, bool st
   hn::StoreU(vector, tag, reinterpret_cast<hn::TFromD<Tag>*>(to));
 }
 
+// A vector of each column, from rows of 2 to 4 elements that lie end to end.
+template <int kWidth, class Tag>
+HWY_INLINE void load_interleaved(Tag tag, const hn::TFromD<Tag>* from, hn::Vec<Tag> (&columns)[4]) {
+  if constexpr (kWidth == 2) hn::LoadInterleaved2(tag, from, columns[0], columns[1]);
+  if constexpr (kWidth == 3) hn::LoadInterleaved3(tag, from, columns[0], columns[1], columns[2]);
+  if constexpr (kWidth == 4) hn::LoadInterleaved4(tag, from, columns[0], columns[1], columns[2], columns[3]);
+}
+
 // One element repeated to the length of a vector.
 struct Pattern {
   alignas(kVector) std::byte bytes[kVector];

@@ -11,11 +11,6 @@ bool is_packed(Plane plane, std::int64_t width, std::int64_t height, int size) {
   return (plane.across == size || width == 1) && (plane.down == width * size || height == 1);
 }
 
-Plane from_corner(Plane plane, std::int64_t x, std::int64_t y) {
-  plane.data += x * plane.across + y * plane.down;
-  return plane;
-}
-
 }  // namespace
 
 Converter::Converter(DType to, DType from)
@@ -30,6 +25,8 @@ void Converter::operator()(Plane to, Plane from, std::int64_t width, std::int64_
     return copy_block({to.data, to_size_, 0}, {from.data, to_size_, 0}, width * height, 1, to_size_);
   }
   if (cast_ == nullptr) return copy_block(to, from, width, height, to_size_);
+  if (to.down == to_size_ && (to.across != to_size_ || width == 1) && height > 1)
+    return (*this)(transposed(to), transposed(from), height, width);
   if (to.across == to_size_ && from.across == from_size_ && width >= kLongRow) {
     for (std::int64_t y = 0; y < height; ++y) run(to.data + y * to.down, from.data + y * from.down, width);
     return;
@@ -43,9 +40,11 @@ void Converter::operator()(Plane to, Plane from, std::int64_t width, std::int64_
     for (std::int64_t x = 0; x < width; x += columns) {
       const std::int64_t w = std::min(columns, width - x);
       const std::int64_t h = std::min(rows, height - y);
-      copy_block({before, from_size_, w * from_size_, true}, from_corner(from, x, y), w, h, from_size_);
-      run(after, before, w * h);
-      copy_block(from_corner(to, x, y), {after, to_size_, w * to_size_, true}, w, h, to_size_);
+      const Plane source = from_corner(from, x, y), target = from_corner(to, x, y);
+      const bool gathers = !is_packed(source, w, h, from_size_), scatters = !is_packed(target, w, h, to_size_);
+      if (gathers) copy_block({before, from_size_, w * from_size_, true}, source, w, h, from_size_);
+      run(scatters ? after : target.data, gathers ? before : source.data, w * h);
+      if (scatters) copy_block(target, {after, to_size_, w * to_size_, true}, w, h, to_size_);
     }
   }
 }

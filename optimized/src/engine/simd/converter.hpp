@@ -22,6 +22,11 @@ class Converter {
   int to_size_, from_size_;
 };
 
+// The dtype of a kernel's lanes.
+template <class A>
+inline constexpr DType kDTypeOf = std::is_floating_point_v<A> ? (sizeof(A) == 4 ? DType::f32 : DType::f64)
+                                                              : (sizeof(A) == 4 ? DType::i32 : DType::i64);
+
 template <class T>
 Plane tile_of(const T* data, std::int64_t pitch) {
   return {reinterpret_cast<std::byte*>(const_cast<T*>(data)), sizeof(T), pitch * std::int64_t{sizeof(T)}, true};

@@ -82,24 +82,110 @@ struct Transposer {
   }
 };
 
+// Rows of 2 to 4 elements that lie end to end, to or from a vector per column.
+template <class T, int kWidth>
+struct Interleaver {
+  using V = hn::Vec<hn::ScalableTag<T>>;
+  static constexpr std::int64_t kLanes = kVector / sizeof(T);
+
+  // Writes the first kColumns columns, `pitch` bytes apart, for a multiple of the lanes.
+  template <int kColumns>
+  static HWY_NOINLINE void split(std::byte* to, std::int64_t pitch, const std::byte* from, std::int64_t rows) {
+    const hn::ScalableTag<T> tag;
+    for (const std::byte* end = to + rows * sizeof(T); to < end; to += kVector, from += kWidth * kVector) {
+      for (int byte = 0; byte < kWidth * kVector; byte += kLine) prefetch(from, kFetchedAhead + byte);
+      V columns[4];
+      load_interleaved<kWidth>(tag, reinterpret_cast<const T*>(from), columns);
+      for (int c = 0; c < kColumns; ++c) store_bytes(tag, columns[c], to + c * pitch);
+    }
+  }
+
+  static HWY_NOINLINE void join(std::byte* to, const std::byte* from, std::int64_t pitch, std::int64_t rows) {
+    const hn::ScalableTag<T> tag;
+    for (const std::byte* end = from + rows * sizeof(T); from < end; from += kVector, to += kWidth * kVector) {
+      const auto column = [&](int c) HWY_ATTR { return load_bytes(tag, from + c * pitch); };
+      T* out = reinterpret_cast<T*>(to);
+      if constexpr (kWidth == 2) hn::StoreInterleaved2(column(0), column(1), tag, out);
+      if constexpr (kWidth == 3) hn::StoreInterleaved3(column(0), column(1), column(2), tag, out);
+      if constexpr (kWidth == 4) hn::StoreInterleaved4(column(0), column(1), column(2), column(3), tag, out);
+    }
+  }
+};
+
+template <class T, class F>
+HWY_INLINE void with_interleaver(std::int64_t width, const F& f) {
+  if (width == 2) return f(Interleaver<T, 2>(), std::integral_constant<int, 2>());
+  if (width == 3) return f(Interleaver<T, 3>(), std::integral_constant<int, 3>());
+  f(Interleaver<T, 4>(), std::integral_constant<int, 4>());
+}
+
 template <class T>
 void copy_row(std::byte* to, std::int64_t to_step, const std::byte* from, std::int64_t from_step, std::int64_t width) {
   constexpr std::int64_t size = sizeof(T);
   std::int64_t x = 0;
-  if (to_step == size && from_step == 2 * size) {
-    // Stops a vector early, as the last load reaches one element past the last one wanted.
-    for (const hn::ScalableTag<T> tag; x + kVector / size < width; x += kVector / size) {
-      reach(Branch::copy_every_second);
-      const std::byte* pair = from + x * from_step;
-      store_bytes(tag, hn::ConcatEven(tag, load_bytes(tag, pair + kVector), load_bytes(tag, pair)), to + x * size);
-    }
+  if (to_step == size && from_step > size && from_step <= 4 * size && width > kVector / size) {
+    reach(Branch::copy_every_few);
+    // Leaves the last element, as the loads reach past the last one wanted.
+    x = (width - 1) & -(kVector / size);
+    with_interleaver<T>(from_step / size, [=]<class Rows>(Rows, int) { Rows::template split<1>(to, 0, from, x); });
   }
   _Pragma("GCC unroll 4") for (; x < width; ++x) std::memcpy(to + x * to_step, from + x * from_step, size);
+}
+
+// Copies whole vectors of rows, if they are narrow, and packed on one side and contiguous down on the other. Returns how
+// many rows that was.
+template <class T>
+std::int64_t copy_narrow_rows(Plane to, Plane from, std::int64_t width, std::int64_t height) {
+  constexpr std::int64_t size = sizeof(T);
+  const std::int64_t rows = height & -(kVector / size);
+  const auto is_packed = [=](Plane plane) { return plane.across == size && plane.down == width * size; };
+  if (width < 2 || width > 4 || rows == 0) return 0;
+  if (is_packed(to) && from.down == size) {
+    reach(Branch::copy_interleaved);
+    with_interleaver<T>(width, [=]<class Rows>(Rows, int) { Rows::join(to.data, from.data, from.across, rows); });
+    return rows;
+  }
+  if (!is_packed(from) || to.down != size) return 0;
+  reach(Branch::copy_deinterleaved);
+  with_interleaver<T>(width, [=]<class Rows, class Width>(Rows, Width) {
+    Rows::template split<Width::value>(to.data, to.across, from.data, rows);
+  });
+  return rows;
+}
+
+// Each row is one element again and again. What a short row spills is overwritten by the next.
+template <class T>
+void broadcast_rows(Plane to, Plane from, std::int64_t width, std::int64_t height) {
+  reach(Branch::copy_broadcast);
+  const hn::ScalableTag<T> tag;
+  const std::int64_t bytes = width * std::int64_t{sizeof(T)};
+  const std::int64_t writable = to.down == bytes ? height * bytes : 0;
+  for (std::int64_t y = 0; y < height; ++y) {
+    const T element = *reinterpret_cast<const T*>(from.data + y * from.down);
+    std::byte* row = to.data + y * to.down;
+    if (bytes < kVector && y * bytes + kVector > writable) {
+      hn::StoreN(hn::Set(tag, element), tag, reinterpret_cast<T*>(row), width);
+      continue;
+    }
+    for (std::int64_t i = 0; i + kVector < bytes; i += kVector) store_bytes(tag, hn::Set(tag, element), row + i);
+    store_bytes(tag, hn::Set(tag, element), row + HWY_MAX(bytes - kVector, 0));
+  }
 }
 
 template <class T>
 void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height) {
   constexpr std::int64_t size = sizeof(T);
+  if (const std::int64_t rows = copy_narrow_rows<T>(to, from, width, height); rows > 0) {
+    to = from_corner(to, 0, rows);
+    from = from_corner(from, 0, rows);
+    height -= rows;
+  } else if (const std::int64_t columns = copy_narrow_rows<T>(transposed(to), transposed(from), height, width)) {
+    to = from_corner(to, columns, 0);
+    from = from_corner(from, columns, 0);
+    width -= columns;
+  }
+  if (width == 0 || height == 0) return;
+  if (to.across == size && from.across == 0) return broadcast_rows<T>(to, from, width, height);
   if (to.across == size && from.down == size && width >= Transposer<T>::kColumns && height >= Transposer<T>::kRows) {
     reach(Branch::copy_transposed);
     return (to.is_tile ? Transposer<T>::template copy<true> : Transposer<T>::template copy<false>)(to, from, width,
@@ -107,8 +193,8 @@ void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height
   }
   reach(Branch::copy_strided);
   if (width < std::min<std::int64_t>(height, 8)) {
-    std::swap(to.across, to.down);
-    std::swap(from.across, from.down);
+    to = transposed(to);
+    from = transposed(from);
     std::swap(width, height);
   }
   for (std::int64_t y = 0; y < height; ++y) {
@@ -119,21 +205,16 @@ void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height
 }  // namespace
 
 void copy_block(Plane to, Plane from, std::int64_t width, std::int64_t height, int size) {
+  if (width == 0 || height == 0) return;
   if (height > 1 && to.down == size && (to.across != size || width == 1)) {
-    return copy_block({to.data, to.down, to.across, to.is_tile}, {from.data, from.down, from.across, from.is_tile},
-                      height, width, size);
+    to = transposed(to);
+    from = transposed(from);
+    std::swap(width, height);
   }
   if (to.across == size && from.across == size) {
     reach(Branch::copy_rows);
     for (std::int64_t y = 0; y < height; ++y) {
       move_bytes<kCopy>(to.data + y * to.down, from.data + y * from.down, width * size);
-    }
-  } else if (to.across == size && from.across == 0) {
-    reach(Branch::copy_broadcast);
-    for (std::int64_t y = 0; y < height; ++y) {
-      std::uint64_t element = 0;
-      move_under_two_pieces<kCopy, 8>(reinterpret_cast<std::byte*>(&element), from.data + y * from.down, size);
-      move_bytes<kFill>(to.data + y * to.down, Pattern(element, size).bytes, width * size);
     }
   } else {
     with_word(size, [](auto word) { return &copy_elements<decltype(word)>; })(to, from, width, height);

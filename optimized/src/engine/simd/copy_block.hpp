@@ -15,6 +15,13 @@ struct Plane {
   bool is_tile = false;  // so it is in the first cache, and the order of its accesses matters little
 };
 
+inline Plane transposed(Plane plane) { return {plane.data, plane.down, plane.across, plane.is_tile}; }
+
+inline Plane from_corner(Plane plane, std::int64_t x, std::int64_t y) {
+  plane.data += x * plane.across + y * plane.down;
+  return plane;
+}
+
 // An element, as often as it fits in a word.
 inline std::uint64_t repeated(std::uint64_t element, int size) {
   for (int bits = 8 * size; bits < 64; bits *= 2) element |= element << bits;

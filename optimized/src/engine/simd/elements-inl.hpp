@@ -92,6 +92,37 @@ HWY_INLINE void store_lanes(VectorOf<A> lanes, A* to) {
   hn::StoreU(lanes, hn::ScalableTag<A>(), to);
 }
 
+// The lanes as elements T, rounded if those are 16-bit.
+template <class A, class T>
+HWY_INLINE hn::Vec<StoredTag<A, T>> as_stored(VectorOf<A> lanes) {
+  if constexpr (kIsShortFloat<T>) {
+    return hn::BitCast(StoredTag<A, T>(), hn::DemoteTo(hn::Rebind<HighwayHalf<T>, hn::ScalableTag<A>>(), lanes));
+  } else {
+    return lanes;
+  }
+}
+
+// Stores `count` elements, at most the lanes. It may write on until `limit`, as AVX2's masked stores are slow.
+template <class A, class T>
+HWY_INLINE void store_first(VectorOf<A> lanes, T* to, std::int64_t count, const T* limit) {
+  HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);
+  const StoredTag<A, T> tag;
+  auto* stored = reinterpret_cast<hn::TFromD<decltype(tag)>*>(to);
+  if (HWY_MEM_OPS_MIGHT_FAULT && HWY_LIKELY(limit - to >= kLanesOf<A>)) return hn::StoreU(as_stored<A, T>(lanes), tag, stored);
+  hn::StoreN(as_stored<A, T>(lanes), tag, stored, count);
+}
+
+// Lane i is lane `places[i]` of x.
+template <class A>
+HWY_INLINE VectorOf<A> shuffled(VectorOf<A> x, VectorOf<hwy::MakeSigned<A>> places) {
+  return hn::TableLookupLanes(x, hn::IndicesFromVec(hn::ScalableTag<A>(), places));
+}
+
+template <class A>
+HWY_INLINE VectorOf<A> lane_numbers() {
+  return hn::Iota(hn::ScalableTag<A>(), 0);
+}
+
 template <class A, class Value>
 HWY_INLINE VectorOf<A> splat(Value value) {
   return hn::Set(hn::ScalableTag<A>(), static_cast<A>(value));

@@ -15,6 +15,9 @@ namespace serrate::detail {
 inline constexpr std::int64_t kLine = 64;
 inline constexpr std::int64_t kShortestRaggedStream = 32 * kLine;
 
+// The hardware's own prefetch stops at each page, and after each mispredicted branch.
+inline constexpr std::int64_t kFetchedAhead = 2048;
+
 inline std::int64_t bytes_to_line(const std::byte* address) {
   return static_cast<std::int64_t>(-reinterpret_cast<std::uintptr_t>(address) % kLine);
 }

@@ -1,59 +1,61 @@
-// Stores whole vectors of numbers, and later lists overwrite what spills.
-
 #include "engine/core/simd.hpp"
 
-#include <algorithm>
+#include <optional>
 
 #include "engine/simd/converter.hpp"
+#include "engine/simd/workspace.hpp"
 #include "engine/walk/host_walk.hpp"
+#include "engine/walk/nonempty.hpp"
 #include "engine/walk/numbering.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/walk/host_numbering.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "engine/walk/host_batch-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-using Number = std::int64_t;
-constexpr std::int64_t kLanes = kLanesOf<Number>;
-
-void number_stretch(const Numbering& shared, const Stretch& stretch) {
-  constexpr std::int64_t kRows = 1024;
-  constexpr std::int64_t kAtOnce = 8;
+// Numbers wrap, so a uint32 may stand in an int32. `numbers`, if not null, has each list's number for its base.
+template <class Number>
+void number_stretch(const Numbering& shared, const std::int64_t* numbers, const Stretch& stretch) {
+  constexpr std::int64_t kBatch = 1024, kLanes = kLanesOf<Number>;
   const Numbering job = shared;  // a copy stays in registers across the stores
-  const Converter write(job.out.dtype, DType::i64);
-  const auto steps = hn::IfThenElseZero(hn::Ne(splat<Number>(job.per_position), splat<Number>(0)),
-                                        hn::Iota(hn::ScalableTag<Number>(), 0));
-  alignas(kLine) Number tile[kRows + kAtOnce];
-  std::int64_t list = stretch.first_with_rows();
-  for (std::int64_t begin = stretch.begin; begin < stretch.end; begin += kRows) {
-    const std::int64_t end = std::min(begin + kRows, stretch.end);
-    for (std::int64_t row = begin;; ++list) {
-      const std::int64_t stop = std::min(job.lists[list + 1], end);
-      auto numbers = hn::Add(steps, splat<Number>(job.base(list) + job.per_position * (row - job.lists[list])));
-      do {
-        prefetch(job.out.data, row * job.out.per_row);
-        for (std::int64_t i = 0; i < kAtOnce; i += kLanes) {
-          store_lanes(numbers, tile + (row - begin) + i);
-          numbers = hn::Add(numbers, splat<Number>(job.per_position * kLanes));
-        }
-      } while ((row += kAtOnce) < stop);
-      if ((row = std::max(stop, begin)) == end) break;
+  const Workspace<Number[2][kBatch + 2 * kLanes]> workspace;
+  Number* starts = (*workspace)[0];
+  Number* tile = (*workspace)[1];
+  const auto step = static_cast<Number>(job.per_position);
+  for_each_batch_of_rows(job.lists, stretch, kBatch, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
+    find_starts_within(job.lists, first, count, begin, end, starts);
+    std::byte* out = job.out.at(0, 0, begin);
+    const bool is_direct = job.out.per_row == sizeof(Number) && end + kLanes <= stretch.end;
+    Number* to = is_direct ? reinterpret_cast<Number*>(out) : tile;
+    const auto base = [&](std::int64_t i) HWY_ATTR { return job.base(numbers != nullptr ? numbers[first + i] : first + i); };
+    // The batch may begin inside its first list.
+    const std::int64_t first_number = base(0) + job.per_position * (begin - job.lists[first]);
+    number_lists(to, starts, 1, step, [=](std::int64_t) HWY_ATTR { return first_number; });
+    if (numbers == nullptr && job.bases.data == nullptr) {
+      number_lists(to, starts + 1, count - 1, step,
+                   [second = base(1), by = job.per_list](std::int64_t i) HWY_ATTR { return second + by * i; });
+    } else {
+      number_lists(to, starts + 1, count - 1, step, [&](std::int64_t i) HWY_ATTR { return base(i + 1); });
     }
-    write({job.out.at(0, 0, begin), 0, job.out.per_row}, tile_of(tile, 1), 1, end - begin);
-  }
+    if (!is_direct) copy_block({out, job.out.per_row, 0}, tile_of(tile, 0), end - begin, 1, sizeof(Number));
+  });
 }
 
 }  // namespace
 
-void host_number_rows(Exec exec, const Numbering& job) {
+void host_number_rows(Exec exec, const Numbering& given) {
+  Numbering job = given;
+  std::optional<NonEmpty> some;
+  if (should_drop_empty(exec, job.lists)) job.lists = some.emplace(exec, job.name, given.lists).lists;
+  const auto number = size_of(job.out.dtype) == 4 ? &number_stretch<std::int32_t> : &number_stretch<std::int64_t>;
   for_each_stretch(exec, job.name, job.lists, 1, 16,
-                   [&](std::int64_t, const Stretch& part) { number_stretch(job, part); });
+                   [&](std::int64_t, const Stretch& part) { number(job, some ? some->numbers : nullptr, part); });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

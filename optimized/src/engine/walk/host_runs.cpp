@@ -3,15 +3,17 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/walk/host_walk.hpp"
+#include "engine/walk/nonempty.hpp"
 #include "engine/walk/runs.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/walk/host_runs.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/bytes-inl.hpp"
+#include "engine/simd/stack-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -38,7 +40,8 @@ class RunWriter {
         packed_(is_packed(out_)),
         stream_(stream),
         writable_(out_.data + end_ * out_.down),
-        ones_(repeated(1, size_)) {}
+        ones_(repeated(1, size_)),
+        stack_(out_.down % 2 == 0 && packed_ ? out_.down / 2 : kVector) {}
 
   HWY_INLINE Source source(const ListJob& job, int operand, const Strip& strip, std::int64_t rows) const {
     const Plane plane = rows_in(job, operand, strip, 0, 0);
@@ -65,10 +68,24 @@ class RunWriter {
       return fill(element, rows);
     }
     const auto [to, skipped, count] = next(rows);
-    copy_strided(to, {source.rows.data + offset, source.rows.across, 0}, count);
+    const std::byte* row = source.rows.data + offset;
+    if (!packed_ || source.rows.across != size_) return copy_strided(to, {source.rows.data + offset, source.rows.across, 0}, count);
+    std::int64_t done = 0;
+    if (out_.down < kVector && out_.down % 2 == 0 && source.readable - row >= kVector && count >= 0) {
+      reach(Branch::repeat_narrow_rows);
+      const hn::ScalableTag<std::uint16_t> pairs;
+      const auto stacked = stack_.repeated(load_bytes(pairs, row));
+      for (std::byte* at = to; writable_ - at >= kVector; at += 2 * stack_.step) {
+        store_bytes(pairs, stacked, at);
+        if ((done += stack_.rows) >= count) return;
+      }
+    }
+    for (; done < count; ++done) move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_);
   }
 
  private:
+  static constexpr std::int64_t kFewRows = 128;  // that cost less to copy one by one than to hand on
+
   HWY_INLINE void fill(std::uint64_t element, std::int64_t rows) {
     const auto [to, skipped, count] = next(rows);
     if (!packed_) return fill_strided(to, element, count);
@@ -98,6 +115,11 @@ class RunWriter {
   }
 
   HWY_INLINE void copy_strided(std::byte* to, Plane from, std::int64_t count) const {
+    if (width_ == 1 && count < kFewRows) {
+      return with_word(size_, [=, step = out_.down](auto word) {
+        for (std::int64_t i = 0; i < count; ++i) std::memcpy(to + i * step, from.data + i * from.down, sizeof word);
+      });
+    }
     if (count > 0) copy_block({to, out_.across, out_.down}, from, width_, count, size_);
   }
 
@@ -111,6 +133,7 @@ class RunWriter {
   bool packed_, stream_;
   const std::byte* writable_;
   std::uint64_t ones_;
+  Stack<std::uint16_t> stack_;  // of the output's rows, two bytes to a lane
   std::int64_t row_ = 0;
 };
 
@@ -120,18 +143,23 @@ void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
   const bool across = job.columns.size > 1 && job.columns.dim[0].stride[0] < job.operand[0].per_row;
   const Strips strips(job.columns, across ? job.columns.dim[0].extent : 1);
   const std::int64_t row_bytes = 2 * strips.width() * size_of(job.operand[0].dtype);
-  const bool stream = should_stream(job.lists.total() * strips.size(), row_bytes);
-  for_each_stretch(exec, job.name, job.lists, strips.size(), row_bytes,
+  std::optional<NonEmpty> some;
+  const Lists written = should_drop_empty(exec, job.lists) ? some.emplace(exec, job.name, job.lists).lists : job.lists;
+  // Streaming stores and ordinary ones to the same lines hold each other up.
+  const bool has_long_runs = written.total() * row_bytes >= kShortestRaggedStream * written.size;
+  const bool stream = has_long_runs && should_stream(written.total() * strips.size(), row_bytes);
+  for_each_stretch(exec, job.name, written, strips.size(), row_bytes,
                    [&](std::int64_t index, const Stretch& stretch) HWY_ATTR {
                      const Strip strip = strips[index];
-                     const Lists lists = job.lists;  // a copy stays in registers across the stores
+                     const Entries entries = written.entries;  // a copy stays in registers across the stores
+                     const std::int64_t* numbers = some ? some->numbers : nullptr;
                      RunWriter writer(job, strip, stretch, stream);
                      const auto write = prepare(writer, strip);
                      std::int64_t list = stretch.first_with_rows();
-                     for (std::int64_t row = lists[list], last = stretch.last; list < last; ++list) {
-                       const std::int64_t end = lists[list + 1];
+                     for (std::int64_t row = entries.nonnegative(list), last = stretch.last; list < last; ++list) {
+                       const std::int64_t end = entries.nonnegative(list + 1);
                        writer.start(row);
-                       write(writer, list, end - row);
+                       write(writer, numbers != nullptr ? numbers[list] : list, end - row);
                        row = end;
                      }
                      finish_stream(stream);
@@ -159,7 +187,7 @@ void host_move_runs(Exec exec, const RunJob& job) {
     });
   } else {
     write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
-      return [x = writer.source(job, 1, strip, 0)](RunWriter& out, std::int64_t list, std::int64_t length)
+      return [x = writer.source(job, 1, strip, job.lists.size - 1)](RunWriter& out, std::int64_t list, std::int64_t length)
                  HWY_ATTR { out.repeat(x, list * x.rows.down, length); };
     });
   }

@@ -25,23 +25,11 @@ Cut cut_at(const Lists& lists, std::int64_t unit) {
   return {into == 0 ? list : list + 1, lists[list] + into};
 }
 
-// One thread takes all steps of such a list, so that the last finds it in the cache. It is a small share of the work.
-std::int64_t longest_in_turn(const Lists& lists, const ListFolder& folder) {
-  constexpr std::int64_t kMostWork = 4 << 20;
-  return folder.finishes ? std::min(kMostWork / folder.row_cost, lists.total() / 16) : 0;
-}
-
-void fold_in_turn(const Lists& lists, const Strip& strip, std::int64_t list, const ListFolder& folder,
-                  std::byte* partials) {
-  reach(Branch::pieces_in_turn);
-  const int shift = folder.piece_shift;
-  const std::int64_t count = lists.length(list) >> shift;
-  std::byte* partial = partials + ((lists[list] - lists.first) >> shift) * folder.partial_bytes;
-  for (std::int64_t i = 0; i < count; ++i)
-    folder.fold(strip, lists.piece_of(list, i, shift), partial + i * folder.partial_bytes);
-  folder.join(strip, lists.piece_of(list, 0, shift), partial);
-  for (std::int64_t i = 0; i < count; ++i)
-    folder.finish(strip, lists.piece_of(list, i, shift), partial + i * folder.partial_bytes);
+// One thread takes all steps of a list that is a small share of its work, so that the last finds it in the cache.
+std::int64_t longest_in_turn(Exec exec, const Lists& lists, std::int64_t strips, const ListFolder& folder) {
+  const double rows = static_cast<double>(lists.total()) * static_cast<double>(strips);
+  const std::int64_t chunks = chunk_count(exec, rows * static_cast<double>(folder.row_cost));
+  return chunks == 1 ? lists.max_length : static_cast<std::int64_t>(rows) / (16 * chunks);
 }
 
 // The lists that start in the stretch, but for those longer than `longest`, which the threads share.
@@ -52,7 +40,11 @@ void fold_own_lists(const Lists& lists, const Strip& strip, const Stretch& stret
     for (std::int64_t list = first; list < stretch.last; ++list) {
       if (!Lists::is_long(lists.length(list), folder.piece_shift)) continue;
       if (first < list) folder.whole(strip, first, list);
-      if (lists.length(list) <= longest) fold_in_turn(lists, strip, list, folder, partials);
+      if (lists.length(list) <= longest) {
+        reach(Branch::pieces_in_turn);
+        const std::int64_t slot = (lists[list] - lists.first) >> folder.piece_shift;
+        folder.in_turn(lists, strip, list, partials + slot * folder.partial_bytes);
+      }
       first = list + 1;
     }
   }
@@ -61,19 +53,31 @@ void fold_own_lists(const Lists& lists, const Strip& strip, const Stretch& stret
 
 }  // namespace
 
-Strips::Strips(const Loop& columns, std::int64_t widest) : run_(columns.dim[0]), outer_(columns.outer()) {
-  // Even widths, in whole vectors.
-  constexpr std::int64_t kStep = 16;
-  per_run_ = (run_.extent + widest - 1) / widest;
-  width_ = per_run_ == 1 ? run_.extent : std::min(widest, (run_.extent / per_run_ + kStep) / kStep * kStep);
-  per_run_ = (run_.extent + width_ - 1) / width_;
+Strips::Strips(const Loop& columns, std::int64_t widest)
+    : run_(columns.dim[0]), outer_(columns.outer()), unit_(run_.extent <= widest ? run_.extent : std::min<std::int64_t>(widest, 16)) {
+  // Even widths, in whole vectors. The last strip also takes the columns that are left over.
+  const std::int64_t left_over = run_.extent % unit_;
+  const std::int64_t most_units = (widest - left_over) / unit_;
+  units_ = run_.extent / unit_;
+  per_run_ = (units_ + most_units - 1) / most_units;
+  width_ = (units_ + per_run_ - 1) / per_run_ * unit_ + left_over;
 }
 
 Strip Strips::operator[](std::int64_t index) const {
-  const std::int64_t column = index % per_run_ * width_;
-  Strip strip{outer_.offsets(index / per_run_), std::min(width_, run_.extent - column)};
+  const std::int64_t place = outer_.size == 1 ? index : index % per_run_;
+  // The first strips have one unit more than the others.
+  const auto start = [&](std::int64_t i) { return per_run_ == units_ ? i * unit_ : (i * (units_ / per_run_) + std::min(i, units_ % per_run_)) * unit_; };
+  const std::int64_t column = start(place);
+  Strip strip{outer_.size == 1 ? Steps{} : outer_.offsets(index / per_run_), (place + 1 == per_run_ ? run_.extent : start(place + 1)) - column};
   strip.at.advance(run_.stride, column);
   return strip;
+}
+
+void ListFolder::in_turn(const Lists& lists, const Strip& strip, std::int64_t list, std::byte* partials) const {
+  const std::int64_t count = lists.length(list) >> piece_shift;
+  for (std::int64_t i = 0; i < count; ++i) fold(strip, lists.piece_of(list, i, piece_shift), partials + i * partial_bytes);
+  join(strip, lists.piece_of(list, 0, piece_shift), partials);
+  for (std::int64_t i = 0; i < count && finishes; ++i) finish(strip, lists.piece_of(list, i, piece_shift), partials + i * partial_bytes);
 }
 
 const std::int64_t* plain_entries(const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t* buffer) {
@@ -100,14 +104,16 @@ void fold_lists(Exec exec, const ListJob& job, const Strips& strips, const ListF
   const std::int64_t slots = lists.slots(shift);
   Scratch scratch(exec, job.name);
   std::byte* partials = scratch.take<std::byte>(strips.size() * slots * folder.partial_bytes);
-  const std::int64_t in_turn = longest_in_turn(lists, folder);
+  const std::int64_t in_turn = slots == 0 ? lists.max_length : longest_in_turn(exec, lists, strips.size(), folder);
   const auto for_pieces = [&](std::int64_t strip, std::int64_t first, std::int64_t last, Visit visit, auto f) {
-    for (std::int64_t slot = first; slot < std::min(last, slots);) {
+    for (std::int64_t slot = first; slot < std::min(last, slots) && lists.max_length > in_turn;) {
       const Piece piece = lists.piece_in(slot, shift);
+      const std::int64_t pieces = std::max<std::int64_t>(piece.count - piece.index, 1);
       const bool is_shared = piece.count > 0 && lists.length(piece.list) > in_turn;
-      if (is_shared && (visit == Visit::each_piece || piece.index == 0))
-        f(piece, partials + (strip * slots + slot) * folder.partial_bytes);
-      slot += is_shared && visit == Visit::first_pieces ? piece.count - piece.index : 1;
+      const std::int64_t visited = visit == Visit::each_piece ? std::min(pieces, last - slot) : piece.index == 0 ? 1 : 0;
+      for (std::int64_t i = 0; i < visited && is_shared; ++i)
+        f(lists.piece_of(piece.list, piece.index + i, shift), partials + (strip * slots + slot + i) * folder.partial_bytes);
+      slot += pieces;
     }
   };
 

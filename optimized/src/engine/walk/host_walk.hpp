@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include "engine/core/chunks.hpp"
 #include "engine/simd/copy_block.hpp"
@@ -19,19 +18,20 @@ struct Strip {
   std::int64_t width;
 };
 
-// Cuts the first dimension of the columns into strips of at most `widest`.
+// Cuts the first dimension of the columns into strips of at most `widest`, which is 1 or at least 128. Then each of
+// several strips is wider than a vector.
 class Strips {
  public:
   Strips(const Loop& columns, std::int64_t widest);
 
   std::int64_t size() const { return per_run_ * outer_.size; }
-  std::int64_t width() const { return width_; }
+  std::int64_t width() const { return width_; }  // of the widest
   Strip operator[](std::int64_t index) const;
 
  private:
   Dim run_;
   Loop outer_;
-  std::int64_t per_run_, width_;
+  std::int64_t unit_, units_, per_run_, width_;  // strips are cut between units of columns
 };
 
 inline Plane rows_in(const ListJob& job, int operand, const Strip& strip, std::int64_t list, std::int64_t row) {
@@ -70,6 +70,30 @@ void for_each_stretch(Exec exec, const char* op, const Lists& lists, std::int64_
   });
 }
 
+// Calls f(first list, number of lists, begin, end) on rows [begin, end) of the stretch, a limited number of both at a time.
+template <class F>
+void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, std::int64_t most, const F& f) {
+  for (std::int64_t list = stretch.first_with_rows(), begin = stretch.begin; begin < stretch.end;) {
+    const std::int64_t reached = std::min(most, stretch.last - list);
+    const std::int64_t end = std::min({begin + most, stretch.end, lists[list + reached]});
+    if (end <= begin) {
+      list += reached;
+      continue;
+    }
+    const std::int64_t last = last_at_most(lists, list, reached, end - 1);
+    f(list, last + 1 - list, begin, end);
+    list = lists[last + 1] > end ? last : last + 1;
+    begin = end;
+  }
+}
+
+// How many whole lists from `first` on fit the limits. It is at least one.
+inline std::int64_t lists_that_fit(const Lists& lists, std::int64_t first, std::int64_t most_lists, std::int64_t most_rows) {
+  const std::int64_t last_row = lists[first] + most_rows;
+  if (lists[first + most_lists] <= last_row) return most_lists;
+  return std::max<std::int64_t>(last_at_most(lists, first, most_lists, last_row) - first, 1);
+}
+
 // An op that folds the rows of each list. Long lists go through the last three functions, each step after the last.
 class ListFolder {
  public:
@@ -78,6 +102,8 @@ class ListFolder {
   // Given a list's first piece. The partial results of the others follow it.
   virtual void join(const Strip& strip, const Piece& piece, std::byte* partial) const = 0;
   virtual void finish(const Strip& /*strip*/, const Piece& /*piece*/, const std::byte* /*partial*/) const {}
+  // All three for a long list that one thread has to itself, with room for its partial results.
+  virtual void in_turn(const Lists& lists, const Strip& strip, std::int64_t list, std::byte* partials) const;
 
   int piece_shift = 0;
   std::int64_t partial_bytes = 0;
@@ -93,11 +119,10 @@ void fold_lists(Exec exec, const ListJob& job, const Strips& strips, const ListF
 // Replaces each of `count` partial sums by the sum up to it, in a tree (Brent and Kung, 1982).
 template <class A>
 void scan_partials(std::byte* partials, std::int64_t step, std::int64_t count, std::int64_t width) {
-  using Wrapping = std::conditional_t<std::is_integral_v<A>, std::uint64_t, A>;
   const auto add = [&](std::int64_t span, std::int64_t first) {
     for (std::int64_t i = first; i < count; i += 2 * span) {
-      auto* to = reinterpret_cast<Wrapping*>(partials + i * step);
-      const auto* from = reinterpret_cast<const Wrapping*>(partials + (i - span) * step);
+      auto* to = reinterpret_cast<A*>(partials + i * step);
+      const auto* from = reinterpret_cast<const A*>(partials + (i - span) * step);
       for (std::int64_t column = 0; column < width; ++column) to[column] += from[column];
     }
   };

@@ -40,6 +40,8 @@ struct Lists {
     return entries.data != nullptr ? entries.nonnegative(list) : list * max_length;
   }
   SERRATE_INLINE std::int64_t total() const { return last - first; }
+  // Then a per-list op is an elementwise one, which needs no offsets.
+  bool have_one_row_each() const { return max_length == 1 && total() == size; }
   SERRATE_INLINE std::int64_t length(std::int64_t list) const { return (*this)[list + 1] - (*this)[list]; }
   SERRATE_INLINE std::int64_t list_of(std::int64_t row) const { return last_at_most(*this, 0, size, row); }
 

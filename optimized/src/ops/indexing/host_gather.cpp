@@ -76,7 +76,7 @@ void copy_runs(const Runs& runs, const Axis& axis) {
   };
   // With constant steps, a group of runs shares one range check and one advance of the pointers.
   constexpr std::int64_t kGroup = 8;
-  if (kBytes > 0 && out_step == kBytes && index_step == sizeof(Index) && (x_step == 0 || x_step == kBytes)) {
+  if (kBytes > 0 && out_step == kBytes && index_step == sizeof(Index) && (x_step == 0 || (x_step == kBytes && kBytes <= 8))) {
     const auto highest = static_cast<Index>(std::min<std::int64_t>(axis.extent - 1, std::numeric_limits<Index>::max()));
     const hn::CappedTag<Index, kGroup> tag;
     for (; count >= kGroup;
@@ -89,7 +89,7 @@ void copy_runs(const Runs& runs, const Axis& axis) {
       if (!hn::AllFalse(tag, hn::Lt(signs, hn::Zero(tag)))) break;
       reach(Branch::take_group);
       const auto* index = reinterpret_cast<const Index*>(indices);
-      if (x_step == 0) {
+      if (x_step == 0 || kBytes > 8) {
         for (std::int64_t i = 0; i < kGroup; ++i) std::memcpy(out + i * kBytes, x + index[i] * stride, kBytes);
       } else {
         for (std::int64_t i = 0; i < kGroup; ++i)
@@ -118,8 +118,12 @@ auto run_copier(std::int64_t bytes) {
   case 1: return &copy_runs<Index, 1>;
   case 2: return &copy_runs<Index, 2>;
   case 4: return &copy_runs<Index, 4>;
+  case 6: return &copy_runs<Index, 6>;
   case 8: return &copy_runs<Index, 8>;
+  case 12: return &copy_runs<Index, 12>;
   case 16: return &copy_runs<Index, 16>;
+  case 24: return &copy_runs<Index, 24>;
+  case 32: return &copy_runs<Index, 32>;
   default: return &copy_runs<Index, 0>;
   }
 }
@@ -159,6 +163,21 @@ HWY_NOINLINE void gather_by_strips(const Runs& all, const Steps& down, std::int6
   }
 }
 
+constexpr std::int64_t kFewColumns = 8;
+
+// `times` such runs of single elements. A few long ones share their cache lines, so they take turns.
+void gather_elements(const Runs& all, const Steps& next, std::int64_t times, const Axis& axis, RunCopier copy) {
+  const std::int64_t turn = times > 1 && times <= kFewColumns ? 128 : all.count;
+  for (std::int64_t first = 0; first < all.count; first += turn) {
+    Runs runs = all;
+    runs.count = std::min(turn, all.count - first);
+    runs.out += first * all.out_step;
+    runs.x += first * all.x_step;
+    runs.indices += first * all.index_step;
+    for (std::int64_t i = 0; i < times; ++i, runs.out += next[0], runs.x += next[1], runs.indices += next[kIndices]) copy(runs, axis);
+  }
+}
+
 }  // namespace
 
 bool block_fits(Entries indices, const Loop& loop, const Steps& at, std::int64_t width, std::int64_t height,
@@ -193,11 +212,33 @@ void gather_block(const Gather& gather, const Steps& at, std::int64_t width, std
 
   const std::int64_t extent = gather.axis.extent;
   const bool one_slab = across[0] == size && across[1] == size && across[kIndices] <= 8 && down[1] == 0;
-  if (one_slab && extent * width * size > tuning().near_bytes && extent * kLine <= kStripBytes && 4 * height > extent) {
+  if (one_slab && extent > kFewColumns && extent * width * size > tuning().near_bytes && extent * kLine <= kStripBytes && 4 * height > extent) {
     return gather_by_strips(runs, down, height, gather.axis, copy);
   }
-  for (std::int64_t y = 0; y < height; ++y, runs.out += down[0], runs.x += down[1], runs.indices += down[kIndices]) {
-    copy(runs, gather.axis);
+  if (width > kFewColumns || height <= width) return gather_elements(runs, down, height, gather.axis, copy);
+  runs.count = height;
+  runs.out_step = down[0];
+  runs.x_step = down[1];
+  runs.index_step = down[kIndices];
+  gather_elements(runs, across, width, gather.axis, copy);
+}
+
+void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
+                 std::int64_t count, const Axis& axis) {
+  const bool whole_rows = to.across == size && table.across == size;
+  const std::int64_t bytes = whole_rows ? width * size : size;
+  const RunCopier copy = indices.wide ? run_copier<std::int64_t>(bytes) : run_copier<std::int32_t>(bytes);
+  for (std::int64_t column = 0; column < (whole_rows ? 1 : width); ++column) {
+    copy({.out = to.data + column * to.across,
+          .x = table.data + column * table.across,
+          .indices = indices.data + first * indices.step,
+          .count = count,
+          .bytes = bytes,
+          .out_step = to.down,
+          .x_step = 0,
+          .index_step = indices.step,
+          .stream = false},
+         axis);
   }
 }
 
@@ -220,6 +261,11 @@ bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& lo
     });
   });
   return fit;
+}
+
+void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
+                 std::int64_t count, const Axis& axis) {
+  SERRATE_DISPATCH(gather_rows)(to, table, width, size, indices, first, count, axis);
 }
 
 void host_gather(Exec exec, const Gather& gather) {

@@ -52,7 +52,7 @@ void for_each_column_run(Exec exec, const char* op, const Loop& columns, int siz
                  });
 }
 
-// Adds values of type Term to sums of type T. Integers are unsigned here, so that they wrap.
+// Adds contiguous rows of type Term to those of type T. Integers are unsigned here, so that they wrap.
 template <class T, class Term = T>
 void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width) {
   constexpr std::int64_t kAhead = 8;
@@ -66,11 +66,7 @@ void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width) {
   const auto add = [](std::byte* to, const std::byte* from) {
     *reinterpret_cast<T*>(to) += static_cast<T>(*reinterpret_cast<const Term*>(from));
   };
-  if (width == 1) {
-    for (std::int64_t i = 0; i < count; ++i) add(out + axis.offset(indices[i]), values + i * per_row);
-    return;
-  }
-  const std::int64_t whole = across[0] == sizeof(T) && across[1] == sizeof(Term) ? width & -kLanesOf<T> : 0;
+  const std::int64_t whole = width & -kLanesOf<T>;
   const std::int64_t fetched = std::min<std::int64_t>(whole * sizeof(T), 8 * kLine);
   for (std::int64_t i = 0; i < count; ++i, values += per_row) {
     const std::int64_t later = axis.offset(indices[std::min(i + kAhead, count - 1)]);
@@ -114,12 +110,14 @@ void host_put(Exec exec, const Put& job) {
     return job.indices.wide ? &put_run<Word, std::int64_t> : &put_run<Word, std::int32_t>;
   });
   const Dim& across = job.others.dim[0];
-  const bool along_first = across.extent < 4 || across.stride[0] > job.axis.stride;
+  // The inner loop follows the memory of `out`, unless that would make it very short.
+  constexpr std::int64_t kShortLoop = 4;
+  const bool along_first = across.extent < kShortLoop || job.along.extent < kShortLoop ? across.extent < job.along.extent : across.stride[0] > job.axis.stride;
   // The lines of `out` that a few columns reach should stay in the second cache while the axis is crossed.
-  const std::int64_t widest =
+  const std::int64_t widest = job.along.extent == 1 ? across.extent :
       std::max(tuning().near_bytes / job.axis.extent / kLine, std::int64_t{1}) * kLine / job.out.size;
   for_each_column_run(
-      exec, job.name, job.others, job.out.size, 48 * job.along.extent, [&](Steps at, std::int64_t width) {
+      exec, job.name, job.others, job.out.size, 64 * job.along.extent, [&](Steps at, std::int64_t width) {
         for (std::int64_t column = 0; column < width; column += along_first ? 1 : widest) {
           Steps corner = at;
           corner.advance(across.stride, column);
@@ -152,8 +150,10 @@ void host_index_add(Exec exec, const IndexAdd& job) {
     }
   });
   for_each_column_run(exec, job.name, job.columns, size_of(dtype), 16 * count, [&](Steps at, std::int64_t width) {
-    if (across) return add(job, at, width);
-    for (; width > 0; --width, at.advance(job.columns.dim[0].stride, 1)) add(job, at, 1);
+    const Steps& step = job.columns.dim[0].stride;
+    if (step[0] == size_of(dtype) && step[1] == size_of(job.operand[1].dtype) && width * step[0] >= kVector) return add(job, at, width);
+    if (across) return add_few_columns(job, at, width);
+    for (; width > 0; width -= kColumnsAtOnce, at.advance(step, kColumnsAtOnce)) add_few_columns(job, at, std::min(width, kColumnsAtOnce));
   });
 }
 

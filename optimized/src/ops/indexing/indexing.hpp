@@ -3,6 +3,7 @@
 // What other families use of this one.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include <serrate/detail/tensor.hpp>
@@ -11,6 +12,8 @@
 #include "engine/core/check.hpp"
 #include "engine/core/divisor.hpp"
 #include "engine/core/scratch.hpp"
+#include "engine/simd/copy_block.hpp"
+#include "engine/walk/nonempty.hpp"
 
 namespace serrate::detail {
 
@@ -85,6 +88,21 @@ Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Ar
 // larger View from `first_position` on.
 Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
                   bool is_used, std::int64_t first_position = 0);
+
+// Copies `count` rows of a table, from the one that indices[first] names on, on the calling thread of a SIMD path. The
+// table's step down is the stride of the axis.
+void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
+                 std::int64_t count, const Axis& axis);
+
+// The rows of a View [B, ...] that belong to the lists that have rows, in their scratch.
+Tensor rows_of_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& per_list);
+
+// The inverse. `compute` is given such a View to write, and the other rows of `out` get `fill`.
+void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& out, std::uint64_t fill,
+                     const std::function<void(const Tensor&)>& compute);
+
+// put_along_axis, as a step of another op.
+void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options);
 
 // take, as a step of another op.
 void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out,

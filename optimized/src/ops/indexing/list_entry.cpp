@@ -1,5 +1,6 @@
 // The entry points that index within lists.
 
+#include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/walk/arguments.hpp"
@@ -20,6 +21,11 @@ void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Nu
   check_rows(op, lists, {"out", out});
   check_memory(op, exec, lists, {"out", out}, {});
   check_holds(op, out, (local ? lists.max_length : lists.size) - 1);
+  if (Lists::of(lists).have_one_row_each()) {
+    // Their numbers are the positions in one list of all the rows.
+    reach(Branch::lists_of_one_row);
+    return number_rows(exec, {.name = op, .lists = Lists::even(1, lists.size), .out = by_row(rows_of(out, lists.first, lists.last)), .per_position = local ? 0 : 1});
+  }
   number_rows(exec, {.name = op,
                      .lists = Lists::of(lists),
                      .out = by_row(out),
@@ -27,13 +33,35 @@ void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Nu
                      .per_position = local ? 1 : 0});
 }
 
+// A row like those of `per_list` for each list that has rows.
+Tensor blank_rows(NonEmpty& some, const Tensor& per_list) {
+  const Tensor shape = rows_of(per_list, 0, some.lists.size);
+  return packed_in_its_order(shape, some.scratch.take<std::byte>(element_count(shape) * size_of(shape.dtype)), shape.dtype);
+}
+
 }  // namespace
+
+Tensor rows_of_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& per_list) {
+  const Tensor taken = blank_rows(some, per_list);
+  take_as(exec, op, per_list, vector_tensor(some.numbers, some.lists.size), taken, {.bounds = Bounds::trusted});
+  return taken;
+}
+
+void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& out, std::uint64_t fill,
+                     const std::function<void(const Tensor&)>& compute) {
+  const Tensor results = blank_rows(some, out);
+  compute(results);
+  const Tensor filler = scalar_tensor(out.dtype, fill);
+  map(exec, op, MapOp::copy, out, {&filler});
+  put_as(exec, op, results, as_column(vector_tensor(some.numbers, some.lists.size), out.rank), out, {.bounds = Bounds::trusted});
+}
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out) {
   const char* op = "jagged_broadcast";
   check_rows(op, lists, {"out", out});
   check_columns(op, {"per_list", per_list}, lists.size, out);
   check_memory(op, exec, lists, {"out", out}, {{"per_list", per_list}});
+  if (Lists::of(lists).have_one_row_each()) return map(exec, op, MapOp::copy, rows_of(out, lists.first, lists.last), {&per_list});
   const ListJob job{.name = op,
                     .lists = Lists::of(lists),
                     .operand = {by_row(out), by_row(per_list)},
@@ -94,8 +122,7 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
             {.bounds = Bounds::clip});
   }
   if (!found.any_missing) return;
-  Tensor missing = vector_tensor(job.missing, DType::boolean, count);
-  for (; missing.rank < out.rank; ++missing.rank) missing.extent[missing.rank] = 1;
+  const Tensor missing = as_column(vector_tensor(job.missing, DType::boolean, count), out.rank);
   const Tensor filler = scalar_tensor(out.dtype, fill);
   map(exec, op, MapOp::where, taken, {&missing, &filler, &taken});
 }

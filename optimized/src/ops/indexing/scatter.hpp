@@ -48,6 +48,10 @@ struct Grouped {
 
 Grouped group_by_target(Exec exec, const IndexAdd& job, std::int64_t* targets, std::int64_t* order);
 
+// On the calling thread, for columns of any strides. It reads the indices once for every kColumnsAtOnce of them.
+inline constexpr std::int64_t kColumnsAtOnce = 4;
+void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width);
+
 void host_index_add(Exec exec, const IndexAdd& job);
 void portable_index_add(Exec exec, const IndexAdd& job);
 

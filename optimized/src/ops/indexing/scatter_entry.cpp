@@ -38,10 +38,11 @@ void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& i
 
 }  // namespace
 
-void put_along_axis(Exec exec, const Tensor& values, const Tensor& given, const Tensor& out, TakeOptions options) {
-  const char* name = "put_along_axis";
-  const WideIndices wide(exec, name, {"indices", given}, &out);
-  const Tensor& indices = *wide;
+void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
+  put_as(exec, "put_along_axis", values, *WideIndices(exec, "put_along_axis", {"indices", indices}, &out), out, options);
+}
+
+void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
   const int axis = check_axis(name, options.axis, {"out", out});
   check_rank(name, {"indices", indices}, out.rank);
   Tensor written = out;
@@ -101,13 +102,15 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   };
   const double inputs = bytes_of(values) + bytes_of(indices);
   const std::int64_t batch = rows_for(inputs + bytes_of(out));
-  if (!is_short_float(out.dtype) || indices.extent[0] <= batch)
+  // The host sorts only where a float copy of the output would cost more.
+  const bool sorts_once = indices.extent[0] <= batch && !(use_simd(exec) && element_count(out) <= 4 * element_count(values));
+  if (!is_short_float(out.dtype) || sorts_once)
     return add_rows(exec, name, values, indices, out, axis, rows, batch);
 
-  // A 16-bit element is rounded only once, so its sum waits in float from batch to batch.
+  // A 16-bit element is rounded only once, so its sum waits in float.
   reach(Branch::add_to_float_copy);
   Scratch scratch(exec, name);
-  const Tensor sums = packed_like(out, scratch.take<float>(element_count(out)), DType::f32);
+  const Tensor sums = packed_in_its_order(out, scratch.take<float>(element_count(out)), DType::f32);
   map(exec, name, MapOp::cast, sums, {&out});
   add_rows(exec, name, values, indices, sums, axis, rows, rows_for(inputs));
   map(exec, name, MapOp::cast, out, {&sums});

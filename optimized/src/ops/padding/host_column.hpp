@@ -7,8 +7,8 @@
 
 namespace serrate::detail {
 
-// One column of a jagged op whose jagged operands are contiguous from row to row. In LayoutRight a column is all the
-// trailing dimensions, and in LayoutLeft one element of them. Units are elements.
+// One column of a jagged op. In LayoutRight a column is all the trailing dimensions, and its rows lie end to end.
+// Otherwise it is one element of them, and only where the lists are not shifted may it be strided. Units are elements.
 struct Column {
   const PaddingJob& job;
   const HostMap& map;

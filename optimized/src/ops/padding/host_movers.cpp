@@ -63,16 +63,15 @@ std::int64_t pad_short_lists(Window window, std::int64_t list, const std::byte* 
 }
 
 template <bool kShifted>
-HWY_NOINLINE std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, std::byte* out,
-                                           std::int64_t origin) {
+HWY_NOINLINE std::int64_t pack_short_lists(Window window, Padded dense, const Pattern& zero, std::byte* out) {
   const std::int64_t width = dense.step;
   const std::int64_t moved = whole_vectors(width);
   // Padding on the left moves a load up to one padded list on.
   const std::int64_t count = window.count - (moved - 1) / width - (kShifted ? 1 : 0);
-  const std::int64_t writable = window.start(window.count) - origin;
+  const std::int64_t writable = window.start(window.count);
   std::int64_t list = 0;
-  for (std::int64_t begin = window.start(0) - origin; list < count && begin + moved <= writable; ++list) {
-    const std::int64_t end = window.start(list + 1) - origin;
+  for (std::int64_t begin = window.start(0); list < count && begin + moved <= writable; ++list) {
+    const std::int64_t end = window.start(list + 1);
     const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
     const std::int64_t target = begin + std::max<std::int64_t>(shift, 0);
     if (kShifted && target + moved > writable) break;
@@ -122,11 +121,11 @@ HWY_NOINLINE void pad_each(const Window& shared, const Operand& operand, std::in
 }
 
 template <bool kShifted>
-void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin, bool stream) {
+void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* out, bool stream) {
   const Pattern zero(0, 8);
   const bool whole = window.from == 0 && window.to >= window.start(window.count) - window.start(0);
   const bool is_short = whole && held > 0 && held == dense.step && held <= kShortBytes;
-  for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out, origin) : 0;
+  for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out) : 0;
        list < window.count; ++list) {
     const std::int64_t begin = window.start(list);
     const std::int64_t end = window.start(list + 1);
@@ -135,7 +134,7 @@ void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* 
     const std::int64_t shift = kShifted ? window.shift(end - begin) : 0;
     const std::int64_t first = kShifted ? std::clamp<std::int64_t>(shift - window.from, 0, written) : 0;
     const std::int64_t last = std::clamp<std::int64_t>(held + shift - window.from, 0, written);
-    std::byte* to = out + (begin + window.from - origin);
+    std::byte* to = out + (begin + window.from);
     if (first > 0) move_bytes<kFill>(to, zero.bytes, first, stream);
     if (last > first)
       move_bytes<kCopy>(to + first, dense.data + (list * dense.step + first - shift), last - first, stream);
@@ -150,10 +149,9 @@ void pad_lists(const Window& window, const Operand& values, std::int64_t readabl
   pad_each<false>(window, values, readable, out, stream);
 }
 
-void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
-                bool stream) {
-  if (is_shifted(window.options)) return pack_each<true>(window, dense, held, out, origin, stream);
-  pack_each<false>(window, dense, held, out, origin, stream);
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, bool stream) {
+  if (is_shifted(window.options)) return pack_each<true>(window, dense, held, out, stream);
+  pack_each<false>(window, dense, held, out, stream);
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE
@@ -167,9 +165,8 @@ void pad_lists(const Window& window, const Operand& values, std::int64_t readabl
   SERRATE_DISPATCH(pad_lists)(window, values, readable, out, stream);
 }
 
-void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
-                bool stream) {
-  SERRATE_DISPATCH(pack_lists)(window, dense, held, out, origin, stream);
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, bool stream) {
+  SERRATE_DISPATCH(pack_lists)(window, dense, held, out, stream);
 }
 
 }  // namespace serrate::detail

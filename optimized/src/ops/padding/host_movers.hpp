@@ -1,6 +1,6 @@
 #pragma once
 
-// The two SIMD loops of the jagged ops. They move bytes between contiguous lists and evenly spaced padded rows.
+// The SIMD loops of the jagged ops. They work between contiguous lists and evenly spaced padded rows.
 
 #include <cstddef>
 #include <cstdint>
@@ -34,9 +34,22 @@ struct Padded {
 // Fills outside each list with the operand's scalar. Any of the values before byte `readable` may be read.
 void pad_lists(const Window& window, const Operand& values, std::int64_t readable, Padded out, bool stream);
 
-// Writes zeros where the first `held` bytes of a padded list have nothing for it. `out` stands for byte `origin` of the
-// values.
-void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, std::int64_t origin,
-                bool stream);
+// Writes zeros where the first `held` bytes of a padded list have nothing for it. `out` stands for byte 0 of the values.
+void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, bool stream);
+
+// Jagged arithmetic, where the window is not shifted. `values` and `out` stand for byte 0 of the jagged operands. Past
+// their first `held` bytes, the padded lists are 0. Only add3 has a second one.
+struct Combination {
+  MapOp op;
+  DType dtype;
+  const std::byte* values;
+  std::byte* out;
+  Padded first, second;
+  std::int64_t held;
+};
+void combine_lists(const Window& window, const Combination& combination);
+
+// out = dense + the lists, padded with 0.
+void add_to_padded(const Window& window, DType dtype, const std::byte* values, Padded dense, Padded out);
 
 }  // namespace serrate::detail

@@ -10,10 +10,10 @@
 namespace serrate::detail {
 namespace {
 
-// Arithmetic on lists this long reads the dense operands in place, as a loop nest per list costs less than packing it.
-constexpr std::int64_t kLongListBytes = 2048;
-// Strided lists shorter than this cost more to set up than to walk element by element.
-constexpr std::int64_t kShortListElements = 8;
+// Arithmetic on lists this long takes a loop nest each, which can stream.
+constexpr std::int64_t kLongListBytes = 16 << 10;
+// Shorter lists cost more to set up a loop nest for than to walk element by element.
+constexpr std::int64_t kShortListElements = 32;
 constexpr std::int64_t kCostPerList = 64;
 
 // Rows [first, last) of one list, as far as the span covers them, by the elementwise engine.
@@ -113,10 +113,14 @@ void host_padding(Exec exec, const PaddingJob& job) {
   const std::int64_t bytes = std::int64_t{job.operands} * job.operand[0].size;
   map.stream = job.operand[0].data != job.operand[1].data && should_stream(elements, bytes);
 
-  const std::int64_t contiguous = contiguous_width(job);
-  const bool by_list = !has_columns(job, contiguous) || reads_shifted_across(job, contiguous) ||
-                       (job.op != MapOp::copy && has_long_lists(job, contiguous, rows));
-  if (by_list && elements / kShortListElements < job.leaves().size) return portable_padding(exec, job);
+  const bool has_short_lists = elements / kShortListElements < job.leaves().size;
+  // Strided operands go column by column, unless that would cross long lists of wide rows again and again.
+  const bool is_packed = has_columns(job, contiguous_width(job));
+  const bool is_staged = !is_packed && !is_shifted(job.options) && (job.columns.size == 1 || has_short_lists);
+  const std::int64_t contiguous = is_staged ? 1 : contiguous_width(job);
+  const bool by_list = !is_staged && (!is_packed || reads_shifted_across(job, contiguous) ||
+                       (job.op != MapOp::copy && has_long_lists(job, contiguous, rows)));
+  if (by_list && has_short_lists) return portable_padding(exec, job);
   const std::int64_t width = by_list ? job.columns.size : contiguous;
   const Loop columns = width > 1 ? job.columns.outer() : job.columns;
   const std::int64_t per_column = rows * width;

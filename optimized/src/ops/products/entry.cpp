@@ -1,9 +1,11 @@
 #include <optional>
+
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
 #include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/products/products.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -52,6 +54,14 @@ void times_dense(Exec exec, const char* name, const Tensor& values, const Level&
     job.indices = entries_of(*indices);
   }
   if (!use_simd(exec)) return portable_times_dense(exec, job);
+  std::optional<NonEmpty> some;
+  if (should_drop_empty(exec, job.lists)) {
+    job.lists = some.emplace(exec, name, Lists::of(lists)).lists;
+    job.b = dense(rows_of_nonempty(exec, name, *some, other.tensor));
+  }
+  const bool is_narrow = job.a_columns <= kMostNarrow && columns <= kMostNarrow;
+  const bool has_strided_rows = job.a.across != size_of(job.dtype);
+  if (job.a_columns > 0 && (is_narrow || (columns == 1 && has_strided_rows))) return host_times_along_rows(exec, job);
   if (columns == 1) return host_dot(exec, job);
   host_times_dense(exec, job);
 }
@@ -85,7 +95,14 @@ void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lis
                              lists.last > lists.first, lists.first);
     job.indices = entries_of(*indices);
   }
-  run_reduction(exec, job);
+  const bool keeps_type = out.dtype == rows.dtype && (weights == nullptr || weights->dtype == rows.dtype);
+  if (job.lists.have_one_row_each() && keeps_type && (weights == nullptr) != (indices == nullptr)) {
+    const Tensor per_row = rows_of(weights != nullptr ? *weights : *indices, lists.first, lists.last);
+    if (weights == nullptr) return take_as(exec, name, rows, per_row, out, {.bounds = options.bounds == Bounds::check ? Bounds::trusted : options.bounds});
+    const Tensor only = rows_of(rows, lists.first, lists.last), factors = as_column(per_row, rows.rank);
+    return map(exec, name, MapOp::mul, out, {&only, &factors});
+  }
+  reduce_each_list(exec, job, rows, out);
 }
 
 void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& vectors,
@@ -109,7 +126,7 @@ void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level&
   check_shape(name, {"out", out}, shape);
   check_memory(name, exec, lists, {"out", out}, {{"a", a}, {"b", b}});
   if (shape[0] == 0 || shape[1] == 0 || shape[2] == 0) return;
-  const Product job{.name = name,
+  Product job{.name = name,
                     .dtype = a.dtype,
                     .out_dtype = out.dtype,
                     .lists = Lists::of(lists),
@@ -118,8 +135,14 @@ void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level&
                     .b = jagged(b),
                     .a_columns = shape[1],
                     .b_columns = shape[2]};
-  if (use_simd(exec)) return host_times_jagged(exec, job);
-  portable_times_jagged(exec, job);
+  if (!use_simd(exec)) return portable_times_jagged(exec, job);
+  if (!should_drop_empty(exec, job.lists)) return host_times_jagged(exec, job);
+  NonEmpty some(exec, name, job.lists);
+  spread_nonempty(exec, name, some, out, 0, [&](const Tensor& results) {
+    job.lists = some.lists;
+    job.out = dense(results);
+    host_times_jagged(exec, job);
+  });
 }
 
 }  // namespace serrate::detail

@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "ops/products/host_bmm.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "ops/products/host_stacked-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -89,7 +89,7 @@ class Multiplier {
     }
   }
 
-  static constexpr DType kType = sizeof(A) == 4 ? DType::f32 : DType::f64;
+  static constexpr DType kType = kDTypeOf<A>;
 
  private:
   static constexpr std::int64_t kLanes = kLanesOf<A>;
@@ -103,8 +103,6 @@ class Multiplier {
     plane.data += row * plane.down + column * plane.across;
     return plane;
   }
-
-  static Plane transposed(Plane plane) { return {plane.data, plane.down, plane.across, plane.is_tile}; }
 
   void panel(Plane c, Plane a, Plane b, std::int64_t height, std::int64_t depth, std::int64_t width, int vectors,
              bool has_a, Buffers& buffers) const {
@@ -212,8 +210,12 @@ void host_times_jagged(Exec exec, const Product& job) {
   rows.columns.add(job.a_columns, {1});
   rows.columns.merge();
   const Strips strips(rows.columns, 2 * kBlockRows);
-  if (job.dtype == DType::f64) return fold_lists(exec, rows, strips, TimesJagged<double>(job, strips.width()));
-  fold_lists(exec, rows, strips, TimesJagged<float>(job, strips.width()));
+  const auto multiply = [&]<class A>(A) {
+    if (StackedProduct<A>::fits(job)) return fold_lists(exec, rows, strips, StackedProduct<A>(job));
+    fold_lists(exec, rows, strips, TimesJagged<A>(job, strips.width()));
+  };
+  if (job.dtype == DType::f64) return multiply(double{});
+  multiply(float{});
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

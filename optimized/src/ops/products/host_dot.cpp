@@ -20,7 +20,6 @@ namespace {
 
 constexpr std::int64_t kBatchRows = 1024;
 constexpr std::int64_t kMostColumns = 1024;  // at a time
-constexpr std::int64_t kGatheredRows = 16;
 constexpr std::int64_t kRowsAhead = 8;  // that are fetched meanwhile
 
 // Adds each row's product with the vector to its sum. Several rows share each load of the vector.
@@ -61,16 +60,10 @@ void dot_stretch(const Product& shared, const Stretch& stretch) {
   using A = Computed<T>;
   const Product job = shared;  // a copy stays in registers across the stores
   std::int64_t offsets[kBatchRows + 2 * kRowsAhead];
-  std::int64_t gathered_offsets[kGatheredRows + 2 * kRowsAhead];
-  for (std::int64_t i = 0; std::int64_t& offset : gathered_offsets)
-    offset = i++ * std::min(kMostColumns, job.a_columns) * std::int64_t{sizeof(T)};
   const Converter write(job.out_dtype, computed(job.dtype));
   alignas(kLine) A sums[kBatchRows];
-  const Workspace<T[(1 + kGatheredRows) * kMostColumns]> workspace;
+  const Workspace<T[kMostColumns]> workspace;
   T* gathered_vector = *workspace;
-  T* gathered_rows = gathered_vector + kMostColumns;
-  const bool strided = job.a.across != sizeof(T);
-  if (strided) reach(Branch::dot_gathered);
   std::int64_t list = stretch.first_with_rows();
   for (std::int64_t begin = stretch.begin; begin < stretch.end; begin += kBatchRows) {
     const std::int64_t end = std::min(begin + kBatchRows, stretch.end);
@@ -79,25 +72,16 @@ void dot_stretch(const Product& shared, const Stretch& stretch) {
       offsets[row - begin] = job.offset_of_row(std::min(row, stretch.end - 1));
     for (std::int64_t row = begin; row < end;) {
       while (job.lists[list + 1] <= row) ++list;
-      const std::int64_t count =
-          std::min(std::min(end, job.lists[list + 1]) - row, !strided                      ? kBatchRows
-                                                             : job.indices.data != nullptr ? 1
-                                                                                           : kGatheredRows);
+      const std::int64_t count = std::min(end, job.lists[list + 1]) - row;
       for (std::int64_t k = 0; k < job.a_columns; k += kMostColumns) {
         const std::int64_t width = std::min(kMostColumns, job.a_columns - k);
         Plane vector{job.b.at(list, k, 0), job.b.down, 0};
-        std::byte* rows = job.a.at(0, 0, k);
         if (vector.across != sizeof(T)) {
           copy_block(tile_of(gathered_vector, 0), std::exchange(vector, tile_of(gathered_vector, 0)), width, 1,
                      sizeof(T));
         }
-        if (strided) {
-          const Plane tile = tile_of(gathered_rows, std::min(kMostColumns, job.a_columns));
-          copy_block(tile, {std::exchange(rows, tile.data) + offsets[row - begin], job.a.across, job.a.down}, width,
-                     count, sizeof(T));
-        }
-        add_products(rows, strided ? gathered_offsets : offsets + (row - begin), count,
-                     reinterpret_cast<const T*>(vector.data), width, sums + (row - begin));
+        add_products(job.a.at(0, 0, k), offsets + (row - begin), count, reinterpret_cast<const T*>(vector.data), width,
+                     sums + (row - begin));
       }
       row += count;
     }

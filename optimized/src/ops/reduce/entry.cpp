@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
 #include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
@@ -26,6 +28,13 @@ std::uint64_t empty_list_result(Reduce op, DType dtype) {
   case Empty::no_position: return ~std::uint64_t{0};
   }
   unreachable();
+}
+
+void run_reduction(Exec exec, const Reduction& job) {
+  if (job.lists.size == 0 || job.columns.size == 0) return;
+  if (!use_simd(exec)) return portable_reduce(exec, job);
+  if (job.op == Reduce::any || job.op == Reduce::all) return host_decide(exec, job);
+  host_reduce(exec, job);
 }
 
 // Reduces `axis`, whose only stride is that of x. One of the other dimensions serves as the lists.
@@ -121,10 +130,27 @@ Reduction::Reduction(const ListJob& job, Reduce op)
   }
 }
 
-void run_reduction(Exec exec, const Reduction& job) {
+void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const Tensor& out) {
   if (job.lists.size == 0 || job.columns.size == 0) return;
-  if (use_simd(exec)) return host_reduce(exec, job);
-  portable_reduce(exec, job);
+  if (job.lists.have_one_row_each() && job.indices.data == nullptr && job.weights.data == nullptr) {
+    reach(Branch::lists_of_one_row);
+    Tensor only = finds_position(job.op) ? scalar_tensor(out.dtype, 0) : rows_of(rows, job.lists.first, job.lists.last);
+    Tensor results = out;
+    if (!only.is_scalar) only.dtype = job.operand[1].dtype;
+    results.dtype = job.operand[0].dtype;
+    const bool is_copy = only.dtype == results.dtype && only.dtype != DType::boolean;
+    return map(exec, job.name, is_copy ? MapOp::copy : MapOp::cast, results, {&only});
+  }
+  if (!should_drop_empty(exec, job.lists)) return run_reduction(exec, job);
+  NonEmpty some(exec, job.name, job.lists);
+  spread_nonempty(exec, job.name, some, out, job.empty, [&](const Tensor& results) {
+    Reduction of_some = job;
+    of_some.lists = some.lists;
+    of_some.operand[0] = by_list(results);
+    of_some.operand[0].dtype = job.operand[0].dtype;
+    of_some.columns = columns_of({&results, &rows}, kFollowInput);
+    run_reduction(exec, of_some);
+  });
 }
 
 void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options) {
@@ -172,7 +198,7 @@ void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists
                  .columns = columns_of({&out, &values}, kFollowInput)},
                 op);
   if (empty) job.empty = is_mask(out.dtype) ? std::min<std::uint64_t>(*empty, 1) : *empty;
-  run_reduction(exec, job);
+  reduce_each_list(exec, job, values, out);
 }
 
 }  // namespace serrate::detail

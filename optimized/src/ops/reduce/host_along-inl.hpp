@@ -8,8 +8,6 @@
 
 #include <algorithm>
 
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
 #include "ops/reduce/host_folds-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -21,101 +19,119 @@ class Along {
  public:
   using A = typename Fold::A;
   using V = VectorOf<A>;
+  using State = typename Fold::State;
   using Position = typename Totals<A>::Position;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
   static constexpr std::int64_t kPieceElements = 512 * (std::is_same_v<T, Flag> ? kVector : kLanes);
 
-  Along(const Reduction& job, const Settler<Fold>& settle) : job_(job), settle_(settle), fold_{job.op} {}
-
-  HWY_NOINLINE void lists(const Strip& strip, std::int64_t first, std::int64_t count, Totals<A> to) const {
-    const ListOperand& x = job_.operand[1];
-    std::int64_t buffer[kTotals / 4 + 1];
-    const std::int64_t* entries = plain_entries(job_.lists, first, count, buffer);
-    alignas(kLine) Position starts[kTotals / 4 + 1 + kLanes];
-    for (std::int64_t i = 0, origin = entries[0]; i <= count; ++i)
-      starts[i] = static_cast<Position>(entries[i] - origin);
-    store_lanes(splat<Position>(entries[count] - entries[0]), starts + count);
-    if (x.per_row == sizeof(T)) {
-      const auto at = [&](std::int64_t list, std::int64_t row) {
-        return reinterpret_cast<const T*>(x.at(strip.at[1], list, row));
-      };
-      contiguous_runs(at(first, entries[0]), starts, x.per_list / x.per_row, count,
-                      at(job_.lists.size - 1, job_.lists.last), to);
-    } else {
-      for (std::int64_t i = 0; i < count; ++i) {
-        any_run(rows_in(job_, 1, strip, first + i, entries[i]), starts[i + 1] - starts[i], to + i,
-                finds_position(job_.op));
-      }
-    }
-    const Settler<Fold> settle = settle_;  // a copy stays in registers across the stores
-    for (std::int64_t i = 0; i < count; i += kLanes) {
-      const auto lengths = hn::Sub(load_lanes<Position>(starts + i + 1), load_lanes<Position>(starts + i));
-      if constexpr (std::is_floating_point_v<A>) {
-        settle(to + i, hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), lengths), splat<A>(job_.terms_per_row)));
-      } else {
-        settle(to + i, lengths);
-      }
+  // As many lists at a time as there are lanes. Copies of the arguments stay in registers across the stores.
+  static HWY_NOINLINE void lists(const Fold fold, const Settler<Fold> settle, const Rows rows, Batch<A> batch, Totals<A> to) {
+    const Position* starts = batch.starts;
+    const T* x = reinterpret_cast<const T*>(rows.data);
+    const T* limit = reinterpret_cast<const T*>(rows.limit);
+    const std::int64_t gap = rows.gap / std::int64_t{sizeof(T)};
+    for (std::int64_t first = 0; first < batch.count; first += kLanes) {
+      const std::int64_t count = std::min(kLanes, batch.count - first);
+      fetch_ahead<3 * kLanes>(x + starts[first]);
+      const bool are_short = gap == 0 && ShortLists<A>::fit(starts + first) && limit - (x + starts[first]) >= ShortLists<A>::kSpan;
+      const State state = are_short ? fold.of_short({starts + first, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); }})
+                                    : each_by_itself(fold, x + first * gap, gap, starts + first, count, limit);
+      settle(state, hn::Sub(load_lanes<Position>(starts + first + 1), load_lanes<Position>(starts + first)), to, first, count);
     }
   }
 
-  HWY_NOINLINE void any_run(Plane run, std::int64_t length, Totals<A> to, bool with_position) const {
-    const Workspace<T[2 * kPieceElements]> workspace;
-    T* gathered = *workspace;
-    const T* x = reinterpret_cast<const T*>(run.data);
-    if (run.down != sizeof(T)) {
-      reach(Branch::reduce_gathered);
-      copy_block(tile_of(gathered, 0), {run.data, run.down, 0}, length, 1, sizeof(T));
-      x = gathered;
+  // A dense axis of that length. Each lane takes a list's elements in their order.
+  template <int kLength>
+  static HWY_NOINLINE void interleaved(const Fold fold, const Settler<Fold> settle, const Rows rows, std::int64_t count, Totals<A> to) {
+    reach(Branch::reduce_interleaved);
+    const StoredTag<A, T> tag;
+    using Stored = hn::TFromD<decltype(tag)>;
+    Stored last[kLength * kLanes]{};
+    for (std::int64_t first = 0; first < count; first += kLanes) {
+      const Stored* x = reinterpret_cast<const Stored*>(rows.data) + first * kLength;
+      fetch_ahead<kLength * kLanes>(x);
+      if (HWY_UNLIKELY(count - first < kLanes)) x = static_cast<Stored*>(std::memcpy(last, x, (count - first) * kLength * sizeof(T)));
+      hn::Vec<decltype(tag)> elements[4];
+      load_interleaved<kLength>(tag, x, elements);
+      State state = Fold::start();
+      for (int i = 0; i < kLength; ++i) fold.template add<true>(state, widened<A, T>(elements[i]), splat<Position>(i));
+      settle(state, splat<Position>(kLength), to, first, std::min(kLanes, count - first));
     }
-    const V joined = splat<A>(*to.value = Fold::joined(fold_.along(x, length, x + length)));
+  }
+
+  // The partial result of a piece, and its position if that is asked for.
+  static HWY_NOINLINE void piece(const Fold fold, const T* x, std::int64_t length, Totals<A> to, bool with_position) {
+    *to.value = Fold::joined(fold.along(x, length, x + length));
     *to.position = 0;
     if constexpr (Fold::kChooses) {
-      if (with_position || !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined)))
-        fold_.locate(x, length, x + length, to);
+      if (!with_position && hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(splat<A>(*to.value)))) return;
+      const auto best = fold.locate(x, length, *to.value);
+      *to.value = best.value;
+      *to.position = best.position;
     }
-  }
-
-  std::int64_t position_in_piece(const Strip& strip, const Piece& first, std::int64_t index) const {
-    const std::int64_t begin = first.begin + index * (first.end - first.begin);
-    const std::int64_t end = index + 1 == first.count ? job_.lists[first.list + 1] : begin + (first.end - first.begin);
-    A value;
-    Position position;
-    any_run(rows_in(job_, 1, strip, first.list, begin), end - begin, {&value, &position}, true);
-    return begin - first.begin + position;
   }
 
  private:
-  // Contiguous lists, as many at a time as there are lanes. Their starts count from x, without the `gap` between them.
-  HWY_INLINE void contiguous_runs(const T* x, const Position* starts, std::int64_t gap, std::int64_t count,
-                                  const T* limit, Totals<A> to) const {
-    const Fold fold = fold_;  // a copy stays in registers across the stores
-    alignas(kLine) A lanes[kLanes * kLanes]{};
-    for (std::int64_t first = 0; first < count; first += kLanes) {
-      const std::int64_t last = std::min(first + kLanes, count);
-      fetch_ahead<3 * kLanes>(x + starts[first]);
-      if (gap == 0 && last - first == kLanes && ShortLists<A>::fit(starts + first) &&
-          limit - (x + starts[first]) >= ShortLists<A>::kSpan) {
-        Fold::store(fold.of_short({starts + first, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); }}),
-                    to + first);
-        continue;
+  // The starts count from x, without the gaps.
+  static HWY_INLINE State each_by_itself(const Fold& fold, const T* x, std::int64_t gap, const Position* starts, std::int64_t count, const T* limit) {
+    if constexpr (Fold::kChooses) {
+      if (fold.wants_position) return each_with_position(fold, x, gap, starts, count, limit);
+    }
+    alignas(kLine) A lanes[kLanes * kLanes];
+    for (std::int64_t i = 0; i < count; ++i)
+      store_lanes(fold.along(x + (starts[i] + i * gap), starts[i + 1] - starts[i], limit), lanes + i * kLanes);
+    for (std::int64_t i = count; i < kLanes; ++i) store_lanes(splat<A>(1), lanes + i * kLanes);
+    V joined = joined_each<typename Fold::Join>(lanes);
+    if constexpr (Fold::kChooses) {
+      if (HWY_UNLIKELY(!hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined)))) {
+        store_lanes(joined, lanes);
+        for (std::int64_t i = 0; i < count; ++i) {
+          if (hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(splat<A>(lanes[i])))) continue;
+          lanes[i] = fold.locate(x + (starts[i] + i * gap), starts[i + 1] - starts[i], lanes[i]).value;
+        }
+        joined = load_lanes<A>(lanes);
       }
-      for (std::int64_t i = first; i < last; ++i) {
-        store_lanes(fold.along(x + (starts[i] + i * gap), starts[i + 1] - starts[i], limit),
-                    lanes + (i - first) * kLanes);
-      }
-      const V joined = joined_each<typename Fold::Join>(lanes);
-      store_lanes(joined, to.value + first);
-      if constexpr (Fold::kChooses) {
-        if (!fold.wants_position && hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined))) continue;
-        for (std::int64_t i = first; i < last; ++i)
-          fold.locate(x + (starts[i] + i * gap), starts[i + 1] - starts[i], limit, to + i);
-      }
+      return {joined, splat<Position>(0)};
+    } else {
+      return {joined};
     }
   }
 
-  const Reduction& job_;
-  const Settler<Fold>& settle_;
-  Fold fold_;
+  // A short list keeps a position in each lane. A long one finds its value first, which takes fewer steps.
+  static HWY_NOINLINE State each_with_position(const Fold fold, const T* x, std::int64_t gap, const Position* starts, std::int64_t count, const T* limit) {
+    State states[kLanes];
+    for (std::int64_t list = 0; list < kLanes; ++list) {
+      const T* run = x + (starts[list] + HWY_MIN(list, count - 1) * gap);
+      const std::int64_t n = starts[list + 1] - starts[list];
+      State state = Fold::start();
+      if (n >= kUnrolledVectors * kLanes) {
+        A value;
+        Position position;
+        piece(fold, run, n, {&value, &position, 1, nullptr}, true);
+        state = {splat<A>(value), splat<Position>(position)};
+      } else {
+        auto positions = lane_numbers<Position>();
+        std::int64_t i = 0;
+        for (; i + kLanes < n; i += kLanes, positions = hn::Add(positions, splat<Position>(kLanes))) {
+          fetch_ahead<kLanes>(run + i);
+          fold.template add<true>(state, load_lanes<A>(run + i), positions);
+        }
+        fold.template add<true>(state, load_first<A>(run + i, n - i, limit, fold.absent()), positions);
+      }
+      states[list] = state;
+    }
+    // As joined_each does.
+    const hn::ScalableTag<A> values;
+    const hn::ScalableTag<Position> places;
+    for (std::int64_t left = kLanes / 2; left > 0; left /= 2) {
+      _Pragma("GCC unroll 1") for (std::int64_t i = 0; i < left; ++i) {
+        const State low = states[2 * i], high = states[2 * i + 1];
+        states[i] = Fold::merge({hn::ConcatEven(values, high.value, low.value), hn::ConcatEven(places, high.position, low.position)},
+                                {hn::ConcatOdd(values, high.value, low.value), hn::ConcatOdd(places, high.position, low.position)});
+      }
+    }
+    return states[0];
+  }
 };
 
 }  // namespace serrate::detail::HWY_NAMESPACE

@@ -1,6 +1,6 @@
 // How the host folds elements into a sum or an extreme. Included once per target.
 //
-// A fold works `along` one contiguous run, or across the columns of some rows with a State per vector of them.
+// A fold works `along` one contiguous run, or adds vectors lane by lane to a State.
 #if defined(SERRATE_HOST_FOLDS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SERRATE_HOST_FOLDS_INL
 #undef SERRATE_HOST_FOLDS_INL
@@ -14,7 +14,7 @@
 #include "engine/math/vector_lanes-inl.hpp"
 #include "engine/simd/converter.hpp"
 #include "engine/walk/host_short-inl.hpp"
-#include "ops/reduce/reduce.hpp"
+#include "ops/reduce/host_rows.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -24,22 +24,21 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kTotals = 2048;  // in a tile of results
 
-// Results so far, one per column. Only an extreme has positions.
+// Where results go: a row of them per list, `pitch` apart. Only an extreme has positions, and they always have room.
 template <class A>
 struct Totals {
   using Position = hwy::MakeSigned<A>;
   A* value;
   Position* position;
-
-  Totals operator+(std::int64_t columns) const { return {value + columns, position + columns}; }
+  std::int64_t pitch;
+  const A* limit;  // of the values that may be overwritten
 };
 
 // Shorter runs keep to one loop, as each loop's end is a mispredicted branch.
 inline constexpr std::int64_t kUnrolledVectors = 12;
 
-// The hardware's own prefetch stops at each page, and after each mispredicted branch.
 template <std::int64_t kElements, class T>
-HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance = 2048) {
+HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance = kFetchedAhead) {
   for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)}; byte += kLine)
     prefetch(reinterpret_cast<const std::byte*>(x), distance + byte);
 }
@@ -51,10 +50,13 @@ struct AccumulatingFold {
   static constexpr bool kChooses = false;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
 
-  static constexpr bool kWeighs = std::is_same_v<Operation, Addition> && std::is_floating_point_v<A>;
+  // Whether rows may come with weights, or positions may be wanted.
+  static constexpr bool kHasDetail = std::is_same_v<Operation, Addition> && std::is_floating_point_v<A>;
   static constexpr A kIdentity = Operation::template kIdentity<A>;
 
-  Reduce op;
+  explicit AccumulatingFold(Reduce op) : divides(op == Reduce::mean) {}
+
+  bool divides;
 
   using Join = Operation;
 
@@ -95,40 +97,30 @@ struct AccumulatingFold {
     V sum;
   };
   static HWY_INLINE State start() { return {splat<A>(kIdentity)}; }
-  static HWY_INLINE State load(Totals<A> from) { return {load_lanes<A>(from.value)}; }
-  static HWY_INLINE void store(State state, Totals<A> to) { store_lanes(state.sum, to.value); }
+  HWY_INLINE A absent() const { return kIdentity; }
 
-  static HWY_INLINE void add(State& state, V x, [[maybe_unused]] A weight, std::int64_t /*position*/) {
-    if constexpr (kWeighs) {
-      state.sum = hn::MulAdd(splat<A>(weight), x, state.sum);
-    } else {
-      state.sum = Join::join(state.sum, x);
-    }
+  template <bool kPositions>
+  static HWY_INLINE void add(State& state, V x, VectorOf<hwy::MakeSigned<A>> /*positions*/) {
+    state.sum = Join::join(state.sum, x);
   }
 
-  static HWY_INLINE State of_short(const ShortLists<A>& lists) {
-    return {lists.template joined<Join>(splat<A>(kIdentity))};
-  }
+  HWY_INLINE State of_short(const ShortLists<A>& lists) const { return {lists.template joined<Join>(splat<A>(kIdentity))}; }
 
-  static HWY_INLINE State merge(State a, State b, std::int64_t /*later*/) { return {Join::join(a.sum, b.sum)}; }
+  static HWY_INLINE State merge(State a, State b) { return {Join::join(a.sum, b.sum)}; }
+  static HWY_INLINE State moved(State state, VectorOf<hwy::MakeSigned<A>> places) { return {shuffled<A>(state.sum, places)}; }
 
-  HWY_INLINE V result(V sum, V terms) const {
-    if constexpr (std::is_floating_point_v<A>) return op == Reduce::mean ? hn::Div(sum, terms) : sum;
-    return op == Reduce::all ? hn::IfThenElseZero(hn::Eq(sum, terms), splat<A>(1)) : sum;
+  HWY_INLINE V result(State state, [[maybe_unused]] V terms) const {
+    if constexpr (std::is_floating_point_v<A>) return divides ? hn::Div(state.sum, terms) : state.sum;
+    return state.sum;
   }
 
  private:
-  // any and all stop early, with a count that gives their answer.
-  HWY_INLINE std::int64_t count_set(const std::uint8_t* x, std::int64_t n, const std::uint8_t* limit) const {
+  static HWY_INLINE std::int64_t count_set(const std::uint8_t* x, std::int64_t n, const std::uint8_t* limit) {
     const auto set = [](hn::Vec<Bytes> bytes) HWY_ATTR {
       return static_cast<std::int64_t>(hn::CountTrue(Bytes(), hn::Ne(bytes, hn::Zero(Bytes()))));
     };
     std::int64_t count = 0;
     std::int64_t i = 0;
-    for (; i + 4 * kVector < n; i += 4 * kVector) {
-      if ((op == Reduce::any && count > 0) || (op == Reduce::all && count < i)) return count;
-      for (int k = 0; k < 4; ++k) count += set(hn::LoadU(Bytes(), x + i + k * kVector));
-    }
     for (; i + kVector < n; i += kVector) count += set(hn::LoadU(Bytes(), x + i));
     return count + set(load_first<std::uint8_t>(x + i, n - i, limit));
   }
@@ -142,7 +134,7 @@ struct ExtremeFold {
   using Position = typename Totals<A>::Position;
   using Mask = hn::Mask<hn::ScalableTag<A>>;
   static constexpr bool kChooses = true;
-  static constexpr bool kWeighs = false;
+  static constexpr bool kHasDetail = true;
   static constexpr bool kFloating = std::is_floating_point_v<A>;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
   static constexpr A kLeast = kFloating ? -std::numeric_limits<A>::infinity() : kLowest<A>;
@@ -198,19 +190,24 @@ struct ExtremeFold {
     return hn::MaskFalse(hn::ScalableTag<A>());
   }
 
-  // From the largest of the lanes to the element and its position.
-  HWY_INLINE void locate(const T* x, std::int64_t n, const T* limit, Totals<A> to) const {
+  struct Best {
+    A value;
+    Position position;
+  };
+
+  // From the largest of the lanes to the first NaN, or else to the first element that equals it.
+  HWY_NOINLINE Best locate(const T* x, std::int64_t n, A largest) const {
     const hn::ScalableTag<A> tag;
-    if constexpr (kFloating) {
-      if (HWY_UNLIKELY(*to.value == 0 || *to.value == -kLeast)) return find_first(x, n, to);
+    reach(Branch::extreme_searched);
+    for (bool nan = kFloating && largest == std::numeric_limits<A>::infinity();; nan = false) {
+      const auto is_sought = [&](V lanes) HWY_ATTR { return nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(largest)); };
+      std::int64_t i = 0;
+      while (i + kLanes < n && hn::AllFalse(tag, is_sought(ordered(load_lanes<A>(x + i))))) i += kLanes;
+      const V lanes = ordered(load_first<A>(x + i, n - i));
+      const std::int64_t lane = hn::FindFirstTrue(tag, is_sought(lanes));
+      if (lane >= 0) return {hn::ExtractLane(lanes, lane), static_cast<Position>(i + lane)};
+      if (!nan) return {largest, 0};
     }
-    const V best = splat<A>(*to.value);
-    std::int64_t at = 0;
-    while (at + kLanes < n && hn::AllFalse(tag, hn::Eq(ordered(load_lanes<A>(x + at)), best))) at += kLanes;
-    const Mask found = hn::Eq(ordered(load_first<A>(x + at, HWY_MIN(n - at, kLanes), limit)), best);
-    // An empty list has no use for its position, but needs a lane to find.
-    *to.position =
-        static_cast<Position>(at + hn::FindKnownFirstTrue(tag, hn::Or(found, hn::Not(first_lanes<A>(kLanes - 1)))));
   }
 
   struct State {
@@ -218,34 +215,40 @@ struct ExtremeFold {
     VectorOf<Position> position;
   };
   static HWY_INLINE State start() { return {splat<A>(kLeast), splat<Position>(0)}; }
-  static HWY_INLINE State load(Totals<A> from) {
-    return {load_lanes<A>(from.value), load_lanes<Position>(from.position)};
-  }
-  static HWY_INLINE void store(State state, Totals<A> to) {
-    store_lanes(state.value, to.value);
-    store_lanes(state.position, to.position);
-  }
+  HWY_INLINE A absent() const { return hn::GetLane(ordered(splat<A>(kLeast))); }
 
-  HWY_INLINE void add(State& state, V x, A /*weight*/, std::int64_t position) const {
+  // The comparisons for the position stay off the chain from one value to the next.
+  template <bool kPositions>
+  HWY_INLINE void add(State& state, V x, VectorOf<Position> positions) const {
     x = ordered(x);
-    state = choose(beats(x, state.value), {x, splat<Position>(position)}, state);
+    if constexpr (kPositions) state.position = hn::IfThenElse(for_positions(beats(x, state.value)), positions, state.position);
+    // Only x86's Max gives its second operand for a tie of zeros and for a NaN.
+    const V larger = HWY_ARCH_X86 || !kFloating ? hn::Max(x, state.value) : hn::IfThenElse(hn::Gt(x, state.value), x, state.value);
+    state.value = kFloating ? hn::IfThenElse(either_nan(x, x), x, larger) : larger;
   }
 
   HWY_INLINE State of_short(const ShortLists<A>& lists) const {
     State state = start();
-    for (int i = 0; i < ShortLists<A>::kLongest; ++i) add(state, lists.element(i, ordered(splat<A>(kLeast))), 1, i);
+    for (int i = 0; i < ShortLists<A>::kLongest; ++i) add<true>(state, lists.element(i, ordered(splat<A>(kLeast))), splat<Position>(i));
     return state;
   }
 
-  static HWY_INLINE State merge(State a, State b, std::int64_t later) {
-    b.position = hn::Add(b.position, splat<Position>(later));
+  // Of states that have their positions.
+  static HWY_INLINE State merge(State a, State b) {
     const Mask is_first = hn::RebindMask(hn::ScalableTag<A>(), hn::Lt(b.position, a.position));
-    return choose(hn::Or(beats(b.value, a.value), hn::AndNot(beats(a.value, b.value), is_first)), b, a);
+    const Mask wins = hn::Or(beats(b.value, a.value), hn::AndNot(beats(a.value, b.value), is_first));
+    return {hn::IfThenElse(wins, b.value, a.value), hn::IfThenElse(for_positions(wins), b.position, a.position)};
   }
 
-  HWY_INLINE V result(V best, V /*terms*/) const { return ordered(best); }
+  static HWY_INLINE State moved(State state, VectorOf<Position> places) {
+    return {shuffled<A>(state.value, places), shuffled<Position>(state.position, places)};
+  }
+
+  HWY_INLINE V result(State state, V /*terms*/) const { return ordered(state.value); }
 
  private:
+  static HWY_INLINE auto for_positions(Mask mask) { return hn::RebindMask(hn::ScalableTag<Position>(), mask); }
+
   static HWY_INLINE Mask either_nan([[maybe_unused]] V a, [[maybe_unused]] V b) {
     if constexpr (kFloating) return hn::IsEitherNaN(a, b);
     return hn::MaskFalse(hn::ScalableTag<A>());
@@ -255,62 +258,56 @@ struct ExtremeFold {
     if constexpr (kFloating) return hn::AndNot(hn::Le(later, earlier), hn::Eq(earlier, earlier));
     return hn::Gt(later, earlier);
   }
-
-  static HWY_INLINE State choose(Mask mask, State yes, State no) {
-    return {hn::IfThenElse(mask, yes.value, no.value),
-            hn::IfThenElse(hn::RebindMask(hn::ScalableTag<Position>(), mask), yes.position, no.position)};
-  }
-
-  // The first NaN, or else the first element that equals the value.
-  HWY_NOINLINE void find_first(const T* x, std::int64_t n, Totals<A> to) const {
-    const hn::ScalableTag<A> tag;
-    reach(Branch::extreme_searched);
-    for (const bool nan : {true, false}) {
-      for (std::int64_t i = 0; i < n; i += kLanes) {
-        const V lanes = ordered(load_first<A>(x + i, n - i));
-        const std::int64_t lane =
-            hn::FindFirstTrue(tag, nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(*to.value)));
-        if (lane < 0) continue;
-        *to.value = hn::ExtractLane(lanes, lane);
-        *to.position = static_cast<Position>(i + lane);
-        return;
-      }
-    }
-  }
 };
 
-// Turns a vector of totals into results, given the number of terms in each.
+// Turns a State into results, given the number of rows behind each, and stores them.
 template <class Fold>
 class Settler {
  public:
   using A = typename Fold::A;
   using V = VectorOf<A>;
   using Position = typename Totals<A>::Position;
-  static constexpr DType kType = std::is_floating_point_v<A> ? (sizeof(A) == 4 ? DType::f32 : DType::f64)
-                                                             : (sizeof(A) == 4 ? DType::i32 : DType::i64);
 
   explicit Settler(const Reduction& job)
-      : fold_{job.op}, gives_position_(finds_position(job.op)), empty_position_(static_cast<Position>(job.empty)) {
-    if (!gives_position_) Converter(kType, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
+      : fold_(job.op),
+        gives_position_(finds_position(job.op)),
+        empty_position_(static_cast<Position>(job.empty)),
+        terms_per_row_(static_cast<A>(job.terms_per_row)) {
+    if (!gives_position_) Converter(kDTypeOf<A>, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
   }
 
-  HWY_INLINE void operator()(Totals<A> totals, V terms) const {
-    const auto empty = hn::Eq(terms, splat<A>(0));
-    if (Fold::kChooses && gives_position_) {
-      const auto lanes = hn::RebindMask(hn::ScalableTag<Position>(), empty);
-      store_lanes(hn::IfThenElse(lanes, splat<Position>(empty_position_), load_lanes<Position>(totals.position)),
-                  totals.position);
-    } else {
-      store_lanes(hn::IfThenElse(empty, splat<A>(empty_), fold_.result(load_lanes<A>(totals.value), terms)),
-                  totals.value);
+  // For a piece. It neither divides a sum nor turns a least element back.
+  Settler partial() const {
+    Settler settler = *this;
+    settler.fold_ = Fold(Fold::kChooses ? Reduce::max : Reduce::sum);
+    return settler;
+  }
+
+  HWY_INLINE void operator()(typename Fold::State state, VectorOf<Position> rows, Totals<A> to, std::int64_t at,
+                             std::int64_t count = kLanesOf<A>) const {
+    const auto is_empty = hn::Eq(rows, splat<Position>(0));
+    if constexpr (Fold::kChooses) {
+      if (gives_position_) store_lanes(hn::IfThenElse(is_empty, splat<Position>(empty_position_), state.position), to.position + at);
     }
+    V terms = splat<A>(1);
+    if constexpr (std::is_floating_point_v<A>) terms = hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), rows), splat<A>(terms_per_row_));
+    const V results = hn::IfThenElse(hn::RebindMask(hn::ScalableTag<A>(), is_empty), splat<A>(empty_), fold_.result(state, terms));
+    if (count == kLanesOf<A>) return store_lanes(results, to.value + at);
+    store_first<A>(results, to.value + at, count, to.limit);
   }
 
  private:
   Fold fold_;
   bool gives_position_;
   Position empty_position_;
-  A empty_ = 0;
+  A terms_per_row_, empty_ = 0;
+};
+
+// Some consecutive lists of Rows.
+template <class A>
+struct Batch {
+  const hwy::MakeSigned<A>* starts;  // as find_starts gives them
+  std::int64_t count;
 };
 
 }  // namespace serrate::detail::HWY_NAMESPACE

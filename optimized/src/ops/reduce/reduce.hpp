@@ -11,7 +11,7 @@
 
 namespace serrate::detail {
 
-// From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool, and any and all are sums of it.
+// From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool.
 struct Reduction : ListJob {
   // With the default result for an empty list.
   Reduction(const ListJob& job, Reduce op);
@@ -44,8 +44,10 @@ auto with_Summable(DType dtype, F f) {
   return dtype == DType::boolean ? f(Flag{}) : with_Arithmetic(dtype, f);
 }
 
-void run_reduction(Exec exec, const Reduction& job);
+// The job goes from the rows of `rows` to those of `out`.
+void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const Tensor& out);
 
+void host_decide(Exec exec, const Reduction& job);  // any and all
 void host_reduce(Exec exec, const Reduction& job);
 void portable_reduce(Exec exec, const Reduction& job);
 

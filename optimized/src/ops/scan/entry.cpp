@@ -1,5 +1,10 @@
+#include <optional>
+
+#include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
 #include "engine/walk/arguments.hpp"
+#include "engine/walk/nonempty.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/scan/scan.hpp"
 
 namespace serrate::detail {
@@ -15,10 +20,16 @@ void run(Exec exec, const char* name, Scan op, const Argument& first, const Argu
                          .lists = Lists::of(lists),
                          .operand = {by_row(out), by_row(first.tensor), by_row(second.tensor)},
                          .columns = columns_of({&out, &first.tensor, &second.tensor}, kFollowInput)};
-  const ScanJob job{operands, op};
+  ScanJob job{operands, op};
   if (job.lists.total() == 0 || job.columns.size == 0) return;
-  if (use_simd(exec)) return host_scan(exec, job);
-  portable_scan(exec, job);
+  if (op == Scan::cumsum && job.lists.have_one_row_each()) {
+    const Tensor only = rows_of(first.tensor, lists.first, lists.last);
+    return map(exec, name, only.dtype == out.dtype ? MapOp::copy : MapOp::cast, rows_of(out, lists.first, lists.last), {&only});
+  }
+  if (!use_simd(exec)) return portable_scan(exec, job);
+  std::optional<NonEmpty> some;
+  if (should_drop_empty(exec, job.lists)) job.lists = some.emplace(exec, name, operands.lists).lists;
+  host_scan(exec, job);
 }
 
 }  // namespace

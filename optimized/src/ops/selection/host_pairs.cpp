@@ -47,17 +47,26 @@ constexpr auto kPairTables = [] {
   return tables;
 }();
 
-// Pairs [from, to) of one list.
-HWY_NOINLINE void pair_by_loops(const Pairing& job, std::int64_t list, std::int64_t from, std::int64_t to) {
-  std::int64_t at = job.pairs[list];
-  for (std::int64_t row = job.a[list]; at < to; ++row) {
-    const std::int64_t other = job.within ? row + 1 : job.b[list];
-    const std::int64_t count = job.b[list + 1] - other;
-    for (std::int64_t i = std::max(at, from), stop = std::min(at + count, to); i < stop; ++i) {
-      job.first[i] = row;
-      job.second[i] = other + (i - at);
+// The pairs of one list that are in the stretch.
+HWY_NOINLINE void pair_by_loops(const Pairing& job, const Stretch stretch, std::int64_t list) {
+  std::int64_t* const firsts = job.first;
+  std::int64_t* const seconds = job.second;
+  const std::int64_t last = std::min(job.pairs[list + 1], stretch.end), end = job.b[list + 1];
+  const std::int64_t narrowing = job.within ? 1 : 0;
+  std::int64_t other = job.within ? job.a[list] + 1 : job.b[list];
+  for (std::int64_t row = job.a[list], at = job.pairs[list]; at < last; at += end - other, other += narrowing, ++row) {
+    std::int64_t i = std::max(at, stretch.begin);
+    const std::int64_t stop = std::min(at + (end - other), last);
+    auto others = hn::Add(lane_numbers<Number>(), splat<Number>(other + (i - at)));
+    for (const std::int64_t spilling = std::min(stop, stretch.end - kLanes + 1); i < spilling; i += kLanes) {
+      store_lanes(splat<Number>(row), firsts + i);
+      store_lanes(others, seconds + i);
+      others = hn::Add(others, splat<Number>(kLanes));
     }
-    at += count;
+    for (; i < stop; ++i) {
+      firsts[i] = row;
+      seconds[i] = other + (i - at);
+    }
   }
 }
 
@@ -84,7 +93,7 @@ void pair_stretch(const Pairing& job, const Stretch stretch) {
       const std::int64_t end = pairs[i + 1];
       const std::int64_t length = b[i + 1] - b[i];
       if (end - at > kTabledPairs || length >= kTabledLength || at < stretch.begin || at + kTabledPairs > stretch.end) {
-        pair_by_loops(job, first + i, stretch.begin, std::min(end, stretch.end));
+        pair_by_loops(job, stretch, first + i);
         continue;
       }
       reach(Branch::pairs_from_a_table);

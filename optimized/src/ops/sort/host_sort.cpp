@@ -1,30 +1,31 @@
 // A short list's elements count those that go before them, a vector at a time, which needs no branch on the data.
-// A long list takes a radix sort, or a heap if little of it is kept. Each list is sorted by one thread.
+// A long list takes a radix sort. Where little of a list is kept, that is selected, and the rest is never ordered.
 
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "engine/core/scratch.hpp"
 #include "engine/simd/converter.hpp"
 #include "engine/simd/workspace.hpp"
 #include "engine/walk/host_walk.hpp"
+#include "engine/walk/nonempty.hpp"
+#include "ops/sort/host_radix.hpp"
 #include "ops/sort/sort.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/sort/host_sort.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "ops/sort/host_ranks-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
-
-constexpr std::int64_t kWindow = 2048;  // the rows whose keys are made together
 
 template <class Key>
 class Sorter {
@@ -35,33 +36,39 @@ class Sorter {
         read_(is_floating(job.values.dtype) ? computed(job.values.dtype) : kType, job.values.dtype),
         write_positions_(job.result == Sorting::positions ? job.out.dtype : kType, kType) {}
 
-  void sort_lists(std::int64_t list, std::int64_t last) const {
+  // But for those that the threads share.
+  void sort_lists(std::int64_t list, std::int64_t last, std::int64_t shared_from) const {
     // The room of this thread's first rows serves all its lists, so most of the scratch is never touched.
     const std::int64_t room = room_before(job_, list);
     while (list < last) {
-      if (job_.lists.length(list) > kMostRanked) {
-        sort_long(list++, items_ + room);
-      } else {
+      if (job_.lists.length(list) <= kMostRanked) {
         list = sort_window(list, last);
+        continue;
       }
+      if (!is_shared(list, shared_from)) sort_long({.space = Space::serial, .instance = nullptr}, list, items_ + room);
+      ++list;
+    }
+  }
+
+  // A list that is long enough cannot fit between the rows that this looks at.
+  void sort_shared_lists(Exec exec, std::int64_t shared_from) const {
+    for (std::int64_t row = job_.lists.first; row < job_.lists.last && job_.lists.max_length >= shared_from;) {
+      const std::int64_t list = job_.lists.list_of(row);
+      if (is_shared(list, shared_from)) {
+        reach(Branch::sort_shared);
+        sort_long(exec, list, items_);
+      }
+      row = job_.lists[list + 1] + shared_from - 1;
     }
   }
 
  private:
   static constexpr std::int64_t kLanes = kLanesOf<Key>;
   static constexpr std::int64_t kMostRanked = 24 * kLanes;
-  static constexpr std::int64_t kMostNeighbours = 16;
   static constexpr std::int64_t kRowsPerKept = 16;  // with more than this, a heap selects them
-  static constexpr std::int64_t kPadded = kWindow + 3 * kMostNeighbours;
-  static constexpr DType kType = sizeof(Key) == 4 ? DType::i32 : DType::i64;
-  using Unsigned = std::make_unsigned_t<Key>;
-
-  struct Item {
-    Key key, position;
-    bool operator<(const Item& other) const {
-      return key < other.key || (key == other.key && position < other.position);
-    }
-  };
+  static constexpr DType kType = kDTypeOf<Key>;
+  using Item = SortItem<Key>;
+  using Window = typename Ranker<Key>::Window;
 
   // A radix sort takes two items per row, and a heap two per kept row. So either of two bounds serves for all lists.
   static std::int64_t room_before(const Sorting& job, std::int64_t list) {
@@ -80,91 +87,6 @@ class Sorter {
       // Flipping the top bit puts unsigned numbers in the order of signed ones.
       const Key flip = is_unsigned(job_.values.dtype) ? kLowest<Key> : 0;
       for (std::int64_t i = 0; i < count; ++i) keys[i] = sort_key(keys[i] ^ flip, descending);
-    }
-  }
-
-  // How many elements of the list go before each of those from `first` on.
-  static HWY_INLINE VectorOf<Key> ranks(const Key* keys, std::int64_t length, std::int64_t first) {
-    const hn::ScalableTag<Key> tag;
-    const auto own = load_lanes<Key>(keys + first);
-    const auto one = splat<Key>(1);
-    auto earlier = splat<Key>(first);
-    auto later = splat<Key>(0);
-    _Pragma("GCC unroll 4") for (std::int64_t j = 0; j < first; ++j) {
-      earlier = hn::MaskedSubOr(earlier, hn::Gt(splat<Key>(keys[j]), own), earlier, one);
-    }
-    // Within the vector a tie goes by the lane. Steps of four make the loop's end predictable on very short lists.
-    constexpr std::int64_t kStep = HWY_MIN(kLanes, 4);
-    std::int64_t j = first;
-    do {
-      for (const std::int64_t stop = j + kStep; j < stop; ++j) {
-        const Key key = keys[j];
-        const auto other = splat<Key>(j < length ? key : kHighest<Key>);
-        const auto is_behind = hn::Gt(hn::Iota(tag, 0), splat<Key>(j - first));
-        later = hn::MaskedAddOr(later, hn::Or(hn::Lt(other, own), hn::And(hn::Eq(other, own), is_behind)), later, one);
-      }
-    } while (j < std::min(length, first + kLanes));
-    _Pragma("GCC unroll 4") for (; j < length; ++j) {
-      later = hn::MaskedAddOr(later, hn::Lt(splat<Key>(keys[j]), own), later, one);
-    }
-    return hn::Add(earlier, later);
-  }
-
-  // Some consecutive short lists. Rows count from their first, and so do the places of the kept ones.
-  struct Window {
-    const std::int64_t *starts = nullptr, *kept = nullptr;
-    std::int64_t lists = 0, rows = 0, longest = 0;
-    Key* keys;
-    Key *places, *sources;  // per row; those that are not kept all go to a spare place
-  };
-
-  HWY_INLINE void place(const Window& window, std::int64_t row, VectorOf<Key> rank, VectorOf<Key> first_row,
-                        VectorOf<Key> first_place) const {
-    const auto is_kept = hn::Lt(rank, splat<Key>(job_.kept.max_length));
-    store_lanes(hn::IfThenElse(is_kept, hn::Add(rank, first_place), splat<Key>(kWindow)), window.places + row);
-    const auto rows = hn::Add(hn::Iota(hn::ScalableTag<Key>(), 0), splat<Key>(row));
-    store_lanes(job_.result == Sorting::positions ? hn::Sub(rows, first_row) : rows, window.sources + row);
-  }
-
-  HWY_NOINLINE void rank_by_lists(const Window window) const {
-    for (std::int64_t list = 0; list < window.lists; ++list) {
-      const std::int64_t begin = window.starts[list] - window.starts[0];
-      const std::int64_t length = window.starts[list + 1] - window.starts[list];
-      for (std::int64_t i = 0; i < length; i += kLanes) {
-        place(window, begin + i, ranks(window.keys + begin, length, i), splat<Key>(begin),
-              splat<Key>(window.kept[list] - window.kept[0]));
-      }
-    }
-  }
-
-  // Very short lists share vectors. Each row looks at its neighbours on both sides, and counts those of its own list.
-  HWY_NOINLINE void rank_by_neighbours(const Window window) const {
-    reach(Branch::sort_by_neighbours);
-    const Workspace<Key[2][kPadded]> workspace;
-    auto& [padded_firsts, first_places] = *workspace;
-    Key* firsts = padded_firsts + kMostNeighbours;
-    std::fill_n(padded_firsts, kMostNeighbours, -1);
-    for (std::int64_t list = 0, origin = window.starts[0], kept = window.kept[0]; list < window.lists; ++list) {
-      const std::int64_t begin = window.starts[list] - origin;
-      for (std::int64_t i = 0; i < kMostNeighbours; i += kLanes) {
-        store_lanes(splat<Key>(begin), firsts + begin + i);
-        store_lanes(splat<Key>(window.kept[list] - kept), first_places + begin + i);
-      }
-    }
-    std::fill_n(firsts + window.rows, 2 * kMostNeighbours, -1);
-    for (std::int64_t row = 0; row < window.rows; row += kLanes) {
-      const auto own = load_lanes<Key>(window.keys + row);
-      const auto first = load_lanes<Key>(firsts + row);
-      auto rank = splat<Key>(0);
-      for (std::int64_t step = 1; step < window.longest; ++step) {
-        const auto earlier = hn::AndNot(hn::Gt(load_lanes<Key>(window.keys + row - step), own),
-                                        hn::Eq(load_lanes<Key>(firsts + row - step), first));
-        const auto later = hn::And(hn::Lt(load_lanes<Key>(window.keys + row + step), own),
-                                   hn::Eq(load_lanes<Key>(firsts + row + step), first));
-        rank = hn::MaskedAddOr(rank, earlier, rank, splat<Key>(1));
-        rank = hn::MaskedAddOr(rank, later, rank, splat<Key>(1));
-      }
-      place(window, row, rank, first, load_lanes<Key>(first_places + row));
     }
   }
 
@@ -189,40 +111,70 @@ class Sorter {
     std::fill_n(keys, kMostNeighbours, 0);
     make_keys(row, window.rows, window.keys);
     std::fill_n(window.keys + window.rows, 2 * kMostNeighbours, 0);
-    if (window.longest <= kMostNeighbours) {
-      rank_by_neighbours(window);
+    const std::int64_t kept = window.kept[window.lists] - window.kept[0];
+    if (kept < window.rows || !Ranker<Key>::is_in_order(window)) {
+      Ranker<Key>(job_).find_order(window, order);
+      write(order, kept, row, window.kept[0]);
     } else {
-      rank_by_lists(window);
+      write_in_order(window, order);
     }
-    for (std::int64_t i = 0, rows = window.rows; i < rows; ++i) order[places[i]] = sources[i];
-    write(order, window.kept[window.lists] - window.kept[0], row, window.kept[0]);
     return list + window.lists;
   }
 
-  HWY_NOINLINE void sort_long(std::int64_t list, Item* items) const {
+  HWY_NOINLINE void write_in_order(const Window& window, Key* order) const {
+    reach(Branch::sort_in_order);
+    const std::int64_t row = window.starts[0];
+    if (job_.result == Sorting::elements) {
+      return copy_block({job_.out.at(0, 0, window.kept[0]), job_.out.per_row, 0},
+                        {job_.values.at(0, 0, row), job_.values.per_row, 0}, window.rows, 1, size_of(job_.out.dtype));
+    }
+    if (job_.result == Sorting::positions) {
+      number_lists(order - row, window.starts, window.lists, Key{1}, [](std::int64_t) { return 0; });
+    } else {
+      std::iota(order, order + window.rows, 0);
+    }
+    write(order, window.rows, row, window.kept[0]);
+  }
+
+  bool keeps_few(std::int64_t list) const { return job_.kept.length(list) * kRowsPerKept < job_.lists.length(list); }
+  bool is_shared(std::int64_t list, std::int64_t shared_from) const {
+    return job_.lists.length(list) >= shared_from && job_.lists.length(list) > kMostRanked && !keeps_few(list);
+  }
+
+  HWY_NOINLINE void sort_long(Exec exec, std::int64_t list, Item* items) const {
+    constexpr std::int64_t kCostPerRow = 32;
     const std::int64_t row = job_.lists[list];
     const std::int64_t length = job_.lists.length(list);
     const std::int64_t kept = job_.kept.length(list);
-    Item* spare = nullptr;
-    if (kept * kRowsPerKept < length) {
+    if (keeps_few(list)) {
       select_by_heap(row, length, items, kept);
-      spare = items + kept;
     } else {
       reach(Branch::sort_by_radix);
-      spare = items + length;
-      Key* keys = reinterpret_cast<Key*>(spare);
-      make_keys(row, length, keys);
-      for (std::int64_t i = 0; i < length; ++i) items[i] = {keys[i], static_cast<Key>(i)};
-      radix_sort(items, spare, length);
+      in_windows(exec, length, kCostPerRow, [&](std::int64_t first, std::int64_t count, Key* keys) HWY_ATTR {
+        make_keys(row + first, count, keys);
+        for (std::int64_t i = 0; i < count; ++i) items[first + i] = {keys[i], static_cast<Key>(first + i)};
+      });
+      items = radix_sort(exec, job_.name, items, items + length, length);
     }
-    Key* order = reinterpret_cast<Key*>(spare);
-    for (std::int64_t i = 0; i < kept; ++i) order[i] = items[i].position;
-    write(order, kept, row, job_.kept[list]);
+    in_windows(exec, kept, kCostPerRow, [&](std::int64_t first, std::int64_t count, Key* order) HWY_ATTR {
+      for (std::int64_t i = 0; i < count; ++i) order[i] = items[first + i].position;
+      write(order, count, row, job_.kept[list] + first);
+    });
+  }
+
+  // Calls f(first, count, a tile) in parallel.
+  template <class F>
+  void in_windows(Exec exec, std::int64_t rows, std::int64_t cost, const F& f) const {
+    for_each_chunk(exec, job_.name, rows, cost, [&](std::int64_t first, std::int64_t last) {
+      const Workspace<Key[kWindow]> tile;
+      for (; first < last; first += kWindow) f(first, std::min(kWindow, last - first), *tile);
+    });
   }
 
   // The heap's top is the last of the best so far. A later row with the same key does not beat it.
   void select_by_heap(std::int64_t row, std::int64_t length, Item* heap, std::int64_t kept) const {
     reach(Branch::sort_by_heap);
+    const hn::ScalableTag<Key> tag;
     const Workspace<Key[kWindow]> workspace;
     Key* keys = *workspace;
     for (std::int64_t first = 0; first < length; first += kWindow) {
@@ -234,6 +186,8 @@ class Sorter {
         std::push_heap(heap, heap + first + i + 1);
       }
       for (Key worst = heap[0].key; i < count; ++i) {
+        while (i + kLanes < count && hn::AllFalse(tag, hn::Lt(load_lanes<Key>(keys + i), splat<Key>(worst)))) i += kLanes;
+        if (i + kLanes < count) i += hn::FindKnownFirstTrue(tag, hn::Lt(load_lanes<Key>(keys + i), splat<Key>(worst)));
         if (keys[i] >= worst) continue;
         std::pop_heap(heap, heap + kept);
         heap[kept - 1] = {keys[i], static_cast<Key>(first + i)};
@@ -242,32 +196,6 @@ class Sorter {
       }
     }
     std::sort_heap(heap, heap + kept);
-  }
-
-  static unsigned digit(Key key, std::size_t place) {
-    return static_cast<unsigned>((static_cast<Unsigned>(key) ^ static_cast<Unsigned>(kLowest<Key>)) >> 8 * place) &
-           0xff;
-  }
-
-  // Leaves `items` pointing at the result.
-  static void radix_sort(Item*& items, Item*& spare, std::int64_t length) {
-    std::uint32_t counts[sizeof(Key)][256]{};
-    for (std::int64_t i = 0; i < length; ++i) {
-      const Key key = items[i].key;
-      for (std::size_t place = 0; place < sizeof(Key); ++place) ++counts[place][digit(key, place)];
-    }
-    for (std::size_t place = 0; place < sizeof(Key); ++place) {
-      std::uint32_t* next = counts[place];
-      if (next[digit(items[0].key, place)] == length) continue;
-      std::exclusive_scan(next, next + 256, next, 0U);
-      const Item* from = items;
-      Item* to = spare;
-      for (std::int64_t i = 0; i < length; ++i) {
-        const Item item = from[i];
-        to[next[digit(item.key, place)]++] = item;
-      }
-      std::swap(items, spare);
-    }
   }
 
   // Unless they are positions in their lists, the numbers in `order` count from `row`.
@@ -297,14 +225,27 @@ void sort_with(Exec exec, const Sorting& job) {
   constexpr std::int64_t kCostPerRow = 128;
   Scratch scratch(exec, job.name);
   const Sorter<Key> sorter(scratch, job);
+  // The threads share a list that is more than one's share, and long enough to pay for a dozen launches.
+  const std::int64_t chunks = chunk_count(exec, static_cast<double>(job.lists.total()) * kCostPerRow);
+  const std::int64_t least_shared = std::min<std::int64_t>(1 << 15, tuning().piece_rows);
+  const std::int64_t shared_from = chunks == 1 ? INT64_MAX : std::max(job.lists.total() / chunks, least_shared);
   for_each_stretch(exec, job.name, job.lists, 1, kCostPerRow,
-                   [&](std::int64_t, const Stretch& stretch) { sorter.sort_lists(stretch.first, stretch.last); });
+                   [&](std::int64_t, const Stretch& stretch) { sorter.sort_lists(stretch.first, stretch.last, shared_from); });
+  sorter.sort_shared_lists(exec, shared_from);
 }
 
 }  // namespace
 
-void host_sort(Exec exec, const Sorting& job) {
-  size_of(job.values.dtype) == 8 ? sort_with<std::int64_t>(exec, job) : sort_with<std::int32_t>(exec, job);
+void host_sort(Exec exec, const Sorting& given) {
+  Sorting job = given;
+  // A list keeps rows if it has any, so both lose the same lists.
+  std::optional<NonEmpty> some, some_kept;
+  if (should_drop_empty(exec, job.lists)) {
+    job.lists = some.emplace(exec, job.name, given.lists).lists;
+    job.kept = given.kept.entries.data == given.lists.entries.data ? job.lists : some_kept.emplace(exec, job.name, given.kept).lists;
+  }
+  if (size_of(job.values.dtype) == 8) return sort_with<std::int64_t>(exec, job);
+  sort_with<std::int32_t>(exec, job);
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

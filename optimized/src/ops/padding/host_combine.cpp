@@ -1,0 +1,118 @@
+// The last vector of each list is masked, so that a short list takes no branch on its length.
+
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+
+#include "ops/padding/host_movers.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/padding/host_combine.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/simd/elements-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+template <class T>
+const T* elements_at(Padded padded, std::int64_t list) {
+  return reinterpret_cast<const T*>(padded.data + list * padded.step);
+}
+
+template <class T>
+void combine_as(const Window window, const Combination job) {
+  using A = Computed<T>;
+  constexpr std::int64_t kLanes = kLanesOf<A>, kSize = sizeof(T);
+  const auto combined = [&](VectorOf<A> x, VectorOf<A> first, const auto& second) HWY_ATTR {
+    if (job.op == MapOp::mul) return hn::Mul(x, first);
+    return job.op == MapOp::add ? hn::Add(x, first) : hn::Add(hn::Add(x, first), second());
+  };
+  // What is read or written past a list belongs to later ones. In place, they must keep their elements.
+  const std::int64_t last = window.start(window.count - 1);
+  const std::int64_t end = std::min(window.start(window.count), last + window.to);
+  const T* readable = reinterpret_cast<const T*>(job.values + end);
+  const bool is_whole = window.from == 0 && window.to >= end - window.start(0) && job.out != job.values;
+  const T* writable = reinterpret_cast<const T*>(job.out + (is_whole ? end : 0));
+  const std::int64_t padded = std::max<std::int64_t>(job.held - window.from, 0) / kSize;
+  const T* first_limit = elements_at<T>(job.first, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
+  const T* second_limit = elements_at<T>(job.second, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
+  for (std::int64_t list = 0, begin = window.start(0); list < window.count; ++list) {
+    const std::int64_t next = window.start(list + 1);
+    const std::int64_t n = std::max<std::int64_t>(std::min(next - begin, window.to) - window.from, 0) / kSize;
+    const std::int64_t held = std::min(n, padded);
+    const T* x = reinterpret_cast<const T*>(job.values + (begin + window.from));
+    T* out = reinterpret_cast<T*>(job.out + (begin + window.from));
+    const T* first = elements_at<T>(job.first, list);
+    const T* second = elements_at<T>(job.second, list);
+    std::int64_t i = 0;
+    for (; i + kLanes < held; i += kLanes) {
+      const auto result = combined(load_lanes<A>(x + i), load_lanes<A>(first + i), [&]() HWY_ATTR { return load_lanes<A>(second + i); });
+      store_bytes(StoredTag<A, T>(), as_stored<A, T>(result), reinterpret_cast<std::byte*>(out + i));
+    }
+    std::int64_t inside = held - i;
+    const std::int64_t at = i;
+    do {
+      const std::int64_t count = std::min(n - i, kLanes);
+      const auto result = combined(load_first<A>(x + i, count, readable), load_first<A>(first + at, inside, first_limit),
+                                   [&]() HWY_ATTR { return load_first<A>(second + at, inside, second_limit); });
+      store_first<A>(result, out + i, count, writable);
+      inside = 0;
+    } while ((i += kLanes) < n);
+    begin = next;
+  }
+}
+
+template <class T>
+void add_to_padded_as(const Window window, const std::byte* values, Padded dense, Padded out) {
+  using A = Computed<T>;
+  constexpr std::int64_t kLanes = kLanesOf<A>, kSize = sizeof(T);
+  const std::int64_t width = (window.to - window.from) / kSize;
+  const std::int64_t end = std::min(window.start(window.count), window.start(window.count - 1) + window.to);
+  const T* readable = reinterpret_cast<const T*>(values + end);
+  const T* dense_limit = elements_at<T>(dense, window.count - 1) + width;
+  const bool may_spill = out.step == width * kSize && out.data != dense.data;
+  const T* writable = elements_at<T>(out, may_spill ? window.count : 0);
+  for (std::int64_t list = 0; list < window.count; ++list) {
+    const std::int64_t begin = window.start(list) + window.from;
+    const std::int64_t held = (window.start(list + 1) - begin) / kSize;
+    const T* x = reinterpret_cast<const T*>(values + begin);
+    T* to = const_cast<T*>(elements_at<T>(out, list));
+    for (std::int64_t i = 0; i < width; i += kLanes) {
+      const std::int64_t count = std::min(width - i, kLanes);
+      const auto own = load_first<A>(x + i, std::clamp<std::int64_t>(held - i, 0, count), readable);
+      store_first<A>(hn::Add(load_first<A>(elements_at<T>(dense, list) + i, count, dense_limit), own), to + i, count, writable);
+    }
+  }
+}
+
+}  // namespace
+
+void combine_lists(const Window& window, const Combination& combination) {
+  reach(Branch::jagged_combined);
+  with_Arithmetic(combination.dtype, []<class T>(T) { return &combine_as<T>; })(window, combination);
+}
+
+void add_to_padded(const Window& window, DType dtype, const std::byte* values, Padded dense, Padded out) {
+  with_Arithmetic(dtype, []<class T>(T) { return &add_to_padded_as<T>; })(window, values, dense, out);
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void combine_lists(const Window& window, const Combination& combination) {
+  SERRATE_DISPATCH(combine_lists)(window, combination);
+}
+
+void add_to_padded(const Window& window, DType dtype, const std::byte* values, Padded dense, Padded out) {
+  SERRATE_DISPATCH(add_to_padded)(window, dtype, values, dense, out);
+}
+
+}  // namespace serrate::detail
+#endif

@@ -1,0 +1,161 @@
+// Jagged times dense, with a row in each lane. A shuffle gives each lane the factor of its own list, so nothing branches on
+// the lengths. Columns that are not contiguous pass through tiles.
+
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+
+#include "engine/simd/converter.hpp"
+#include "engine/simd/workspace.hpp"
+#include "engine/walk/host_walk.hpp"
+#include "ops/products/products.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/products/host_along_rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/walk/host_batch-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+constexpr std::int64_t kBatch = 512;  // rows, and lists
+
+template <class A>
+class AlongRows {
+ public:
+  AlongRows(const Product& job, const Stretch& stretch)
+      : job_(job), last_row_(stretch.end), in_(kDTypeOf<A>, job.dtype), out_(job.out_dtype, kDTypeOf<A>) {}
+
+  // Rows [begin, end), which are of `count` lists.
+  void multiply(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) const {
+    const std::int64_t rows = end - begin;
+    const std::int64_t vectors = cut_into_vectors(first, count, begin, end);
+    const Plane out{job_.out.at(0, begin, 0), job_.out.down, job_.out.across};
+    const bool is_direct = job_.out_dtype == kDTypeOf<A> && out.across == sizeof(A) && end + kLanes <= last_row_;
+    const Plane results = is_direct ? out : tile_of(tiles_->results[0], kPitch);
+    for (std::int64_t k = 0; k < job_.a_columns; k += kMostNarrow) {
+      const std::int64_t depth = std::min(kMostNarrow, job_.a_columns - k);
+      const Plane x = columns_of_a(k, depth, begin, end);
+      for (std::int64_t m = 0; m < job_.b_columns; ++m) {
+        const Plane given{job_.b.at(first, k, m), job_.b.per_list, job_.b.down};
+        const Plane factors = readable(given, count, depth, first + count + kLanes <= job_.lists.size, tiles_->factors[0]);
+        A* to = k + depth < job_.a_columns ? nullptr : reinterpret_cast<A*>(results.data + m * results.down);
+        add_products(x, factors, depth, vectors, k == 0, to);
+      }
+    }
+    if (!is_direct) out_(out, results, rows, job_.b_columns);
+  }
+
+ private:
+  using Index = hwy::MakeSigned<A>;
+  static constexpr std::int64_t kLanes = kLanesOf<A>, kPitch = kBatch + 2 * kLanes;
+  static constexpr std::int64_t kMostVectors = 2 * kBatch / kLanes + 1;
+
+  // Up to a vector of rows, whose lists are within a vector of the first.
+  struct RowVector {
+    Index row, list;
+  };
+
+  struct Tiles {
+    alignas(kLine) A x[kMostNarrow][kPitch], factors[kMostNarrow][kPitch], results[kMostNarrow][kPitch];
+    alignas(kLine) A sums[kMostVectors][kLanes];
+    alignas(kLine) Index starts[kPitch], list_of_row[kPitch];
+    alignas(kLine) std::byte looked_up[kBatch * kMostNarrow * sizeof(A)];
+    RowVector vectors[kMostVectors];
+  };
+
+  std::int64_t cut_into_vectors(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) const {
+    Tiles& tiles = *tiles_;
+    const Index* list_of_row = tiles.list_of_row;
+    find_starts_within(job_.lists, first, count, begin, end, tiles.starts);
+    number_lists(tiles.list_of_row, tiles.starts, count, Index{0}, [](std::int64_t list) { return list; });
+    store_lanes(splat<Index>(count - 1), tiles.list_of_row + (end - begin));
+    std::int64_t vectors = 0;
+    for (Index row = 0; row < end - begin; ++vectors) {
+      const Index list = list_of_row[row];
+      tiles.vectors[vectors] = {.row = row, .list = list};
+      if (HWY_LIKELY(list_of_row[row + kLanes - 1] < list + kLanes)) {
+        row += kLanes;
+      } else {
+        row = tiles.starts[list + kLanes];
+      }
+    }
+    return vectors;
+  }
+
+  // Lines of `length` contiguous elements A, past which a vector may be read.
+  Plane readable(Plane given, std::int64_t length, std::int64_t lines, bool has_more, A* tile) const {
+    if (job_.dtype == kDTypeOf<A> && given.across == sizeof(A) && has_more) return given;
+    in_(tile_of(tile, kPitch), given, length, lines);
+    return tile_of(tile, kPitch);
+  }
+
+  Plane columns_of_a(std::int64_t k, std::int64_t depth, std::int64_t begin, std::int64_t end) const {
+    if (job_.indices.data == nullptr) {
+      const Plane given{job_.a.at(0, begin, k), job_.a.down, job_.a.across};
+      return readable(given, end - begin, depth, end + kLanes <= job_.lists.last, tiles_->x[0]);
+    }
+    // In the order of the table's memory.
+    const int size = size_of(job_.dtype);
+    const bool by_rows = job_.a.across == size;
+    const bool is_final = !by_rows && job_.dtype == kDTypeOf<A>;
+    const Plane rows = is_final ? transposed(tile_of(tiles_->x[0], kPitch))
+                                : Plane{tiles_->looked_up, by_rows ? size : kBatch * size, by_rows ? depth * size : size, true};
+    gather_rows(rows, {job_.a.at(0, 0, k), job_.a.across, 0}, depth, size, job_.indices, begin, end - begin, job_.table);
+    return readable(transposed(rows), end - begin, depth, is_final, tiles_->x[0]);
+  }
+
+  // The sums wait in their tile unless there is somewhere to store them. Each vector overwrites what the last spilled.
+  HWY_NOINLINE void add_products(const Plane x, const Plane factors, std::int64_t depth, std::int64_t vectors, bool is_first, A* to) const {
+    Tiles& tiles = *tiles_;
+    const hn::ScalableTag<A> tag;
+    for (std::int64_t i = 0; i < vectors; ++i) {
+      const RowVector at = tiles.vectors[i];
+      const auto lists = hn::Sub(load_lanes<Index>(tiles.list_of_row + at.row), splat<Index>(at.list));
+      const auto places = hn::IndicesFromVec(tag, hn::And(lists, splat<Index>(kLanes - 1)));
+      auto sums = is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
+      const std::byte* element = x.data + at.row * sizeof(A);
+      const std::byte* factor = factors.data + at.list * sizeof(A);
+      for (std::int64_t k = 0; k < depth; ++k, element += x.down, factor += factors.down) {
+        if (!x.is_tile) prefetch<kSecondCache>(element, kBatch * sizeof(A));
+        sums = hn::MulAdd(load_bytes(tag, element), hn::TableLookupLanes(load_bytes(tag, factor), places), sums);
+      }
+      store_lanes(sums, to != nullptr ? to + at.row : tiles.sums[i]);
+    }
+  }
+
+  const Product& job_;
+  std::int64_t last_row_;  // that this thread writes
+  Converter in_, out_;
+  Workspace<Tiles> tiles_;
+};
+
+template <class A>
+void multiply_stretch(const Product& job, const Stretch& stretch) {
+  const AlongRows<A> product(job, stretch);
+  for_each_batch_of_rows(job.lists, stretch, kBatch, [&](auto... batch) { product.multiply(batch...); });
+}
+
+}  // namespace
+
+void host_times_along_rows(Exec exec, const Product& job) {
+  reach(Branch::product_along_rows);
+  const auto multiply = job.dtype == DType::f64 ? &multiply_stretch<double> : &multiply_stretch<float>;
+  const std::int64_t cost = 16 + job.a_columns * (4 * job.b_columns + (job.indices.data != nullptr ? 16 : 4));
+  for_each_stretch(exec, job.name, job.lists, 1, cost, [&](std::int64_t, const Stretch& stretch) { multiply(job, stretch); });
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void host_times_along_rows(Exec exec, const Product& job) { SERRATE_DISPATCH(host_times_along_rows)(exec, job); }
+
+}  // namespace serrate::detail
+#endif

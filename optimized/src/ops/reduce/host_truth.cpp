@@ -1,0 +1,221 @@
+// any and all. Both look for one element that decides them: a true one for any, and a false one for all.
+
+#include "engine/core/simd.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/simd/converter.hpp"
+#include "engine/simd/workspace.hpp"
+#include "engine/walk/host_walk.hpp"
+#include "ops/reduce/reduce.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/reduce/host_truth.cpp"
+#include <hwy/foreach_target.h>
+
+#include "engine/walk/host_batch-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+namespace {
+
+using Byte = std::uint8_t;
+using V = hn::Vec<Bytes>;
+
+constexpr std::int64_t kResults = 4096;  // in a tile
+constexpr std::int64_t kBatchLists = 512;
+
+template <bool kAll>
+class Decider final : public ListFolder {
+ public:
+  Decider(const Reduction& job, std::int64_t width) : job_(job) {
+    piece_shift = piece_shift_for(std::max<std::int64_t>((64 << 10) / width, 64));
+    partial_bytes = row_cost = width;
+  }
+
+  void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
+    const Workspace<Tiles> tiles;
+    const Lists& lists = job_.lists;
+    for (std::int64_t count = 0; first < last; first += count) {
+      count = std::min({kBatchLists, kResults / strip.width, last - first});
+      decide(strip, first, count, lists[first], lists[first + count], *tiles);
+      write(strip, first, count, tiles->results);
+      for (std::int64_t list = first; list < first + count && job_.empty != kAll; ++list) {
+        if (lists.length(list) == 0) write(strip, list, 1, reinterpret_cast<const Byte*>(&job_.empty), 0);
+      }
+    }
+  }
+
+  void fold(const Strip& strip, const Piece& piece, std::byte* partial) const override {
+    const Workspace<Tiles> tiles;
+    decide(strip, piece.list, 1, piece.begin, piece.end, *tiles);
+    std::memcpy(partial, tiles->results, strip.width);
+  }
+
+  void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
+    auto* __restrict results = reinterpret_cast<Byte*>(partial);
+    for (std::int64_t i = 1, width = strip.width; i < piece.count; ++i) {
+      const auto* __restrict later = reinterpret_cast<const Byte*>(partial + i * partial_bytes);
+      for (std::int64_t c = 0; c < width; ++c) results[c] = kAll ? results[c] & later[c] : results[c] | later[c];
+    }
+    write(strip, piece.list, 1, results);
+  }
+
+ private:
+  struct Tiles {
+    alignas(kLine) std::int32_t starts[kBatchLists + 2 * kLanesOf<std::int32_t>];
+    alignas(kLine) Byte results[kResults + kVector];
+  };
+
+  // Some lists of one strip. Their starts count from x, without the gaps.
+  struct Run {
+    const Byte *x, *limit;
+    std::int64_t per_row, gap, width;
+    const std::int32_t* starts;
+    std::int64_t count;
+
+    HWY_INLINE const Byte* first_row(std::int64_t list) const { return x + (starts[list] * per_row + list * gap); }
+    HWY_INLINE std::int64_t length(std::int64_t list) const { return starts[list + 1] - starts[list]; }
+  };
+
+  // Any byte but 0 is true, and both keep that.
+  static HWY_INLINE V joined(V a, V b) { return kAll ? hn::Min(a, b) : hn::Or(a, b); }
+  static HWY_INLINE V normalized(V x) { return hn::Min(x, splat<Byte>(1)); }
+
+  // A bit for each lane.
+  static HWY_INLINE std::uint64_t deciding(V x) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(Bytes(), kAll ? hn::Eq(x, hn::Zero(Bytes())) : hn::Ne(x, hn::Zero(Bytes())), reinterpret_cast<Byte*>(&bits));
+    return bits;
+  }
+
+  // Rows [begin, end) of `count` lists.
+  void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end, Tiles& tiles) const {
+    const ListOperand& x = job_.operand[1];
+    const Lists& lists = job_.lists;
+    const Run run{.x = reinterpret_cast<const Byte*>(x.at(strip.at[1], first, begin)),
+                  .limit = reinterpret_cast<const Byte*>(x.at(strip.at[1], lists.size - 1, lists.last - 1)) + strip.width,
+                  .per_row = x.per_row,
+                  .gap = x.per_list,
+                  .width = strip.width,
+                  .starts = tiles.starts,
+                  .count = count};
+    if (lists.entries.data == nullptr && run.width == 1 && run.per_row == 1 && run.gap == 0 && count % kVector == 0) {
+      if (lists.max_length == 2) return interleaved<2>(run, tiles.results);
+      if (lists.max_length == 3) return interleaved<3>(run, tiles.results);
+      if (lists.max_length == 4) return interleaved<4>(run, tiles.results);
+    }
+    find_starts_within(lists, first, count, begin, end, tiles.starts);
+    if (run.width == 1 && run.per_row >= 1 && run.per_row <= kVector / 4) return along(run, tiles.results);
+    if (run.width == 1) return one_by_one(run, tiles.results);
+    if (run.width <= kVector / 2 && run.per_row == run.width) return narrow(run, tiles.results);
+    wide(run, tiles.results);
+  }
+
+  template <int kLength>
+  static HWY_NOINLINE void interleaved(const Run run, Byte* results) {
+    for (std::int64_t first = 0; first < run.count; first += kVector) {
+      V elements[4];
+      load_interleaved<kLength>(Bytes(), run.x + first * kLength, elements);
+      for (int i = 1; i < kLength; ++i) elements[0] = joined(elements[0], elements[i]);
+      store_lanes(normalized(elements[0]), results + first);
+    }
+  }
+
+  // One column, of which a vector holds several rows. It stops at the first that decides.
+  static HWY_NOINLINE void along(const Run run, Byte* results) {
+    const std::int64_t step = kVector / run.per_row * run.per_row;
+    std::uint64_t own_lanes = 0;
+    for (std::int64_t lane = 0; lane < step; lane += run.per_row) own_lanes |= std::uint64_t{1} << lane;
+    for (std::int64_t list = 0; list < run.count; ++list) {
+      const Byte* x = run.first_row(list);
+      std::int64_t left = HWY_MAX(run.length(list) * run.per_row - (run.per_row - 1), 0);
+      std::uint64_t found = 0;
+      for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
+        for (int byte = 0; byte < 4 * kVector; byte += kLine) prefetch(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
+        const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
+        found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
+      }
+      for (; left > kVector && found == 0; left -= step, x += step) found = deciding(load_lanes<Byte>(x)) & own_lanes;
+      found |= deciding(load_first<Byte>(x, HWY_MIN(left, kVector), run.limit, Byte{kAll})) & own_lanes;
+      results[list] = (found != 0) != kAll;
+    }
+  }
+
+  static HWY_NOINLINE void one_by_one(const Run run, Byte* results) {
+    for (std::int64_t list = 0; list < run.count; ++list) {
+      const Byte* x = run.first_row(list);
+      std::int64_t left = run.length(list);
+      for (; left > 0 && (*x != 0) == kAll; x += run.per_row) --left;
+      results[list] = (left > 0) != kAll;
+    }
+  }
+
+  // Rows that lie end to end share a vector, and are joined in its bits.
+  static HWY_NOINLINE void narrow(const Run run, Byte* results) {
+    const auto step = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(kVector / run.width)) * run.width;
+    for (std::int64_t list = 0; list < run.count; ++list) {
+      const Byte* x = run.first_row(list);
+      std::int64_t left = run.length(list) * run.width;
+      V so_far = splat<Byte>(kAll);
+      for (; left > step; left -= step, x += step) so_far = joined(so_far, load_first<Byte>(x, step, run.limit, Byte{kAll}));
+      std::uint64_t found = deciding(joined(so_far, load_first<Byte>(x, left, run.limit, Byte{kAll})));
+      for (std::int64_t half = step / 2; half >= run.width; half /= 2) found |= found >> half;
+      found = kAll ? ~found : found;
+      const auto is_true = hn::LoadMaskBits(Bytes(), reinterpret_cast<const Byte*>(&found));
+      store_lanes(hn::IfThenElseZero(is_true, splat<Byte>(1)), results + list * run.width);
+    }
+  }
+
+  // A few rows at a time cross the strip.
+  static HWY_NOINLINE void wide(const Run run, Byte* results) {
+    constexpr std::int64_t kGroupRows = 8;
+    alignas(kLine) Byte so_far[kResults];
+    for (std::int64_t list = 0; list < run.count; ++list) {
+      const std::int64_t length = run.length(list);
+      for (std::int64_t from = 0; from == 0 || from < length; from += kGroupRows) {
+        const std::int64_t rows = HWY_MIN(kGroupRows, length - from);
+        for (std::int64_t c = 0; c < run.width; c += kVector) {
+          const Byte* x = run.first_row(list) + (from * run.per_row + c);
+          V group = from == 0 ? splat<Byte>(kAll) : load_lanes<Byte>(so_far + c);
+          for (std::int64_t i = 0; i < rows; ++i, x += run.per_row) {
+            prefetch(reinterpret_cast<const std::byte*>(x), run.per_row > 4096 ? 512 : HWY_MAX(kFetchedAhead, kGroupRows * run.per_row));
+            group = joined(group, load_first<Byte>(x, HWY_MIN(run.width - c, kVector), run.limit));
+          }
+          store_lanes(normalized(group), from + rows < length ? so_far + c : results + list * run.width + c);
+        }
+      }
+    }
+  }
+
+  // With a step of 0, one result stands for all.
+  void write(const Strip& strip, std::int64_t first, std::int64_t count, const Byte* results, std::int64_t step = 1) const {
+    Plane out = rows_in(job_, 0, strip, first, 0);
+    out.down = job_.operand[0].per_list;
+    Converter(DType::boolean, DType::boolean)(out, {tile_of(results, 0).data, step, strip.width, true}, strip.width, count);
+  }
+
+  const Reduction& job_;
+};
+
+}  // namespace
+
+void host_decide(Exec exec, const Reduction& job) {
+  const Strips strips(job.columns, job.runs_across() && job.columns.dim[0].stride[1] == 1 ? kResults : 1);
+  if (job.op == Reduce::all) return fold_lists(exec, job, strips, Decider<true>(job, strips.width()));
+  fold_lists(exec, job, strips, Decider<false>(job, strips.width()));
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+void host_decide(Exec exec, const Reduction& job) { SERRATE_DISPATCH(host_decide)(exec, job); }
+
+}  // namespace serrate::detail
+#endif

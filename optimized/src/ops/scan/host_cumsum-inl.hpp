@@ -1,0 +1,169 @@
+// Cumulative sums. Included once per target.
+#if defined(SERRATE_HOST_CUMSUM_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_HOST_CUMSUM_INL
+#undef SERRATE_HOST_CUMSUM_INL
+#else
+#define SERRATE_HOST_CUMSUM_INL
+#endif
+
+#include <cmath>
+
+#include "ops/scan/host_tiles-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+// Each row of a stack plus all before it. The upper half of each group adds the last sum of the lower half (Sklansky,
+// 1960), so terms that are not negative give sums that never fall.
+template <class A>
+class RunningSums {
+ public:
+  HWY_INLINE explicit RunningSums(const Stack<A>& stack) : rows_(stack.rows) {
+    const auto row = stack.row_of_lanes();
+    for (int level = 0; level < kLevels; ++level) {
+      const auto last_of_lower = hn::Or(hn::And(row, splat<Index>(-(2 << level))), splat<Index>((1 << level) - 1));
+      const auto lanes = hn::MulAdd(hn::Sub(last_of_lower, row), splat<Index>(stack.width), lane_numbers<Index>());
+      lower_[level] = hn::And(lanes, splat<Index>(kLanesOf<A> - 1));
+      is_upper_[level] = hn::RebindMask(hn::ScalableTag<A>(), hn::TestBit(row, splat<Index>(1 << level)));
+    }
+  }
+
+  HWY_INLINE VectorOf<A> operator()(VectorOf<A> x) const {
+    _Pragma("GCC unroll 4") for (int level = 0; level < kLevels; ++level) {
+      if (1 << level < rows_) x = hn::MaskedAddOr(x, is_upper_[level], shuffled<A>(x, lower_[level]), x);
+    }
+    return x;
+  }
+
+ private:
+  using Index = hwy::MakeSigned<A>;
+  static constexpr int kLevels = std::countr_zero<std::uint64_t>(kLanesOf<A>);
+
+  std::int64_t rows_;
+  VectorOf<Index> lower_[kLevels];
+  hn::Mask<hn::ScalableTag<A>> is_upper_[kLevels];
+};
+
+// A piece adds a carry to its own sums: a row of high parts and a row of low ones. The high part is the last result of
+// the piece before, and the low part keeps the roundings from piling up.
+template <class A>
+class Cumsum final : public TiledScan<A> {
+ public:
+  Cumsum(const ScanJob& job, std::int64_t width) : TiledScan<A>(job, width) { this->row_cost = 4 * width * std::int64_t{sizeof(A)}; }
+
+  void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
+    this->in_batches(strip, first, last, [](TileLists<A> lists, Tiles<A>& tiles) { accumulate<false>(lists, tiles, nullptr); });
+  }
+
+  // The very sums that the piece will end with.
+  void fold(const Strip& strip, const Piece& piece, std::byte* partial) const override {
+    const Workspace<Tiles<A>> tiles;
+    const TileLists<A> one = this->read(strip, piece, piece.end, *tiles);
+    tiles->output = tiles->result;
+    tiles->out.step = 0;  // it is written much later
+    accumulate<false>(one, *tiles, nullptr);
+    std::copy_n(tiles->sums, strip.width, this->sums_in(partial, 0));
+  }
+
+  // Replaces each piece's total by its carry.
+  void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
+    const Workspace<Carry> carry;
+    std::fill_n(*carry, 2 * strip.width, kNothing);
+    A total[kWidestStrip];
+    for (std::int64_t i = 0; i < piece.count; ++i) {
+      std::copy_n(this->sums_in(partial, i), strip.width, total);
+      std::copy_n(*carry, 2 * strip.width, this->sums_in(partial, i));
+      advance(*carry, total, strip.width);
+    }
+  }
+
+  void finish(const Strip& strip, const Piece& piece, const std::byte* partial) const override {
+    const Workspace<Tiles<A>> tiles;
+    std::copy_n(this->sums_in(partial, 0), 2 * strip.width, tiles->largest);
+    accumulate<true>(this->read(strip, piece, piece.end, *tiles), *tiles, tiles->largest);
+    this->write(strip, piece.begin, piece.end, *tiles);
+  }
+
+  // One pass is enough, as each piece's total is there when the next needs it.
+  void in_turn(const Lists& lists, const Strip& strip, std::int64_t list, std::byte* /*partials*/) const override {
+    const Workspace<Tiles<A>> tiles;
+    A* carry = tiles->largest;
+    std::fill_n(carry, 2 * strip.width, kNothing);
+    for (std::int64_t i = 0; i < lists.length(list) >> this->piece_shift; ++i) {
+      const Piece piece = lists.piece_of(list, i, this->piece_shift);
+      accumulate<true>(this->read(strip, piece, lists[list + 1], *tiles), *tiles, carry);
+      this->write(strip, piece.begin, piece.end, *tiles);
+      advance(carry, tiles->sums, strip.width);
+    }
+  }
+
+ private:
+  using V = VectorOf<A>;
+  static constexpr std::int64_t kLanes = kLanesOf<A>;
+  static constexpr A kNothing = -A{0};  // as 0 + -0 is 0
+  using Carry = A[2 * kWidestStrip];
+
+  static void advance(A* __restrict carry, const A* __restrict total, std::int64_t width) {
+    for (std::int64_t c = 0; c < width; ++c) {
+      if constexpr (std::is_floating_point_v<A>) {
+        const A before = carry[c], added = carry[width + c] + total[c];
+        const A high = before + added, part = high - before;
+        const A error = (before - (high - part)) + (added - part);
+        carry[c] = high;
+        carry[width + c] = std::isfinite(error) && error != 0 ? error : kNothing;
+      } else {
+        using Wrapping = std::make_unsigned_t<A>;
+        carry[c] = static_cast<A>(static_cast<Wrapping>(carry[c]) + static_cast<Wrapping>(total[c]));
+      }
+    }
+  }
+
+  // Leaves the last list's total, without the carry, in the tiles' sums.
+  template <bool kCarries>
+  static HWY_NOINLINE void accumulate(const TileLists<A> lists, Tiles<A>& tiles, const A* carry) {
+    A* const to = tiles.output;
+    const std::int64_t width = lists.width;
+    const auto load = [x = tiles.input[0], next = tiles.next_x, out = tiles.out](std::int64_t at) HWY_ATTR {
+      next.fetch(at);
+      out.fetch(at);
+      return load_lanes<A>(x + at);
+    };
+    const auto carried = [](V sums, V high, V low) HWY_ATTR { return kCarries ? hn::Add(high, hn::Add(low, sums)) : sums; };
+    if (!kCarries) carry = tiles.sums;  // any memory will do
+    if (lists.is_wide()) {
+      for (std::int64_t list = 0; list < lists.count; ++list) {
+        for (std::int64_t begin = lists.starts[list], end = lists.starts[list + 1], at = begin; at < end; at += width) {
+          for (std::int64_t c = 0; c < width; c += kLanes) {
+            const V sums = hn::Add(at == begin ? splat<A>(kNothing) : load_lanes<A>(tiles.sums + c), load(at + c));
+            store_lanes(sums, tiles.sums + c);
+            store_lanes(carried(sums, load_lanes<A>(carry + c), load_lanes<A>(carry + width + c)), to + at + c);
+          }
+        }
+      }
+      return;
+    }
+    const Stack<A> stack = *lists.stack;
+    const RunningSums<A> running(stack);
+    const V high = stack.repeated(load_lanes<A>(carry)), low = stack.repeated(load_lanes<A>(carry + width));
+    V sums = splat<A>(kNothing);
+    for (std::int64_t list = 0; list < lists.count; ++list) {
+      std::int64_t at = lists.starts[list];
+      const std::int64_t end = lists.starts[list + 1];
+      V before = splat<A>(kNothing);
+      do {
+        const V own = running(load(at));
+        sums = hn::Add(before, own);
+        before = hn::Add(before, stack.repeated(own, stack.rows - 1));
+        store_lanes(carried(sums, high, low), to + at);
+      } while ((at += stack.step) < end);
+    }
+    const std::int64_t rows = (lists.starts[lists.count] - lists.starts[lists.count - 1]) / width;
+    store_lanes(stack.repeated(sums, (rows - 1) & (stack.rows - 1)), tiles.sums);
+  }
+};
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif
