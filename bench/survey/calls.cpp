@@ -49,7 +49,7 @@ Shape lengths_of(Lengths kind, std::int64_t units) {
     std::ranges::sort(lengths);
     break;
   }
-  lengths.back() = std::max<std::int64_t>(lengths.back(), 2);  // so that every op has something to do
+  if (kind != Lengths::ones) lengths.back() = std::max<std::int64_t>(lengths.back(), 2);  // so that every op has something to do
   return lengths;
 }
 

@@ -53,6 +53,20 @@ class HostLoopsFor final : public HostLoops {
     }
   }
 
+  [[gnu::flatten]] void scan_in_turn(const TupleRange& piece, bool is_first, void* total) const override {
+    if constexpr (Body::kKind == Kind::scan) {
+      if (is_first) body_.reducer.init(*new (total) Value);
+      Value own;
+      Value value = *static_cast<const Value*>(total);
+      body_.reducer.init(own);
+      Of::some(piece.a, piece.b, piece.from, piece.to, [&, list = piece.list](auto... at) {
+        call(list, own, false, at...);
+        call(list, value, true, at...);
+      });
+      body_.reducer.join(*static_cast<Value*>(total), own);
+    }
+  }
+
  private:
   using Value = typename Body::Value;
 

@@ -84,6 +84,8 @@ class HostLoops {
   virtual void join(std::int64_t list, void* partials, std::int64_t count) const = 0;
   // A scan's last step.
   virtual void finish(const TupleRange& piece, const void* before) const = 0;
+  // All three steps of a scan in one pass, for each piece in its order. `total` is that of the pieces so far.
+  virtual void scan_in_turn(const TupleRange& piece, bool is_first, void* total) const = 0;
 
  protected:
   ~HostLoops() = default;

@@ -37,6 +37,8 @@
   X(jagged_staged, simd)           \
   X(empty_lists_dropped, simd)     \
   X(lists_of_one_row, any)         \
+  X(runs_by_columns, simd)         \
+  X(jagged_by_columns, simd)       \
   X(repeat_narrow_rows, simd)      \
   X(convert_strided, simd)         \
   X(list_in_pieces, simd)          \

@@ -72,7 +72,13 @@ constexpr std::int64_t kCostPerList = 16;
 
 Level copied_level(Exec exec, const char* op, const Lists& lists, const Allocate& allocate) {
   std::int64_t* entries = allocate(lists.size + 1);
-  launch(exec, op, WriteEntries{.lists = lists, .entries = entries}, kCostPerList);
+  if (const std::int64_t* plain = lists.entries.plain(); plain != nullptr && use_simd(exec)) {
+    for_each_chunk(exec, op, lists.size + 1, kCostPerList, [=, origin = lists.first](std::int64_t first, std::int64_t last) {
+      std::transform(plain + first, plain + last, entries + first, [=](std::int64_t entry) { return entry - origin; });
+    });
+  } else {
+    launch(exec, op, WriteEntries{.lists = lists, .entries = entries}, kCostPerList);
+  }
   fence(exec, op);  // so that other instances may use it
   return made_level(exec, entries, lists.size, lists.total(), lists.max_length);
 }

@@ -79,7 +79,9 @@ void cast_run(std::byte* out, const RunInputs& in, std::int64_t count, bool stre
   } else if constexpr (std::is_same_v<From, float>) {
     first = &resize_floats<To, float>;
   } else {
-    first = &convert_each<float, From, (sizeof(From) > 2)>;
+    // An integer that a float cannot hold is far beyond the largest half.
+    constexpr bool kIsExact = sizeof(From) <= 2 || (std::is_integral_v<From> && std::is_same_v<To, half>);
+    first = &convert_each<float, From, !kIsExact>;
     second = &resize_floats<To, float>;
   }
   if (second == nullptr && !stream) return first(out, in.data[0], count);

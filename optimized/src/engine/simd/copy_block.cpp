@@ -55,28 +55,21 @@ struct Transposer {
   static void copy(Plane to, Plane from, std::int64_t width, std::int64_t height) {
     constexpr int kBand = kFollowSource ? kColumns : kRows;
     constexpr int kStep = kFollowSource ? kRows : kColumns;
-    constexpr int kFetched = (kBand * kStep * sizeof(T) + kLine - 1) / kLine;
+    constexpr std::int64_t kSize = sizeof(T), kFetched = (kBand * kStep * kSize + kLine - 1) / kLine;
     const std::int64_t rows = kFollowSource ? width : height;
     const std::int64_t length = kFollowSource ? height : width;
-    const std::byte* far = kFollowSource ? from.data : to.data;
     const std::int64_t pitch = kFollowSource ? from.across : to.down;
+    const std::int64_t to_step = kFollowSource ? to.down : kSize, from_step = kFollowSource ? kSize : from.across;
     for (std::int64_t band = 0; band < rows; band += kBand) {
       const std::int64_t row = std::min(band, rows - kBand);
-      std::int64_t ahead = (band + 2 * kBand) * pitch;
-      std::int64_t fetched = 0;
-      for (std::int64_t done = 0; done < length; done += kStep) {
-        for (int i = 0; i < kFetched; ++i) {
-          prefetch(far, ahead + fetched);
-          fetched += kLine;
-          if (fetched >= length * std::int64_t{sizeof(T)}) {
-            fetched = 0;
-            ahead += pitch;
-          }
-        }
+      std::byte* target = to.data + row * (kFollowSource ? kSize : to.down);
+      const std::byte* source = from.data + row * (kFollowSource ? from.across : kSize);
+      // Down the band first, so that no branch is needed to find the next line.
+      for (std::int64_t done = 0, line = 0; done < length; done += kStep, line += kFetched) {
+        const std::int64_t ahead = (2 * kBand + line % kBand) * pitch + line / kBand * kLine;
+        for (int i = 0; i < kFetched; ++i) prefetch(kFollowSource ? source : target, ahead + i * pitch);
         const std::int64_t along = std::min(done, length - kStep);
-        const std::int64_t x = kFollowSource ? row : along;
-        const std::int64_t y = kFollowSource ? along : row;
-        tile(to.data + y * to.down + x * to.across, to.down, from.data + y * from.down + x * from.across, from.across);
+        tile(target + along * to_step, to.down, source + along * from_step, from.across);
       }
     }
   }
@@ -93,7 +86,6 @@ struct Interleaver {
   static HWY_NOINLINE void split(std::byte* to, std::int64_t pitch, const std::byte* from, std::int64_t rows) {
     const hn::ScalableTag<T> tag;
     for (const std::byte* end = to + rows * sizeof(T); to < end; to += kVector, from += kWidth * kVector) {
-      for (int byte = 0; byte < kWidth * kVector; byte += kLine) prefetch(from, kFetchedAhead + byte);
       V columns[4];
       load_interleaved<kWidth>(tag, reinterpret_cast<const T*>(from), columns);
       for (int c = 0; c < kColumns; ++c) store_bytes(tag, columns[c], to + c * pitch);
@@ -125,9 +117,13 @@ void copy_row(std::byte* to, std::int64_t to_step, const std::byte* from, std::i
   std::int64_t x = 0;
   if (to_step == size && from_step > size && from_step <= 4 * size && width > kVector / size) {
     reach(Branch::copy_every_few);
-    // Leaves the last element, as the loads reach past the last one wanted.
-    x = (width - 1) & -(kVector / size);
-    with_interleaver<T>(from_step / size, [=]<class Rows>(Rows, int) { Rows::template split<1>(to, 0, from, x); });
+    // Leaves the last element, as the loads reach past the last one wanted. The vector before it steps back.
+    constexpr std::int64_t kLanes = kVector / size;
+    x = width - 1;
+    with_interleaver<T>(from_step / size, [=]<class Rows>(Rows, int) {
+      Rows::template split<1>(to, 0, from, x & -kLanes);
+      Rows::template split<1>(to + (x - kLanes) * size, 0, from + (x - kLanes) * from_step, kLanes);
+    });
   }
   _Pragma("GCC unroll 4") for (; x < width; ++x) std::memcpy(to + x * to_step, from + x * from_step, size);
 }

@@ -149,6 +149,13 @@ struct Adding {
   }
 };
 
+struct Minimizing {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Min(a, b);
+  }
+};
+
 struct Maximizing {
   template <class V>
   static HWY_INLINE V join(V a, V b) {

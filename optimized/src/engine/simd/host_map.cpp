@@ -13,6 +13,8 @@ namespace {
 
 // Shorter runs are gathered into tiles, as a kernel call and its tail would cost more than the copy.
 constexpr std::int64_t kShortRunBytes = 512;
+// The memory rests while a kernel works on a tile, unless that is so short that the core runs ahead to the next.
+constexpr std::int64_t kFarTileBytes = 1024;
 constexpr std::byte kZeroBlock[kMaxBlockBytes]{};
 
 RunInputs skip(const HostMap& map, const RunInputs& in, std::int64_t count) {
@@ -58,21 +60,24 @@ class Tiler {
   Tiler(const HostMap& map, const Loop& loop) : map_(map), across_(loop.dim[0].stride), down_(loop.dim[1].stride) {
     int widest = 1;
     bool transposed = false;
-    bool repeats_a_row = true;  // and all else is contiguous, so one tile of that row serves every block
+    bool only_repeats = true;  // a row or a column, and all else is contiguous
+    bool gathers = false;
     for (int i = 0; i <= map.inputs; ++i) {
       const int size = map.operand[i].size;
       widest = std::max(widest, size);
       transposed |= across_[i] != size && across_[i] != 0 && down_[i] == size;
-      repeats_a_row &= down_[i] == 0 || (across_[i] == size && down_[i] == loop.dim[0].extent * size);
+      only_repeats &= down_[i] == 0 || across_[i] == 0 || (across_[i] == size && down_[i] == loop.dim[0].extent * size);
+      gathers |= across_[i] != size && (across_[i] != 0 || (down_[i] != 0 && loop.dim[0].extent * size < kShortRunBytes));
     }
-    const std::int64_t capacity = kTileBytes / widest;
+    const bool is_far = gathers && !transposed && loop.size * widest > tuning().near_bytes;
+    const std::int64_t capacity = (is_far ? kFarTileBytes : kTileBytes) / widest;
     const std::int64_t run = loop.dim[0].extent;
     if (transposed) {
       width_ = std::min(run, capacity / std::min<std::int64_t>(loop.dim[1].extent, 2 * kLine / widest));
     } else {
       width_ = std::min(run, capacity);
     }
-    height_ = transposed || repeats_a_row || run * widest < kShortRunBytes ? capacity / width_ : 1;
+    height_ = transposed || only_repeats || run * widest < kShortRunBytes ? capacity / width_ : 1;
   }
 
   void block(const Steps& at, std::int64_t width, std::int64_t height) {

@@ -24,6 +24,10 @@ class Stack {
       : width(width),
         rows(static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(HWY_MAX(kLanesOf<A> / widest, 1)))),
         step(rows * width) {
+    for (std::int64_t half = rows / 2; half > 0; half /= 2, ++halvings) {
+      const auto ahead = hn::Add(lane_numbers<Index>(), splat<Index>(half * width));
+      store_lanes(hn::And(ahead, splat<Index>(kLanesOf<A> - 1)), upper_half_[halvings]);
+    }
     for (Index lane = 0, row = 0, column = 0; lane < kLanesOf<A>; ++lane) {
       row_of_[lane] = lane < step ? row : 0;
       column_of_[lane] = column;
@@ -41,22 +45,25 @@ class Stack {
     return shuffled<A>(x, hn::Add(load_lanes<Index>(column_of_), splat<Index>(row * width)));
   }
 
-  // The lanes that are `count` rows further on.
-  HWY_INLINE VectorOf<Index> lanes_ahead(std::int64_t count) const {
-    return hn::And(hn::Add(lane_numbers<Index>(), splat<Index>(count * width)), splat<Index>(kLanesOf<A> - 1));
+  // The upper half of the rows that are left after that many halvings, in the place of the lower.
+  template <class B>
+  HWY_INLINE VectorOf<B> upper_half(VectorOf<B> x, int halving) const {
+    return shuffled<B>(x, load_lanes<Index>(upper_half_[halving]));
   }
 
   // The first row is the join of all.
-  template <class Join>
-  HWY_INLINE VectorOf<A> joined(VectorOf<A> x) const {
-    for (std::int64_t half = rows / 2; half > 0; half /= 2) x = Join::join(x, shuffled<A>(x, lanes_ahead(half)));
+  template <class Join, class B = A>
+  HWY_INLINE VectorOf<B> joined(VectorOf<B> x) const {
+    for (int i = 0; i < halvings; ++i) x = Join::join(x, upper_half<B>(x, i));
     return x;
   }
 
   std::int64_t width, rows, step;
+  int halvings = 0;  // that bring the rows down to one
 
  private:
   Index row_of_[kLanesOf<A>], column_of_[kLanesOf<A>];
+  Index upper_half_[std::countr_zero<std::uint64_t>(kLanesOf<A>)][kLanesOf<A>];
 };
 
 }  // namespace serrate::detail::HWY_NAMESPACE

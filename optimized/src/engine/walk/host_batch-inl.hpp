@@ -47,11 +47,11 @@ HWY_INLINE void find_starts_within(const Lists& lists, std::int64_t first, std::
   starts[count] = static_cast<Start>(end - begin);
 }
 
-// Gives the rows of list i the numbers base(i), base(i) + step and so on, for a step of 0 or 1. It stores whole vectors,
+// Gives the rows of list i the numbers base(i), base(i) + step and so on. It stores whole vectors,
 // and later lists overwrite what spills.
 template <class Number, class Start, class Base>
 HWY_INLINE void number_lists(Number* to, const Start* starts, std::int64_t count, Number step, const Base& base) {
-  const auto steps = hn::And(lane_numbers<Number>(), splat<Number>(-step));
+  const auto steps = hn::Mul(lane_numbers<Number>(), splat<Number>(step));
   for (std::int64_t i = 0; i < count; ++i) {
     auto numbers = hn::Add(steps, splat<Number>(base(i)));
     std::int64_t row = starts[i];

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "engine/simd/gather_column.hpp"
+#include "engine/simd/workspace.hpp"
 #include "engine/walk/host_walk.hpp"
 #include "engine/walk/nonempty.hpp"
 #include "engine/walk/runs.hpp"
@@ -14,6 +16,7 @@
 #include <hwy/foreach_target.h>
 
 #include "engine/simd/stack-inl.hpp"
+#include "engine/walk/host_batch-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -63,9 +66,8 @@ class RunWriter {
 
   HWY_INLINE void repeat(const Source& source, std::int64_t offset, std::int64_t rows) {
     if (width_ == 1) {
-      std::uint64_t element = 0;
-      move_under_two_pieces<kCopy, 8>(reinterpret_cast<std::byte*>(&element), source.rows.data + offset, size_);
-      return fill(element, rows);
+      const std::byte* element = source.rows.data + offset;
+      return fill(with_word(size_, [=]<class Word>(Word) -> std::uint64_t { return *reinterpret_cast<const Word*>(element); }), rows);
     }
     const auto [to, skipped, count] = next(rows);
     const std::byte* row = source.rows.data + offset;
@@ -137,14 +139,43 @@ class RunWriter {
   std::int64_t row_ = 0;
 };
 
+// The lists that a job writes, which may be only those that have rows.
+struct Written {
+  Lists lists;
+  const std::int64_t* numbers;  // among all, or null if they are all
+
+  HWY_INLINE std::int64_t number(std::int64_t list) const { return numbers != nullptr ? numbers[list] : list; }
+};
+
+// For short lists whose columns lie apart. It does not concatenate.
+void gather_columns(Exec exec, const RunJob& job, const Written written, const Strips& strips) {
+  reach(Branch::runs_by_columns);
+  const int size = size_of(job.operand[0].dtype);
+  const std::int64_t per_row = job.operand[1].per_row, step = job.kind == RunJob::broadcast ? 0 : per_row;
+  for_each_stretch(exec, job.name, written.lists, 1, 8 * strips.size(), [&](std::int64_t, const Stretch& stretch) HWY_ATTR {
+    const Workspace<std::int64_t[2][kGatheredRows + 2 * kLanesOf<std::int64_t>]> workspace;
+    std::int64_t* starts = (*workspace)[0];
+    std::int64_t* offsets = (*workspace)[1];
+    for_each_batch_of_rows(written.lists, stretch, kGatheredRows, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
+      find_starts_within(written.lists, first, count, begin, end, starts);
+      const std::int64_t skipped = (begin - written.lists[first]) * step;
+      number_lists(offsets, starts, count, step, [=, sources = job.starts](std::int64_t i) HWY_ATTR {
+        const std::int64_t list = written.number(first + i);
+        return (sources.data != nullptr ? sources.nonnegative(list) : list) * per_row + (i == 0 ? skipped : 0);
+      });
+      for (std::int64_t column = 0; column < strips.size(); ++column) {
+        const Steps at = strips[column].at;
+        gather_column<false>(job.operand[0].at(at[0], 0, begin), job.operand[0].per_row, job.operand[1].data + at[1], offsets, end - begin, size);
+      }
+    });
+  });
+}
+
 // `prepare(writer, strip)` gives the function that writes one list: f(writer, list, length).
 template <class Prepare>
-void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
-  const bool across = job.columns.size > 1 && job.columns.dim[0].stride[0] < job.operand[0].per_row;
-  const Strips strips(job.columns, across ? job.columns.dim[0].extent : 1);
+void write_lists(Exec exec, const ListJob& job, const Written all, const Strips& strips, const Prepare& prepare) {
+  const Lists& written = all.lists;
   const std::int64_t row_bytes = 2 * strips.width() * size_of(job.operand[0].dtype);
-  std::optional<NonEmpty> some;
-  const Lists written = should_drop_empty(exec, job.lists) ? some.emplace(exec, job.name, job.lists).lists : job.lists;
   // Streaming stores and ordinary ones to the same lines hold each other up.
   const bool has_long_runs = written.total() * row_bytes >= kShortestRaggedStream * written.size;
   const bool stream = has_long_runs && should_stream(written.total() * strips.size(), row_bytes);
@@ -152,7 +183,7 @@ void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
                    [&](std::int64_t index, const Stretch& stretch) HWY_ATTR {
                      const Strip strip = strips[index];
                      const Entries entries = written.entries;  // a copy stays in registers across the stores
-                     const std::int64_t* numbers = some ? some->numbers : nullptr;
+                     const std::int64_t* numbers = all.numbers;
                      RunWriter writer(job, strip, stretch, stream);
                      const auto write = prepare(writer, strip);
                      std::int64_t list = stretch.first_with_rows();
@@ -169,14 +200,23 @@ void write_lists(Exec exec, const ListJob& job, const Prepare& prepare) {
 }  // namespace
 
 void host_move_runs(Exec exec, const RunJob& job) {
-  if (job.kind == RunJob::from_starts) {
-    write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+  constexpr std::int64_t kShortList = 6;
+  const bool across = job.columns.size > 1 && job.columns.dim[0].stride[0] < job.operand[0].per_row;
+  const Strips strips(job.columns, across ? job.columns.dim[0].extent : 1);
+  std::optional<NonEmpty> some;
+  Written written{.lists = job.lists, .numbers = nullptr};
+  if (should_drop_empty(exec, job.lists)) written = {.lists = some.emplace(exec, job.name, job.lists).lists, .numbers = some->numbers};
+  const bool has_short_lists = written.lists.total() <= kShortList * written.lists.size;
+  if (job.kind != RunJob::concatenated && strips.width() == 1 && has_short_lists) {
+    gather_columns(exec, job, written, strips);
+  } else if (job.kind == RunJob::from_starts) {
+    write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [x = writer.source(job, 1, strip, job.a.last), starts = job.starts](RunWriter& out, std::int64_t list,
                                                                                  std::int64_t length)
                  HWY_ATTR { out.copy(x, starts.nonnegative(list) * x.rows.down, length); };
     });
   } else if (job.kind == RunJob::concatenated) {
-    write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+    write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [a = writer.source(job, 1, strip, job.a.last), b = writer.source(job, 2, strip, job.b.last),
               a_starts = job.a.entries,
               b_starts = job.b.entries](RunWriter& out, std::int64_t list, std::int64_t length) HWY_ATTR {
@@ -186,7 +226,7 @@ void host_move_runs(Exec exec, const RunJob& job) {
       };
     });
   } else {
-    write_lists(exec, job, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+    write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [x = writer.source(job, 1, strip, job.lists.size - 1)](RunWriter& out, std::int64_t list, std::int64_t length)
                  HWY_ATTR { out.repeat(x, list * x.rows.down, length); };
     });

@@ -11,8 +11,8 @@
   }
 SERRATE_FORMULA(Sub, a - b);
 SERRATE_FORMULA(Div, a / b);
-SERRATE_FORMULA(Minimum, select(b != b, b, at_most(a, b)));
-SERRATE_FORMULA(Maximum, select(b != b, b, at_least(a, b)));
+SERRATE_FORMULA(Minimum, select(b == b, at_most(a, b), b));
+SERRATE_FORMULA(Maximum, select(b == b, at_least(a, b), b));
 SERRATE_FORMULA(Equal, a == b);
 SERRATE_FORMULA(NotEqual, a != b);
 SERRATE_FORMULA(Less, a < b);

@@ -20,4 +20,8 @@ struct Column {
   void write_jagged(std::int64_t begin, std::int64_t end) const;
 };
 
+// Instead of such columns, for short lists in LayoutLeft.
+bool should_gather(const PaddingJob& job);
+void write_by_gathering(Exec exec, const PaddingJob& job, const HostMap& map);
+
 }  // namespace serrate::detail

@@ -41,6 +41,7 @@ void combine_as(const Window window, const Combination job) {
   const T* second_limit = elements_at<T>(job.second, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
   for (std::int64_t list = 0, begin = window.start(0); list < window.count; ++list) {
     const std::int64_t next = window.start(list + 1);
+    if (next == begin) continue;
     const std::int64_t n = std::max<std::int64_t>(std::min(next - begin, window.to) - window.from, 0) / kSize;
     const std::int64_t held = std::min(n, padded);
     const T* x = reinterpret_cast<const T*>(job.values + (begin + window.from));

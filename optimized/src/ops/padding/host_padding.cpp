@@ -113,6 +113,8 @@ void host_padding(Exec exec, const PaddingJob& job) {
   const std::int64_t bytes = std::int64_t{job.operands} * job.operand[0].size;
   map.stream = job.operand[0].data != job.operand[1].data && should_stream(elements, bytes);
 
+  if (should_gather(job)) return write_by_gathering(exec, job, map);
+
   const bool has_short_lists = elements / kShortListElements < job.leaves().size;
   // Strided operands go column by column, unless that would cross long lists of wide rows again and again.
   const bool is_packed = has_columns(job, contiguous_width(job));

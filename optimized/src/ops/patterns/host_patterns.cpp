@@ -99,9 +99,12 @@ class Walk {
     for (std::int64_t list = first; room() > 0 && (list = next_long(list, last)) < last; first = ++list) {
       run_short_lists(lists_, first, list, loops_, may_list_visits);
       const std::int64_t pieces = pieces_of(list);
-      take_pieces(Step::fold, list, 0, pieces, partials);
-      join(list, partials);
-      if (job_.kind == Kind::scan) take_pieces(Step::finish, list, 0, pieces, partials);
+      if (job_.kind == Kind::scan) {
+        for (std::int64_t i = 0; i < pieces; ++i) loops_.scan_in_turn(lists_.piece(list, i), i == 0, partials);
+      } else {
+        take_pieces(Step::fold, list, 0, pieces, partials);
+        join(list, partials);
+      }
     }
     run_short_lists(lists_, first, last, loops_, may_list_visits);
   }

@@ -38,12 +38,14 @@ class AlongRows {
     const Plane results = is_direct ? out : tile_of(tiles_->results[0], kPitch);
     for (std::int64_t k = 0; k < job_.a_columns; k += kMostNarrow) {
       const std::int64_t depth = std::min(kMostNarrow, job_.a_columns - k);
-      const Plane x = columns_of_a(k, depth, begin, end);
+      const bool is_interleaved = has_narrow_rows() && end + kLanes <= job_.lists.last;
+      const Plane x = is_interleaved ? Plane{job_.a.at(0, begin, 0), 0, 0} : columns_of_a(k, depth, begin, end);
+      const auto add = kAdders[is_interleaved ? depth - 1 : 0];
       for (std::int64_t m = 0; m < job_.b_columns; ++m) {
         const Plane given{job_.b.at(first, k, m), job_.b.per_list, job_.b.down};
         const Plane factors = readable(given, count, depth, first + count + kLanes <= job_.lists.size, tiles_->factors[0]);
         A* to = k + depth < job_.a_columns ? nullptr : reinterpret_cast<A*>(results.data + m * results.down);
-        add_products(x, factors, depth, vectors, k == 0, to);
+        add(*tiles_, {.x = x, .factors = factors, .depth = depth, .vectors = vectors, .is_first = k == 0, .to = to});
       }
     }
     if (!is_direct) out_(out, results, rows, job_.b_columns);
@@ -65,15 +67,23 @@ class AlongRows {
     alignas(kLine) Index starts[kPitch], list_of_row[kPitch];
     alignas(kLine) std::byte looked_up[kBatch * kMostNarrow * sizeof(A)];
     RowVector vectors[kMostVectors];
+    bool shares_vectors;  // between lists
   };
 
   std::int64_t cut_into_vectors(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) const {
     Tiles& tiles = *tiles_;
     const Index* list_of_row = tiles.list_of_row;
     find_starts_within(job_.lists, first, count, begin, end, tiles.starts);
+    std::int64_t vectors = 0;
+    tiles.shares_vectors = count * kLanes > end - begin;
+    if (!tiles.shares_vectors) {
+      for (Index list = 0; list < count; ++list) {
+        for (Index row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes) tiles.vectors[vectors++] = {.row = row, .list = list};
+      }
+      return vectors;
+    }
     number_lists(tiles.list_of_row, tiles.starts, count, Index{0}, [](std::int64_t list) { return list; });
     store_lanes(splat<Index>(count - 1), tiles.list_of_row + (end - begin));
-    std::int64_t vectors = 0;
     for (Index row = 0; row < end - begin; ++vectors) {
       const Index list = list_of_row[row];
       tiles.vectors[vectors] = {.row = row, .list = list};
@@ -84,6 +94,11 @@ class AlongRows {
       }
     }
     return vectors;
+  }
+
+  bool has_narrow_rows() const {
+    return job_.dtype == kDTypeOf<A> && job_.indices.data == nullptr && job_.a_columns >= 2 && job_.a_columns <= 4 &&
+           job_.a.across == sizeof(A) && job_.a.down == job_.a_columns * job_.a.across;
   }
 
   // Lines of `length` contiguous elements A, past which a vector may be read.
@@ -108,24 +123,43 @@ class AlongRows {
     return readable(transposed(rows), end - begin, depth, is_final, tiles_->x[0]);
   }
 
-  // The sums wait in their tile unless there is somewhere to store them. Each vector overwrites what the last spilled.
-  HWY_NOINLINE void add_products(const Plane x, const Plane factors, std::int64_t depth, std::int64_t vectors, bool is_first, A* to) const {
-    Tiles& tiles = *tiles_;
+  // Some columns of a, and their factors for one column of the result.
+  struct Pass {
+    Plane x, factors;
+    std::int64_t depth, vectors;
+    bool is_first;
+    A* to;  // null while the sums are to wait in their tile
+  };
+
+  // With a kWidth, x is rows of that width that lie end to end. Each vector overwrites what the last spilled.
+  template <int kWidth>
+  static void add_products(Tiles& tiles, const Pass pass) {
     const hn::ScalableTag<A> tag;
-    for (std::int64_t i = 0; i < vectors; ++i) {
+    const bool shares_vectors = tiles.shares_vectors;
+    for (std::int64_t i = 0; i < pass.vectors; ++i) {
       const RowVector at = tiles.vectors[i];
-      const auto lists = hn::Sub(load_lanes<Index>(tiles.list_of_row + at.row), splat<Index>(at.list));
+      const auto lists = shares_vectors ? hn::Sub(load_lanes<Index>(tiles.list_of_row + at.row), splat<Index>(at.list)) : splat<Index>(0);
       const auto places = hn::IndicesFromVec(tag, hn::And(lists, splat<Index>(kLanes - 1)));
-      auto sums = is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
-      const std::byte* element = x.data + at.row * sizeof(A);
-      const std::byte* factor = factors.data + at.list * sizeof(A);
-      for (std::int64_t k = 0; k < depth; ++k, element += x.down, factor += factors.down) {
-        if (!x.is_tile) prefetch<kSecondCache>(element, kBatch * sizeof(A));
-        sums = hn::MulAdd(load_bytes(tag, element), hn::TableLookupLanes(load_bytes(tag, factor), places), sums);
+      auto sums = pass.is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
+      const std::byte* factor = pass.factors.data + at.list * sizeof(A);
+      const auto add = [&](VectorOf<A> column) HWY_ATTR {
+        const auto factors = shares_vectors ? hn::TableLookupLanes(load_bytes(tag, factor), places) : splat<A>(*reinterpret_cast<const A*>(factor));
+        sums = hn::MulAdd(column, factors, sums);
+        factor += pass.factors.down;
+      };
+      if constexpr (kWidth > 0) {
+        VectorOf<A> columns[4];
+        load_interleaved<kWidth>(tag, reinterpret_cast<const A*>(pass.x.data) + at.row * kWidth, columns);
+        for (int k = 0; k < kWidth; ++k) add(columns[k]);
+      } else {
+        const std::byte* element = pass.x.data + at.row * sizeof(A);
+        _Pragma("GCC unroll 2") for (std::int64_t k = 0; k < pass.depth; ++k, element += pass.x.down) add(load_bytes(tag, element));
       }
-      store_lanes(sums, to != nullptr ? to + at.row : tiles.sums[i]);
+      store_lanes(sums, pass.to != nullptr ? pass.to + at.row : tiles.sums[i]);
     }
   }
+
+  static constexpr void (*kAdders[])(Tiles&, Pass) = {&add_products<0>, &add_products<2>, &add_products<3>, &add_products<4>};
 
   const Product& job_;
   std::int64_t last_row_;  // that this thread writes

@@ -106,8 +106,8 @@ class StackedProduct final : public ListFolder {
         a += stack.rows * a_columns;
         b += stack.step;
       } while ((left -= stack.rows) > 0);
-      for (std::int64_t half = stack.rows / 2; half > 0; half /= 2) {
-        for (auto& sum : sums) sum = hn::Add(sum, shuffled<A>(sum, stack.lanes_ahead(half)));
+      for (int i = 0; i < stack.halvings; ++i) {
+        for (auto& sum : sums) sum = hn::Add(sum, stack.template upper_half<A>(sum, i));
       }
       for (int m = 0; m < kSums; ++m) {
         if (m < a_columns) store_lanes(sums[m], result + m * stack.width);

@@ -17,7 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 // Rows of at most a vector. Each step takes two stacks of them, so that a short list needs no loop.
-template <class T, class Fold, class A = typename Fold::A>
+template <class T, bool kPositions, class Fold, class A = typename Fold::A>
 HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const Stack<A> stack, const Rows rows, Batch<A> batch, Totals<A> to) {
   using Position = hwy::MakeSigned<A>;
   reach(Branch::reduce_stacked);
@@ -25,28 +25,36 @@ HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const
   const A absent = fold.absent();
   const std::int64_t step = stack.step;
   const auto rows_per_stack = splat<Position>(stack.rows);
+  const auto load_stack = [=](const T* x) HWY_ATTR { return step == kLanesOf<A> ? load_lanes<A>(x) : load_first<A>(x, step, limit); };
   for (std::int64_t list = 0; list < batch.count; ++list) {
     const std::int64_t length = batch.starts[list + 1] - batch.starts[list];
-    const T* x = reinterpret_cast<const T*>(rows.data + (batch.starts[list] * rows.per_row + list * rows.gap));
+    const T* start = reinterpret_cast<const T*>(rows.data + (batch.starts[list] * rows.per_row + list * rows.gap));
+    const T* x = start;
     auto first = Fold::start(), second = Fold::start();
     auto positions = stack.row_of_lanes();
     const auto add = [&](VectorOf<A> earlier, VectorOf<A> later) HWY_ATTR {
-      fold.template add<true>(first, earlier, positions);
+      fold.template add<kPositions>(first, earlier, positions);
       positions = hn::Add(positions, rows_per_stack);
-      fold.template add<true>(second, later, positions);
+      fold.template add<kPositions>(second, later, positions);
       positions = hn::Add(positions, rows_per_stack);
     };
     std::int64_t left = length * stack.width;
     for (; left > 2 * step; left -= 2 * step, x += 2 * step) {
-      fetch_ahead<2 * kLanesOf<A>>(x);
-      add(load_first<A>(x, step, limit), load_first<A>(x + step, step, limit));
+      fetch_ahead<2 * kLanesOf<A>>(x, rows.ahead);
+      add(load_stack(x), load_stack(x + step));
     }
-    fetch_ahead<1>(x);
+    fetch_ahead<1>(x, rows.ahead);
     const std::int64_t in_first = HWY_MIN(left, step);
     add(load_first<A>(x, in_first, limit, absent), load_first<A>(x + in_first, left - in_first, limit, absent));
-    auto state = Fold::merge(first, second);
-    for (std::int64_t half = stack.rows / 2; half > 0; half /= 2) state = Fold::merge(state, Fold::moved(state, stack.lanes_ahead(half)));
-    settle(state, splat<Position>(length), to, list * to.pitch, stack.width);
+    auto state = Fold::template unstacked<kPositions>(stack, first, second);
+    if constexpr (Fold::kChooses && std::is_floating_point_v<A> && !kPositions) {
+      // Only the order of the rows says which zero came first.
+      if (HWY_UNLIKELY(!hn::AllFalse(hn::ScalableTag<A>(), hn::And(hn::Eq(state.value, splat<A>(0)), first_lanes<A>(stack.width))))) {
+        state = Fold::start();
+        for (std::int64_t i = 0; i < length; ++i) fold.template add<false>(state, load_first<A>(start + i * stack.width, stack.width, limit), positions);
+      }
+    }
+    settle.template store<kPositions>(state, splat<Position>(length), to, list * to.pitch, stack.width);
   }
 }
 
@@ -106,7 +114,7 @@ class Wide {
       fetch_ahead<kVectors * kLanes>(x + column, kIsListed ? rows.offsets[row + kRowsAhead] - offset : ahead);
       for (int k = 0; k < kVectors; ++k) {
         if constexpr (kIsListed) {
-          state[k].sum = hn::MulAdd(splat<A>(static_cast<const A*>(rows.weights)[row]), load_lanes<A>(x + at[k]), state[k].sum);
+          state[k].value = hn::MulAdd(splat<A>(static_cast<const A*>(rows.weights)[row]), load_lanes<A>(x + at[k]), state[k].value);
         } else {
           fold.template add<kDetail>(state[k], load_lanes<A>(x + at[k]), splat<Position>(i));
         }
@@ -115,7 +123,7 @@ class Wide {
     if (group.until < group.length) {
       for (int k = 0; k < kVectors; ++k) held[k] = state[k];
     } else {
-      for (int k = 0; k < kVectors; ++k) settle(state[k], splat<Position>(group.length), to, group.list * to.pitch + at[k]);
+      for (int k = 0; k < kVectors; ++k) settle.template store<kDetail && Fold::kChooses>(state[k], splat<Position>(group.length), to, group.list * to.pitch + at[k], kLanes);
     }
   }
 };

@@ -20,7 +20,7 @@ class Along {
   using A = typename Fold::A;
   using V = VectorOf<A>;
   using State = typename Fold::State;
-  using Position = typename Totals<A>::Position;
+  using Position = hwy::MakeSigned<A>;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
   static constexpr std::int64_t kPieceElements = 512 * (std::is_same_v<T, Flag> ? kVector : kLanes);
 
@@ -32,11 +32,11 @@ class Along {
     const std::int64_t gap = rows.gap / std::int64_t{sizeof(T)};
     for (std::int64_t first = 0; first < batch.count; first += kLanes) {
       const std::int64_t count = std::min(kLanes, batch.count - first);
-      fetch_ahead<3 * kLanes>(x + starts[first]);
+      fetch_ahead<3 * kLanes>(x + starts[first], rows.ahead);
       const bool are_short = gap == 0 && ShortLists<A>::fit(starts + first) && limit - (x + starts[first]) >= ShortLists<A>::kSpan;
       const State state = are_short ? fold.of_short({starts + first, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); }})
-                                    : each_by_itself(fold, x + first * gap, gap, starts + first, count, limit);
-      settle(state, hn::Sub(load_lanes<Position>(starts + first + 1), load_lanes<Position>(starts + first)), to, first, count);
+                                    : each_by_itself(fold, {x + first * gap, limit, gap, rows.ahead, starts + first, count});
+      settle.store(state, hn::Sub(load_lanes<Position>(starts + first + 1), load_lanes<Position>(starts + first)), to, first, count);
     }
   }
 
@@ -49,45 +49,63 @@ class Along {
     Stored last[kLength * kLanes]{};
     for (std::int64_t first = 0; first < count; first += kLanes) {
       const Stored* x = reinterpret_cast<const Stored*>(rows.data) + first * kLength;
-      fetch_ahead<kLength * kLanes>(x);
       if (HWY_UNLIKELY(count - first < kLanes)) x = static_cast<Stored*>(std::memcpy(last, x, (count - first) * kLength * sizeof(T)));
       hn::Vec<decltype(tag)> elements[4];
       load_interleaved<kLength>(tag, x, elements);
       State state = Fold::start();
-      for (int i = 0; i < kLength; ++i) fold.template add<true>(state, widened<A, T>(elements[i]), splat<Position>(i));
-      settle(state, splat<Position>(kLength), to, first, std::min(kLanes, count - first));
+      if (Fold::kChooses && to.position != nullptr) {
+        for (int i = 0; i < kLength; ++i) fold.template add<true>(state, widened<A, T>(elements[i]), splat<Position>(i));
+      } else {
+        for (int i = 0; i < kLength; ++i) fold.template add<false>(state, widened<A, T>(elements[i]), splat<Position>(i));
+      }
+      settle.store(state, splat<Position>(kLength), to, first, std::min(kLanes, count - first));
     }
   }
 
-  // The partial result of a piece, and its position if that is asked for.
-  static HWY_NOINLINE void piece(const Fold fold, const T* x, std::int64_t length, Totals<A> to, bool with_position) {
-    *to.value = Fold::joined(fold.along(x, length, x + length));
-    *to.position = 0;
+  struct Found {
+    A value;
+    Position position;  // if it is asked for
+  };
+
+  // The partial result of one run.
+  static HWY_NOINLINE Found of_run(const Fold fold, const T* x, std::int64_t length, std::int64_t ahead, bool with_position) {
+    const A value = Fold::joined(fold.along(x, length, x + length, ahead));
     if constexpr (Fold::kChooses) {
-      if (!with_position && hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(splat<A>(*to.value)))) return;
-      const auto best = fold.locate(x, length, *to.value);
-      *to.value = best.value;
-      *to.position = best.position;
+      if (with_position || is_unsettled(splat<A>(value))) {
+        const auto best = fold.locate(x, length, value);
+        return {best.value, best.position};
+      }
     }
+    return {value, 0};
   }
 
  private:
-  // The starts count from x, without the gaps.
-  static HWY_INLINE State each_by_itself(const Fold& fold, const T* x, std::int64_t gap, const Position* starts, std::int64_t count, const T* limit) {
+  // At most as many as there are lanes. Their starts count from x, without the gaps.
+  struct Runs {
+    const T *x, *limit;
+    std::int64_t gap, ahead;
+    const Position* starts;
+    std::int64_t count;
+
+    HWY_INLINE const T* first(std::int64_t i) const { return x + (starts[i] + i * gap); }
+    HWY_INLINE std::int64_t length(std::int64_t i) const { return starts[i + 1] - starts[i]; }
+  };
+
+  static HWY_INLINE bool is_unsettled(V values) { return !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(values)); }
+
+  static HWY_INLINE State each_by_itself(const Fold& fold, const Runs& runs) {
     if constexpr (Fold::kChooses) {
-      if (fold.wants_position) return each_with_position(fold, x, gap, starts, count, limit);
+      if (fold.wants_position) return each_with_position(fold, runs);
     }
     alignas(kLine) A lanes[kLanes * kLanes];
-    for (std::int64_t i = 0; i < count; ++i)
-      store_lanes(fold.along(x + (starts[i] + i * gap), starts[i + 1] - starts[i], limit), lanes + i * kLanes);
-    for (std::int64_t i = count; i < kLanes; ++i) store_lanes(splat<A>(1), lanes + i * kLanes);
+    for (std::int64_t i = 0; i < runs.count; ++i) store_lanes(fold.along(runs.first(i), runs.length(i), runs.limit, runs.ahead), lanes + i * kLanes);
+    for (std::int64_t i = runs.count; i < kLanes; ++i) store_lanes(splat<A>(1), lanes + i * kLanes);
     V joined = joined_each<typename Fold::Join>(lanes);
     if constexpr (Fold::kChooses) {
-      if (HWY_UNLIKELY(!hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(joined)))) {
+      if (HWY_UNLIKELY(is_unsettled(joined))) {
         store_lanes(joined, lanes);
-        for (std::int64_t i = 0; i < count; ++i) {
-          if (hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(splat<A>(lanes[i])))) continue;
-          lanes[i] = fold.locate(x + (starts[i] + i * gap), starts[i + 1] - starts[i], lanes[i]).value;
+        for (std::int64_t i = 0; i < runs.count; ++i) {
+          if (is_unsettled(splat<A>(lanes[i]))) lanes[i] = fold.locate(runs.first(i), runs.length(i), lanes[i]).value;
         }
         joined = load_lanes<A>(lanes);
       }
@@ -98,28 +116,27 @@ class Along {
   }
 
   // A short list keeps a position in each lane. A long one finds its value first, which takes fewer steps.
-  static HWY_NOINLINE State each_with_position(const Fold fold, const T* x, std::int64_t gap, const Position* starts, std::int64_t count, const T* limit) {
+  static HWY_NOINLINE State each_with_position(const Fold fold, const Runs runs) {
     State states[kLanes];
-    for (std::int64_t list = 0; list < kLanes; ++list) {
-      const T* run = x + (starts[list] + HWY_MIN(list, count - 1) * gap);
-      const std::int64_t n = starts[list + 1] - starts[list];
+    for (std::int64_t list = 0; list < runs.count; ++list) {
+      const T* x = runs.first(list);
+      const std::int64_t n = runs.length(list);
       State state = Fold::start();
       if (n >= kUnrolledVectors * kLanes) {
-        A value;
-        Position position;
-        piece(fold, run, n, {&value, &position, 1, nullptr}, true);
-        state = {splat<A>(value), splat<Position>(position)};
+        const Found found = of_run(fold, x, n, runs.ahead, true);
+        state = {splat<A>(found.value), splat<Position>(found.position)};
       } else {
         auto positions = lane_numbers<Position>();
         std::int64_t i = 0;
         for (; i + kLanes < n; i += kLanes, positions = hn::Add(positions, splat<Position>(kLanes))) {
-          fetch_ahead<kLanes>(run + i);
-          fold.template add<true>(state, load_lanes<A>(run + i), positions);
+          fetch_ahead<kLanes>(x + i, runs.ahead);
+          fold.template add<true>(state, load_lanes<A>(x + i), positions);
         }
-        fold.template add<true>(state, load_first<A>(run + i, n - i, limit, fold.absent()), positions);
+        fold.template add<true>(state, load_first<A>(x + i, n - i, runs.limit, fold.absent()), positions);
       }
       states[list] = state;
     }
+    for (std::int64_t list = runs.count; list < kLanes; ++list) states[list] = Fold::start();
     // As joined_each does.
     const hn::ScalableTag<A> values;
     const hn::ScalableTag<Position> places;

@@ -13,6 +13,7 @@
 #include "engine/core/convert.hpp"
 #include "engine/math/vector_lanes-inl.hpp"
 #include "engine/simd/converter.hpp"
+#include "engine/simd/stack-inl.hpp"
 #include "engine/walk/host_short-inl.hpp"
 #include "ops/reduce/host_rows.hpp"
 
@@ -24,23 +25,22 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kTotals = 2048;  // in a tile of results
 
-// Where results go: a row of them per list, `pitch` apart. Only an extreme has positions, and they always have room.
+// Where results go: a row of them per list, `pitch` apart. Either array is null if it is not wanted.
 template <class A>
 struct Totals {
-  using Position = hwy::MakeSigned<A>;
   A* value;
-  Position* position;
+  std::int64_t* position;
   std::int64_t pitch;
-  const A* limit;  // of the values that may be overwritten
+  std::int64_t room;  // the elements that may be overwritten
 };
 
 // Shorter runs keep to one loop, as each loop's end is a mispredicted branch.
 inline constexpr std::int64_t kUnrolledVectors = 12;
 
 template <std::int64_t kElements, class T>
-HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance = kFetchedAhead) {
+HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance) {
   for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)}; byte += kLine)
-    prefetch(reinterpret_cast<const std::byte*>(x), distance + byte);
+    prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), distance + byte);
 }
 
 template <class T, class Operation>
@@ -61,7 +61,7 @@ struct AccumulatingFold {
   using Join = Operation;
 
   // The result is the join of these lanes.
-  HWY_INLINE V along(const T* x, std::int64_t n, const T* limit) const {
+  HWY_INLINE V along(const T* x, std::int64_t n, const T* limit, [[maybe_unused]] std::int64_t ahead) const {
     if constexpr (std::is_same_v<T, Flag>) {
       const auto count =
           count_set(reinterpret_cast<const std::uint8_t*>(x), n, reinterpret_cast<const std::uint8_t*>(limit));
@@ -73,13 +73,13 @@ struct AccumulatingFold {
         V sums[] = {sum, sum, sum, sum};
         i = (n - 1) & -(4 * kLanes);
         for (const T* at = x; at != x + i; at += 4 * kLanes) {
-          fetch_ahead<4 * kLanes>(at);
+          fetch_ahead<4 * kLanes>(at, ahead);
           for (int k = 0; k < 4; ++k) sums[k] = Join::join(sums[k], load_lanes<A>(at + k * kLanes));
         }
         sum = Join::join(Join::join(sums[0], sums[1]), Join::join(sums[2], sums[3]));
       }
       for (; i + kLanes < n; i += kLanes) {
-        fetch_ahead<kLanes>(x + i);
+        fetch_ahead<kLanes>(x + i, ahead);
         sum = Join::join(sum, load_lanes<A>(x + i));
       }
       return Join::join(sum, load_first<A>(x + i, n - i, limit, kIdentity));
@@ -94,24 +94,27 @@ struct AccumulatingFold {
   }
 
   struct State {
-    V sum;
+    V value;
   };
   static HWY_INLINE State start() { return {splat<A>(kIdentity)}; }
   HWY_INLINE A absent() const { return kIdentity; }
 
   template <bool kPositions>
   static HWY_INLINE void add(State& state, V x, VectorOf<hwy::MakeSigned<A>> /*positions*/) {
-    state.sum = Join::join(state.sum, x);
+    state.value = Join::join(state.value, x);
   }
 
   HWY_INLINE State of_short(const ShortLists<A>& lists) const { return {lists.template joined<Join>(splat<A>(kIdentity))}; }
 
-  static HWY_INLINE State merge(State a, State b) { return {Join::join(a.sum, b.sum)}; }
-  static HWY_INLINE State moved(State state, VectorOf<hwy::MakeSigned<A>> places) { return {shuffled<A>(state.sum, places)}; }
+  // The first row of the result joins all the rows of two stacks.
+  template <bool kPositions>
+  static HWY_INLINE State unstacked(const Stack<A>& stack, State a, State b) {
+    return {stack.template joined<Join>(Join::join(a.value, b.value))};
+  }
 
-  HWY_INLINE V result(State state, [[maybe_unused]] V terms) const {
-    if constexpr (std::is_floating_point_v<A>) return divides ? hn::Div(state.sum, terms) : state.sum;
-    return state.sum;
+  HWY_INLINE V result(V sum, [[maybe_unused]] V terms) const {
+    if constexpr (std::is_floating_point_v<A>) return divides ? hn::Div(sum, terms) : sum;
+    return sum;
   }
 
  private:
@@ -131,7 +134,7 @@ template <class T>
 struct ExtremeFold {
   using A = Computed<T>;
   using V = VectorOf<A>;
-  using Position = typename Totals<A>::Position;
+  using Position = hwy::MakeSigned<A>;
   using Mask = hn::Mask<hn::ScalableTag<A>>;
   static constexpr bool kChooses = true;
   static constexpr bool kHasDetail = true;
@@ -152,8 +155,18 @@ struct ExtremeFold {
 
   using Join = Maximizing;
 
+  // It keeps a NaN, and the earlier of two zeros.
+  struct Larger {
+    static HWY_INLINE V join(V earlier, V later) {
+      if constexpr (!kFloating) return hn::Max(later, earlier);
+      // Only on x86 does Max give its second operand for those.
+      const V larger = HWY_ARCH_X86 ? hn::Max(later, earlier) : hn::IfThenElse(hn::Gt(later, earlier), later, earlier);
+      return hn::IfThenElse(hn::Eq(later, later), larger, later);
+    }
+  };
+
   // The result is the largest of these lanes, unless that `is_unsettled`. A NaN shows as infinity.
-  HWY_INLINE V along(const T* x, std::int64_t n, const T* limit) const {
+  HWY_INLINE V along(const T* x, std::int64_t n, const T* limit, std::int64_t ahead) const {
     V best = splat<A>(kLeast);
     Mask nan = hn::MaskFalse(hn::ScalableTag<A>());
     std::int64_t i = 0;
@@ -161,7 +174,7 @@ struct ExtremeFold {
       V other = best;
       i = (n - 1) & -(4 * kLanes);
       for (const T* at = x; at != x + i; at += 4 * kLanes) {
-        fetch_ahead<4 * kLanes>(at);
+        fetch_ahead<4 * kLanes>(at, ahead);
         V lanes[4];
         for (int k = 0; k < 4; ++k) lanes[k] = ordered(load_lanes<A>(at + k * kLanes));
         nan = hn::Or(nan, hn::Or(either_nan(lanes[0], lanes[1]), either_nan(lanes[2], lanes[3])));
@@ -171,7 +184,7 @@ struct ExtremeFold {
       best = hn::Max(best, other);
     }
     for (; i + kLanes < n; i += kLanes) {
-      fetch_ahead<kLanes>(x + i);
+      fetch_ahead<kLanes>(x + i, ahead);
       const V lanes = ordered(load_lanes<A>(x + i));
       nan = hn::Or(nan, either_nan(lanes, lanes));
       best = hn::Max(best, lanes);
@@ -222,9 +235,7 @@ struct ExtremeFold {
   HWY_INLINE void add(State& state, V x, VectorOf<Position> positions) const {
     x = ordered(x);
     if constexpr (kPositions) state.position = hn::IfThenElse(for_positions(beats(x, state.value)), positions, state.position);
-    // Only x86's Max gives its second operand for a tie of zeros and for a NaN.
-    const V larger = HWY_ARCH_X86 || !kFloating ? hn::Max(x, state.value) : hn::IfThenElse(hn::Gt(x, state.value), x, state.value);
-    state.value = kFloating ? hn::IfThenElse(either_nan(x, x), x, larger) : larger;
+    state.value = Larger::join(state.value, x);
   }
 
   HWY_INLINE State of_short(const ShortLists<A>& lists) const {
@@ -240,11 +251,19 @@ struct ExtremeFold {
     return {hn::IfThenElse(wins, b.value, a.value), hn::IfThenElse(for_positions(wins), b.position, a.position)};
   }
 
-  static HWY_INLINE State moved(State state, VectorOf<Position> places) {
-    return {shuffled<A>(state.value, places), shuffled<Position>(state.position, places)};
+  // The first row of the result joins all the rows of two stacks. Its zeros may have the wrong sign.
+  template <bool kPositions>
+  static HWY_INLINE State unstacked(const Stack<A>& stack, State a, State b) {
+    const V best = stack.template joined<Larger>(Larger::join(a.value, b.value));
+    if constexpr (!kPositions) return {best, a.position};
+    const auto where = [in_each_row = stack.repeated(best)](State state) HWY_ATTR {
+      const Mask is_best = hn::Or(hn::Eq(state.value, in_each_row), either_nan(state.value, state.value));
+      return hn::IfThenElse(for_positions(is_best), state.position, splat<Position>(kHighest<Position>));
+    };
+    return {best, stack.template joined<Minimizing, Position>(hn::Min(where(a), where(b)))};
   }
 
-  HWY_INLINE V result(State state, V /*terms*/) const { return ordered(state.value); }
+  HWY_INLINE V result(V best, V /*terms*/) const { return ordered(best); }
 
  private:
   static HWY_INLINE auto for_positions(Mask mask) { return hn::RebindMask(hn::ScalableTag<Position>(), mask); }
@@ -266,14 +285,11 @@ class Settler {
  public:
   using A = typename Fold::A;
   using V = VectorOf<A>;
-  using Position = typename Totals<A>::Position;
+  using Position = hwy::MakeSigned<A>;
 
   explicit Settler(const Reduction& job)
-      : fold_(job.op),
-        gives_position_(finds_position(job.op)),
-        empty_position_(static_cast<Position>(job.empty)),
-        terms_per_row_(static_cast<A>(job.terms_per_row)) {
-    if (!gives_position_) Converter(kDTypeOf<A>, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
+      : fold_(job.op), empty_position_(static_cast<std::int64_t>(job.empty)), terms_per_row_(static_cast<A>(job.terms_per_row)) {
+    if (!finds_position(job.op)) Converter(kDTypeOf<A>, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
   }
 
   // For a piece. It neither divides a sum nor turns a least element back.
@@ -283,23 +299,41 @@ class Settler {
     return settler;
   }
 
-  HWY_INLINE void operator()(typename Fold::State state, VectorOf<Position> rows, Totals<A> to, std::int64_t at,
-                             std::int64_t count = kLanesOf<A>) const {
+  // The first `count` lanes go to the elements from `at` on. kPositions is false if no positions can be wanted.
+  template <bool kPositions = Fold::kChooses>
+  HWY_INLINE void store(typename Fold::State state, VectorOf<Position> rows, Totals<A> to, std::int64_t at, std::int64_t count) const {
     const auto is_empty = hn::Eq(rows, splat<Position>(0));
-    if constexpr (Fold::kChooses) {
-      if (gives_position_) store_lanes(hn::IfThenElse(is_empty, splat<Position>(empty_position_), state.position), to.position + at);
+    if constexpr (kPositions) {
+      if (to.position != nullptr) store_positions(hn::IfThenElse(is_empty, splat<Position>(-1), state.position), to, at, count);
+      if (to.value == nullptr) return;
     }
     V terms = splat<A>(1);
     if constexpr (std::is_floating_point_v<A>) terms = hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), rows), splat<A>(terms_per_row_));
-    const V results = hn::IfThenElse(hn::RebindMask(hn::ScalableTag<A>(), is_empty), splat<A>(empty_), fold_.result(state, terms));
+    const V results = hn::IfThenElse(hn::RebindMask(hn::ScalableTag<A>(), is_empty), splat<A>(empty_), fold_.result(state.value, terms));
     if (count == kLanesOf<A>) return store_lanes(results, to.value + at);
-    store_first<A>(results, to.value + at, count, to.limit);
+    store_first<A>(results, to.value + at, count, to.value + to.room);
   }
 
  private:
+  using Wide = std::int64_t;
+
+  // An empty list has -1.
+  HWY_INLINE void store_positions(VectorOf<Position> positions, Totals<A> to, std::int64_t at, std::int64_t count) const {
+    constexpr std::int64_t kLanes = kLanesOf<Wide>;
+    const auto store = [&](VectorOf<Wide> wide, std::int64_t first) HWY_ATTR {
+      store_first<Wide>(hn::IfNegativeThenElse(wide, splat<Wide>(empty_position_), wide), to.position + at + first,
+                        HWY_MIN(count - first, kLanes), to.position + to.room);
+    };
+    if constexpr (sizeof(Position) == sizeof(Wide)) {
+      store(positions, 0);
+    } else {
+      store(hn::PromoteLowerTo(hn::ScalableTag<Wide>(), positions), 0);
+      if (count > kLanes) store(hn::PromoteUpperTo(hn::ScalableTag<Wide>(), positions), kLanes);
+    }
+  }
+
   Fold fold_;
-  bool gives_position_;
-  Position empty_position_;
+  Wide empty_position_;
   A terms_per_row_, empty_ = 0;
 };
 

@@ -30,32 +30,32 @@ class Reducer final : public ListFolder {
         fold_(job.op),
         settler_(job),
         stack_(width),
-        values_out_(job.operand[0].dtype, kDTypeOf<A>),
-        positions_out_(DType::i64, kDTypeOf<Position>) {
+        gives_positions_(finds_position(job.op)),
+        result_type_(gives_positions_ ? DType::i64 : kDTypeOf<A>),
+        out_(job.operand[0].dtype, result_type_) {
     // No chain of additions is longer than twice 128.
     const std::int64_t rows = width == 1 ? Along<T, Fold>::kPieceElements : width <= kLanes ? 256 * stack_.rows : 128;
     piece_shift = piece_shift_for(reader.copies() ? std::min<std::int64_t>(rows, kTileOfRowsBytes / 2 / sizeof(T) / width) : rows);
-    partial_bytes = (Fold::kChooses ? 2 : 1) * width * std::int64_t{sizeof(A)};
+    partial_bytes = width * std::int64_t{gives_positions_ ? 2 * sizeof(std::int64_t) : sizeof(A)};
     row_cost = width * std::int64_t{sizeof(T)} + (job.indices.data != nullptr ? 32 : 0);
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
     const Workspace<Tiles> tiles;
-    const std::int64_t most_lists = std::min(kBatchLists, kTotals / strip.width);
+    const std::int64_t most_lists = std::min(is_interleaved(strip) ? kTotals : kBatchLists, kTotals / strip.width);
     while (first < last) {
       const std::int64_t count = lists_that_fit(job_.lists, first, std::min(most_lists, last - first), reader_.most_rows());
       const Plane out = results_of(strip, first);
-      const bool is_direct = job_.operand[0].dtype == kDTypeOf<A> && !finds_position(job_.op) &&
-                             (strip.width == 1 || out.across == sizeof(A)) &&
-                             (strip.width > kLanes || out.down == strip.width * std::int64_t{sizeof(A)});
-      Totals<A> to = tiles->totals(strip.width);
-      if (is_direct) {
-        to.value = reinterpret_cast<A*>(out.data);
-        to.pitch = out.down / std::int64_t{sizeof(A)};
-        to.limit = to.value + (last - first) * strip.width;
-      }
-      fold_batch(strip, first, count, *tiles, to);
-      if (!is_direct) write(strip, first, count, *tiles);
+      const std::int64_t size = size_of(result_type_);
+      const bool is_direct = job_.operand[0].dtype == result_type_ && (strip.width == 1 || out.across == size) &&
+                             (strip.width > kLanes || out.down == strip.width * size);
+      std::byte* results = is_direct ? out.data : tiles->results;
+      fold_batch(strip, first, count, *tiles,
+                 {.value = gives_positions_ ? nullptr : reinterpret_cast<A*>(results),
+                  .position = gives_positions_ ? reinterpret_cast<std::int64_t*>(results) : nullptr,
+                  .pitch = is_direct ? out.down / size : strip.width,
+                  .room = is_direct ? (last - first) * strip.width : kTotals + kLanes});
+      if (!is_direct) write(strip, first, count, results);
       first += count;
     }
   }
@@ -64,63 +64,61 @@ class Reducer final : public ListFolder {
     const Workspace<Tiles> tiles;
     const Rows rows = reader_.read(strip, piece.list, 1, piece.begin, piece.end, tiles->rows);
     const Position starts[] = {0, static_cast<Position>(piece.end - piece.begin)};
-    if (strip.width == 1) {
-      Along<T, Fold>::piece(fold_, reinterpret_cast<const T*>(rows.data), starts[1], tiles->totals(1), false);
-      tiles->position[0] = 0;  // only the piece that wins is searched, in join
-    } else {
-      fold_across(settler_.partial(), rows, {starts, 1}, tiles->totals(strip.width));
-    }
-    std::memcpy(partial, tiles->value, strip.width * sizeof(A));
-    if (finds_position(job_.op)) std::memcpy(partial + strip.width * sizeof(A), tiles->position, strip.width * sizeof(A));
+    const Totals<A> to = totals_in(partial, strip.width);
+    if (strip.width > 1) return fold_across(settler_.partial(), rows, {starts, 1}, to);
+    *to.value = Along<T, Fold>::of_run(fold_, reinterpret_cast<const T*>(rows.data), starts[1], rows.ahead, false).value;
+    if (gives_positions_) *to.position = 0;  // only the piece that wins is searched, in join
   }
 
   void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
     const Workspace<Tiles> tiles;
-    A* best = reinterpret_cast<A*>(partial);
+    const Totals<A> best = totals_in(partial, strip.width);
     if constexpr (Fold::kChooses) {
-      std::int64_t* positions = tiles->rows.offsets;
-      choose_among_pieces(partial, piece.count, strip.width, positions);
-      if (finds_position(job_.op)) {
-        std::int64_t found = strip.width == 1 ? position_in_piece(strip, piece.list, positions[0] >> piece_shift, *tiles) : 0;
-        return Converter(DType::i64, DType::i64)(results_of(strip, piece.list), tile_of(strip.width == 1 ? &found : positions, strip.width), strip.width, 1);
-      }
+      choose_among_pieces(partial, piece.count, strip.width);
     } else {
       join_in_a_tree(partial, piece.count, strip.width);
     }
-    const auto terms = splat<A>(job_.lists.length(piece.list) * job_.terms_per_row);
-    for (std::int64_t c = 0; c < strip.width; c += kLanes) {
-      typename Fold::State state = Fold::start();
-      if constexpr (Fold::kChooses) {
-        state.value = load_first<A>(best + c, strip.width - c);
-      } else {
-        state.sum = load_first<A>(best + c, strip.width - c);
-      }
-      store_lanes(fold_.result(state, terms), tiles->value + c);
+    if (gives_positions_) {
+      if (strip.width == 1) *best.position += position_in_piece(strip, piece.list, *best.position >> piece_shift, *tiles);
+      return write(strip, piece.list, 1, reinterpret_cast<std::byte*>(best.position));
     }
-    write(strip, piece.list, 1, *tiles);
+    const auto terms = splat<A>(job_.lists.length(piece.list) * job_.terms_per_row);
+    for (std::int64_t c = 0; c < strip.width; c += kLanes)
+      store_lanes(fold_.result(load_first<A>(best.value + c, strip.width - c), terms), reinterpret_cast<A*>(tiles->results) + c);
+    write(strip, piece.list, 1, tiles->results);
   }
 
  private:
   using A = typename Fold::A;
-  using Position = typename Totals<A>::Position;
+  using Position = hwy::MakeSigned<A>;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
 
   struct Tiles {
     RowReader::Room rows;
     alignas(kLine) Position starts[kBatchLists + 2 * kLanes];
-    alignas(kLine) A value[kTotals + kLanes];
-    alignas(kLine) Position position[kTotals + kLanes];
-
-    Totals<A> totals(std::int64_t width) { return {value, position, width, std::end(value)}; }
+    alignas(kLine) std::byte results[(kTotals + kLanes) * sizeof(std::int64_t)];
   };
+
+  // Any positions come first.
+  Totals<A> totals_in(std::byte* partial, std::int64_t width) const {
+    auto* positions = reinterpret_cast<std::int64_t*>(partial);
+    return {.value = reinterpret_cast<A*>(positions + (gives_positions_ ? width : 0)), .position = gives_positions_ ? positions : nullptr, .pitch = width, .room = width};
+  }
+
+  // A dense axis of 2 to 4, whose lists lie end to end.
+  bool is_interleaved(const Strip& strip) const {
+    const Lists& lists = job_.lists;
+    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length >= 2 && lists.max_length <= 4 &&
+           (job_.operand[1].per_list == 0 || reader_.copies());
+  }
 
   void fold_batch(const Strip& strip, std::int64_t first, std::int64_t count, Tiles& tiles, Totals<A> to) const {
     const Lists& lists = job_.lists;
     const Rows rows = reader_.read(strip, first, count, lists[first], lists[first + count], tiles.rows);
-    if (strip.width == 1 && lists.entries.data == nullptr && rows.gap == 0) {
+    if (is_interleaved(strip)) {
       if (lists.max_length == 2) return Along<T, Fold>::template interleaved<2>(fold_, settler_, rows, count, to);
       if (lists.max_length == 3) return Along<T, Fold>::template interleaved<3>(fold_, settler_, rows, count, to);
-      if (lists.max_length == 4) return Along<T, Fold>::template interleaved<4>(fold_, settler_, rows, count, to);
+      return Along<T, Fold>::template interleaved<4>(fold_, settler_, rows, count, to);
     }
     find_starts(lists, first, count, lists[first], tiles.starts);
     if (strip.width == 1) return Along<T, Fold>::lists(fold_, settler_, rows, {tiles.starts, count}, to);
@@ -128,8 +126,9 @@ class Reducer final : public ListFolder {
   }
 
   HWY_NOINLINE void fold_across(const Settler<Fold>& settle, const Rows& rows, Batch<A> batch, Totals<A> to) const {
-    if (rows.width <= kLanes) return fold_narrow<T>(fold_, settle, stack_, rows, batch, to);
-    if (finds_position(job_.op) || rows.offsets != nullptr) return Wide<T, Fold, Fold::kHasDetail>::lists(fold_, settle, rows, batch, to);
+    if (rows.width <= kLanes && gives_positions_) return fold_narrow<T, Fold::kChooses>(fold_, settle, stack_, rows, batch, to);
+    if (rows.width <= kLanes) return fold_narrow<T, false>(fold_, settle, stack_, rows, batch, to);
+    if (gives_positions_ || rows.offsets != nullptr) return Wide<T, Fold, Fold::kHasDetail>::lists(fold_, settle, rows, batch, to);
     Wide<T, Fold, false>::lists(fold_, settle, rows, batch, to);
   }
 
@@ -145,26 +144,24 @@ class Reducer final : public ListFolder {
     }
   }
 
-  void choose_among_pieces(std::byte* partials, std::int64_t count, std::int64_t width, std::int64_t* __restrict positions) const {
-    A* best = reinterpret_cast<A*>(partials);
-    const bool with_positions = finds_position(job_.op);
-    if (with_positions) std::copy_n(reinterpret_cast<const Position*>(best + width), width, positions);
+  void choose_among_pieces(std::byte* partials, std::int64_t count, std::int64_t width) const {
+    A* __restrict best = totals_in(partials, width).value;
+    std::int64_t* __restrict positions = totals_in(partials, width).position;
     for (std::int64_t i = 1; i < count; ++i) {
-      const A* __restrict later = reinterpret_cast<const A*>(partials + i * partial_bytes);
-      const auto wins = [&](std::int64_t c) { return int{!(later[c] <= best[c])} & int{best[c] == best[c]}; };
-      for (std::int64_t c = 0, before = i << piece_shift; c < width && with_positions; ++c) {
-        const std::int64_t position = before + reinterpret_cast<const Position*>(later + width)[c];
-        positions[c] = wins(c) != 0 ? position : positions[c];
+      const Totals<A> later = totals_in(partials + i * partial_bytes, width);
+      const auto wins = [&](std::int64_t c) { return (int{!(later.value[c] <= best[c])} & int{best[c] == best[c]}) != 0; };
+      for (std::int64_t c = 0, before = i << piece_shift; c < width && positions != nullptr; ++c) {
+        const std::int64_t position = before + later.position[c];
+        positions[c] = wins(c) ? position : positions[c];
       }
-      for (std::int64_t c = 0; c < width; ++c) best[c] = wins(c) != 0 ? later[c] : best[c];
+      for (std::int64_t c = 0; c < width; ++c) best[c] = wins(c) ? later.value[c] : best[c];
     }
   }
 
   std::int64_t position_in_piece(const Strip& strip, std::int64_t list, std::int64_t index, Tiles& tiles) const {
     const Piece piece = job_.lists.piece_of(list, index, piece_shift);
     const Rows rows = reader_.read(strip, list, 1, piece.begin, piece.end, tiles.rows);
-    Along<T, Fold>::piece(fold_, reinterpret_cast<const T*>(rows.data), piece.end - piece.begin, tiles.totals(1), true);
-    return (index << piece_shift) + tiles.position[0];
+    return Along<T, Fold>::of_run(fold_, reinterpret_cast<const T*>(rows.data), piece.end - piece.begin, 0, true).position;
   }
 
   Plane results_of(const Strip& strip, std::int64_t list) const {
@@ -173,15 +170,9 @@ class Reducer final : public ListFolder {
     return out;
   }
 
-  HWY_NOINLINE void write(const Strip& strip, std::int64_t first, std::int64_t count, const Tiles& tiles) const {
-    if (!finds_position(job_.op)) return values_out_(results_of(strip, first), tile_of(tiles.value, strip.width), strip.width, count);
-    positions_out_(results_of(strip, first), tile_of(tiles.position, strip.width), strip.width, count);
-    if (static_cast<Position>(job_.empty) == static_cast<std::int64_t>(job_.empty)) return;
-    // A lane of positions cannot hold this value for empty lists.
-    for (std::int64_t list = first; list < first + count; ++list) {
-      if (job_.lists.length(list) == 0)
-        copy_block(results_of(strip, list), {tile_of(&job_.empty, 0).data, 0, 0}, strip.width, 1, sizeof job_.empty);
-    }
+  void write(const Strip& strip, std::int64_t first, std::int64_t count, std::byte* results) const {
+    const std::int64_t size = size_of(result_type_);
+    out_(results_of(strip, first), {results, size, strip.width * size, true}, strip.width, count);
   }
 
   const Reduction& job_;
@@ -189,7 +180,9 @@ class Reducer final : public ListFolder {
   Fold fold_;
   Settler<Fold> settler_;
   Stack<A> stack_;
-  Converter values_out_, positions_out_;
+  bool gives_positions_;
+  DType result_type_;  // in a tile
+  Converter out_;
 };
 
 template <class T, class Operation>

@@ -68,7 +68,7 @@ RowReader::RowReader(const Reduction& job, std::int64_t width, bool is_wide) : j
     way_ = is_plain && has_contiguous_rows && job.operand[1].per_row == width * size ? Way::in_place : Way::copied;
   }
   if (copies() && is_weighted) dtype_ = computed(dtype_);
-  most_rows_ = way_ == Way::in_place ? INT32_MAX : way_ == Way::listed ? kBlock / 4 : kBlock / width;
+  most_rows_ = way_ == Way::in_place ? INT32_MAX : way_ == Way::listed ? kBlock / 4 : kBlock / 2 / width;
 }
 
 Rows RowReader::read(const Strip& strip, std::int64_t first, std::int64_t lists, std::int64_t begin, std::int64_t end,
@@ -98,7 +98,10 @@ Rows RowReader::read(const Strip& strip, std::int64_t first, std::int64_t lists,
   } else {
     for (std::int64_t i = 0; i < lists; ++i) copy(from_corner(tile, 0, i * length), strip, first + i, begin + i * length, length);
   }
-  return {.data = room.tile, .width = strip.width, .per_row = tile.down, .gap = 0, .limit = std::end(room.tile)};
+  const auto next = reinterpret_cast<std::intptr_t>(x.at(strip.at[1], first, job_.indices.data == nullptr ? end : 0));
+  const bool is_alike = job_.indices.data == nullptr && x.per_row == tile.down;
+  return {.data = room.tile, .width = strip.width, .per_row = tile.down, .gap = 0, .limit = std::end(room.tile),
+          .ahead = is_alike ? next - reinterpret_cast<std::intptr_t>(room.tile) : 0};
 }
 
 void RowReader::copy(Plane to, const Strip& strip, std::int64_t list, std::int64_t begin, std::int64_t count) const {

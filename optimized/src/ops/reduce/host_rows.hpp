@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "engine/simd/converter.hpp"
+#include "engine/simd/stream.hpp"
 #include "engine/walk/host_walk.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -18,6 +19,8 @@ struct Rows {
   std::int64_t per_row;  // narrow rows lie end to end
   std::int64_t gap;      // between the lists of a dense axis
   const std::byte* limit;
+  // From a narrow row to what should be fetched meanwhile. For a copy, that is the source of the next.
+  std::int64_t ahead = kFetchedAhead;
   // Wide rows that are looked up or weighted have both of these. The offsets stand for `per_row`.
   const std::int64_t* offsets = nullptr;
   const void* weights = nullptr;

@@ -26,6 +26,7 @@ using V = hn::Vec<Bytes>;
 
 constexpr std::int64_t kResults = 4096;  // in a tile
 constexpr std::int64_t kBatchLists = 512;
+constexpr std::int64_t kGroupRows = 8;  // that cross a wide strip together
 
 template <bool kAll>
 class Decider final : public ListFolder {
@@ -40,6 +41,7 @@ class Decider final : public ListFolder {
     const Lists& lists = job_.lists;
     for (std::int64_t count = 0; first < last; first += count) {
       count = std::min({kBatchLists, kResults / strip.width, last - first});
+      if (is_interleaved(strip) && last - first >= kResults) count = kResults;
       decide(strip, first, count, lists[first], lists[first + count], *tiles);
       write(strip, first, count, tiles->results);
       for (std::int64_t list = first; list < first + count && job_.empty != kAll; ++list) {
@@ -91,6 +93,13 @@ class Decider final : public ListFolder {
     return bits;
   }
 
+  // A dense axis of 2 to 4, whose lists lie end to end.
+  bool is_interleaved(const Strip& strip) const {
+    const Lists& lists = job_.lists;
+    const ListOperand& x = job_.operand[1];
+    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length >= 2 && lists.max_length <= 4 && x.per_row == 1 && x.per_list == 0;
+  }
+
   // Rows [begin, end) of `count` lists.
   void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end, Tiles& tiles) const {
     const ListOperand& x = job_.operand[1];
@@ -102,10 +111,10 @@ class Decider final : public ListFolder {
                   .width = strip.width,
                   .starts = tiles.starts,
                   .count = count};
-    if (lists.entries.data == nullptr && run.width == 1 && run.per_row == 1 && run.gap == 0 && count % kVector == 0) {
+    if (is_interleaved(strip) && count % kVector == 0) {
       if (lists.max_length == 2) return interleaved<2>(run, tiles.results);
       if (lists.max_length == 3) return interleaved<3>(run, tiles.results);
-      if (lists.max_length == 4) return interleaved<4>(run, tiles.results);
+      return interleaved<4>(run, tiles.results);
     }
     find_starts_within(lists, first, count, begin, end, tiles.starts);
     if (run.width == 1 && run.per_row >= 1 && run.per_row <= kVector / 4) return along(run, tiles.results);
@@ -124,17 +133,36 @@ class Decider final : public ListFolder {
     }
   }
 
+  // If the next few lists lie within a vector, each finds its own among the bits of that.
+  static constexpr std::int64_t kFewLists = kLanesOf<std::int64_t>;
+  static HWY_INLINE bool in_one_vector(const Run& run, std::int64_t first, Byte* results) {
+    const std::int32_t* starts = run.starts + first;
+    if (run.per_row != 1 || run.gap != 0 || first + kFewLists > run.count) return false;
+    if (starts[kFewLists] - starts[0] >= kVector || run.limit - (run.x + starts[0]) < kVector) return false;
+    const hn::ScalableTag<std::uint64_t> words;
+    const auto bits_before = [&](const std::int32_t* rows) HWY_ATTR {
+      return hn::Shl(hn::Set(words, 1), hn::BitCast(words, hn::Sub(load_lanes<std::int64_t>(rows), splat<std::int64_t>(starts[0]))));
+    };
+    const auto found = hn::And(hn::Set(words, deciding(load_lanes<Byte>(run.x + starts[0]))), hn::Sub(bits_before(starts + 1), bits_before(starts)));
+    const auto truth = hn::IfThenElse(hn::Eq(found, hn::Zero(words)), hn::Set(words, kAll), hn::Set(words, !kAll));
+    const hn::Rebind<Byte, decltype(words)> bytes;
+    hn::StoreU(hn::TruncateTo(bytes, truth), bytes, results + first);
+    return true;
+  }
+
   // One column, of which a vector holds several rows. It stops at the first that decides.
   static HWY_NOINLINE void along(const Run run, Byte* results) {
     const std::int64_t step = kVector / run.per_row * run.per_row;
     std::uint64_t own_lanes = 0;
     for (std::int64_t lane = 0; lane < step; lane += run.per_row) own_lanes |= std::uint64_t{1} << lane;
     for (std::int64_t list = 0; list < run.count; ++list) {
+      while (list % kFewLists == 0 && in_one_vector(run, list, results)) list += kFewLists;
+      if (list == run.count) break;
       const Byte* x = run.first_row(list);
       std::int64_t left = HWY_MAX(run.length(list) * run.per_row - (run.per_row - 1), 0);
       std::uint64_t found = 0;
       for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
-        for (int byte = 0; byte < 4 * kVector; byte += kLine) prefetch(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
+        for (int byte = 0; byte < 4 * kVector; byte += kLine) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
       }
@@ -169,25 +197,40 @@ class Decider final : public ListFolder {
     }
   }
 
-  // A few rows at a time cross the strip.
   static HWY_NOINLINE void wide(const Run run, Byte* results) {
-    constexpr std::int64_t kGroupRows = 8;
     alignas(kLine) Byte so_far[kResults];
     for (std::int64_t list = 0; list < run.count; ++list) {
       const std::int64_t length = run.length(list);
       for (std::int64_t from = 0; from == 0 || from < length; from += kGroupRows) {
         const std::int64_t rows = HWY_MIN(kGroupRows, length - from);
-        for (std::int64_t c = 0; c < run.width; c += kVector) {
-          const Byte* x = run.first_row(list) + (from * run.per_row + c);
-          V group = from == 0 ? splat<Byte>(kAll) : load_lanes<Byte>(so_far + c);
-          for (std::int64_t i = 0; i < rows; ++i, x += run.per_row) {
-            prefetch(reinterpret_cast<const std::byte*>(x), run.per_row > 4096 ? 512 : HWY_MAX(kFetchedAhead, kGroupRows * run.per_row));
-            group = joined(group, load_first<Byte>(x, HWY_MIN(run.width - c, kVector), run.limit));
-          }
-          store_lanes(normalized(group), from + rows < length ? so_far + c : results + list * run.width + c);
-        }
+        const Group group{.x = run.first_row(list) + from * run.per_row, .rows = rows, .before = from == 0 ? nullptr : so_far,
+                          .after = from + rows < length ? so_far : results + list * run.width};
+        std::int64_t c = 0;
+        for (; c + 4 * kVector <= run.width; c += 4 * kVector) join_block<4>(run, group, c);
+        for (; c < run.width; c += kVector) join_block<1>(run, group, c);
       }
     }
+  }
+
+  struct Group {
+    const Byte* x;
+    std::int64_t rows;
+    const Byte* before;  // the results of the earlier groups, or null
+    Byte* after;
+  };
+
+  template <int kVectors>
+  static HWY_INLINE void join_block(const Run& run, const Group& group, std::int64_t column) {
+    V so_far[kVectors];
+    for (int k = 0; k < kVectors; ++k) so_far[k] = group.before == nullptr ? splat<Byte>(kAll) : load_lanes<Byte>(group.before + column + k * kVector);
+    const Byte* x = group.x + column;
+    for (std::int64_t i = 0; i < group.rows; ++i, x += run.per_row) {
+      for (int k = 0; k < kVectors; ++k) {
+        if (run.per_row <= 4096) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), k * kVector + HWY_MAX(kFetchedAhead, kGroupRows * run.per_row));
+        so_far[k] = joined(so_far[k], kVectors > 1 ? load_lanes<Byte>(x + k * kVector) : load_first<Byte>(x, HWY_MIN(run.width - column, kVector), run.limit));
+      }
+    }
+    for (int k = 0; k < kVectors; ++k) store_lanes(normalized(so_far[k]), group.after + column + k * kVector);
   }
 
   // With a step of 0, one result stands for all.

@@ -34,7 +34,7 @@ void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Ten
   const char* op = "jagged_apply";
   check_sides(op, plan, {"out", out}, {"values", values});
   check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
-  if (!plan.runs) {
+  if (!plan.runs || Lists::of(plan.lists).have_one_row_each()) {
     return take_as(exec, op, values, vector_tensor(plan.sources, plan.lists.last), rows_of(out, 0, plan.lists.last),
                    {.bounds = Bounds::clip});
   }
