@@ -41,8 +41,8 @@ Shape lengths_of(Lengths kind, std::int64_t units) {
     for (std::int64_t& length : lengths) length = random.below(100) < 3 ? 1 + random.below(16) : 0;
     break;
   case Lengths::one_huge:
-    lengths = poisson_lengths(lists(60), 5);
-    lengths[lengths.size() / 2] = 54 * std::ssize(lengths);
+    lengths = poisson_lengths(lists(60) + 1, 5);
+    lengths[lengths.size() / 3] = 54 * std::ssize(lengths);
     break;
   case Lengths::sorted:
     lengths = uniform_lengths(lists(31.5), 64);
@@ -332,7 +332,7 @@ double size_in_bytes(const Call& call) {
 
 Call call_of(const Case& of, std::int64_t bytes) {
   // The pairs of one huge list grow with the square of its length.
-  const double power = op_named(of.op).family == "pairs" && of.lengths == Lengths::one_huge ? 0.5 : 1;
+  const double power = of.op == "jagged_pairs" && of.lengths == Lengths::one_huge ? 0.5 : 1;
   constexpr double kTrialUnits = 8192;
   const double scale = static_cast<double>(bytes) / size_in_bytes(Maker(of, kTrialUnits).make());
   return Maker(of, std::max<std::int64_t>(std::llround(kTrialUnits * std::pow(scale, power)), 4)).make();

@@ -1,7 +1,5 @@
 // Offsets from a rule, from other offsets or from keys, and the lengths of lists.
 
-#include <algorithm>
-
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/dtypes.hpp"
@@ -10,6 +8,7 @@
 #include "engine/offsets/levels.hpp"
 #include "engine/portable/launch.hpp"
 #include "engine/walk/arguments.hpp"
+#include "engine/walk/numbering.hpp"
 
 namespace serrate::detail {
 
@@ -28,15 +27,6 @@ struct WriteLengths {
   std::int64_t threads() const { return lists.size; }
   SERRATE_INLINE void operator()(std::int64_t list) const { out.put_index(list, lists.length(list)); }
 };
-
-// The same for plain arrays, in a loop that the host's compiler vectorises.
-template <class Out>
-void write_plain_lengths(Exec exec, const char* op, const std::int64_t* entries, std::int64_t count, Out* out) {
-  for_each_chunk(exec, op, count, 16, [=](std::int64_t first, std::int64_t last) {
-    std::transform(entries + first + 1, entries + last + 1, entries + first, out + first,
-                   [](std::int64_t end, std::int64_t begin) { return static_cast<Out>(end - begin); });
-  });
-}
 
 template <class Word>
 struct FindRuns {
@@ -72,10 +62,9 @@ constexpr std::int64_t kCostPerList = 16;
 
 Level copied_level(Exec exec, const char* op, const Lists& lists, const Allocate& allocate) {
   std::int64_t* entries = allocate(lists.size + 1);
-  if (const std::int64_t* plain = lists.entries.plain(); plain != nullptr && use_simd(exec)) {
-    for_each_chunk(exec, op, lists.size + 1, kCostPerList, [=, origin = lists.first](std::int64_t first, std::int64_t last) {
-      std::transform(plain + first, plain + last, entries + first, [=](std::int64_t entry) { return entry - origin; });
-    });
+  if (use_simd(exec)) {
+    entries[0] = 0;
+    host_number_lists(exec, op, lists, PerList::ends, numbers_at(entries + 1));
   } else {
     launch(exec, op, WriteEntries{.lists = lists, .entries = entries}, kCostPerList);
   }
@@ -122,14 +111,8 @@ void jagged_lengths(Exec exec, const Level& lists, const Tensor& out) {
   check_shape(op, {"out", out}, {&lists.size, 1});
   check_memory(op, exec, lists, {"out", out}, {});
   check_holds(op, out, lists.max_length);
-  const std::int64_t* plain = lists.entries.plain();
-  if (!use_simd(exec) || plain == nullptr || out.stride[0] != 1) {
-    launch(exec, op, WriteLengths{.lists = Lists::of(lists), .out = by_row(out)}, kCostPerList);
-  } else if (out.dtype == DType::i32) {
-    write_plain_lengths(exec, op, plain, lists.size, reinterpret_cast<std::int32_t*>(out.data));
-  } else {
-    write_plain_lengths(exec, op, plain, lists.size, reinterpret_cast<std::int64_t*>(out.data));
-  }
+  if (use_simd(exec) && out.stride[0] == 1) return host_number_lists(exec, op, Lists::of(lists), PerList::lengths, by_row(out));
+  launch(exec, op, WriteLengths{.lists = Lists::of(lists), .out = by_row(out)}, kCostPerList);
 }
 
 }  // namespace serrate::detail

@@ -69,7 +69,7 @@ class Tiler {
       only_repeats &= down_[i] == 0 || across_[i] == 0 || (across_[i] == size && down_[i] == loop.dim[0].extent * size);
       gathers |= across_[i] != size && (across_[i] != 0 || (down_[i] != 0 && loop.dim[0].extent * size < kShortRunBytes));
     }
-    const bool is_far = gathers && !transposed && loop.size * widest > tuning().near_bytes;
+    const bool is_far = gathers && !transposed && should_stream(loop.size, 4 * widest);
     const std::int64_t capacity = (is_far ? kFarTileBytes : kTileBytes) / widest;
     const std::int64_t run = loop.dim[0].extent;
     if (transposed) {

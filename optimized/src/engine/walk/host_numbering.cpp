@@ -28,7 +28,7 @@ void number_stretch(const Numbering& shared, const std::int64_t* numbers, const 
   Number* starts = (*workspace)[0];
   Number* tile = (*workspace)[1];
   const auto step = static_cast<Number>(job.per_position);
-  for_each_batch_of_rows(job.lists, stretch, kBatch, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
+  for_each_batch_of_rows(job.lists, stretch, job.out.per_row == sizeof(Number) ? kBatch : kBatch / 4, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
     find_starts_within(job.lists, first, count, begin, end, starts);
     std::byte* out = job.out.at(0, 0, begin);
     const bool is_direct = job.out.per_row == sizeof(Number) && end + kLanes <= stretch.end;
@@ -47,7 +47,26 @@ void number_stretch(const Numbering& shared, const std::int64_t* numbers, const 
   });
 }
 
+template <class Number, bool kLengths>
+void subtract_entries(const Lists& lists, std::int64_t first, std::int64_t last, Number* __restrict out) {
+  constexpr std::int64_t kBatch = 1024;
+  std::int64_t buffer[kBatch + 1];
+  for (const std::int64_t origin = lists.first; first < last; first += kBatch) {
+    const std::int64_t count = std::min(kBatch, last - first);
+    const std::int64_t* entries = plain_entries(lists, first, count, buffer);
+    for (std::int64_t i = 0; i < count; ++i) out[first + i] = static_cast<Number>(entries[i + 1] - (kLengths ? entries[i] : origin));
+  }
+}
+
 }  // namespace
+
+void host_number_lists(Exec exec, const char* op, const Lists& lists, PerList what, const ListOperand& out) {
+  for_each_chunk(exec, op, lists.size, 16, [&](std::int64_t first, std::int64_t last) {
+    if (what == PerList::ends) return subtract_entries<std::int64_t, false>(lists, first, last, reinterpret_cast<std::int64_t*>(out.data));
+    if (size_of(out.dtype) == 4) return subtract_entries<std::int32_t, true>(lists, first, last, reinterpret_cast<std::int32_t*>(out.data));
+    subtract_entries<std::int64_t, true>(lists, first, last, reinterpret_cast<std::int64_t*>(out.data));
+  });
+}
 
 void host_number_rows(Exec exec, const Numbering& given) {
   Numbering job = given;
@@ -66,6 +85,10 @@ HWY_AFTER_NAMESPACE();
 namespace serrate::detail {
 
 void host_number_rows(Exec exec, const Numbering& job) { SERRATE_DISPATCH(host_number_rows)(exec, job); }
+
+void host_number_lists(Exec exec, const char* op, const Lists& lists, PerList what, const ListOperand& out) {
+  SERRATE_DISPATCH(host_number_lists)(exec, op, lists, what, out);
+}
 
 }  // namespace serrate::detail
 #endif

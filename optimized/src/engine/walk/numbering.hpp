@@ -29,6 +29,10 @@ inline void number_rows(Exec exec, const Numbering& job) {
   portable_number_rows(exec, job);
 }
 
+// A number for each list, into contiguous memory: its length, or as int64 its end after the first list's start.
+enum class PerList : std::uint8_t { lengths, ends };
+void host_number_lists(Exec exec, const char* op, const Lists& lists, PerList what, const ListOperand& out);
+
 inline ListOperand numbers_at(std::int64_t* data) {
   return {
       .data = reinterpret_cast<std::byte*>(data), .dtype = DType::i64, .per_row = sizeof(std::int64_t), .per_list = 0};

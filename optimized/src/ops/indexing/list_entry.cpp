@@ -97,6 +97,10 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
   const std::int64_t first = index_lists != nullptr ? index_lists->first : 0;
   const std::int64_t count = index_lists != nullptr ? index_lists->last - first : lists.size;
   if (count == 0) return;
+  if (index_lists == nullptr && use_simd(exec)) {
+    const ListJob operands{.name = op, .lists = Lists::of(lists), .operand = {by_list(out), by_row(values)}, .columns = columns_of({&out, &values}, kFollowOutput)};
+    if (host_take_one_per_list(exec, {operands, entries_of(indices), fill})) return;
+  }
 
   Scratch scratch(exec, op);
   const Resolving job{.lists = Lists::of(lists),

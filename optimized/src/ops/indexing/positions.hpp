@@ -22,4 +22,13 @@ struct Resolved {
 
 Resolved resolve_positions(Exec exec, const char* op, const Resolving& job, std::int64_t count);
 
+// From the rows of operand 1 to the lists of operand 0.
+struct OnePerList : ListJob {
+  Entries positions;
+  std::uint64_t fill;
+};
+
+// Returns false, and writes nothing, if a position is outside its list.
+bool host_take_one_per_list(Exec exec, const OnePerList& job);
+
 }  // namespace serrate::detail

@@ -222,7 +222,7 @@ void write_elements(const Column& column, std::int64_t begin, std::int64_t end, 
 
 // For a strided operand, and for an output that streams.
 [[gnu::noinline]] void write_in_tiles(const Column& column, std::int64_t begin, std::int64_t end, bool streams) {
-  constexpr std::int64_t kStretchBytes = 2 * kTileBytes;
+  constexpr std::int64_t kStretchBytes = kTileBytes / 2;
   const PaddingJob& job = column.job;
   const int size = element_size(column);
   const Workspace<std::byte[2][kStretchBytes]> tiles;

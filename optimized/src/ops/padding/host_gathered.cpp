@@ -12,17 +12,21 @@
 namespace serrate::detail {
 namespace {
 
+// How many rows of a batch lie past the dense extent.
+enum class Cut : std::uint8_t { none, some, all };
+
 struct Tiles {
   std::int64_t offsets[kGatheredRows], entries[kGatheredRows + 1];
   alignas(64) std::byte dense[2][kGatheredRows * sizeof(std::int64_t)];
 };
 
-// Of rows [begin, end) in the first column of a dense operand, or -1 past its extent. Returns whether any is.
-bool find_offsets(const PaddingJob& job, const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t begin,
+// Of rows [begin, end) in the first column of a dense operand, or -1 past its extent.
+Cut find_offsets(const PaddingJob& job, const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t begin,
                   std::int64_t end, Tiles& tiles) {
   const std::int64_t per_list = job.stride[0][job.first_located], per_position = job.stride[1][job.first_located];
   const std::int64_t padded = job.extent[1];
   const std::int64_t* entries = plain_entries(lists, first, count, tiles.entries);
+  if (count == 1 && begin - entries[0] >= padded) return Cut::all;
   std::int64_t* offset = tiles.offsets;
   bool any_cut = false;
   for (std::int64_t i = 0; i < count; ++i) {
@@ -30,19 +34,26 @@ bool find_offsets(const PaddingJob& job, const Lists& lists, std::int64_t first,
     if (entries[i + 1] == start) continue;
     const std::int64_t last = std::min(entries[i + 1], end) - start;
     any_cut |= last > padded;
-    for (std::int64_t position = std::max<std::int64_t>(begin - start, 0); position < last; ++position)
-      *offset++ = position < padded ? (first + i) * per_list + position * per_position : -1;
+    std::int64_t position = std::max<std::int64_t>(begin - start, 0);
+    for (const std::int64_t held = std::min(last, padded); position < held; ++position)
+      *offset++ = (first + i) * per_list + position * per_position;
+    for (; position < last; ++position) *offset++ = -1;
   }
-  return any_cut;
+  return any_cut ? Cut::some : Cut::none;
 }
 
-void write_batch(const PaddingJob& job, const HostMap& map, std::int64_t begin, std::int64_t rows, bool any_cut, Tiles& tiles) {
+void write_batch(const PaddingJob& job, const HostMap& map, std::int64_t begin, std::int64_t rows, Cut cut, Tiles& tiles) {
   const int size = job.operand[0].size;
-  const auto gather = any_cut ? &gather_column<true> : &gather_column<false>;
+  const auto gather = cut == Cut::some ? &gather_column<true> : &gather_column<false>;
   for (std::int64_t column = 0; column < job.columns.size; ++column) {
     Steps at = job.columns.offsets(column);
     at.advance(job.row, begin);
     std::byte* out = job.operand[0].data + at[0];
+    if (cut == Cut::all) {
+      const std::byte* in[] = {job.op == MapOp::copy ? nullptr : job.operand[1].data + at[1], nullptr, nullptr};
+      map.run(out, in, rows, false);
+      continue;
+    }
     if (job.op == MapOp::copy) {
       gather(out, size, job.operand[1].data + at[1], tiles.offsets, rows, size, 0);
       continue;

@@ -105,8 +105,8 @@ class Wide {
       at[k] = HWY_MIN(column + k * kLanes, rows.width - kLanes);
       state[k] = group.from == 0 ? Fold::start() : held[k];
     }
-    // Narrow rows follow each other in memory. Very wide ones are as many streams.
-    const std::int64_t ahead = rows.per_row <= 4096 ? HWY_MAX(kFetchedAhead, kGroupRows * rows.per_row) : 512;
+    // Very wide rows are as many streams, which the hardware follows.
+    const std::int64_t ahead = rows.ahead == 0 || rows.per_row > 4096 ? 0 : HWY_MAX(rows.ahead, kGroupRows * rows.per_row);
     for (std::int64_t i = group.from; i < group.until; ++i) {
       const std::int64_t row = group.start + i;
       const std::int64_t offset = kIsListed ? rows.offsets[row] : row * rows.per_row + group.list * rows.gap;

@@ -39,7 +39,7 @@ inline constexpr std::int64_t kUnrolledVectors = 12;
 
 template <std::int64_t kElements, class T>
 HWY_INLINE void fetch_ahead(const T* x, std::int64_t distance) {
-  for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)}; byte += kLine)
+  for (std::int64_t byte = 0; byte < kElements * std::int64_t{sizeof(T)} && distance != 0; byte += kLine)
     prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), distance + byte);
 }
 
@@ -321,8 +321,9 @@ class Settler {
   HWY_INLINE void store_positions(VectorOf<Position> positions, Totals<A> to, std::int64_t at, std::int64_t count) const {
     constexpr std::int64_t kLanes = kLanesOf<Wide>;
     const auto store = [&](VectorOf<Wide> wide, std::int64_t first) HWY_ATTR {
-      store_first<Wide>(hn::IfNegativeThenElse(wide, splat<Wide>(empty_position_), wide), to.position + at + first,
-                        HWY_MIN(count - first, kLanes), to.position + to.room);
+      wide = hn::IfNegativeThenElse(wide, splat<Wide>(empty_position_), wide);
+      if (count - first >= kLanes) return store_lanes(wide, to.position + at + first);
+      store_first<Wide>(wide, to.position + at + first, count - first, to.position + to.room);
     };
     if constexpr (sizeof(Position) == sizeof(Wide)) {
       store(positions, 0);

@@ -68,6 +68,7 @@ RowReader::RowReader(const Reduction& job, std::int64_t width, bool is_wide) : j
     way_ = is_plain && has_contiguous_rows && job.operand[1].per_row == width * size ? Way::in_place : Way::copied;
   }
   if (copies() && is_weighted) dtype_ = computed(dtype_);
+  ahead_ = distance_to_fetch(job);
   most_rows_ = way_ == Way::in_place ? INT32_MAX : way_ == Way::listed ? kBlock / 4 : kBlock / 2 / width;
 }
 
@@ -81,7 +82,8 @@ Rows RowReader::read(const Strip& strip, std::int64_t first, std::int64_t lists,
             .width = strip.width,
             .per_row = x.per_row,
             .gap = x.per_list,
-            .limit = x.at(strip.at[1], job_.lists.size - 1, job_.lists.last)};
+            .limit = x.at(strip.at[1], job_.lists.size - 1, job_.lists.last),
+            .ahead = ahead_};
   }
 
   reach(Branch::reduce_gathered);

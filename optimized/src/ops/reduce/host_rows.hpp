@@ -19,8 +19,8 @@ struct Rows {
   std::int64_t per_row;  // narrow rows lie end to end
   std::int64_t gap;      // between the lists of a dense axis
   const std::byte* limit;
-  // From a narrow row to what should be fetched meanwhile. For a copy, that is the source of the next.
-  std::int64_t ahead = kFetchedAhead;
+  // From a narrow row to what should be fetched meanwhile, or 0. For a copy, that is the source of the next.
+  std::int64_t ahead = 0;
   // Wide rows that are looked up or weighted have both of these. The offsets stand for `per_row`.
   const std::int64_t* offsets = nullptr;
   const void* weights = nullptr;
@@ -28,6 +28,12 @@ struct Rows {
 
 inline constexpr std::int64_t kRowsAhead = 16;  // that are fetched from a table
 inline constexpr std::int64_t kTileOfRowsBytes = 64 << 10;
+
+// In the caches, the hardware alone is faster wherever no branch is mispredicted.
+inline std::int64_t distance_to_fetch(const Reduction& job) {
+  const bool is_even = job.lists.entries.data == nullptr;
+  return is_even && !should_stream(job.lists.total(), 2 * job.columns.size * size_of(job.operand[1].dtype)) ? 0 : kFetchedAhead;
+}
 
 class RowReader {
  public:
@@ -62,7 +68,7 @@ class RowReader {
   const Reduction& job_;
   Way way_;
   DType dtype_;
-  std::int64_t most_rows_;
+  std::int64_t most_rows_, ahead_;
 };
 
 }  // namespace serrate::detail

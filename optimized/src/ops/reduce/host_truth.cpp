@@ -8,7 +8,7 @@
 #include "engine/simd/converter.hpp"
 #include "engine/simd/workspace.hpp"
 #include "engine/walk/host_walk.hpp"
-#include "ops/reduce/reduce.hpp"
+#include "ops/reduce/host_rows.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/reduce/host_truth.cpp"
@@ -42,8 +42,11 @@ class Decider final : public ListFolder {
     for (std::int64_t count = 0; first < last; first += count) {
       count = std::min({kBatchLists, kResults / strip.width, last - first});
       if (is_interleaved(strip) && last - first >= kResults) count = kResults;
-      decide(strip, first, count, lists[first], lists[first + count], *tiles);
-      write(strip, first, count, tiles->results);
+      // Whole vectors of one list's results spill nothing.
+      const Plane out = rows_in(job_, 0, strip, first, 0);
+      const bool is_direct = count == 1 && out.across == 1 && strip.width % kVector == 0;
+      decide(strip, first, count, lists[first], lists[first + count], *tiles, is_direct ? reinterpret_cast<Byte*>(out.data) : tiles->results);
+      if (!is_direct) write(strip, first, count, tiles->results);
       for (std::int64_t list = first; list < first + count && job_.empty != kAll; ++list) {
         if (lists.length(list) == 0) write(strip, list, 1, reinterpret_cast<const Byte*>(&job_.empty), 0);
       }
@@ -52,7 +55,7 @@ class Decider final : public ListFolder {
 
   void fold(const Strip& strip, const Piece& piece, std::byte* partial) const override {
     const Workspace<Tiles> tiles;
-    decide(strip, piece.list, 1, piece.begin, piece.end, *tiles);
+    decide(strip, piece.list, 1, piece.begin, piece.end, *tiles, tiles->results);
     std::memcpy(partial, tiles->results, strip.width);
   }
 
@@ -74,7 +77,7 @@ class Decider final : public ListFolder {
   // Some lists of one strip. Their starts count from x, without the gaps.
   struct Run {
     const Byte *x, *limit;
-    std::int64_t per_row, gap, width;
+    std::int64_t per_row, gap, width, ahead;
     const std::int32_t* starts;
     std::int64_t count;
 
@@ -101,7 +104,7 @@ class Decider final : public ListFolder {
   }
 
   // Rows [begin, end) of `count` lists.
-  void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end, Tiles& tiles) const {
+  void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end, Tiles& tiles, Byte* results) const {
     const ListOperand& x = job_.operand[1];
     const Lists& lists = job_.lists;
     const Run run{.x = reinterpret_cast<const Byte*>(x.at(strip.at[1], first, begin)),
@@ -109,18 +112,19 @@ class Decider final : public ListFolder {
                   .per_row = x.per_row,
                   .gap = x.per_list,
                   .width = strip.width,
+                  .ahead = distance_to_fetch(job_),
                   .starts = tiles.starts,
                   .count = count};
     if (is_interleaved(strip) && count % kVector == 0) {
-      if (lists.max_length == 2) return interleaved<2>(run, tiles.results);
-      if (lists.max_length == 3) return interleaved<3>(run, tiles.results);
-      return interleaved<4>(run, tiles.results);
+      if (lists.max_length == 2) return interleaved<2>(run, results);
+      if (lists.max_length == 3) return interleaved<3>(run, results);
+      return interleaved<4>(run, results);
     }
     find_starts_within(lists, first, count, begin, end, tiles.starts);
-    if (run.width == 1 && run.per_row >= 1 && run.per_row <= kVector / 4) return along(run, tiles.results);
-    if (run.width == 1) return one_by_one(run, tiles.results);
-    if (run.width <= kVector / 2 && run.per_row == run.width) return narrow(run, tiles.results);
-    wide(run, tiles.results);
+    if (run.width == 1 && run.per_row >= 1 && run.per_row <= kVector / 4) return along(run, results);
+    if (run.width == 1) return one_by_one(run, results);
+    if (run.width <= kVector / 2 && run.per_row == run.width) return narrow(run, results);
+    wide(run, results);
   }
 
   template <int kLength>
@@ -162,7 +166,7 @@ class Decider final : public ListFolder {
       std::int64_t left = HWY_MAX(run.length(list) * run.per_row - (run.per_row - 1), 0);
       std::uint64_t found = 0;
       for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
-        for (int byte = 0; byte < 4 * kVector; byte += kLine) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
+        for (int byte = 0; byte < 4 * kVector && run.ahead != 0; byte += kLine) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
       }
@@ -188,6 +192,8 @@ class Decider final : public ListFolder {
       const Byte* x = run.first_row(list);
       std::int64_t left = run.length(list) * run.width;
       V so_far = splat<Byte>(kAll);
+      for (; left > kVector; left -= step, x += step) so_far = joined(so_far, load_lanes<Byte>(x));
+      so_far = hn::IfThenElse(first_lanes<Byte>(step), so_far, splat<Byte>(kAll));
       for (; left > step; left -= step, x += step) so_far = joined(so_far, load_first<Byte>(x, step, run.limit, Byte{kAll}));
       std::uint64_t found = deciding(joined(so_far, load_first<Byte>(x, left, run.limit, Byte{kAll})));
       for (std::int64_t half = step / 2; half >= run.width; half /= 2) found |= found >> half;
@@ -226,7 +232,7 @@ class Decider final : public ListFolder {
     const Byte* x = group.x + column;
     for (std::int64_t i = 0; i < group.rows; ++i, x += run.per_row) {
       for (int k = 0; k < kVectors; ++k) {
-        if (run.per_row <= 4096) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), k * kVector + HWY_MAX(kFetchedAhead, kGroupRows * run.per_row));
+        if (run.ahead != 0 && run.per_row <= 4096) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), k * kVector + HWY_MAX(run.ahead, kGroupRows * run.per_row));
         so_far[k] = joined(so_far[k], kVectors > 1 ? load_lanes<Byte>(x + k * kVector) : load_first<Byte>(x, HWY_MIN(run.width - column, kVector), run.limit));
       }
     }

@@ -13,6 +13,7 @@
 #include "engine/simd/workspace.hpp"
 #include "engine/walk/host_walk.hpp"
 #include "engine/walk/nonempty.hpp"
+#include "engine/walk/numbering.hpp"
 #include "ops/sort/host_radix.hpp"
 #include "ops/sort/sort.hpp"
 
@@ -234,9 +235,25 @@ void sort_with(Exec exec, const Sorting& job) {
   sorter.sort_shared_lists(exec, shared_from);
 }
 
+// Lists of at most one row are in order, and all their rows are kept.
+void keep_all_rows(Exec exec, const Sorting& job) {
+  const std::int64_t rows = job.lists.total(), step = job.values.per_row;
+  ListOperand out = job.out;
+  out.data = out.at(0, 0, job.kept.first);
+  if (job.result != Sorting::elements) {
+    const bool gives_rows = job.result == Sorting::rows;
+    return number_rows(exec, {.name = job.name, .lists = Lists::even(1, rows), .out = out, .per_position = gives_rows ? 1 : 0,
+                              .offset = gives_rows ? job.first_row + job.lists.first : 0});
+  }
+  for_each_chunk(exec, job.name, rows, 16, [&](std::int64_t begin, std::int64_t end) {
+    copy_block({out.at(0, 0, begin), out.per_row, 0}, {job.values.at(0, 0, job.lists.first + begin), step, 0}, end - begin, 1, size_of(out.dtype));
+  });
+}
+
 }  // namespace
 
 void host_sort(Exec exec, const Sorting& given) {
+  if (given.lists.max_length == 1) return keep_all_rows(exec, given);
   Sorting job = given;
   // A list keeps rows if it has any, so both lose the same lists.
   std::optional<NonEmpty> some, some_kept;

@@ -1,0 +1,82 @@
+// jagged_take with one position per list. It needs no array of rows.
+
+#include <algorithm>
+#include <atomic>
+
+#include "engine/simd/gather_column.hpp"
+#include "engine/walk/host_walk.hpp"
+#include "ops/indexing/positions.hpp"
+
+namespace serrate::detail {
+namespace {
+
+constexpr std::int64_t kBatch = 256;
+
+// Calls f(i, start, length, position) for `count` lists from `first` on.
+template <class F>
+void for_each_position(const OnePerList& job, std::int64_t first, std::int64_t count, const F& f) {
+  std::int64_t buffer[kBatch + 1];
+  const std::int64_t* entries = plain_entries(job.lists, first, count, buffer);
+  const Entries positions = job.positions;
+  for (std::int64_t i = 0; i < count; ++i) f(i, entries[i], entries[i + 1] - entries[i], positions[first + i]);
+}
+
+bool are_inside(const OnePerList& job, std::int64_t first, std::int64_t last) {
+  // With one added, -1 is the least that an unsigned number can be.
+  const std::uint64_t missing = job.positions.is_unsigned ? 0 : 1;
+  bool inside = true;
+  for (; first < last; first += kBatch) {
+    for_each_position(job, first, std::min(kBatch, last - first), [&](std::int64_t, std::int64_t, std::int64_t length, std::int64_t position) {
+      inside &= static_cast<std::uint64_t>(position) + missing < static_cast<std::uint64_t>(length) + missing;
+    });
+  }
+  return inside;
+}
+
+void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first, std::int64_t count) {
+  constexpr std::int64_t kFewColumns = 4;
+  const ListOperand &out = job.operand[0], &values = job.operand[1];
+  const int size = size_of(out.dtype);
+  const Steps& across = job.columns.dim[0].stride;
+  std::int64_t offsets[kBatch];
+  for_each_position(job, first, count, [&, per_row = values.per_row](std::int64_t i, std::int64_t start, std::int64_t, std::int64_t position) {
+    offsets[i] = (start + position) * per_row | (position < 0 ? -1 : 0);
+  });
+  for (std::int64_t index = 0; index < strips.size(); ++index) {
+    const Strip strip = strips[index];
+    std::byte* to = out.at(strip.at[0], first, 0);
+    std::byte* from = values.data + strip.at[1];
+    if (strip.width <= kFewColumns || across[0] != size) {
+      for (std::int64_t c = 0; c < strip.width; ++c)
+        gather_column<true>(to + c * across[0], out.per_list, from + c * across[1], offsets, count, size, job.fill);
+      continue;
+    }
+    std::uint64_t fill = job.fill;
+    for (std::int64_t i = 0, next = 0; i < count; i = next) {
+      // One row, or a run of missing ones.
+      for (next = i + 1; next < count && offsets[i] < 0 && offsets[next] < 0;) ++next;
+      if (next + 8 < count) __builtin_prefetch(from + std::max<std::int64_t>(offsets[next + 8], 0));
+      const Plane source = offsets[i] < 0 ? Plane{reinterpret_cast<std::byte*>(&fill), 0, 0} : Plane{from + offsets[i], across[1], 0};
+      copy_block({to + i * out.per_list, size, out.per_list}, source, strip.width, next - i, size);
+    }
+  }
+}
+
+}  // namespace
+
+bool host_take_one_per_list(Exec exec, const OnePerList& job) {
+  std::atomic<bool> all_inside = true;
+  for_each_chunk(exec, job.name, job.lists.size, 24, [&](std::int64_t first, std::int64_t last) {
+    if (!are_inside(job, first, last)) all_inside = false;
+  });
+  if (!all_inside) return false;
+  if (job.columns.size == 0) return true;
+  const Strips strips(job.columns, job.columns.dim[0].extent);
+  const std::int64_t cost = 64 + 4 * job.columns.size * size_of(job.operand[0].dtype);
+  for_each_chunk(exec, job.name, job.lists.size, cost, [&](std::int64_t first, std::int64_t last) {
+    for (; first < last; first += kBatch) take_batch(job, strips, first, std::min(kBatch, last - first));
+  });
+  return true;
+}
+
+}  // namespace serrate::detail
