@@ -26,8 +26,8 @@ struct Call {
   std::vector<Argument> inputs = {};
   std::vector<Integers> offsets = {};  // outermost first. They start at 0 and cover all rows.
   Type offset_type = Type::i64;
-  Argument output = {};                // with bits if the op updates it
-  bool in_place = false;               // the output is the first input
+  Argument output = {};   // with bits if the op updates it
+  bool in_place = false;  // the output is the first input
   Bits fill = 0;
   int axis = 0;
   bool all_axes = false;

@@ -10,6 +10,8 @@
 #include <valgrind/callgrind.h>
 
 #include "bench/instance.hpp"
+#include "bench/survey/calls.hpp"
+#include "bench/survey/placed.hpp"
 #include "engine/core/tuning.hpp"
 #include "toolchain.hpp"
 
@@ -36,16 +38,70 @@ Path pinned_path() {
   throw std::runtime_error("this CPU has neither AVX2 nor NEON");
 }
 
+// Shapes of the survey that each need a kernel or a route of their own.
+constexpr const char* kShapes[] = {
+    "put_along_axis/3/right/float/index64/l2",
+    "index_add/1/right/half/index64/few_keys/l2",
+    "index_add/16/left/float/index32/few_keys/l2",
+    "take/3/right/double/index64/l2",
+    "take_along_axis/2/right/float/index32/l2",
+    "mul/3/right/double/per_row/l2",
+    "neg/1/column/double/l2",
+    "sum/3/right/double/axis_1/l2",
+    "any/3/right/axis_1/l2",
+    "all/512/right/axis_0/l2",
+    "jagged_any/poisson_3/1/right/index32/l2",
+    "jagged_sum/poisson_3/1/column/float/index64/l2",
+    "jagged_sum/poisson_3/3/right/double/index64/l2",
+    "jagged_sum/poisson_3/3/left/double/index64/l2",
+    "jagged_sum/mostly_empty/1/right/float/index64/l2",
+    "jagged_sum/ones/4/right/float/index32/l2",
+    "jagged_max/poisson_3/3/right/float/index32/l2",
+    "jagged_argmax/poisson_30/1/right/float/index64/l2",
+    "jagged_argmax/mostly_empty/1/right/float/index64/l2",
+    "jagged_cumsum/poisson_30/3/right/int32/index64/l2",
+    "jagged_cumsum/mostly_empty/1/right/float/index64/l2",
+    "jagged_softmax/mostly_empty/1/right/float/index64/l2",
+    "jagged_broadcast/poisson_30/3/right/double/index64/l2",
+    "jagged_broadcast/poisson_3/3/left/double/index64/l2",
+    "jagged_broadcast/mostly_empty/1/right/float/index64/l2",
+    "jagged_take/poisson_3/3/right/double/index64/l2",
+    "jagged_pool/poisson_30/3/left/float/index64/l2",
+    "embedding_bag/poisson_30/3/left/float/index64/l2",
+    "embedding_bag/mostly_empty/16/right/float/index64/l2",
+    "embedding_dot/poisson_30/3/left/float/index64/l2",
+    "jagged_dot/poisson_3/3/right/double/index64/l2",
+    "jagged_dense_bmm/poisson_3/3/right/float/index64/l2",
+    "jagged_jagged_bmm/poisson_30/3/right/float/index64/l2",
+    "jagged_to_dense/poisson_30/1/column/float/index64/l2",
+    "jagged_add/poisson_3/4/right/float/index64/l2",
+    "jagged_add/mostly_empty/7/left/float/index64/l2",
+    "jagged_add_to_dense/poisson_30/2/right/double/index64/l2",
+    "jagged_top_k/to_127/1/right/float/index64/k_1/l2",
+    "jagged_sort/to_127/1/right/float/index64/in_order/l2",
+};
+
+void count_one_call(const std::string& name, const Op& op, const Operands& operands) {
+  op.run(operands);  // resolves symbols and grows scratch
+  CALLGRIND_START_INSTRUMENTATION;
+  CALLGRIND_TOGGLE_COLLECT;
+  op.run(operands);
+  CALLGRIND_TOGGLE_COLLECT;
+  CALLGRIND_DUMP_STATS_AT(name.c_str());
+  CALLGRIND_STOP_INSTRUMENTATION;
+}
+
+void count_shape(const std::string& name, Path path) {
+  serrate::detail::tuning() = {.path = path, .stream_bytes = kStreamBytes, .forced_chunks = 0};
+  const survey::Placed placed(survey::call_of(survey::case_named(name), survey::kSecondCacheBytes));
+  placed.reset_output();
+  count_one_call(name, op_named(placed.call().op), placed.operands());
+}
+
 void count_instructions(const Workload& workload, Path path) {
   serrate::detail::tuning() = {.path = path, .stream_bytes = workload.large ? 0 : kStreamBytes, .forced_chunks = 0};
   const Instance instance(workload, kScale);
-  instance.op.run(instance.first());  // resolves symbols and grows scratch
-  CALLGRIND_START_INSTRUMENTATION;
-  CALLGRIND_TOGGLE_COLLECT;
-  instance.op.run(instance.first());
-  CALLGRIND_TOGGLE_COLLECT;
-  CALLGRIND_DUMP_STATS_AT(workload.name.c_str());
-  CALLGRIND_STOP_INSTRUMENTATION;
+  count_one_call(workload.name, instance.op, instance.first());
 }
 
 void run(const std::regex& filter, int job, int jobs) {
@@ -56,6 +112,9 @@ void run(const std::regex& filter, int job, int jobs) {
   for (int turn = 0; const Workload& workload : standard_workloads()) {
     if (is_redundant(workload) || !std::regex_search(workload.name, filter) || turn++ % jobs != job) continue;
     count_instructions(workload, path);
+  }
+  for (int turn = 0; const char* name : kShapes) {
+    if (std::regex_search(name, filter) && turn++ % jobs == job) count_shape(name, path);
   }
 }
 

@@ -65,7 +65,7 @@ std::vector<Workload> chosen_workloads(const Options& options) {
                                     : options.shape ? workloads_on(*options.shape)
                                                     : standard_workloads();
   const std::string filter = options.filter.value_or("");
-  std::erase_if(workloads, [&](const Workload& workload) { return !matches(workload.name, filter); });
+  std::erase_if(workloads, [matches = matcher(filter)](const Workload& workload) { return !matches(workload.name); });
   if (workloads.empty()) throw std::invalid_argument("no workload matches '" + filter + "'; see --list");
   return workloads;
 }
@@ -84,7 +84,7 @@ void run_survey(const Options& options) {
   std::vector<survey::Case> cases = options.survey_case ? std::vector{survey::case_named(*options.survey_case)}
                                                         : survey::drawn_cases(options.survey.value_or(0), options.seed);
   const std::string filter = options.filter.value_or("");
-  std::erase_if(cases, [&](const survey::Case& drawn) { return !matches(drawn.name(), filter); });
+  std::erase_if(cases, [matches = matcher(filter)](const survey::Case& drawn) { return !matches(drawn.name()); });
   if (cases.empty()) throw std::invalid_argument("no drawn workload matches '" + filter + "'; see --list");
   if (options.list) {
     for (const survey::Case& drawn : cases) std::cout << drawn.name() << '\n';

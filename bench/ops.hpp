@@ -17,10 +17,10 @@ struct Op {
   std::string family;  // ops that take the same arguments. The peers choose their calls by these names.
   std::function<void(const Operands&)> run;
   std::function<Expected(const Call&)> expect;
-  double low = -100, high = 100;               // typical arguments
-  double ulp = 0;                              // of a unary op that is not exact
-  bool updates = false;                        // the output's elements are inputs too
-  bool is_floating_only = false;             
+  double low = -100, high = 100;  // typical arguments
+  double ulp = 0;                 // of a unary op that is not exact
+  bool updates = false;           // the output's elements are inputs too
+  bool is_floating_only = false;
   void (*by_hand)(const Operands&) = nullptr;  // if bench/loops does not have it
   bool checks_hand_loop = true;                // unless it gives its result in another form
 

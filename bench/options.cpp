@@ -38,7 +38,7 @@ std::vector<std::int64_t> read_lengths(const std::string& file) {
 
 void check_filter(const std::string& filter) {
   try {
-    matches("", filter);
+    matcher(filter);
   } catch (const std::regex_error& error) {
     throw std::invalid_argument(std::string("--filter is not a regular expression: ") + error.what());
   }
@@ -77,9 +77,13 @@ void add_survey_options(CLI::App& app, Options& options) {
   constexpr std::int64_t kMostDrawn = 1'000'000;
   CLI::Option* survey = app.add_option("--survey", options.survey, "Time this many drawn workloads beside their loops")
                             ->check(between(1, kMostDrawn));
-  app.add_option("--seed", options.seed, "Of the survey")->needs(survey)->check(between(0, INT64_MAX))->capture_default_str();
+  app.add_option("--seed", options.seed, "Of the survey")
+      ->needs(survey)
+      ->check(between(0, INT64_MAX))
+      ->capture_default_str();
   CLI::Option* one = app.add_option("--case", options.survey_case, "Time one workload of the survey, by its name")
-                         ->excludes(survey)->excludes("--filter");
+                         ->excludes(survey)
+                         ->excludes("--filter");
   for (const char* other : {"--all", "--rounds", "--scale", "--serve", "--events"}) {
     survey->excludes(other);
     one->excludes(other);
@@ -143,8 +147,8 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
   return options;
 }
 
-bool matches(const std::string& name, const std::string& filter) {
-  return filter.empty() || std::regex_search(name, std::regex(filter));
+std::function<bool(const std::string&)> matcher(const std::string& filter) {
+  return [pattern = std::regex(filter)](const std::string& name) { return std::regex_search(name, pattern); };
 }
 
 void write_whole(const fs::path& file, const std::string& text) {

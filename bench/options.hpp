@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,8 +45,8 @@ enum class Pipes : std::uint8_t { read, leave_unread };
 // Throws if an option is bad. Returns nothing if it printed the help.
 std::optional<Options> parse_options(int argc, char** argv, Pipes pipes = Pipes::read);
 
-// Whether the name contains the regular expression.
-bool matches(const std::string& name, const std::string& filter);
+// Tells whether a name contains the regular expression.
+std::function<bool(const std::string& name)> matcher(const std::string& filter);
 
 // Whole or not at all.
 void write_whole(const std::filesystem::path& file, const std::string& text);

@@ -43,8 +43,13 @@ json save(const Instance& instance, const std::filesystem::path& folder) {
   return saved;
 }
 
-json summary(const Instance& instance) {
+json summary(const Race& race) {
+  const Instance& instance = race.instance;
   const Call& call = instance.call;
+  json rivals = json::array();
+  for (const char* rival : {"loop", "libmvec"}) {
+    if (race.has(rival)) rivals.push_back(rival);
+  }
   return {{"op", call.op},
           {"bytes", instance.bytes},
           {"axis", call.axis},
@@ -54,7 +59,8 @@ json summary(const Instance& instance) {
           {"family", instance.op.family},
           {"variant", call.all_axes || call.descending},
           {"length", call.length},
-          {"ulp", instance.op.ulp}};
+          {"ulp", instance.op.ulp},
+          {"rivals", rivals}};
 }
 
 }  // namespace
@@ -69,7 +75,7 @@ void serve(const std::vector<Workload>& workloads, const Settings& settings) {
     if (command == "prepare") {
       const auto found = std::ranges::find(workloads, argument, &Workload::name);
       if (found == workloads.end()) throw std::invalid_argument("there is no workload named " + argument);
-      std::cout << summary(race.emplace(*found, settings.scale).instance);
+      std::cout << summary(race.emplace(*found, settings.scale));
     } else if (race && command == "export") {
       std::cout << save(race->instance, argument);
     } else if (race && command == "time") {

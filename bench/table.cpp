@@ -83,8 +83,10 @@ std::string machine() {
 }
 
 nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings) {
-  std::printf("%s. Medians of %d alternating rounds, each result checked first.\n\n", machine().c_str(), settings.rounds);
-  std::printf("%9s  %-34s %10s %8s %9s %15s %11s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop", "vs libmvec");
+  std::printf("%s. Medians of %d alternating rounds, each result checked first.\n\n", machine().c_str(),
+              settings.rounds);
+  std::printf("%9s  %-34s %10s %8s %9s %15s %11s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop",
+              "vs libmvec");
   nlohmann::json rows = nlohmann::json::array();
   std::vector<std::string> disturbed;
   Ratios over_copy;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstring>
 #include <stdexcept>
 
 #include <benchmark/benchmark.h>
@@ -61,19 +62,43 @@ Sample Race::time(const std::string& key, double duration, const std::function<v
   return {.seconds = estimate, .disturbed = watch.lost_a_core()};
 }
 
+bool Race::has(const std::string& contender) const {
+  if (contender == "libmvec") return static_cast<bool>(libmvec_loop(instance.call));
+  // The loops read offsets as 32 bits.
+  return hand_loop(instance.call) != nullptr && instance.first().lists.level[0].last <= UINT32_MAX;
+}
+
+// Within the 4 ULP that glibc states, and Serrate's own 1.
+void Race::check_roughly(const std::function<void(const Operands&)>& loop) const {
+  const library::Tensor& out = instance.first().out;
+  const auto output_of = [&](const std::function<void(const Operands&)>& run) {
+    instance.reset();
+    run(instance.first());
+    return read_bytes(out.data, bytes_of(out));
+  };
+  const std::vector<std::byte> ours = output_of(instance.op.run), theirs = output_of(loop);
+  const auto size = static_cast<std::size_t>(size_of(out.dtype));
+  for (std::size_t at = 0; at < ours.size(); at += size) {
+    Bits a = 0, b = 0;
+    std::memcpy(&a, &ours[at], size);
+    std::memcpy(&b, &theirs[at], size);
+    if (std::max(a, b) - std::min(a, b) > 5)
+      throw std::logic_error("libmvec differs from Serrate at element " + std::to_string(at / size));
+  }
+}
+
 Sample Race::time(const std::string& contender, double duration) {
   if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
+  if ((contender == "loop" || contender == "libmvec") && !has(contender)) return {.seconds = std::nan("")};
   if (contender == "loop") {
     const HandLoop loop = hand_loop(instance.call);
-    // The loops read offsets as 32 bits.
-    if (loop == nullptr || instance.first().lists.level[0].last > UINT32_MAX) return {.seconds = std::nan("")};
     if (instance.op.has_comparable_loop() && !estimates_.contains(contender))
       instance.check("The hand-written loop", loop);
     return time(contender, duration, [&] { loop(instance.next()); });
   }
   if (contender == "libmvec") {
     const auto loop = libmvec_loop(instance.call);
-    if (!loop) return {.seconds = std::nan("")};
+    if (!estimates_.contains(contender)) check_roughly(loop);
     return time(contender, duration, [&] { loop(instance.next()); });
   }
   if (contender != "copy") throw std::invalid_argument("there is no contender named " + contender);

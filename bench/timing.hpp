@@ -16,12 +16,16 @@ class Race {
  public:
   Race(const Workload& workload, Scale scale);
 
+  // Whether the workload has a "loop" or a "libmvec".
+  bool has(const std::string& contender) const;
+
   // One round of about `duration` seconds after a warm-up. Its seconds are NaN if there is no such loop.
   Sample time(const std::string& contender, double duration);
 
   Instance instance;
 
  private:
+  void check_roughly(const std::function<void(const Operands&)>& loop) const;
   Sample time(const std::string& key, double duration, const std::function<void()>& call);
 
   std::vector<Memory> copy_buffers_;

@@ -118,9 +118,10 @@ struct Broadcast {
     const Table<const T, F> a(p.in[0]);
     const Table<T, F> out(p.out);
     const auto b = flat<const T>(p.in[1]);
-    each_element<F>(p.out.extent[0], a.width, LOOP_BODY(Index row, Index column) {
-      out(row, column) = T(Formula::of(Computed<T>(a(row, column)), Computed<T>(b(kPerRow ? row : column))));
-    });
+    each_element<F>(
+        p.out.extent[0], a.width, LOOP_BODY(Index row, Index column) {
+          out(row, column) = T(Formula::of(Computed<T>(a(row, column)), Computed<T>(b(kPerRow ? row : column))));
+        });
   }
 };
 
@@ -131,10 +132,11 @@ struct Where {
     const auto no = flat<const T>(p.in[1]);
     const auto mask = flat<const std::uint8_t>(p.in[2]);
     const auto out = flat<T>(p.out);
-    each(elements(p), LOOP_BODY(Index i) {
-      const T a = yes(i), b = no(i);
-      out(i) = mask(i) != 0 ? a : b;
-    });
+    each(
+        elements(p), LOOP_BODY(Index i) {
+          const T a = yes(i), b = no(i);
+          out(i) = mask(i) != 0 ? a : b;
+        });
   }
 };
 
@@ -146,14 +148,16 @@ struct MaskedFill {
     const auto out = flat<T>(p.out);
     const T value = scalar_of<T>(p.call.fill);
     if (p.call.in_place) {
-      return each(elements(p), LOOP_BODY(Index i) {
-        if (mask(i) != 0) out(i) = value;
-      });
+      return each(
+          elements(p), LOOP_BODY(Index i) {
+            if (mask(i) != 0) out(i) = value;
+          });
     }
-    each(elements(p), LOOP_BODY(Index i) {
-      const T kept = x(i);
-      out(i) = mask(i) != 0 ? value : kept;
-    });
+    each(
+        elements(p), LOOP_BODY(Index i) {
+          const T kept = x(i);
+          out(i) = mask(i) != 0 ? value : kept;
+        });
   }
 };
 
@@ -164,7 +168,9 @@ struct Clamp {
     const auto x = flat<const T, F>(p.in[0]);
     const auto out = flat<T>(p.out);
     const C low = C(scalar_of<T>(p.in[1].scalar)), high = C(scalar_of<T>(p.in[2].scalar));
-    each(elements(p), LOOP_BODY(Index i) { out(i) = T(formula::minimum::of(formula::maximum::of(C(x(i)), low), high)); });
+    each(
+        elements(p),
+        LOOP_BODY(Index i) { out(i) = T(formula::minimum::of(formula::maximum::of(C(x(i)), low), high)); });
   }
 };
 

@@ -19,8 +19,8 @@ struct TakeRows {
     const Table<T, F> out(p.out);
     const Numbers indices(p.in[1]);
     check(p, p.in[1], p.in[0].extent[0]);
-    each_element<F>(p.out.extent[0], x.width,
-                    LOOP_BODY(Index row, Index column) { out(row, column) = x(indices[row], column); });
+    each_element<F>(
+        p.out.extent[0], x.width, LOOP_BODY(Index row, Index column) { out(row, column) = x(indices[row], column); });
   }
 };
 
@@ -34,11 +34,12 @@ struct TakeInMatrices {
     const Numbers indices(p.in[1]);
     const Index rows = p.out.extent[1];
     check(p, p.in[1], p.in[0].extent[1]);
-    each(p.out.extent[0] * rows, LOOP_BODY(Index i) {
-      const Index matrix = i / rows, row = i % rows, columns = x.first.columns();
-      for (Index column = 0; column < columns; ++column)
-        out(matrix, row, column) = x(matrix, indices[kPerElement ? i * columns + column : row], column);
-    });
+    each(
+        p.out.extent[0] * rows, LOOP_BODY(Index i) {
+          const Index matrix = i / rows, row = i % rows, columns = x.first.columns();
+          for (Index column = 0; column < columns; ++column)
+            out(matrix, row, column) = x(matrix, indices[kPerElement ? i * columns + column : row], column);
+        });
   }
 };
 
@@ -56,9 +57,10 @@ struct TakeAlongRows {
     const Numbers indices(p.in[1]);
     const Index rows = p.out.extent[0];
     check(p, p.in[1], x.width);
-    each_element<F>(rows, x.width, LOOP_BODY(Index row, Index column) {
-      out(row, column) = x(row, indices[place_of<F>(row, column, rows, x.columns())]);
-    });
+    each_element<F>(
+        rows, x.width, LOOP_BODY(Index row, Index column) {
+          out(row, column) = x(row, indices[place_of<F>(row, column, rows, x.columns())]);
+        });
   }
 };
 
@@ -71,9 +73,10 @@ struct PutAlongRows {
     const Index writes = p.in[1].extent[1];  // per row, and 1 in LayoutLeft
     check(p, p.in[1], out.width);
     if (writes == 1) return each(p.out.extent[0], LOOP_BODY(Index row) { out(row, indices[row]) = values(row); });
-    each(p.out.extent[0], LOOP_BODY(Index row) {
-      for (Index i = row * writes; i < (row + 1) * writes; ++i) out(row, indices[i]) = values(i);
-    });
+    each(
+        p.out.extent[0], LOOP_BODY(Index row) {
+          for (Index i = row * writes; i < (row + 1) * writes; ++i) out(row, indices[i]) = values(i);
+        });
   }
 };
 
@@ -102,10 +105,11 @@ struct Repeat {
     const Table<const T, F> per_list(p.in[0]);
     const Table<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      in_rows<F>(offsets[list], offsets[list + 1], out.width,
-                 [&](Index row, Index column) { out(row, column) = per_list(list, column); });
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          in_rows<F>(offsets[list], offsets[list + 1], out.width,
+                     [&](Index row, Index column) { out(row, column) = per_list(list, column); });
+        });
   }
 };
 
@@ -115,10 +119,11 @@ struct Number {
   static void run(const Operands& p) {
     const Table<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      for (Index begin = offsets[list], end = offsets[list + 1], row = begin; row < end; ++row)
-        out(row) = static_cast<T>(kLocal ? row - begin : list);
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          for (Index begin = offsets[list], end = offsets[list + 1], row = begin; row < end; ++row)
+            out(row) = static_cast<T>(kLocal ? row - begin : list);
+        });
   }
 };
 
@@ -132,13 +137,15 @@ struct TakeFromLists {
     constexpr Index kMissing = 0xffffffff;  // the low half of -1
     Index* is_bad = p.allocator()(1);
     each(1, LOOP_BODY(Index) { *is_bad = 0; });
-    each(lists, LOOP_BODY(Index list) {
-      if (positions[list] != kMissing && positions[list] >= offsets[list + 1] - offsets[list]) *is_bad = 1;
-    });
+    each(
+        lists, LOOP_BODY(Index list) {
+          if (positions[list] != kMissing && positions[list] >= offsets[list + 1] - offsets[list]) *is_bad = 1;
+        });
     check_indices(library::vector_tensor(is_bad, 1), 1);
-    each_element<F>(lists, x.width, LOOP_BODY(Index list, Index column) {
-      out(list, column) = positions[list] == kMissing ? T{} : x(offsets[list] + positions[list], column);
-    });
+    each_element<F>(
+        lists, x.width, LOOP_BODY(Index list, Index column) {
+          out(list, column) = positions[list] == kMissing ? T{} : x(offsets[list] + positions[list], column);
+        });
   }
 };
 

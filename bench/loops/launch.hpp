@@ -58,9 +58,10 @@ void each_range(Index count, const F& f) {
 
 template <class F>
 void each(Index count, const F& f) {
-  each_range(count, LOOP_BODY(Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) f(i);
-  });
+  each_range(
+      count, LOOP_BODY(Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) f(i);
+      });
 }
 
 // Fills `offsets` for `count` lists, each of length_of(list), and returns the last.

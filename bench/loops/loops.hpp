@@ -1,7 +1,8 @@
 #pragma once
 
 // The loops that a competent Kokkos user writes in five minutes: a parallel_for over lists or rows, typed elements, a
-// constant for up to 4 columns, and the inner loop along memory. They check indices and allocate as Serrate's call does.
+// constant for up to 4 columns, and the inner loop along memory. They check indices and allocate as Serrate's call
+// does.
 
 #include "bench/operands.hpp"
 

@@ -23,16 +23,18 @@ struct ToJagged {
     const Table<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
     const Index padded = p.in.back().extent[1];
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      const Index begin = offsets[list], end = offsets[list + 1];
-      const Index held = end - begin < padded ? end - begin : padded;
-      in_rows<F>(0, held, out.width, [&](Index i, Index column) {
-        out(begin + i, column) = combined<kOp>(x(begin + i, column), dense(list, i, column), second(list, i, column));
-      });
-      if (begin + held == end) return;
-      in_rows<F>(begin + held, end, out.width,
-                 [&](Index row, Index column) { out(row, column) = combined<kOp>(x(row, column), T{}, T{}); });
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          const Index begin = offsets[list], end = offsets[list + 1];
+          const Index held = end - begin < padded ? end - begin : padded;
+          in_rows<F>(0, held, out.width, [&](Index i, Index column) {
+            out(begin + i, column) =
+                combined<kOp>(x(begin + i, column), dense(list, i, column), second(list, i, column));
+          });
+          if (begin + held == end) return;
+          in_rows<F>(begin + held, end, out.width,
+                     [&](Index row, Index column) { out(row, column) = combined<kOp>(x(row, column), T{}, T{}); });
+        });
   }
 };
 
@@ -45,15 +47,17 @@ struct ToDense {
     const Matrices<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
     const Index padded = p.out.extent[1];
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      const Index begin = offsets[list], length = offsets[list + 1] - begin;
-      const Index held = length < padded ? length : padded;
-      in_rows<F>(0, held, x.width, [&](Index i, Index column) {
-        out(list, i, column) = combined<kOp>(dense(list, i, column), x(begin + i, column), T{});
-      });
-      in_rows<F>(held, padded, x.width,
-                 [&](Index i, Index column) { out(list, i, column) = combined<kOp>(dense(list, i, column), T{}, T{}); });
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          const Index begin = offsets[list], length = offsets[list + 1] - begin;
+          const Index held = length < padded ? length : padded;
+          in_rows<F>(0, held, x.width, [&](Index i, Index column) {
+            out(list, i, column) = combined<kOp>(dense(list, i, column), x(begin + i, column), T{});
+          });
+          in_rows<F>(held, padded, x.width, [&](Index i, Index column) {
+            out(list, i, column) = combined<kOp>(dense(list, i, column), T{}, T{});
+          });
+        });
   }
 };
 
@@ -67,22 +71,24 @@ void nested(const Operands& p) {
   const auto* second = reinterpret_cast<const float*>(p.in.back().data);
   auto* out = reinterpret_cast<float*>(p.out.data);
   const Numbers outer(p.lists.level[0]), inner(p.lists.level[1]);
-  each(p.lists.level[0].size, LOOP_BODY(Index group) {
-    const Index present = outer[group + 1] - outer[group];
-    for (Index i = 0; i < (kToDense ? lists : present); ++i) {
-      const Index begin = i < present ? inner[outer[group] + i] * columns : 0;
-      const Index length = i < present ? inner[outer[group] + i + 1] * columns - begin : 0;
-      const Index held = i >= lists ? 0 : length < rows * columns ? length : rows * columns;
-      const Index place = (group * lists + i) * rows * columns;
-      if (kToDense) {
-        for (Index k = 0; k < held; ++k) out[place + k] = x[begin + k];
-        for (Index k = held; k < rows * columns; ++k) out[place + k] = 0;
-      } else {
-        for (Index k = 0; k < held; ++k) out[begin + k] = combined<kOp>(x[begin + k], dense[place + k], second[place + k]);
-        for (Index k = held; k < length; ++k) out[begin + k] = combined<kOp>(x[begin + k], 0.0F, 0.0F);
-      }
-    }
-  });
+  each(
+      p.lists.level[0].size, LOOP_BODY(Index group) {
+        const Index present = outer[group + 1] - outer[group];
+        for (Index i = 0; i < (kToDense ? lists : present); ++i) {
+          const Index begin = i < present ? inner[outer[group] + i] * columns : 0;
+          const Index length = i < present ? inner[outer[group] + i + 1] * columns - begin : 0;
+          const Index held = i >= lists ? 0 : length < rows * columns ? length : rows * columns;
+          const Index place = (group * lists + i) * rows * columns;
+          if (kToDense) {
+            for (Index k = 0; k < held; ++k) out[place + k] = x[begin + k];
+            for (Index k = held; k < rows * columns; ++k) out[place + k] = 0;
+          } else {
+            for (Index k = 0; k < held; ++k)
+              out[begin + k] = combined<kOp>(x[begin + k], dense[place + k], second[place + k]);
+            for (Index k = held; k < length; ++k) out[begin + k] = combined<kOp>(x[begin + k], 0.0F, 0.0F);
+          }
+        }
+      });
 }
 
 HandLoop padding(const Call& call) {

@@ -15,19 +15,20 @@ struct Pool {
     const Vector<const T> weights(p.in[1]);
     const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
     if (kLooksUp) check_indices(p.in[1], p.in[0].extent[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      for (Index first = 0; first < x.columns(); first += F::kBlock) {
-        const Index width = F::block(x.width - first);
-        C sum[F::kBlock];
-        for (Index c = 0; c < width; ++c) sum[c] = 0;
-        for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
-          const Index source = kLooksUp ? indices[row] : row;
-          const C weight = kLooksUp ? 1 : C(weights(row));
-          for (Index c = 0; c < width; ++c) sum[c] += weight * C(x(source, first + c));
-        }
-        for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c]);
-      }
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          for (Index first = 0; first < x.columns(); first += F::kBlock) {
+            const Index width = F::block(x.width - first);
+            C sum[F::kBlock];
+            for (Index c = 0; c < width; ++c) sum[c] = 0;
+            for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
+              const Index source = kLooksUp ? indices[row] : row;
+              const C weight = kLooksUp ? 1 : C(weights(row));
+              for (Index c = 0; c < width; ++c) sum[c] += weight * C(x(source, first + c));
+            }
+            for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c]);
+          }
+        });
   }
 };
 
@@ -57,11 +58,12 @@ struct Dot {
     const Vector<T> out(p.out);
     const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
     if (kLooksUp) check_indices(p.in[1], p.in[0].extent[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      dot_rows(
-          x, offsets[list], offsets[list + 1], [&](Index row) { return kLooksUp ? indices[row] : row; },
-          [&](Index k) { return vectors(list, k); }, [&](Index row, T dot) { out(row) = dot; });
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          dot_rows(
+              x, offsets[list], offsets[list + 1], [&](Index row) { return kLooksUp ? indices[row] : row; },
+              [&](Index k) { return vectors(list, k); }, [&](Index row, T dot) { out(row) = dot; });
+        });
   }
 };
 
@@ -73,27 +75,28 @@ struct TimesDense {
     const Matrices<const T, F> matrices(p.in[1]);
     const Table<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      const Index begin = offsets[list], end = offsets[list + 1];
-      for (Index first = 0; first < x.columns() && begin < end; first += F::kBlock) {
-        if (F::kByColumns) {
-          dot_rows(
-              x, begin, end, [](Index row) { return row; }, [&](Index k) { return matrices(list, k, first); },
-              [&](Index row, T dot) { out(row, first) = dot; });
-          continue;
-        }
-        const Index width = F::block(x.width - first);
-        for (Index row = begin; row < end; ++row) {
-          C sum[F::kBlock];
-          for (Index c = 0; c < width; ++c) sum[c] = 0;
-          for (Index k = 0; k < x.columns(); ++k) {
-            const C by = C(x(row, k));
-            for (Index c = 0; c < width; ++c) sum[c] += by * C(matrices(list, k, first + c));
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          const Index begin = offsets[list], end = offsets[list + 1];
+          for (Index first = 0; first < x.columns() && begin < end; first += F::kBlock) {
+            if (F::kByColumns) {
+              dot_rows(
+                  x, begin, end, [](Index row) { return row; }, [&](Index k) { return matrices(list, k, first); },
+                  [&](Index row, T dot) { out(row, first) = dot; });
+              continue;
+            }
+            const Index width = F::block(x.width - first);
+            for (Index row = begin; row < end; ++row) {
+              C sum[F::kBlock];
+              for (Index c = 0; c < width; ++c) sum[c] = 0;
+              for (Index k = 0; k < x.columns(); ++k) {
+                const C by = C(x(row, k));
+                for (Index c = 0; c < width; ++c) sum[c] += by * C(matrices(list, k, first + c));
+              }
+              for (Index c = 0; c < width; ++c) out(row, first + c) = T(sum[c]);
+            }
           }
-          for (Index c = 0; c < width; ++c) out(row, first + c) = T(sum[c]);
-        }
-      }
-    });
+        });
   }
 };
 
@@ -105,26 +108,27 @@ struct TimesJagged {
     const Table<const T, F> a(p.in[0]), b(p.in[1]);
     const Matrices<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      for (Index m = 0; m < a.columns(); m += kRows) {
-        for (Index first = 0; first < b.columns(); first += F::kBlock) {
-          const Index width = F::block(b.width - first);
-          C sum[kRows][F::kBlock];
-          for (Index i = 0; i < kRows; ++i) {
-            for (Index c = 0; c < width; ++c) sum[i][c] = 0;
-          }
-          for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
-            for (Index i = 0; i < kRows; ++i) {
-              const C by = C(a(row, m + i));
-              for (Index c = 0; c < width; ++c) sum[i][c] += by * C(b(row, first + c));
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          for (Index m = 0; m < a.columns(); m += kRows) {
+            for (Index first = 0; first < b.columns(); first += F::kBlock) {
+              const Index width = F::block(b.width - first);
+              C sum[kRows][F::kBlock];
+              for (Index i = 0; i < kRows; ++i) {
+                for (Index c = 0; c < width; ++c) sum[i][c] = 0;
+              }
+              for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
+                for (Index i = 0; i < kRows; ++i) {
+                  const C by = C(a(row, m + i));
+                  for (Index c = 0; c < width; ++c) sum[i][c] += by * C(b(row, first + c));
+                }
+              }
+              for (Index i = 0; i < kRows; ++i) {
+                for (Index c = 0; c < width; ++c) out(list, m + i, first + c) = T(sum[i][c]);
+              }
             }
           }
-          for (Index i = 0; i < kRows; ++i) {
-            for (Index c = 0; c < width; ++c) out(list, m + i, first + c) = T(sum[i][c]);
-          }
-        }
-      }
-    });
+        });
   }
 };
 

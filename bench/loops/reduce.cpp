@@ -110,12 +110,13 @@ struct PerList {
     const Table<const T, F> x(p.in[0]);
     const Table<Result, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
-    each(p.lists.level[0].size, LOOP_BODY(Index list) {
-      const Index begin = offsets[list], end = offsets[list + 1];
-      fold_rows<Fold, true>(x, begin, end, [&](Index column, auto value, Index position) {
-        out(list, column) = Result(Fold::result(value, position, end - begin));
-      });
-    });
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          const Index begin = offsets[list], end = offsets[list + 1];
+          fold_rows<Fold, true>(x, begin, end, [&](Index column, auto value, Index position) {
+            out(list, column) = Result(Fold::result(value, position, end - begin));
+          });
+        });
   }
 };
 
@@ -136,22 +137,26 @@ struct DownRows {
     auto* values = reinterpret_cast<V*>(allocate(matrices * parts * columns));
     Index* positions = allocate(matrices * parts * columns);
     auto* out = reinterpret_cast<Result*>(p.out.data);
-    each(matrices * parts, LOOP_BODY(Index i) {
-      const Index origin = i / parts * rows, begin = rows * (i % parts) / parts, end = rows * (i % parts + 1) / parts;
-      fold_rows<Fold, false>(x, origin + begin, origin + end, [&](Index column, V value, Index position) {
-        if (parts == 1) out[i * columns + column] = Result(Fold::result(value, position, rows));
-        if (parts == 1) return;
-        values[i * columns + column] = value;
-        positions[i * columns + column] = begin + position;
-      });
-    });
+    each(
+        matrices * parts, LOOP_BODY(Index i) {
+          const Index origin = i / parts * rows, begin = rows * (i % parts) / parts,
+                      end = rows * (i % parts + 1) / parts;
+          fold_rows<Fold, false>(x, origin + begin, origin + end, [&](Index column, V value, Index position) {
+            if (parts == 1) out[i * columns + column] = Result(Fold::result(value, position, rows));
+            if (parts == 1) return;
+            values[i * columns + column] = value;
+            positions[i * columns + column] = begin + position;
+          });
+        });
     if (parts == 1) return;
-    each(columns, LOOP_BODY(Index column) {
-      V value = values[column];
-      Index position = positions[column];
-      for (Index i = column + columns; i < parts * columns; i += columns) Fold::add(value, position, values[i], positions[i]);
-      out[column] = Result(Fold::result(value, position, rows));
-    });
+    each(
+        columns, LOOP_BODY(Index column) {
+          V value = values[column];
+          Index position = positions[column];
+          for (Index i = column + columns; i < parts * columns; i += columns)
+            Fold::add(value, position, values[i], positions[i]);
+          out[column] = Result(Fold::result(value, position, rows));
+        });
   }
 };
 
@@ -165,21 +170,22 @@ struct AlongRows {
     constexpr Index kRows = F::kByColumns ? 256 : 1;  // at a time
     const Table<const T, F> x(p.in[0]);
     auto* out = reinterpret_cast<Result*>(p.out.data);
-    each_range(p.in[0].extent[0], LOOP_BODY(Index begin, Index end) {
-      for (Index first = begin; first < end; first += kRows) {
-        const Index rows = kRows == 1 || end - first > kRows ? kRows : end - first;
-        V value[kRows];
-        Index position[kRows];
-        for (Index i = 0; i < rows; ++i) {
-          value[i] = V(x(first + i, 0));
-          position[i] = 0;
-        }
-        for (Index column = 1; column < x.columns(); ++column) {
-          for (Index i = 0; i < rows; ++i) Fold::add(value[i], position[i], V(x(first + i, column)), column);
-        }
-        for (Index i = 0; i < rows; ++i) out[first + i] = Result(Fold::result(value[i], position[i], x.columns()));
-      }
-    });
+    each_range(
+        p.in[0].extent[0], LOOP_BODY(Index begin, Index end) {
+          for (Index first = begin; first < end; first += kRows) {
+            const Index rows = kRows == 1 || end - first > kRows ? kRows : end - first;
+            V value[kRows];
+            Index position[kRows];
+            for (Index i = 0; i < rows; ++i) {
+              value[i] = V(x(first + i, 0));
+              position[i] = 0;
+            }
+            for (Index column = 1; column < x.columns(); ++column) {
+              for (Index i = 0; i < rows; ++i) Fold::add(value[i], position[i], V(x(first + i, column)), column);
+            }
+            for (Index i = 0; i < rows; ++i) out[first + i] = Result(Fold::result(value[i], position[i], x.columns()));
+          }
+        });
   }
 };
 
@@ -210,7 +216,8 @@ HandLoop of_numbers(const Call& call) {
 HandLoop reduce(const Call& call) {
   const std::string op = call.op.starts_with("jagged_") ? call.op.substr(call.op.find('_') + 1) : call.op;
   if (op == "sum") return of_numbers<Sum<false>>(call);
-  if (op == "mean") return with_Floating(dtype_of(call.output), [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
+  if (op == "mean")
+    return with_Floating(dtype_of(call.output), [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
   if (op == "min") return of_numbers<Extreme<false, false>>(call);
   if (op == "max") return of_numbers<Extreme<true, false>>(call);
   if (op == "argmin") return of_numbers<Extreme<false, true>>(call);

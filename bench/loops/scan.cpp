@@ -27,11 +27,12 @@ template <class F, class Body>
 void each_block(const Operands& p, const Body& f) {
   const Numbers offsets(p.lists.level[0]);
   const Index columns = p.out.rank > 1 ? p.out.extent[1] : 1;
-  each(p.lists.level[0].size, LOOP_BODY(Index list) {
-    const Index begin = offsets[list], end = offsets[list + 1];
-    for (Index first = 0; first < F::columns(columns) && begin < end; first += F::kBlock)
-      f(Block<F>{.begin = begin, .end = end, .first = first, .width = F::block(columns - first)});
-  });
+  each(
+      p.lists.level[0].size, LOOP_BODY(Index list) {
+        const Index begin = offsets[list], end = offsets[list + 1];
+        for (Index first = 0; first < F::columns(columns) && begin < end; first += F::kBlock)
+          f(Block<F>{.begin = begin, .end = end, .first = first, .width = F::block(columns - first)});
+      });
 }
 
 struct Cumsum {
@@ -40,11 +41,12 @@ struct Cumsum {
     using C = Computed<T>;
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_block<F>(p, LOOP_BODY(const Block<F>& block) {
-      C sum[F::kBlock];
-      block.fill(sum, C{0});
-      block.pass([&](Index row, Index column, Index c) { out(row, column) = T(sum[c] += C(x(row, column))); });
-    });
+    each_block<F>(
+        p, LOOP_BODY(const Block<F>& block) {
+          C sum[F::kBlock];
+          block.fill(sum, C{0});
+          block.pass([&](Index row, Index column, Index c) { out(row, column) = T(sum[c] += C(x(row, column))); });
+        });
   }
 };
 
@@ -57,25 +59,26 @@ struct Softmax {
     constexpr bool kKeeps = !kLog && std::is_same_v<T, C>;
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_block<F>(p, LOOP_BODY(const Block<F>& block) {
-      C largest[F::kBlock], sum[F::kBlock];
-      block.fill(largest, C(-INFINITY));
-      block.fill(sum, C{0});
-      block.pass([&](Index row, Index column, Index c) {
-        const C value = C(x(row, column));
-        largest[c] = value > largest[c] ? value : largest[c];
-      });
-      block.pass([&](Index row, Index column, Index c) {
-        const C power = std::exp(C(x(row, column)) - largest[c]);
-        if (kKeeps) out(row, column) = T(power);
-        sum[c] += power;
-      });
-      for (Index c = 0; c < F::block(block.width); ++c) sum[c] = kLog ? std::log(sum[c]) : 1 / sum[c];
-      block.pass([&](Index row, Index column, Index c) {
-        const C shifted = C(x(row, column)) - largest[c];
-        out(row, column) = T(kLog ? shifted - sum[c] : (kKeeps ? C(out(row, column)) : std::exp(shifted)) * sum[c]);
-      });
-    });
+    each_block<F>(
+        p, LOOP_BODY(const Block<F>& block) {
+          C largest[F::kBlock], sum[F::kBlock];
+          block.fill(largest, C(-INFINITY));
+          block.fill(sum, C{0});
+          block.pass([&](Index row, Index column, Index c) {
+            const C value = C(x(row, column));
+            largest[c] = value > largest[c] ? value : largest[c];
+          });
+          block.pass([&](Index row, Index column, Index c) {
+            const C power = std::exp(C(x(row, column)) - largest[c]);
+            if (kKeeps) out(row, column) = T(power);
+            sum[c] += power;
+          });
+          for (Index c = 0; c < F::block(block.width); ++c) sum[c] = kLog ? std::log(sum[c]) : 1 / sum[c];
+          block.pass([&](Index row, Index column, Index c) {
+            const C shifted = C(x(row, column)) - largest[c];
+            out(row, column) = T(kLog ? shifted - sum[c] : (kKeeps ? C(out(row, column)) : std::exp(shifted)) * sum[c]);
+          });
+        });
   }
 };
 
@@ -85,14 +88,15 @@ struct SoftmaxBackward {
     using C = Computed<T>;
     const Table<const T, F> y(p.in[0]), gradient(p.in[1]);
     const Table<T, F> out(p.out);
-    each_block<F>(p, LOOP_BODY(const Block<F>& block) {
-      C dot[F::kBlock];
-      block.fill(dot, C{0});
-      block.pass([&](Index row, Index column, Index c) { dot[c] += C(y(row, column)) * C(gradient(row, column)); });
-      block.pass([&](Index row, Index column, Index c) {
-        out(row, column) = T((C(gradient(row, column)) - dot[c]) * C(y(row, column)));
-      });
-    });
+    each_block<F>(
+        p, LOOP_BODY(const Block<F>& block) {
+          C dot[F::kBlock];
+          block.fill(dot, C{0});
+          block.pass([&](Index row, Index column, Index c) { dot[c] += C(y(row, column)) * C(gradient(row, column)); });
+          block.pass([&](Index row, Index column, Index c) {
+            out(row, column) = T((C(gradient(row, column)) - dot[c]) * C(y(row, column)));
+          });
+        });
   }
 };
 

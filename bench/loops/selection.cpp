@@ -20,10 +20,11 @@ Runs selected_runs(const Operands& p, const library::Allocate& allocate) {
   check_indices(p.in[1], p.lists.level[0].size);
   Index* ends = allocate(count + 1);
   Index* starts = allocate(count);
-  const Index total = scan_lengths(count, ends, LOOP_BODY(Index i) {
-    starts[i] = offsets[chosen[i]];
-    return offsets[chosen[i] + 1] - offsets[chosen[i]];
-  });
+  const Index total = scan_lengths(
+      count, ends, LOOP_BODY(Index i) {
+        starts[i] = offsets[chosen[i]];
+        return offsets[chosen[i] + 1] - offsets[chosen[i]];
+      });
   return {.count = count, .total = total, .offsets = ends, .starts = starts};
 }
 
@@ -33,11 +34,12 @@ Runs tails(const Operands& p, const library::Allocate& allocate) {
   const Index count = p.lists.level[0].size, most = p.call.length;
   Index* ends = allocate(count + 1);
   Index* starts = allocate(count);
-  const Index total = scan_lengths(count, ends, LOOP_BODY(Index list) {
-    const Index whole = offsets[list + 1] - offsets[list], length = whole < most ? whole : most;
-    starts[list] = offsets[list + 1] - length;
-    return length;
-  });
+  const Index total = scan_lengths(
+      count, ends, LOOP_BODY(Index list) {
+        const Index whole = offsets[list + 1] - offsets[list], length = whole < most ? whole : most;
+        starts[list] = offsets[list + 1] - length;
+        return length;
+      });
   return {.count = count, .total = total, .offsets = ends, .starts = starts};
 }
 
@@ -47,11 +49,12 @@ struct CopyRuns {
     const Runs runs = (p.call.op == "jagged_select" ? selected_runs : tails)(p, p.allocator());
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each(runs.count, LOOP_BODY(Index i) {
-      const Index begin = runs.offsets[i], shift = runs.starts[i] - begin;
-      in_rows<F>(begin, runs.offsets[i + 1], x.width,
-                 [&](Index row, Index column) { out(row, column) = x(row + shift, column); });
-    });
+    each(
+        runs.count, LOOP_BODY(Index i) {
+          const Index begin = runs.offsets[i], shift = runs.starts[i] - begin;
+          in_rows<F>(begin, runs.offsets[i + 1], x.width,
+                     [&](Index row, Index column) { out(row, column) = x(row + shift, column); });
+        });
   }
 };
 
@@ -60,10 +63,12 @@ Tensor selected_rows(const Operands& p) {
   const library::Allocate allocate = p.allocator();
   const Runs runs = selected_runs(p, allocate);
   Index* rows = allocate(runs.total);
-  each(runs.count, LOOP_BODY(Index i) {
-    for (Index begin = runs.offsets[i], end = runs.offsets[i + 1], start = runs.starts[i], row = begin; row < end; ++row)
-      rows[row] = start + (row - begin);
-  });
+  each(
+      runs.count, LOOP_BODY(Index i) {
+        for (Index begin = runs.offsets[i], end = runs.offsets[i + 1], start = runs.starts[i], row = begin; row < end;
+             ++row)
+          rows[row] = start + (row - begin);
+      });
   return library::vector_tensor(rows, runs.total);
 }
 
@@ -80,17 +85,19 @@ const Index* filtered_rows(const Operands& p) {
   const Index lists = p.lists.level[0].size;
   const library::Allocate allocate = p.allocator();
   Index* kept = allocate(lists + 1);
-  const Index total = scan_lengths(lists, kept, LOOP_BODY(Index list) {
-    Index count = 0;
-    for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) count += mask(row);
-    return count;
-  });
+  const Index total = scan_lengths(
+      lists, kept, LOOP_BODY(Index list) {
+        Index count = 0;
+        for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) count += mask(row);
+        return count;
+      });
   Index* rows = allocate(total);
-  each(lists, LOOP_BODY(Index list) {
-    for (Index row = offsets[list], end = offsets[list + 1], place = kept[list]; row < end; ++row) {
-      if (mask(row) != 0) rows[place++] = row;
-    }
-  });
+  each(
+      lists, LOOP_BODY(Index list) {
+        for (Index row = offsets[list], end = offsets[list + 1], place = kept[list]; row < end; ++row) {
+          if (mask(row) != 0) rows[place++] = row;
+        }
+      });
   return rows;
 }
 
@@ -100,8 +107,8 @@ struct Filter {
     const Index* rows = filtered_rows(p);
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_element<F>(p.out.extent[0], x.width,
-                    LOOP_BODY(Index row, Index column) { out(row, column) = x(rows[row], column); });
+    each_element<F>(
+        p.out.extent[0], x.width, LOOP_BODY(Index row, Index column) { out(row, column) = x(rows[row], column); });
   }
 };
 
@@ -114,13 +121,14 @@ struct Concatenate {
     const Index lists = p.lists.level[0].size;
     Index* joined = p.allocator()(lists + 1);
     each(lists + 1, LOOP_BODY(Index list) { joined[list] = in_a[list] + in_b[list]; });
-    each(lists, LOOP_BODY(Index list) {
-      const Index before_a = in_b[list], before_b = in_a[list + 1];
-      in_rows<F>(in_a[list], in_a[list + 1], a.width,
-                 [&](Index row, Index column) { out(before_a + row, column) = a(row, column); });
-      in_rows<F>(in_b[list], in_b[list + 1], a.width,
-                 [&](Index row, Index column) { out(before_b + row, column) = b(row, column); });
-    });
+    each(
+        lists, LOOP_BODY(Index list) {
+          const Index before_a = in_b[list], before_b = in_a[list + 1];
+          in_rows<F>(in_a[list], in_a[list + 1], a.width,
+                     [&](Index row, Index column) { out(before_a + row, column) = a(row, column); });
+          in_rows<F>(in_b[list], in_b[list + 1], a.width,
+                     [&](Index row, Index column) { out(before_b + row, column) = b(row, column); });
+        });
   }
 };
 
@@ -130,19 +138,21 @@ void pairs(const Operands& p) {
   const Index lists = p.lists.level[0].size;
   Index* ends = p.allocator()(lists + 1);
   auto* first = reinterpret_cast<Index*>(p.out.data);
-  Index* second = first + scan_lengths(lists, ends, LOOP_BODY(Index list) {
-                    const Index n = a[list + 1] - a[list];
-                    return kWithin ? n * (n - 1) / 2 : n * (b[list + 1] - b[list]);
-                  });
-  each(lists, LOOP_BODY(Index list) {
-    Index place = ends[list];
-    for (Index i = a[list], last_i = a[list + 1], last_j = b[list + 1]; i < last_i; ++i) {
-      for (Index j = kWithin ? i + 1 : b[list]; j < last_j; ++j, ++place) {
-        first[place] = i;
-        second[place] = j;
-      }
-    }
-  });
+  Index* second = first + scan_lengths(
+                              lists, ends, LOOP_BODY(Index list) {
+                                const Index n = a[list + 1] - a[list];
+                                return kWithin ? n * (n - 1) / 2 : n * (b[list + 1] - b[list]);
+                              });
+  each(
+      lists, LOOP_BODY(Index list) {
+        Index place = ends[list];
+        for (Index i = a[list], last_i = a[list + 1], last_j = b[list + 1]; i < last_i; ++i) {
+          for (Index j = kWithin ? i + 1 : b[list]; j < last_j; ++j, ++place) {
+            first[place] = i;
+            second[place] = j;
+          }
+        }
+      });
 }
 
 void from_lengths(const Operands& p) {

@@ -16,7 +16,8 @@ struct Sort {
     on_the_host(p.lists.level[0].size, [=](Index /*thread*/, Index first, Index last) {
       for (Index list = first; list < last; ++list) {
         for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) out[row] = x(row);
-        std::sort(out + offsets[list], out + offsets[list + 1], [](T a, T b) { return Computed<T>(a) < Computed<T>(b); });
+        std::sort(out + offsets[list], out + offsets[list + 1],
+                  [](T a, T b) { return Computed<T>(a) < Computed<T>(b); });
       }
     });
   }
@@ -52,24 +53,26 @@ struct TopK {
     const Index lists = p.lists.level[0].size, k = p.call.length;
     const library::Allocate allocate = p.allocator();
     Index* kept = allocate(lists + 1);
-    const Index total = scan_lengths(lists, kept, LOOP_BODY(Index list) {
-      const Index length = offsets[list + 1] - offsets[list];
-      return length < k ? length : k;
-    });
+    const Index total = scan_lengths(
+        lists, kept, LOOP_BODY(Index list) {
+          const Index length = offsets[list + 1] - offsets[list];
+          return length < k ? length : k;
+        });
     Index* rows = allocate(total);
-    each(lists, LOOP_BODY(Index list) {
-      Index* best = rows + kept[list];
-      Index held = 0;
-      C worst = 0;
-      for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
-        const C value = C(x(row));
-        if (held == k && value <= worst) continue;
-        Index place = held < k ? held++ : k - 1;
-        for (; place > 0 && C(x(best[place - 1])) < value; --place) best[place] = best[place - 1];
-        best[place] = row;
-        worst = C(x(best[held - 1]));
-      }
-    });
+    each(
+        lists, LOOP_BODY(Index list) {
+          Index* best = rows + kept[list];
+          Index held = 0;
+          C worst = 0;
+          for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
+            const C value = C(x(row));
+            if (held == k && value <= worst) continue;
+            Index place = held < k ? held++ : k - 1;
+            for (; place > 0 && C(x(best[place - 1])) < value; --place) best[place] = best[place - 1];
+            best[place] = row;
+            worst = C(x(best[held - 1]));
+          }
+        });
     each(total, LOOP_BODY(Index i) { out(i) = x(rows[i]); });
   }
 };

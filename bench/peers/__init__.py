@@ -1,1 +1,1 @@
-"""Times Serrate beside PyTorch, FBGEMM, NestedTensor and NumPy. See docs/peers.md."""
+"""Times Serrate beside the hand loop and other libraries. See docs/peers.md."""

@@ -1,4 +1,4 @@
-"""Times each workload in Serrate, PyTorch, FBGEMM, NestedTensor and NumPy, and compares their outputs."""
+"""Times each workload in Serrate, a hand loop and other libraries, and compares their outputs."""
 
 import argparse
 import subprocess

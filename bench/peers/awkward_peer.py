@@ -27,6 +27,7 @@ def dimuon(pt: Any, eta: Any, phi: Any, charge: Any) -> Any:
 class Awkward(Peer):
     name = "Awkward"
     version = str(ak.__version__)
+    has_one_thread = True
 
     def __init__(self, device: str) -> None:
         if device != "cpu":

@@ -2,10 +2,12 @@
 
 import ctypes
 import importlib
+import multiprocessing
 import os
 import platform
 import re
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -22,6 +24,8 @@ OPTIONAL_PEERS = {
     "FBGEMM": ("fbgemm_peer", "Fbgemm"),
     "NestedTensor": ("nested_peer", "NestedTensor"),
     "Awkward": ("awkward_peer", "Awkward"),
+    "Polars": ("polars_peer", "Polars"),
+    "torch.compile": ("compiled_peer", "Compiled"),
 }
 SERRATE_ONLY = re.compile(r"/large$|_left")
 
@@ -51,32 +55,39 @@ def keep_freed_memory() -> None:
         libc.mallopt(m_trim_threshold, 2**31 - 1)
 
 
+def race_all(program: Path, options: list[str], threads: int, rounds: int, everywhere: bool) -> Json:
+    """Gives the rows of one thread count, and the peers that ran and that did not."""
+    os.environ["POLARS_MAX_THREADS"] = str(threads)
+    keep_freed_memory()
+    np.seterr(all="ignore")
+    with Server(program, [*options, "--threads", str(threads)]) as server:
+        on_device = server.context["space"] == "Cuda"
+        peers, left_out = load_peers("cuda" if on_device else "cpu")
+        for name, reason in left_out.items():
+            print(f"{name} is left out: {reason}", file=sys.stderr)
+        for peer in peers:
+            peer.use_threads(threads)
+        rows = []
+        for name in server.workloads:
+            rows.append(race(server, name, peers if everywhere or not SERRATE_ONLY.search(name) else [], rounds))
+            progress = f"{len(rows)}/{len(server.workloads)}"
+            print(f"{progress:>9}  {table.progress_line(rows[-1])}", file=sys.stderr)
+    device = {"device": importlib.import_module("torch").cuda.get_device_name()} if on_device and peers else {}
+    return {"rows": rows, "peers": {peer.name: peer.version for peer in peers}, "left_out": left_out, "device": device}
+
+
 def measure(program: Path, options: list[str], thread_counts: list[int], rounds: int, everywhere: bool) -> Json:
     """A thread count of 0 means all. `everywhere` runs the peers on the large and LayoutLeft workloads too."""
     with Server(program, options) as server:
         context = server.context
-    on_device = context["space"] == "Cuda"
     all_threads = context.pop("threads")
-    counts = [all_threads] if on_device else list(dict.fromkeys(count or all_threads for count in thread_counts))
-
-    keep_freed_memory()
-    np.seterr(all="ignore")
-    peers, left_out = load_peers("cuda" if on_device else "cpu")
-    for name, reason in left_out.items():
-        print(f"{name} is left out: {reason}", file=sys.stderr)
-    context |= {"cores": os.cpu_count(), "system": f"{platform.system()} {platform.machine()}"}
-    if on_device and peers:
-        context["device"] = importlib.import_module("torch").cuda.get_device_name()
-
-    rows = []
-    for threads in counts:
-        for peer in peers:
-            peer.use_threads(threads)
-        with Server(program, [*options, "--threads", str(threads)]) as server:
-            for name in server.workloads:
-                rows.append(race(server, name, peers if everywhere or not SERRATE_ONLY.search(name) else [], rounds))
-                progress = f"{len(rows)}/{len(counts) * len(server.workloads)}"
-                print(f"{progress:>9}  {table.progress_line(rows[-1])}", file=sys.stderr)
+    counts = list(dict.fromkeys(count or all_threads for count in thread_counts))
+    runs = []
+    for threads in [all_threads] if context["space"] == "Cuda" else counts:
+        # A process each, as Polars cannot change its threads.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            runs.append(process.submit(race_all, program, options, threads, rounds, everywhere).result())
+    context |= {"cores": os.cpu_count(), "system": f"{platform.system()} {platform.machine()}"} | runs[0]["device"]
     return {
         "format": results.FORMAT,
         "version": results.VERSION,
@@ -85,7 +96,7 @@ def measure(program: Path, options: list[str], thread_counts: list[int], rounds:
         "options": options,
         "rounds": rounds,
         "python": platform.python_version(),
-        "peers": {peer.name: peer.version for peer in peers},
-        "left_out": left_out,
-        "workloads": rows,
+        "peers": runs[0]["peers"],
+        "left_out": runs[0]["left_out"],
+        "workloads": [row for run in runs for row in run["rows"]],
     }

@@ -50,6 +50,16 @@ def list_forms(case: Case) -> Iterator[Form]:
         filled = case.lengths > 0
         fold = partial(FOLDS[op].reduceat, case.inputs[0], case.offsets[0][:-1][filled])
         yield Form("reduceat, without the empty lists", fold, tidy=lambda rows: rows[np.cumsum(filled) - 1])
+    elif op == "mean":
+        filled = case.lengths > 0
+        starts, x = case.offsets[0][:-1][filled], case.inputs[0]
+        lengths = case.lengths[filled].astype(x.dtype).reshape(-1, *[1] * (x.ndim - 1))
+
+        def means() -> Array:
+            sums = np.add.reduceat(x, starts)
+            return np.asarray(np.divide(sums, lengths, out=sums))
+
+        yield Form("reduceat, divide, without the empty lists", means, tidy=lambda rows: rows[np.cumsum(filled) - 1])
     elif op == "broadcast":
         yield Form("repeat", partial(case.inputs[0].repeat, case.lengths, 0))
     elif op == "list_index":
@@ -59,6 +69,7 @@ def list_forms(case: Case) -> Iterator[Form]:
 class NumPy(DenseLibrary):
     name = "NumPy"
     version = np.__version__
+    has_one_thread = True
 
     def forms(self, case: Case) -> Iterator[Form]:
         if case.dtype == "bfloat16":

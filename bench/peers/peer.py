@@ -27,6 +27,7 @@ class Form:
     call: Step
     out: Any = None  # what `call` writes; None if it allocates and returns its output
     per_list: bool = False  # its overhead grows with the number of lists
+    compiles: bool = False  # on its first call
     tidy: Callable[[Array], Array] = lambda output: output  # brings it to our shape for the comparison, off the clock
 
 
@@ -44,6 +45,7 @@ def in_turn(*steps: Step) -> Step:
 class Peer(ABC):
     name: str
     version: str
+    has_one_thread = False  # however many it is given
 
     @abstractmethod
     def forms(self, case: Case) -> Iterator[Form]:

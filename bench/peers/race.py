@@ -10,6 +10,7 @@ from functools import partial
 from bench.peers.case import Case
 from bench.peers.compare import compare
 from bench.peers.peer import Form, Peer
+from bench.peers.results import CHECKED, HAND_LOOP
 from bench.peers.waiting import Sample, undisturbed, watched
 from bench.server import Json, Server
 
@@ -17,7 +18,9 @@ ROUND_SECONDS = 0.02  # as in the benchmark program
 PROBE_SECONDS = 0.002
 SPIN_SECONDS = 0.015  # idle OpenMP threads spin for up to this long, on the cores that the next contender needs
 MOST_FINALISTS = 3
-FAMILY_WITHOUT_PEERS = "typed"  # the user's own C++ code, whose peer is the hand loop of ci/bench
+FAMILY_WITHOUT_PEERS = "typed"  # the user's own C++ code, whose only peer is the hand loop
+# The peers that the benchmark program runs and checks itself, with the name of their one form.
+RIVALS = {"loop": (HAND_LOOP, "Kokkos"), "libmvec": ("libmvec", "a call per vector")}
 # How many times slower than the peer's best a form may be at each stage. A first call pays for page faults.
 FIRST_CALL_MARGIN = 8
 FIRST_PROBE_MARGIN = 3
@@ -68,11 +71,15 @@ def describe(error: Exception) -> str:
 def audition(case: Case, peer: Peer, form: Form, best_so_far: float) -> Json:
     """Checks a form's output, and probes its speed if that is right."""
     record: Json = {"peer": peer.name, "form": form.name, "allocates": form.out is None}
+    if peer.has_one_thread:
+        record["one_thread"] = True
     if form.out is not None:
         case.reset()
         peer.write(form.out, case.out)
-    start = time.perf_counter()
     try:
+        if form.compiles:
+            form.call()
+        start = time.perf_counter()
         returned = form.call()
         peer.synchronize()
     except (RuntimeError, TypeError, ValueError, IndexError) as error:
@@ -121,6 +128,11 @@ def race(server: Server, name: str, peers: list[Peer], rounds: int) -> Json:
     teams: list[list[tuple[list[float], Callable[[], Sample]]]] = [
         [(row[who], partial(server.sample, who)) for who in ("serrate", "copy")]
     ]
+    for rival in summary["rivals"]:
+        peer_name, form_name = RIVALS[rival]
+        record: Json = {"peer": peer_name, "form": form_name, "allocates": False, "status": "timed"}
+        row["forms"].append(record := record | {"output": CHECKED, "overhead_seconds": 0, "seconds": []})
+        teams[0].append((record["seconds"], partial(server.sample, rival)))
     if peers and summary["family"] != FAMILY_WITHOUT_PEERS:
         with tempfile.TemporaryDirectory(prefix="serrate-peers-") as folder:
             case = Case.read(summary, server.export(folder))

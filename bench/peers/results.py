@@ -10,6 +10,9 @@ from bench.server import Json
 FORMAT = "serrate-peers"
 VERSION = 1
 MOST_OVERHEAD = 0.1
+HAND_LOOP = "Hand loop"
+CHECKED = "checked by the benchmark program"
+MOST_SPREAD = 0.2
 TIMES = "\N{MULTIPLICATION SIGN}"
 
 
@@ -54,6 +57,11 @@ class Standing:
     overhead_matters: bool
 
 
+def spread(samples: list[float]) -> float:
+    """Half the range of the rounds, over their median."""
+    return (max(samples) - min(samples)) / 2 / median(samples)
+
+
 def fastest(row: Json, peer: str | None = None) -> Standing | None:
     """The fastest form of one peer, or of all."""
     timed = [form for form in row["forms"] if form["status"] == "timed" and peer in (None, form["peer"])]
@@ -62,6 +70,14 @@ def fastest(row: Json, peer: str | None = None) -> Standing | None:
     form = min(timed, key=lambda form: median(form["seconds"]))
     seconds = median(form["seconds"])
     return Standing(form, seconds, seconds / median(row["serrate"]), form["overhead_seconds"] > MOST_OVERHEAD * seconds)
+
+
+def fastest_library(row: Json) -> Standing | None:
+    return fastest(row | {"forms": [form for form in row["forms"] if form["peer"] != HAND_LOOP]})
+
+
+def is_noisy(row: Json, standing: Standing) -> bool:
+    return max(spread(row["serrate"]), spread(standing.form["seconds"])) > MOST_SPREAD
 
 
 def forms_with_status(results: Json, status: str) -> list[tuple[Json, Json]]:

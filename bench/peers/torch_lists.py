@@ -232,23 +232,34 @@ class Lists:
             "concat": Form("repeat_interleave, index_copy_", joined, self.out if self.op == "concat" else None),
         }[self.op]
 
+    def newest(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """The ids that attention looks at, with their users, lengths and offsets."""
+        lengths = self.lengths.clamp(max=512)
+        kept = self.inputs[1].index_select(0, runs(self.offsets[1:] - lengths, lengths))
+        return kept, torch.repeat_interleave(lengths), lengths, functional.pad(lengths.cumsum(0), (1, 0))
+
+    def pooled(self, ids: Tensor, offsets: Tensor, weights: Tensor) -> Tensor:
+        table = self.inputs[0]
+        return functional.embedding_bag(
+            ids, table, offsets, mode="sum", per_sample_weights=weights.to(table.dtype), include_last_offset=True
+        )
+
+    def attend_by(self, weigh: Callable[..., Tensor]) -> Tensor:
+        """`weigh` is given the table, the ids, the queries and each id's user."""
+        kept, users, _, offsets = self.newest()
+        return self.pooled(kept, offsets, weigh(self.inputs[0], kept, self.inputs[2], users))
+
     def jobs(self) -> Iterator[Form]:
         if self.op != "attention":
             return
-        table, ids, queries = self.inputs
+        table, _, queries = self.inputs
 
         def attend(score: Callable[[Tensor, Tensor, Tensor], Tensor]) -> Tensor:
-            lengths = self.lengths.clamp(max=512)
-            kept = ids.index_select(0, runs(self.offsets[1:] - lengths, lengths))
-            users, offsets = torch.repeat_interleave(lengths), functional.pad(lengths.cumsum(0), (1, 0))
+            kept, users, lengths, offsets = self.newest()
             scores = score(table.index_select(0, kept), users, lengths).float()
             scores.sub_(torch.segment_reduce(scores, "max", offsets=offsets, unsafe=True)[users]).exp_()
-            weights = scores.div_(torch.segment_reduce(scores, "sum", offsets=offsets, unsafe=True)[users]).to(
-                table.dtype
-            )
-            return functional.embedding_bag(
-                kept, table, offsets, mode="sum", per_sample_weights=weights, include_last_offset=True
-            )
+            weights = scores.div_(torch.segment_reduce(scores, "sum", offsets=offsets, unsafe=True)[users])
+            return self.pooled(kept, offsets, weights)
 
         def by_rows(rows: Tensor, users: Tensor, _: Tensor) -> Tensor:
             return rows.mul_(queries.index_select(0, users)).sum(1)

@@ -49,7 +49,8 @@ Shape lengths_of(Lengths kind, std::int64_t units) {
     std::ranges::sort(lengths);
     break;
   }
-  if (kind != Lengths::ones) lengths.back() = std::max<std::int64_t>(lengths.back(), 2);  // so that every op has something to do
+  if (kind != Lengths::ones)
+    lengths.back() = std::max<std::int64_t>(lengths.back(), 2);  // so that every op has something to do
   return lengths;
 }
 
@@ -117,7 +118,9 @@ class Maker {
   void give(Type type, const Shape& shape) { call_.output = {{type, shape}}; }
   void give_rows(std::int64_t count) { give(type_, with_columns({count})); }
 
-  std::int64_t keys() const { return std::max<std::int64_t>(case_.variant == "few_keys" ? std::min(kFewKeys, rows_ / 16) : rows_ / 4, 1); }
+  std::int64_t keys() const {
+    return std::max<std::int64_t>(case_.variant == "few_keys" ? std::min(kFewKeys, rows_ / 16) : rows_ / 4, 1);
+  }
 
   Call typed_call_on_keys() const { return typed_key_call(op_.name, rows_, op_.name == "from_runs" ? 2 : keys()); }
 
@@ -138,7 +141,9 @@ class Maker {
       call_.inputs.push_back(mask(shape));
       call_.fill = bits_of(type_, 3);
     } else if (op_.family != "unary" && op != "logical_not") {
-      const Shape other = case_.variant == "per_row" ? Shape{rows_, 1} : case_.variant == "per_column" ? with_columns({}) : shape;
+      const Shape other = case_.variant == "per_row"      ? Shape{rows_, 1}
+                          : case_.variant == "per_column" ? with_columns({})
+                                                          : shape;
       call_.inputs.push_back(values(other));
       std::ranges::reverse(call_.inputs[1].array.bits);
     }
@@ -318,11 +323,13 @@ class Maker {
 // The memory of the arguments. Eight multiply-adds of a matrix product count as a byte, so that its loop ends in time.
 double size_in_bytes(const Call& call) {
   const auto bytes_of = [](const Argument& argument) {
-    return static_cast<double>(bytes_reached({argument.array.type, argument.array.shape}, {.strides = argument.strides}));
+    return static_cast<double>(
+        bytes_reached({argument.array.type, argument.array.shape}, {.strides = argument.strides}));
   };
   double bytes = bytes_of(call.output);
   for (const Argument& input : call.inputs) bytes += bytes_of(input);
-  for (const Integers& level : call.offsets) bytes += static_cast<double>(std::ssize(level) * size_of(call.offset_type));
+  for (const Integers& level : call.offsets)
+    bytes += static_cast<double>(std::ssize(level) * size_of(call.offset_type));
   if (!call.op.ends_with("bmm")) return bytes;
   const Shape& rows = call.inputs[0].array.shape;
   return std::max(bytes, static_cast<double>(count(rows) * rows[1]) / 8);
@@ -341,7 +348,8 @@ Call call_of(const Case& of, std::int64_t bytes) {
 Call in_full(Call call) {
   const auto fill = [](Argument& argument) {
     std::vector<Bits>& bits = argument.array.bits;
-    for (std::size_t i = 0; !bits.empty() && std::ssize(bits) < count(argument.array.shape); ++i) bits.push_back(bits[i]);
+    for (std::size_t i = 0; !bits.empty() && std::ssize(bits) < count(argument.array.shape); ++i)
+      bits.push_back(bits[i]);
   };
   std::ranges::for_each(call.inputs, fill);
   fill(call.output);

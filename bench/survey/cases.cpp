@@ -82,7 +82,8 @@ Case chosen_case(const Choose& choose) {
   if (has_lists(op)) made.lengths = static_cast<Lengths>(choose(kLengthNames));
   if (has_values(op)) made.columns = one_of(columns_for(op), choose, [](auto count) { return std::to_string(count); });
   const std::int64_t columns = made.columns.value_or(1);
-  if (has_values(op) || op.family == "numbering") made.layout = one_of(layouts_for(op, columns), choose, name_of_layout);
+  if (has_values(op) || op.family == "numbering")
+    made.layout = one_of(layouts_for(op, columns), choose, name_of_layout);
   if (has_values(op) && !takes_masks(op)) {
     std::vector<Type> types = kTypes;
     if (!takes_integers(op)) std::erase_if(types, [](Type type) { return !is_floating(type); });

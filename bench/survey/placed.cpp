@@ -7,7 +7,8 @@
 namespace bench::survey {
 namespace {
 
-// Repeats the bits in the order of memory. Only in one dimension does that keep their order, and only there does it matter.
+// Repeats the bits in the order of memory. Only in one dimension does that keep their order, and only there does it
+// matter.
 void fill(const library::Tensor& tensor, const std::vector<Bits>& bits) {
   const auto size = static_cast<std::size_t>(size_of(tensor.dtype));
   const std::size_t step = size * (tensor.rank == 1 ? tensor.stride[0] : 1);

@@ -96,7 +96,8 @@ void print_picture(const Results& results) {
 void print_distribution(const Results& results) {
   std::printf("\nThe loop's time over Serrate's:\n");
   for (const Band& band : kBands) {
-    const std::size_t count = those(results, [&](const Result& result) { return &band_of(result.ratio()) == &band; }).size();
+    const std::size_t count =
+        those(results, [&](const Result& result) { return &band_of(result.ratio()) == &band; }).size();
     const std::string bar(std::lround(percent(count, results) / 2), band.mark);
     std::printf("  %c %-11s %5zu %5.1f%%  %s\n", band.mark, band.name, count, percent(count, results), bar.c_str());
   }
@@ -125,11 +126,13 @@ void print_worst(const Results& results, std::int64_t large_bytes) {
 
 void print(const Results& results, std::int64_t large_bytes) {
   // A single case is shown however short it is.
-  Results counted = those(results, [&](const Result& one) { return one.loop_seconds > kShortestLoop || results.size() == 1; });
+  Results counted =
+      those(results, [&](const Result& one) { return one.loop_seconds > kShortestLoop || results.size() == 1; });
   std::ranges::sort(counted, {}, &Result::ratio);
   std::printf("%s. %zu workload(s) gave the reference's result.\n", machine().c_str(), results.size());
   if (counted.size() < results.size())
-    std::printf("The loop takes at most 20 us on %zu of them, which are left out below.\n", results.size() - counted.size());
+    std::printf("The loop takes at most 20 us on %zu of them, which are left out below.\n",
+                results.size() - counted.size());
   if (counted.empty()) return;
   if (counted.size() > 1) {
     print_picture(counted);

@@ -32,14 +32,16 @@ constexpr Effort kSecondLook = {.rounds = 9, .round_seconds = 0.01, .most_second
 std::int64_t bytes_for(Size size, std::int64_t large_bytes) {
   const std::int64_t large = large_bytes > 0 ? large_bytes : 2 * last_cache_bytes();
   switch (size) {
-  case Size::second_cache: return std::min<std::int64_t>(256 << 10, large);
+  case Size::second_cache: return std::min(kSecondCacheBytes, large);
   case Size::last_cache: return large / 8;
   case Size::memory: break;
   }
   return large;
 }
 
-std::logic_error wrong(const Case& of, const std::string& problem) { return std::logic_error(of.name() + ": " + problem); }
+std::logic_error wrong(const Case& of, const std::string& problem) {
+  return std::logic_error(of.name() + ": " + problem);
+}
 
 // On a small call of the same shape, as the reference is slow. Returns whether the op has only one right result.
 bool check_by_reference(const Case& of, const Op& op, HandLoop loop) {

@@ -84,21 +84,26 @@ class Comparing(unittest.TestCase):
 class BusyServer:
     """Its first `busy` rounds are disturbed."""
 
-    def __init__(self, busy):
-        self.busy, self.context = busy, {"threads": 1}
+    def __init__(self, busy, rivals=()):
+        self.busy, self.rivals, self.context = busy, rivals, {"threads": 1}
 
     def prepare(self, name):
-        return {"bytes": 8, "family": "typed"}
+        return {"bytes": 8, "family": "typed", "rivals": self.rivals}
 
     def sample(self, who):
         self.busy -= 1
-        return (134120.7, True) if self.busy >= 0 else (1.0, False)
+        return (134120.7, True) if self.busy >= 0 else ({"loop": 3.0, "libmvec": 0.5}.get(who, 1.0), False)
 
 
 class Choosing(unittest.TestCase):
     def test_no_peer_is_asked_to_run_a_user_s_own_code(self):
         row = race(BusyServer(0), "force_sum/even", [NumPy()], 1)
         self.assertEqual((row["serrate"], row["forms"]), ([1.0], []))
+
+    def test_the_hand_loop_and_libmvec_are_peers(self):
+        row = race(BusyServer(0, ["loop", "libmvec"]), "sin/float/1e5", [], 2)
+        self.assertRegex(table.progress_line(row), r"3\.00.+loop +0\.50. +libmvec$")
+        self.assertIn("The lowest is 0.50", table.headline([row]))
 
 
 class Disturbing(unittest.TestCase):

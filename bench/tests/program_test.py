@@ -77,6 +77,30 @@ class Choosing(ProgramTest):
         self.assertEqual(*flags)
 
 
+class Surveying(ProgramTest):
+    SMALL = ("--large-bytes", 100000)
+
+    def test_a_seed_draws_the_same_workloads_again_and_another_does_not(self):
+        drawn = [self.bench("--survey", 20, "--seed", seed, "--list").split() for seed in (7, 7, 8)]
+        self.assertEqual((len(drawn[0]), drawn[0]), (20, drawn[1]))
+        self.assertNotEqual(drawn[0], drawn[2])
+
+    def test_every_op_is_drawn_and_agrees_with_its_loop_and_the_reference(self):
+        one_of_each = {name.split("/")[0]: name for name in self.bench("--survey", 2000, "--list").split()}
+        ordinary = {name.split("/")[0] for name in self.bench("--list").split()}
+        self.assertEqual(ordinary - one_of_each.keys(), {"attention", "dimuon", *(f"adl{n}" for n in range(3, 9))})
+        chosen = f"^({'|'.join(one_of_each.values())})$"
+        output = self.bench("--survey", 2000, "--filter", chosen, "--json", "survey.json", *self.SMALL)
+        rows = json.loads((self.folder / "survey.json").read_text())["workloads"]
+        self.assertEqual({row["name"] for row in rows}, set(one_of_each.values()))
+        self.assertRegex(output, r"(?s)op +cases +mean.*\njagged_softmax +\d.*Geometric mean \d.*The worst cases")
+
+    def test_the_printed_command_runs_that_case_again(self):
+        output = self.bench("--survey", 200, "--filter", "^sin", *self.SMALL)
+        command = re.search(r"ci/bench (.*)", output)[1]
+        self.assertIn(f"ci/bench {command}\n", self.bench(*command.split()))
+
+
 class Refusing(ProgramTest):
     def assert_refused(self, options, words, program):
         with self.subTest(options=options, program=program):
@@ -104,16 +128,25 @@ class Refusing(ProgramTest):
             ("--json", "folder", "--json takes a file"),
             ("--json", "", "--json takes a file"),
             ("--json", "missing/results.json", "does not exist"),
+            ("--survey", 0, "--survey"),
+            ("--seed", 3, "requires --survey"),
+            ("--survey", 5, "--scale", 2, "excludes"),
+            ("--survey", 5, "--columns", 2, "draws its own shapes"),
             ("--fliter", "floor", "--fliter"),
         ):
             for program in ("serrate_bench_options", "serrate_bench"):
                 self.assert_refused(options, words, program)
+
+    def test_a_case_s_wrong_part_is_named_with_its_choices(self):
+        self.assert_refused(("--case", "sum/5/right/float/l2"), "'5' where it needs one of: 1, 2, 3", "serrate_bench")
+        self.assert_refused(("--case", "sum/1/right/float/l2/x"), "should end after", "serrate_bench")
 
     def test_what_cannot_fit_is_refused_before_the_work(self):
         for options in (
             ("--scale", 1000000),
             ("--scale", 2**40, "--filter", "jagged_mean/64"),
             ("--large-bytes", 2**40, "--scale", 2**40, "--filter", "floor/float/large"),
+            ("--survey", 1, "--large-bytes", 2**40),
             ("--columns", 2**40),
             ("--lists", 2**40),
             ("--lengths", self.lengths(2**62, 2**62, 2**62)),

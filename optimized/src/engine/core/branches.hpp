@@ -38,6 +38,7 @@
   X(empty_lists_dropped, simd)     \
   X(lists_of_one_row, any)         \
   X(runs_by_columns, simd)         \
+  X(jagged_as_dense, simd)         \
   X(jagged_by_columns, simd)       \
   X(repeat_narrow_rows, simd)      \
   X(convert_strided, simd)         \

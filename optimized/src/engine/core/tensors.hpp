@@ -100,7 +100,8 @@ inline Tensor packed_in_its_order(const Tensor& tensor, void* data, DType dtype)
   for (int axis = 0; axis < tensor.rank; ++axis) {
     packed.stride[axis] = 1;
     for (int other = 0; other < tensor.rank; ++other) {
-      const bool is_inner = tensor.stride[other] < tensor.stride[axis] || (tensor.stride[other] == tensor.stride[axis] && other > axis);
+      const bool is_inner =
+          tensor.stride[other] < tensor.stride[axis] || (tensor.stride[other] == tensor.stride[axis] && other > axis);
       if (is_inner) packed.stride[axis] *= tensor.extent[other];
     }
   }

@@ -82,32 +82,38 @@ SERRATE_LANEWISE V select_if_odd(BitsOf<V> n, V odd, V even) {
   return from_bits<V>(select((n & 1) == 0, to_bits(even), to_bits(odd)));
 }
 
-// -y where the given bit of n is set.
+// Only the sign bits of these two results have a meaning.
 template <int Bit, class V>
-SERRATE_LANEWISE V negate_if_set(BitsOf<V> n, V y) {
-  return times_sign(y, from_bits<V>(n << ((kIsFloat<V> ? 31 : 63) - Bit)));
+SERRATE_LANEWISE V bit_as_sign(BitsOf<V> n) {
+  return from_bits<V>(n << ((kIsFloat<V> ? 31 : 63) - Bit));
 }
 
-// sin(x + Phase pi/2) for x >= 0: the sine or the cosine of the rest, by quadrant.
+template <class V>
+SERRATE_LANEWISE V product_sign(V a, V b) {
+  return from_bits<V>(to_bits(a) ^ to_bits(b));
+}
+
+// sin(x + Phase pi/2) for a Phase of 0 or 1: the sine or the cosine of the rest, by quadrant.
 template <int Phase, class V>
 SERRATE_LANEWISE V sine(V x) {
-  const Angle<V> angle = reduce_angle(x);
+  const Angle<V> angle = reduce_angle(abs(x));
   const Sum<V> r = angle.rest;
   const V square = fma(r.high, r.high, (r.high + r.high) * r.low);
   const V of_even = r.high + fma(r.high * square, sin_tail(square), r.low);
   const V of_odd = fma(square, cos_tail(square), 1);
   const BitsOf<V> quadrant = angle.quadrant + Phase;
-  return negate_if_set<1>(quadrant, select_if_odd(quadrant, of_odd, of_even));
+  const V sign = bit_as_sign<1, V>(quadrant);
+  return times_sign(select_if_odd(quadrant, of_odd, of_even), Phase == 0 ? product_sign(sign, x) : sign);
 }
 
 template <class V>
 SERRATE_LANEWISE V sin(V x) {
-  return times_sign(sine<0>(abs(x)), x);
+  return sine<0>(x);
 }
 
 template <class V>
 SERRATE_LANEWISE V cos(V x) {
-  return sine<1>(abs(x));
+  return sine<1>(x);
 }
 
 // With c = r cot(r), the tangent is r / c in even quadrants and -c / r in odd ones. Both have two words, and the
@@ -128,5 +134,5 @@ SERRATE_LANEWISE V tan(V x) {
   const V inverse = 1 / (denominator.high + denominator.low);
   const V quotient = numerator.high * inverse;
   const V remainder = fnma(quotient, denominator.high, numerator.high) + fnma(quotient, denominator.low, numerator.low);
-  return times_sign(negate_if_set<0>(angle.quadrant, fma(remainder, inverse, quotient)), x);
+  return times_sign(fma(remainder, inverse, quotient), product_sign(bit_as_sign<0, V>(angle.quadrant), x));
 }

@@ -74,7 +74,8 @@ Level host_level_of_runs(Exec exec, const char* op, const Tensor& keys, const Al
 std::optional<Level> host_scanned_level(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {
   const auto scan_as = [&]<class Length>(Length) {
     return scan_on_host(exec, op, lengths.extent[0], entries, [&](std::int64_t first, std::int64_t last) {
-      return scan_lengths(reinterpret_cast<const Length*>(lengths.data) + first * lengths.stride[0], lengths.stride[0], entries + first + 1, entries + last + 1);
+      return scan_lengths(reinterpret_cast<const Length*>(lengths.data) + first * lengths.stride[0], lengths.stride[0],
+                          entries + first + 1, entries + last + 1);
     });
   };
   return lengths.dtype == DType::i32 ? scan_as(std::int32_t{}) : scan_as(std::int64_t{});

@@ -25,7 +25,8 @@ struct RunningSum {
 // scan(first, last) sets entries[i + 1] = sum.add(length of list i) for those lists, and returns that RunningSum. The
 // result is nothing if a length may be bad.
 template <class Scan>
-std::optional<Level> scan_on_host(Exec exec, const char* op, std::int64_t count, std::int64_t* entries, const Scan& scan) {
+std::optional<Level> scan_on_host(Exec exec, const char* op, std::int64_t count, std::int64_t* entries,
+                                  const Scan& scan) {
   constexpr std::int64_t kMostParts = 256, kCostPerLength = 32;
   const std::int64_t parts = std::min(chunk_count(exec, static_cast<double>(count) * kCostPerLength), kMostParts);
   const std::int64_t part_size = count / parts + 1;
@@ -40,14 +41,15 @@ std::optional<Level> scan_on_host(Exec exec, const char* op, std::int64_t count,
   for (std::int64_t part = 1; part < parts; ++part) sums[part].total += sums[part - 1].total;
   entries[0] = 0;
   std::int64_t* const later = entries + 1 + std::min(part_size, count);
-  for_each_chunk(exec, op, std::max<std::int64_t>(count - part_size, 0), kCostPerLength, [&](std::int64_t i, std::int64_t last) {
-    while (i < last) {
-      const auto before = static_cast<std::int64_t>(sums[i / part_size].total);
-      const std::int64_t end = std::min((i / part_size + 1) * part_size, last);
-      std::transform(later + i, later + end, later + i, [=](std::int64_t entry) { return entry + before; });
-      i = end;
-    }
-  });
+  for_each_chunk(
+      exec, op, std::max<std::int64_t>(count - part_size, 0), kCostPerLength, [&](std::int64_t i, std::int64_t last) {
+        while (i < last) {
+          const auto before = static_cast<std::int64_t>(sums[i / part_size].total);
+          const std::int64_t end = std::min((i / part_size + 1) * part_size, last);
+          std::transform(later + i, later + end, later + i, [=](std::int64_t entry) { return entry + before; });
+          i = end;
+        }
+      });
   return made_level(exec, entries, count, entries[count], static_cast<std::int64_t>(longest));
 }
 

@@ -111,7 +111,8 @@ void jagged_lengths(Exec exec, const Level& lists, const Tensor& out) {
   check_shape(op, {"out", out}, {&lists.size, 1});
   check_memory(op, exec, lists, {"out", out}, {});
   check_holds(op, out, lists.max_length);
-  if (use_simd(exec) && out.stride[0] == 1) return host_number_lists(exec, op, Lists::of(lists), PerList::lengths, by_row(out));
+  if (use_simd(exec) && out.stride[0] == 1)
+    return host_number_lists(exec, op, Lists::of(lists), PerList::lengths, by_row(out));
   launch(exec, op, WriteLengths{.lists = Lists::of(lists), .out = by_row(out)}, kCostPerList);
 }
 

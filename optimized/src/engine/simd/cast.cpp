@@ -51,6 +51,22 @@ HWY_NOINLINE void convert_each(std::byte* to, const std::byte* from, std::int64_
   }
 }
 
+// The compiler's own vectors for `saturated` take three times the steps.
+template <class To, class From>
+HWY_NOINLINE void truncate_floats(std::byte* to, const std::byte* from, std::int64_t count) {
+  const hn::Rebind<To, hn::ScalableTag<From>> tag;
+  for (; count >= kLanesOf<From>; count -= kLanesOf<From>, from += kVector, to += kLanesOf<From> * sizeof(To)) {
+    const auto x = load_bytes(hn::ScalableTag<From>(), from);
+    const auto number = hn::IfThenElseZero(hn::Eq(x, x), x);
+    if constexpr (sizeof(To) == sizeof(From)) {
+      store_bytes(tag, hn::ConvertTo(tag, number), to);
+    } else {
+      store_bytes(tag, hn::DemoteTo(tag, number), to);
+    }
+  }
+  convert_each<To, From, false>(to, from, count);
+}
+
 // Runs one or two stages on a tile at a time.
 HWY_NOINLINE void in_stages(Stage first, Stage second, std::byte* out, std::int64_t out_size, const std::byte* in,
                             std::int64_t in_size, std::int64_t count, bool stream) {
@@ -74,6 +90,8 @@ void cast_run(std::byte* out, const RunInputs& in, std::int64_t count, bool stre
     first = &resize_floats<float, From>;
     if constexpr (kIsShortFloat<To>) second = &resize_floats<To, float>;
     if constexpr (!std::is_same_v<Computed<To>, float>) second = &convert_each<To, float, false>;
+  } else if constexpr (std::is_floating_point_v<From> && std::is_same_v<To, std::int32_t>) {
+    first = &truncate_floats<To, From>;
   } else if constexpr (!kIsShortFloat<To>) {
     first = &convert_each<To, From, false>;
   } else if constexpr (std::is_same_v<From, float>) {

@@ -128,8 +128,8 @@ void copy_row(std::byte* to, std::int64_t to_step, const std::byte* from, std::i
   _Pragma("GCC unroll 4") for (; x < width; ++x) std::memcpy(to + x * to_step, from + x * from_step, size);
 }
 
-// Copies whole vectors of rows, if they are narrow, and packed on one side and contiguous down on the other. Returns how
-// many rows that was.
+// Copies whole vectors of rows, if they are narrow, and packed on one side and contiguous down on the other. Returns
+// how many rows that was.
 template <class T>
 std::int64_t copy_narrow_rows(Plane to, Plane from, std::int64_t width, std::int64_t height) {
   constexpr std::int64_t size = sizeof(T);

@@ -108,7 +108,8 @@ HWY_INLINE void store_first(VectorOf<A> lanes, T* to, std::int64_t count, const 
   HWY_ASSUME(static_cast<std::uint64_t>(count) <= kLanesOf<A>);
   const StoredTag<A, T> tag;
   auto* stored = reinterpret_cast<hn::TFromD<decltype(tag)>*>(to);
-  if (HWY_MEM_OPS_MIGHT_FAULT && HWY_LIKELY(limit - to >= kLanesOf<A>)) return hn::StoreU(as_stored<A, T>(lanes), tag, stored);
+  if (HWY_MEM_OPS_MIGHT_FAULT && HWY_LIKELY(limit - to >= kLanesOf<A>))
+    return hn::StoreU(as_stored<A, T>(lanes), tag, stored);
   hn::StoreN(as_stored<A, T>(lanes), tag, stored, count);
 }
 

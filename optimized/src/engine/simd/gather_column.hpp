@@ -15,8 +15,9 @@ inline constexpr std::int64_t kGatheredRows = 1024;
 
 // Element i is the one that lies offsets[i] bytes after `from`. With kMayLack a negative offset gives `fill`.
 template <bool kMayLack>
-[[gnu::noinline]] void gather_column(std::byte* to, std::int64_t step, const std::byte* from, const std::int64_t* offsets, std::int64_t count,
-                   int size, std::uint64_t fill = 0) {
+[[gnu::noinline]] void gather_column(std::byte* to, std::int64_t step, const std::byte* from,
+                                     const std::int64_t* offsets, std::int64_t count, int size,
+                                     std::uint64_t fill = 0) {
   with_word(size, [=]<class Word>(Word) mutable {
     const auto filler = static_cast<Word>(fill);
 #pragma GCC unroll 4

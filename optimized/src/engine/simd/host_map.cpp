@@ -67,7 +67,8 @@ class Tiler {
       widest = std::max(widest, size);
       transposed |= across_[i] != size && across_[i] != 0 && down_[i] == size;
       only_repeats &= down_[i] == 0 || across_[i] == 0 || (across_[i] == size && down_[i] == loop.dim[0].extent * size);
-      gathers |= across_[i] != size && (across_[i] != 0 || (down_[i] != 0 && loop.dim[0].extent * size < kShortRunBytes));
+      gathers |=
+          across_[i] != size && (across_[i] != 0 || (down_[i] != 0 && loop.dim[0].extent * size < kShortRunBytes));
     }
     const bool is_far = gathers && !transposed && should_stream(loop.size, 4 * widest);
     const std::int64_t capacity = (is_far ? kFarTileBytes : kTileBytes) / widest;

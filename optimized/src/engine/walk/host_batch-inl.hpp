@@ -20,12 +20,14 @@ HWY_NOINLINE void find_starts(const Lists lists, std::int64_t first, std::int64_
                               Start* __restrict starts, Start scale = 1) {
   using Wrapping = std::make_unsigned_t<Start>;
   const auto from = [=](auto entry) HWY_ATTR {
-    for (std::int64_t i = 0; i < count; ++i) starts[i] = static_cast<Start>(static_cast<Wrapping>(entry(first + i) - origin));
+    for (std::int64_t i = 0; i < count; ++i)
+      starts[i] = static_cast<Start>(static_cast<Wrapping>(entry(first + i) - origin));
   };
   if (const std::int64_t* plain = lists.entries.plain()) {
     from([=](std::int64_t list) HWY_ATTR { return plain[list]; });
   } else if (lists.entries.data != nullptr && lists.entries.step == sizeof(std::uint32_t)) {
-    from([narrow = reinterpret_cast<const std::uint32_t*>(lists.entries.data)](std::int64_t list) HWY_ATTR { return narrow[list]; });
+    from([narrow = reinterpret_cast<const std::uint32_t*>(lists.entries.data)](std::int64_t list)
+             HWY_ATTR { return narrow[list]; });
   } else if (lists.entries.data == nullptr) {
     from([=](std::int64_t list) HWY_ATTR { return list * lists.max_length; });
   } else {

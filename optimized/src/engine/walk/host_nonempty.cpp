@@ -26,7 +26,8 @@ HWY_INLINE std::uint64_t have_rows(const Entry* entries) {
   std::uint64_t bits = 0;
   for (std::int64_t i = 0; i < kWordLists; i += kLanesOf<Entry>) {
     std::uint64_t part = 0;
-    hn::StoreMaskBits(hn::ScalableTag<Entry>(), hn::Ne(load_lanes<Entry>(entries + i), load_lanes<Entry>(entries + i + 1)),
+    hn::StoreMaskBits(hn::ScalableTag<Entry>(),
+                      hn::Ne(load_lanes<Entry>(entries + i), load_lanes<Entry>(entries + i + 1)),
                       reinterpret_cast<std::uint8_t*>(&part));
     bits |= part << i;
   }
@@ -36,7 +37,8 @@ HWY_INLINE std::uint64_t have_rows(const Entry* entries) {
 }  // namespace
 
 // Returns how many of lists [first, last) have rows.
-std::int64_t find_nonempty(Lists lists, std::int64_t first, std::int64_t last, std::int64_t* starts, std::int64_t* numbers) {
+std::int64_t find_nonempty(Lists lists, std::int64_t first, std::int64_t last, std::int64_t* starts,
+                           std::int64_t* numbers) {
   const std::int64_t* plain = lists.entries.plain();
   const auto* narrow = reinterpret_cast<const std::uint32_t*>(lists.entries.data);
   std::int64_t found = 0;
@@ -47,7 +49,8 @@ std::int64_t find_nonempty(Lists lists, std::int64_t first, std::int64_t last, s
     } else if (last - first >= kWordLists && lists.entries.step == sizeof(std::uint32_t)) {
       bits = have_rows(narrow + first);
     } else {
-      for (std::int64_t i = 0; i < std::min(kWordLists, last - first); ++i) bits |= std::uint64_t{lists.length(first + i) > 0} << i;
+      for (std::int64_t i = 0; i < std::min(kWordLists, last - first); ++i)
+        bits |= std::uint64_t{lists.length(first + i) > 0} << i;
     }
     for (; bits != 0; bits &= bits - 1, ++found) {
       numbers[found] = first + std::countr_zero(bits);
@@ -91,7 +94,8 @@ NonEmpty::NonEmpty(Exec exec, const char* op, const Lists& all) : scratch(exec, 
   for_each_chunk(exec, op, parts, first_of(1) * kCostPerList, [&](std::int64_t first, std::int64_t last) {
     for (std::int64_t part = first; part < last; ++part) {
       const std::int64_t place = most_before(first_of(part));
-      found[part] = SERRATE_DISPATCH(find_nonempty)(all, first_of(part), first_of(part + 1), entries + place, chosen + place);
+      found[part] =
+          SERRATE_DISPATCH(find_nonempty)(all, first_of(part), first_of(part + 1), entries + place, chosen + place);
     }
   });
 

@@ -28,23 +28,26 @@ void number_stretch(const Numbering& shared, const std::int64_t* numbers, const 
   Number* starts = (*workspace)[0];
   Number* tile = (*workspace)[1];
   const auto step = static_cast<Number>(job.per_position);
-  for_each_batch_of_rows(job.lists, stretch, job.out.per_row == sizeof(Number) ? kBatch : kBatch / 4, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
-    find_starts_within(job.lists, first, count, begin, end, starts);
-    std::byte* out = job.out.at(0, 0, begin);
-    const bool is_direct = job.out.per_row == sizeof(Number) && end + kLanes <= stretch.end;
-    Number* to = is_direct ? reinterpret_cast<Number*>(out) : tile;
-    const auto base = [&](std::int64_t i) HWY_ATTR { return job.base(numbers != nullptr ? numbers[first + i] : first + i); };
-    // The batch may begin inside its first list.
-    const std::int64_t first_number = base(0) + job.per_position * (begin - job.lists[first]);
-    number_lists(to, starts, 1, step, [=](std::int64_t) HWY_ATTR { return first_number; });
-    if (numbers == nullptr && job.bases.data == nullptr) {
-      number_lists(to, starts + 1, count - 1, step,
-                   [second = base(1), by = job.per_list](std::int64_t i) HWY_ATTR { return second + by * i; });
-    } else {
-      number_lists(to, starts + 1, count - 1, step, [&](std::int64_t i) HWY_ATTR { return base(i + 1); });
-    }
-    if (!is_direct) copy_block({out, job.out.per_row, 0}, tile_of(tile, 0), end - begin, 1, sizeof(Number));
-  });
+  for_each_batch_of_rows(
+      job.lists, stretch, job.out.per_row == sizeof(Number) ? kBatch : kBatch / 4,
+      [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
+        find_starts_within(job.lists, first, count, begin, end, starts);
+        std::byte* out = job.out.at(0, 0, begin);
+        const bool is_direct = job.out.per_row == sizeof(Number) && end + kLanes <= stretch.end;
+        Number* to = is_direct ? reinterpret_cast<Number*>(out) : tile;
+        const auto base = [&](std::int64_t i)
+                              HWY_ATTR { return job.base(numbers != nullptr ? numbers[first + i] : first + i); };
+        // The batch may begin inside its first list.
+        const std::int64_t first_number = base(0) + job.per_position * (begin - job.lists[first]);
+        number_lists(to, starts, 1, step, [=](std::int64_t) HWY_ATTR { return first_number; });
+        if (numbers == nullptr && job.bases.data == nullptr) {
+          number_lists(to, starts + 1, count - 1, step,
+                       [second = base(1), by = job.per_list](std::int64_t i) HWY_ATTR { return second + by * i; });
+        } else {
+          number_lists(to, starts + 1, count - 1, step, [&](std::int64_t i) HWY_ATTR { return base(i + 1); });
+        }
+        if (!is_direct) copy_block({out, job.out.per_row, 0}, tile_of(tile, 0), end - begin, 1, sizeof(Number));
+      });
 }
 
 template <class Number, bool kLengths>
@@ -54,7 +57,8 @@ void subtract_entries(const Lists& lists, std::int64_t first, std::int64_t last,
   for (const std::int64_t origin = lists.first; first < last; first += kBatch) {
     const std::int64_t count = std::min(kBatch, last - first);
     const std::int64_t* entries = plain_entries(lists, first, count, buffer);
-    for (std::int64_t i = 0; i < count; ++i) out[first + i] = static_cast<Number>(entries[i + 1] - (kLengths ? entries[i] : origin));
+    for (std::int64_t i = 0; i < count; ++i)
+      out[first + i] = static_cast<Number>(entries[i + 1] - (kLengths ? entries[i] : origin));
   }
 }
 
@@ -62,8 +66,10 @@ void subtract_entries(const Lists& lists, std::int64_t first, std::int64_t last,
 
 void host_number_lists(Exec exec, const char* op, const Lists& lists, PerList what, const ListOperand& out) {
   for_each_chunk(exec, op, lists.size, 16, [&](std::int64_t first, std::int64_t last) {
-    if (what == PerList::ends) return subtract_entries<std::int64_t, false>(lists, first, last, reinterpret_cast<std::int64_t*>(out.data));
-    if (size_of(out.dtype) == 4) return subtract_entries<std::int32_t, true>(lists, first, last, reinterpret_cast<std::int32_t*>(out.data));
+    if (what == PerList::ends)
+      return subtract_entries<std::int64_t, false>(lists, first, last, reinterpret_cast<std::int64_t*>(out.data));
+    if (size_of(out.dtype) == 4)
+      return subtract_entries<std::int32_t, true>(lists, first, last, reinterpret_cast<std::int32_t*>(out.data));
     subtract_entries<std::int64_t, true>(lists, first, last, reinterpret_cast<std::int64_t*>(out.data));
   });
 }

@@ -67,13 +67,16 @@ class RunWriter {
   HWY_INLINE void repeat(const Source& source, std::int64_t offset, std::int64_t rows) {
     if (width_ == 1) {
       const std::byte* element = source.rows.data + offset;
-      return fill(with_word(size_, [=]<class Word>(Word) -> std::uint64_t { return *reinterpret_cast<const Word*>(element); }), rows);
+      return fill(
+          with_word(size_, [=]<class Word>(Word) -> std::uint64_t { return *reinterpret_cast<const Word*>(element); }),
+          rows);
     }
     const auto [to, skipped, count] = next(rows);
     const std::byte* row = source.rows.data + offset;
-    if (!packed_ || source.rows.across != size_) return copy_strided(to, {source.rows.data + offset, source.rows.across, 0}, count);
+    if (!packed_ || source.rows.across != size_)
+      return copy_strided(to, {source.rows.data + offset, source.rows.across, 0}, count);
     std::int64_t done = 0;
-    if (out_.down < kVector && out_.down % 2 == 0 && source.readable - row >= kVector && count >= 0) {
+    if (out_.down <= kVector && out_.down % 2 == 0 && source.readable - row >= kVector && count >= 0) {
       reach(Branch::repeat_narrow_rows);
       const hn::ScalableTag<std::uint16_t> pairs;
       const auto stacked = stack_.repeated(load_bytes(pairs, row));
@@ -82,7 +85,8 @@ class RunWriter {
         if ((done += stack_.rows) >= count) return;
       }
     }
-    for (; done < count; ++done) move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_);
+    for (; done < count; ++done)
+      move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_ && out_.down >= kShortestRaggedStream);
   }
 
  private:
@@ -152,23 +156,27 @@ void gather_columns(Exec exec, const RunJob& job, const Written written, const S
   reach(Branch::runs_by_columns);
   const int size = size_of(job.operand[0].dtype);
   const std::int64_t per_row = job.operand[1].per_row, step = job.kind == RunJob::broadcast ? 0 : per_row;
-  for_each_stretch(exec, job.name, written.lists, 1, 8 * strips.size(), [&](std::int64_t, const Stretch& stretch) HWY_ATTR {
-    const Workspace<std::int64_t[2][kGatheredRows + 2 * kLanesOf<std::int64_t>]> workspace;
-    std::int64_t* starts = (*workspace)[0];
-    std::int64_t* offsets = (*workspace)[1];
-    for_each_batch_of_rows(written.lists, stretch, kGatheredRows, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
-      find_starts_within(written.lists, first, count, begin, end, starts);
-      const std::int64_t skipped = (begin - written.lists[first]) * step;
-      number_lists(offsets, starts, count, step, [=, sources = job.starts](std::int64_t i) HWY_ATTR {
-        const std::int64_t list = written.number(first + i);
-        return (sources.data != nullptr ? sources.nonnegative(list) : list) * per_row + (i == 0 ? skipped : 0);
+  for_each_stretch(
+      exec, job.name, written.lists, 1, 8 * strips.size(), [&](std::int64_t, const Stretch& stretch) HWY_ATTR {
+        const Workspace<std::int64_t[2][kGatheredRows + 2 * kLanesOf<std::int64_t>]> workspace;
+        std::int64_t* starts = (*workspace)[0];
+        std::int64_t* offsets = (*workspace)[1];
+        for_each_batch_of_rows(
+            written.lists, stretch, kGatheredRows,
+            [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
+              find_starts_within(written.lists, first, count, begin, end, starts);
+              const std::int64_t skipped = (begin - written.lists[first]) * step;
+              number_lists(offsets, starts, count, step, [=, sources = job.starts](std::int64_t i) HWY_ATTR {
+                const std::int64_t list = written.number(first + i);
+                return (sources.data != nullptr ? sources.nonnegative(list) : list) * per_row + (i == 0 ? skipped : 0);
+              });
+              for (std::int64_t column = 0; column < strips.size(); ++column) {
+                const Steps at = strips[column].at;
+                gather_column<false>(job.operand[0].at(at[0], 0, begin), job.operand[0].per_row,
+                                     job.operand[1].data + at[1], offsets, end - begin, size);
+              }
+            });
       });
-      for (std::int64_t column = 0; column < strips.size(); ++column) {
-        const Steps at = strips[column].at;
-        gather_column<false>(job.operand[0].at(at[0], 0, begin), job.operand[0].per_row, job.operand[1].data + at[1], offsets, end - begin, size);
-      }
-    });
-  });
 }
 
 // `prepare(writer, strip)` gives the function that writes one list: f(writer, list, length).
@@ -205,7 +213,8 @@ void host_move_runs(Exec exec, const RunJob& job) {
   const Strips strips(job.columns, across ? job.columns.dim[0].extent : 1);
   std::optional<NonEmpty> some;
   Written written{.lists = job.lists, .numbers = nullptr};
-  if (should_drop_empty(exec, job.lists)) written = {.lists = some.emplace(exec, job.name, job.lists).lists, .numbers = some->numbers};
+  if (should_drop_empty(exec, job.lists))
+    written = {.lists = some.emplace(exec, job.name, job.lists).lists, .numbers = some->numbers};
   const bool has_short_lists = written.lists.total() <= kShortList * written.lists.size;
   if (job.kind != RunJob::concatenated && strips.width() == 1 && has_short_lists) {
     gather_columns(exec, job, written, strips);
@@ -227,8 +236,9 @@ void host_move_runs(Exec exec, const RunJob& job) {
     });
   } else {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
-      return [x = writer.source(job, 1, strip, job.lists.size - 1)](RunWriter& out, std::int64_t list, std::int64_t length)
-                 HWY_ATTR { out.repeat(x, list * x.rows.down, length); };
+      return
+          [x = writer.source(job, 1, strip, job.lists.size - 1)](RunWriter& out, std::int64_t list, std::int64_t length)
+              HWY_ATTR { out.repeat(x, list * x.rows.down, length); };
     });
   }
 }

@@ -25,11 +25,13 @@ Cut cut_at(const Lists& lists, std::int64_t unit) {
   return {into == 0 ? list : list + 1, lists[list] + into};
 }
 
-// One thread takes all steps of a list that is a small share of its work, so that the last finds it in the cache.
+// One thread takes all steps of a list that is only part of its share, so that the last finds it in the cache.
 std::int64_t longest_in_turn(Exec exec, const Lists& lists, std::int64_t strips, const ListFolder& folder) {
   const double rows = static_cast<double>(lists.total()) * static_cast<double>(strips);
   const std::int64_t chunks = chunk_count(exec, rows * static_cast<double>(folder.row_cost));
-  return chunks == 1 ? lists.max_length : static_cast<std::int64_t>(rows) / (16 * chunks);
+  // Sharing costs a second pass over the rows if they are to be finished.
+  const std::int64_t parts_of_a_share = folder.finishes ? 2 : 16;
+  return chunks == 1 ? lists.max_length : static_cast<std::int64_t>(rows) / (parts_of_a_share * chunks);
 }
 
 // The lists that start in the stretch, but for those longer than `longest`, which the threads share.
@@ -54,7 +56,9 @@ void fold_own_lists(const Lists& lists, const Strip& strip, const Stretch& stret
 }  // namespace
 
 Strips::Strips(const Loop& columns, std::int64_t widest)
-    : run_(columns.dim[0]), outer_(columns.outer()), unit_(run_.extent <= widest ? run_.extent : std::min<std::int64_t>(widest, 16)) {
+    : run_(columns.dim[0]),
+      outer_(columns.outer()),
+      unit_(run_.extent <= widest ? run_.extent : std::min<std::int64_t>(widest, 16)) {
   // Even widths, in whole vectors. The last strip also takes the columns that are left over.
   const std::int64_t left_over = run_.extent % unit_;
   const std::int64_t most_units = (widest - left_over) / unit_;
@@ -66,18 +70,23 @@ Strips::Strips(const Loop& columns, std::int64_t widest)
 Strip Strips::operator[](std::int64_t index) const {
   const std::int64_t place = outer_.size == 1 ? index : index % per_run_;
   // The first strips have one unit more than the others.
-  const auto start = [&](std::int64_t i) { return per_run_ == units_ ? i * unit_ : (i * (units_ / per_run_) + std::min(i, units_ % per_run_)) * unit_; };
+  const auto start = [&](std::int64_t i) {
+    return per_run_ == units_ ? i * unit_ : (i * (units_ / per_run_) + std::min(i, units_ % per_run_)) * unit_;
+  };
   const std::int64_t column = start(place);
-  Strip strip{outer_.size == 1 ? Steps{} : outer_.offsets(index / per_run_), (place + 1 == per_run_ ? run_.extent : start(place + 1)) - column};
+  Strip strip{outer_.size == 1 ? Steps{} : outer_.offsets(index / per_run_),
+              (place + 1 == per_run_ ? run_.extent : start(place + 1)) - column};
   strip.at.advance(run_.stride, column);
   return strip;
 }
 
 void ListFolder::in_turn(const Lists& lists, const Strip& strip, std::int64_t list, std::byte* partials) const {
   const std::int64_t count = lists.length(list) >> piece_shift;
-  for (std::int64_t i = 0; i < count; ++i) fold(strip, lists.piece_of(list, i, piece_shift), partials + i * partial_bytes);
+  for (std::int64_t i = 0; i < count; ++i)
+    fold(strip, lists.piece_of(list, i, piece_shift), partials + i * partial_bytes);
   join(strip, lists.piece_of(list, 0, piece_shift), partials);
-  for (std::int64_t i = 0; i < count && finishes; ++i) finish(strip, lists.piece_of(list, i, piece_shift), partials + i * partial_bytes);
+  for (std::int64_t i = 0; i < count && finishes; ++i)
+    finish(strip, lists.piece_of(list, i, piece_shift), partials + i * partial_bytes);
 }
 
 const std::int64_t* plain_entries(const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t* buffer) {
@@ -110,9 +119,12 @@ void fold_lists(Exec exec, const ListJob& job, const Strips& strips, const ListF
       const Piece piece = lists.piece_in(slot, shift);
       const std::int64_t pieces = std::max<std::int64_t>(piece.count - piece.index, 1);
       const bool is_shared = piece.count > 0 && lists.length(piece.list) > in_turn;
-      const std::int64_t visited = visit == Visit::each_piece ? std::min(pieces, last - slot) : piece.index == 0 ? 1 : 0;
+      const std::int64_t visited = visit == Visit::each_piece ? std::min(pieces, last - slot)
+                                   : piece.index == 0         ? 1
+                                                              : 0;
       for (std::int64_t i = 0; i < visited && is_shared; ++i)
-        f(lists.piece_of(piece.list, piece.index + i, shift), partials + (strip * slots + slot + i) * folder.partial_bytes);
+        f(lists.piece_of(piece.list, piece.index + i, shift),
+          partials + (strip * slots + slot + i) * folder.partial_bytes);
       slot += pieces;
     }
   };

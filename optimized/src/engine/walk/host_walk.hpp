@@ -70,7 +70,8 @@ void for_each_stretch(Exec exec, const char* op, const Lists& lists, std::int64_
   });
 }
 
-// Calls f(first list, number of lists, begin, end) on rows [begin, end) of the stretch, a limited number of both at a time.
+// Calls f(first list, number of lists, begin, end) on rows [begin, end) of the stretch, a limited number of both at a
+// time.
 template <class F>
 void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, std::int64_t most, const F& f) {
   for (std::int64_t list = stretch.first_with_rows(), begin = stretch.begin; begin < stretch.end;) {
@@ -88,7 +89,8 @@ void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, std::int
 }
 
 // How many whole lists from `first` on fit the limits. It is at least one.
-inline std::int64_t lists_that_fit(const Lists& lists, std::int64_t first, std::int64_t most_lists, std::int64_t most_rows) {
+inline std::int64_t lists_that_fit(const Lists& lists, std::int64_t first, std::int64_t most_lists,
+                                   std::int64_t most_rows) {
   const std::int64_t last_row = lists[first] + most_rows;
   if (lists[first + most_lists] <= last_row) return most_lists;
   return std::max<std::int64_t>(last_at_most(lists, first, most_lists, last_row) - first, 1);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Most cells of a grid are often empty. The host then finds the other lists in one quick pass, and works on those alone.
+// Most cells of a grid are often empty. The host then finds the other lists in one quick pass, and works on those
+// alone.
 
 #include <cstdint>
 

@@ -76,7 +76,8 @@ void copy_runs(const Runs& runs, const Axis& axis) {
   };
   // With constant steps, a group of runs shares one range check and one advance of the pointers.
   constexpr std::int64_t kGroup = 8;
-  if (kBytes > 0 && out_step == kBytes && index_step == sizeof(Index) && (x_step == 0 || (x_step == kBytes && kBytes <= 8))) {
+  if (kBytes > 0 && out_step == kBytes && index_step == sizeof(Index) &&
+      (x_step == 0 || (x_step == kBytes && kBytes <= 8))) {
     const auto highest = static_cast<Index>(std::min<std::int64_t>(axis.extent - 1, std::numeric_limits<Index>::max()));
     const hn::CappedTag<Index, kGroup> tag;
     for (; count >= kGroup;
@@ -174,7 +175,8 @@ void gather_elements(const Runs& all, const Steps& next, std::int64_t times, con
     runs.out += first * all.out_step;
     runs.x += first * all.x_step;
     runs.indices += first * all.index_step;
-    for (std::int64_t i = 0; i < times; ++i, runs.out += next[0], runs.x += next[1], runs.indices += next[kIndices]) copy(runs, axis);
+    for (std::int64_t i = 0; i < times; ++i, runs.out += next[0], runs.x += next[1], runs.indices += next[kIndices])
+      copy(runs, axis);
   }
 }
 
@@ -212,7 +214,8 @@ void gather_block(const Gather& gather, const Steps& at, std::int64_t width, std
 
   const std::int64_t extent = gather.axis.extent;
   const bool one_slab = across[0] == size && across[1] == size && across[kIndices] <= 8 && down[1] == 0;
-  if (one_slab && extent > kFewColumns && extent * width * size > tuning().near_bytes && extent * kLine <= kStripBytes && 4 * height > extent) {
+  if (one_slab && extent > kFewColumns && extent * width * size > tuning().near_bytes &&
+      extent * kLine <= kStripBytes && 4 * height > extent) {
     return gather_by_strips(runs, down, height, gather.axis, copy);
   }
   if (width > kFewColumns || height <= width) return gather_elements(runs, down, height, gather.axis, copy);

@@ -26,9 +26,11 @@ bool are_inside(const OnePerList& job, std::int64_t first, std::int64_t last) {
   const std::uint64_t missing = job.positions.is_unsigned ? 0 : 1;
   bool inside = true;
   for (; first < last; first += kBatch) {
-    for_each_position(job, first, std::min(kBatch, last - first), [&](std::int64_t, std::int64_t, std::int64_t length, std::int64_t position) {
-      inside &= static_cast<std::uint64_t>(position) + missing < static_cast<std::uint64_t>(length) + missing;
-    });
+    for_each_position(job, first, std::min(kBatch, last - first),
+                      [&](std::int64_t, std::int64_t, std::int64_t length, std::int64_t position) {
+                        inside &= static_cast<std::uint64_t>(position) + missing <
+                                  static_cast<std::uint64_t>(length) + missing;
+                      });
   }
   return inside;
 }
@@ -39,9 +41,11 @@ void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first,
   const int size = size_of(out.dtype);
   const Steps& across = job.columns.dim[0].stride;
   std::int64_t offsets[kBatch];
-  for_each_position(job, first, count, [&, per_row = values.per_row](std::int64_t i, std::int64_t start, std::int64_t, std::int64_t position) {
-    offsets[i] = (start + position) * per_row | (position < 0 ? -1 : 0);
-  });
+  for_each_position(
+      job, first, count,
+      [&, per_row = values.per_row](std::int64_t i, std::int64_t start, std::int64_t, std::int64_t position) {
+        offsets[i] = (start + position) * per_row | (position < 0 ? -1 : 0);
+      });
   for (std::int64_t index = 0; index < strips.size(); ++index) {
     const Strip strip = strips[index];
     std::byte* to = out.at(strip.at[0], first, 0);
@@ -56,7 +60,8 @@ void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first,
       // One row, or a run of missing ones.
       for (next = i + 1; next < count && offsets[i] < 0 && offsets[next] < 0;) ++next;
       if (next + 8 < count) __builtin_prefetch(from + std::max<std::int64_t>(offsets[next + 8], 0));
-      const Plane source = offsets[i] < 0 ? Plane{reinterpret_cast<std::byte*>(&fill), 0, 0} : Plane{from + offsets[i], across[1], 0};
+      const Plane source =
+          offsets[i] < 0 ? Plane{reinterpret_cast<std::byte*>(&fill), 0, 0} : Plane{from + offsets[i], across[1], 0};
       copy_block({to + i * out.per_list, size, out.per_list}, source, strip.width, next - i, size);
     }
   }

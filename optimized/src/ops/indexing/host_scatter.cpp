@@ -112,10 +112,14 @@ void host_put(Exec exec, const Put& job) {
   const Dim& across = job.others.dim[0];
   // The inner loop follows the memory of `out`, unless that would make it very short.
   constexpr std::int64_t kShortLoop = 4;
-  const bool along_first = across.extent < kShortLoop || job.along.extent < kShortLoop ? across.extent < job.along.extent : across.stride[0] > job.axis.stride;
+  const bool along_first = across.extent < kShortLoop || job.along.extent < kShortLoop
+                               ? across.extent < job.along.extent
+                               : across.stride[0] > job.axis.stride;
   // The lines of `out` that a few columns reach should stay in the second cache while the axis is crossed.
-  const std::int64_t widest = job.along.extent == 1 ? across.extent :
-      std::max(tuning().near_bytes / job.axis.extent / kLine, std::int64_t{1}) * kLine / job.out.size;
+  const std::int64_t widest =
+      job.along.extent == 1
+          ? across.extent
+          : std::max(tuning().near_bytes / job.axis.extent / kLine, std::int64_t{1}) * kLine / job.out.size;
   for_each_column_run(
       exec, job.name, job.others, job.out.size, 64 * job.along.extent, [&](Steps at, std::int64_t width) {
         for (std::int64_t column = 0; column < width; column += along_first ? 1 : widest) {
@@ -151,9 +155,11 @@ void host_index_add(Exec exec, const IndexAdd& job) {
   });
   for_each_column_run(exec, job.name, job.columns, size_of(dtype), 16 * count, [&](Steps at, std::int64_t width) {
     const Steps& step = job.columns.dim[0].stride;
-    if (step[0] == size_of(dtype) && step[1] == size_of(job.operand[1].dtype) && width * step[0] >= kVector) return add(job, at, width);
+    if (step[0] == size_of(dtype) && step[1] == size_of(job.operand[1].dtype) && width * step[0] >= kVector)
+      return add(job, at, width);
     if (across) return add_few_columns(job, at, width);
-    for (; width > 0; width -= kColumnsAtOnce, at.advance(step, kColumnsAtOnce)) add_few_columns(job, at, std::min(width, kColumnsAtOnce));
+    for (; width > 0; width -= kColumnsAtOnce, at.advance(step, kColumnsAtOnce))
+      add_few_columns(job, at, std::min(width, kColumnsAtOnce));
   });
 }
 

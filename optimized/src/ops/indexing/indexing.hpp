@@ -102,7 +102,8 @@ void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& ou
                      const std::function<void(const Tensor&)>& compute);
 
 // put_along_axis, as a step of another op.
-void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options);
+void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,
+            TakeOptions options);
 
 // take, as a step of another op.
 void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out,

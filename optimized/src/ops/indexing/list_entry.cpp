@@ -24,7 +24,10 @@ void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Nu
   if (Lists::of(lists).have_one_row_each()) {
     // Their numbers are the positions in one list of all the rows.
     reach(Branch::lists_of_one_row);
-    return number_rows(exec, {.name = op, .lists = Lists::even(1, lists.size), .out = by_row(rows_of(out, lists.first, lists.last)), .per_position = local ? 0 : 1});
+    return number_rows(exec, {.name = op,
+                              .lists = Lists::even(1, lists.size),
+                              .out = by_row(rows_of(out, lists.first, lists.last)),
+                              .per_position = local ? 0 : 1});
   }
   number_rows(exec, {.name = op,
                      .lists = Lists::of(lists),
@@ -36,7 +39,8 @@ void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Nu
 // A row like those of `per_list` for each list that has rows.
 Tensor blank_rows(NonEmpty& some, const Tensor& per_list) {
   const Tensor shape = rows_of(per_list, 0, some.lists.size);
-  return packed_in_its_order(shape, some.scratch.take<std::byte>(element_count(shape) * size_of(shape.dtype)), shape.dtype);
+  return packed_in_its_order(shape, some.scratch.take<std::byte>(element_count(shape) * size_of(shape.dtype)),
+                             shape.dtype);
 }
 
 }  // namespace
@@ -53,7 +57,8 @@ void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& ou
   compute(results);
   const Tensor filler = scalar_tensor(out.dtype, fill);
   map(exec, op, MapOp::copy, out, {&filler});
-  put_as(exec, op, results, as_column(vector_tensor(some.numbers, some.lists.size), out.rank), out, {.bounds = Bounds::trusted});
+  put_as(exec, op, results, as_column(vector_tensor(some.numbers, some.lists.size), out.rank), out,
+         {.bounds = Bounds::trusted});
 }
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out) {
@@ -61,7 +66,8 @@ void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, con
   check_rows(op, lists, {"out", out});
   check_columns(op, {"per_list", per_list}, lists.size, out);
   check_memory(op, exec, lists, {"out", out}, {{"per_list", per_list}});
-  if (Lists::of(lists).have_one_row_each()) return map(exec, op, MapOp::copy, rows_of(out, lists.first, lists.last), {&per_list});
+  if (Lists::of(lists).have_one_row_each())
+    return map(exec, op, MapOp::copy, rows_of(out, lists.first, lists.last), {&per_list});
   const ListJob job{.name = op,
                     .lists = Lists::of(lists),
                     .operand = {by_row(out), by_row(per_list)},
@@ -98,7 +104,10 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
   const std::int64_t count = index_lists != nullptr ? index_lists->last - first : lists.size;
   if (count == 0) return;
   if (index_lists == nullptr && use_simd(exec)) {
-    const ListJob operands{.name = op, .lists = Lists::of(lists), .operand = {by_list(out), by_row(values)}, .columns = columns_of({&out, &values}, kFollowOutput)};
+    const ListJob operands{.name = op,
+                           .lists = Lists::of(lists),
+                           .operand = {by_list(out), by_row(values)},
+                           .columns = columns_of({&out, &values}, kFollowOutput)};
     if (host_take_one_per_list(exec, {operands, entries_of(indices), fill})) return;
   }
 

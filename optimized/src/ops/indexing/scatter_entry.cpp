@@ -39,10 +39,12 @@ void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& i
 }  // namespace
 
 void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
-  put_as(exec, "put_along_axis", values, *WideIndices(exec, "put_along_axis", {"indices", indices}, &out), out, options);
+  put_as(exec, "put_along_axis", values, *WideIndices(exec, "put_along_axis", {"indices", indices}, &out), out,
+         options);
 }
 
-void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
+void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,
+            TakeOptions options) {
   const int axis = check_axis(name, options.axis, {"out", out});
   check_rank(name, {"indices", indices}, out.rank);
   Tensor written = out;
@@ -103,9 +105,9 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   const double inputs = bytes_of(values) + bytes_of(indices);
   const std::int64_t batch = rows_for(inputs + bytes_of(out));
   // The host sorts only where a float copy of the output would cost more.
-  const bool sorts_once = indices.extent[0] <= batch && !(use_simd(exec) && element_count(out) <= 4 * element_count(values));
-  if (!is_short_float(out.dtype) || sorts_once)
-    return add_rows(exec, name, values, indices, out, axis, rows, batch);
+  const bool sorts_once =
+      indices.extent[0] <= batch && !(use_simd(exec) && element_count(out) <= 4 * element_count(values));
+  if (!is_short_float(out.dtype) || sorts_once) return add_rows(exec, name, values, indices, out, axis, rows, batch);
 
   // A 16-bit element is rounded only once, so its sum waits in float.
   reach(Branch::add_to_float_copy);

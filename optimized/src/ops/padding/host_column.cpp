@@ -70,14 +70,17 @@ struct TileShape {
   }
 };
 
-bool is_strided(const Column& column, int operand) { return column.job.row[operand] != column.width * element_size(column); }
+bool is_strided(const Column& column, int operand) {
+  return column.job.row[operand] != column.width * element_size(column);
+}
 
 // Copies rows of a strided jagged operand to a tile, and returns where its row 0 would be.
 std::byte* staged(const Column& column, int operand, std::int64_t begin, std::int64_t end, std::byte* tile) {
   reach(Branch::jagged_staged);
   const int size = element_size(column);
   const std::int64_t step = column.job.row[operand];
-  copy_block({tile, size, 0, true}, {column.job.operand[operand].data + (column.at[operand] + begin * step), step, 0}, end - begin, 1, size);
+  copy_block({tile, size, 0, true}, {column.job.operand[operand].data + (column.at[operand] + begin * step), step, 0},
+             end - begin, 1, size);
   return tile - begin * size;
 }
 
@@ -111,7 +114,8 @@ void with_values(const Column& column, const Span& span, const F& f) {
 
 // Where a part of a span starts in a plane of the whole.
 Padded part_of(const Column& column, Padded whole, const Span& span, const Span& part) {
-  return {whole.data + (part.list - span.list) * whole.step + (part.from - span.from) * element_size(column), whole.step};
+  return {whole.data + (part.list - span.list) * whole.step + (part.from - span.from) * element_size(column),
+          whole.step};
 }
 
 void pad(const Column& column, const Span& span, Padded out, bool stream) {
@@ -174,7 +178,13 @@ struct Jagged {
 void write_lists(const Column& column, const Span& span, const Padded (&dense)[2], std::int64_t held, Jagged jagged) {
   const PaddingJob& job = column.job;
   if (job.op == MapOp::copy) return pack_lists(window(column, span), dense[0], held, jagged.out, jagged.stream);
-  combine_lists(window(column, span), {.op = job.op, .dtype = job.dtype, .values = jagged.values, .out = jagged.out, .first = dense[0], .second = dense[job.op == MapOp::add3 ? 1 : 0], .held = held});
+  combine_lists(window(column, span), {.op = job.op,
+                                       .dtype = job.dtype,
+                                       .values = jagged.values,
+                                       .out = jagged.out,
+                                       .first = dense[0],
+                                       .second = dense[job.op == MapOp::add3 ? 1 : 0],
+                                       .held = held});
 }
 
 // Reads the dense operands only as far as the longest list of each tile reaches.
@@ -214,7 +224,8 @@ void write_elements(const Column& column, std::int64_t begin, std::int64_t end, 
     // A load of no lanes is slow unless it has an address.
     alignas(kLine) std::byte unread[kLine];
     if (!span.present || is_past_dense) return write_lists(column, span, {{unread, 0}, {unread, 0}}, 0, jagged);
-    if (across(column, job.first_located) != size || across(column, last) != size) return write_transposed(column, span, jagged);
+    if (across(column, job.first_located) != size || across(column, last) != size)
+      return write_transposed(column, span, jagged);
     const Plane first = plane(column, span, job.first_located), second = plane(column, span, last);
     write_lists(column, span, {{first.data, first.down}, {second.data, second.down}}, held * size, jagged);
   });
@@ -230,8 +241,11 @@ void write_elements(const Column& column, std::int64_t begin, std::int64_t end, 
   const bool is_buffered = streams || is_strided(column, 0);
   for (std::int64_t list = 0, count = 0; begin < end; begin += count) {
     count = std::min((kStretchBytes - (kLine - bytes_to_line(out + begin * size)) % kLine) / size, end - begin);
-    Jagged jagged{.values = job.operand[1].data + column.at[1], .out = is_buffered ? (*tiles)[0] - begin * size : out, .stream = false};
-    if (job.op != MapOp::copy && is_strided(column, 1)) jagged.values = staged(column, 1, begin, begin + count, (*tiles)[1]);
+    Jagged jagged{.values = job.operand[1].data + column.at[1],
+                  .out = is_buffered ? (*tiles)[0] - begin * size : out,
+                  .stream = false};
+    if (job.op != MapOp::copy && is_strided(column, 1))
+      jagged.values = staged(column, 1, begin, begin + count, (*tiles)[1]);
     write_elements(column, begin, begin + count, list, jagged);
     const std::byte* results = (*tiles)[0];
     if (streams) {
@@ -252,7 +266,8 @@ void Column::write_dense(std::int64_t begin, std::int64_t end) const {
     if (job.op == MapOp::copy) return pad(*this, span, {out.data, out.down}, map.stream);
     const Plane dense = plane(*this, span, 1);
     with_values(*this, span, [&](const Span& part, const std::byte* values, std::int64_t /*readable*/) {
-      add_to_padded(window(*this, part), job.dtype, values, part_of(*this, {dense.data, dense.down}, span, part), part_of(*this, {out.data, out.down}, span, part));
+      add_to_padded(window(*this, part), job.dtype, values, part_of(*this, {dense.data, dense.down}, span, part),
+                    part_of(*this, {out.data, out.down}, span, part));
     });
   });
 }
@@ -265,7 +280,8 @@ void Column::write_jagged(std::int64_t begin, std::int64_t end) const {
                       last_row * width * element_size(*this) < kShortestRaggedStream * job.leaves().size;
   if (is_copy && map.stream && ragged) return write_in_tiles(*this, begin, end, true);
   std::int64_t list = 0;
-  write_elements(*this, begin, end, list, {.values = job.operand[1].data + at[1], .out = job.operand[0].data + at[0], .stream = map.stream});
+  write_elements(*this, begin, end, list,
+                 {.values = job.operand[1].data + at[1], .out = job.operand[0].data + at[0], .stream = map.stream});
 }
 
 }  // namespace serrate::detail

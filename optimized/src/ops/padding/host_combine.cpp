@@ -37,8 +37,10 @@ void combine_as(const Window window, const Combination job) {
   const bool is_whole = window.from == 0 && window.to >= end - window.start(0) && job.out != job.values;
   const T* writable = reinterpret_cast<const T*>(job.out + (is_whole ? end : 0));
   const std::int64_t padded = std::max<std::int64_t>(job.held - window.from, 0) / kSize;
-  const T* first_limit = elements_at<T>(job.first, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
-  const T* second_limit = elements_at<T>(job.second, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
+  const T* first_limit =
+      elements_at<T>(job.first, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
+  const T* second_limit =
+      elements_at<T>(job.second, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
   for (std::int64_t list = 0, begin = window.start(0); list < window.count; ++list) {
     const std::int64_t next = window.start(list + 1);
     if (next == begin) continue;
@@ -50,15 +52,17 @@ void combine_as(const Window window, const Combination job) {
     const T* second = elements_at<T>(job.second, list);
     std::int64_t i = 0;
     for (; i + kLanes < held; i += kLanes) {
-      const auto result = combined(load_lanes<A>(x + i), load_lanes<A>(first + i), [&]() HWY_ATTR { return load_lanes<A>(second + i); });
+      const auto result = combined(load_lanes<A>(x + i), load_lanes<A>(first + i),
+                                   [&]() HWY_ATTR { return load_lanes<A>(second + i); });
       store_bytes(StoredTag<A, T>(), as_stored<A, T>(result), reinterpret_cast<std::byte*>(out + i));
     }
     std::int64_t inside = held - i;
     const std::int64_t at = i;
     do {
       const std::int64_t count = std::min(n - i, kLanes);
-      const auto result = combined(load_first<A>(x + i, count, readable), load_first<A>(first + at, inside, first_limit),
-                                   [&]() HWY_ATTR { return load_first<A>(second + at, inside, second_limit); });
+      const auto result =
+          combined(load_first<A>(x + i, count, readable), load_first<A>(first + at, inside, first_limit),
+                   [&]() HWY_ATTR { return load_first<A>(second + at, inside, second_limit); });
       store_first<A>(result, out + i, count, writable);
       inside = 0;
     } while ((i += kLanes) < n);
@@ -84,7 +88,8 @@ void add_to_padded_as(const Window window, const std::byte* values, Padded dense
     for (std::int64_t i = 0; i < width; i += kLanes) {
       const std::int64_t count = std::min(width - i, kLanes);
       const auto own = load_first<A>(x + i, std::clamp<std::int64_t>(held - i, 0, count), readable);
-      store_first<A>(hn::Add(load_first<A>(elements_at<T>(dense, list) + i, count, dense_limit), own), to + i, count, writable);
+      store_first<A>(hn::Add(load_first<A>(elements_at<T>(dense, list) + i, count, dense_limit), own), to + i, count,
+                     writable);
     }
   }
 }

@@ -22,7 +22,7 @@ struct Tiles {
 
 // Of rows [begin, end) in the first column of a dense operand, or -1 past its extent.
 Cut find_offsets(const PaddingJob& job, const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t begin,
-                  std::int64_t end, Tiles& tiles) {
+                 std::int64_t end, Tiles& tiles) {
   const std::int64_t per_list = job.stride[0][job.first_located], per_position = job.stride[1][job.first_located];
   const std::int64_t padded = job.extent[1];
   const std::int64_t* entries = plain_entries(lists, first, count, tiles.entries);
@@ -42,7 +42,8 @@ Cut find_offsets(const PaddingJob& job, const Lists& lists, std::int64_t first, 
   return any_cut ? Cut::some : Cut::none;
 }
 
-void write_batch(const PaddingJob& job, const HostMap& map, std::int64_t begin, std::int64_t rows, Cut cut, Tiles& tiles) {
+void write_batch(const PaddingJob& job, const HostMap& map, std::int64_t begin, std::int64_t rows, Cut cut,
+                 Tiles& tiles) {
   const int size = job.operand[0].size;
   const auto gather = cut == Cut::some ? &gather_column<true> : &gather_column<false>;
   for (std::int64_t column = 0; column < job.columns.size; ++column) {
@@ -83,9 +84,11 @@ void write_by_gathering(Exec exec, const PaddingJob& job, const HostMap& map) {
   const Lists lists = Lists::of(job.leaves());
   for_each_stretch(exec, job.name, lists, 1, 16 * job.columns.size, [&](std::int64_t, const Stretch& stretch) {
     const Workspace<Tiles> tiles;
-    for_each_batch_of_rows(lists, stretch, kGatheredRows, [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
-      write_batch(job, map, begin, end - begin, find_offsets(job, lists, first, count, begin, end, *tiles), *tiles);
-    });
+    for_each_batch_of_rows(lists, stretch, kGatheredRows,
+                           [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
+                             write_batch(job, map, begin, end - begin,
+                                         find_offsets(job, lists, first, count, begin, end, *tiles), *tiles);
+                           });
   });
 }
 

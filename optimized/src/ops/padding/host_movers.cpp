@@ -126,8 +126,8 @@ void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* 
   const bool whole = window.from == 0 && window.to >= window.start(window.count) - window.start(0);
   const bool is_mostly_empty = window.start(window.count) - window.start(0) < window.count * held / 16;
   const bool is_short = whole && held > 0 && held == dense.step && held <= kShortBytes && !is_mostly_empty;
-  for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out) : 0;
-       list < window.count; ++list) {
+  for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out) : 0; list < window.count;
+       ++list) {
     const std::int64_t begin = window.start(list);
     const std::int64_t end = window.start(list + 1);
     const std::int64_t written = std::min(end - begin, window.to) - window.from;

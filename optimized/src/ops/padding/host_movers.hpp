@@ -34,7 +34,8 @@ struct Padded {
 // Fills outside each list with the operand's scalar. Any of the values before byte `readable` may be read.
 void pad_lists(const Window& window, const Operand& values, std::int64_t readable, Padded out, bool stream);
 
-// Writes zeros where the first `held` bytes of a padded list have nothing for it. `out` stands for byte 0 of the values.
+// Writes zeros where the first `held` bytes of a padded list have nothing for it. `out` stands for byte 0 of the
+// values.
 void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, bool stream);
 
 // Jagged arithmetic, where the window is not shifted. `values` and `out` stand for byte 0 of the jagged operands. Past

@@ -62,6 +62,38 @@ void map_lists(const PaddingJob& job, const HostMap& map, const Span& span) {
   }
 }
 
+// Lists of one length that nothing cuts or pads are one more dimension of an elementwise op.
+bool are_dense(const PaddingJob& job) {
+  const Level& lists = job.leaves();
+  const bool are_even = job.depth == 1 && (lists.last - lists.first) / lists.size == lists.max_length;
+  const bool may_be_shorter = !job.dense_output && !is_shifted(job.options);
+  return are_even && (may_be_shorter ? lists.max_length <= job.extent[1] : lists.max_length == job.extent[1]);
+}
+
+void map_as_dense(Exec exec, const PaddingJob& job, HostMap map) {
+  reach(Branch::jagged_as_dense);
+  const Level& lists = job.leaves();
+  Operand operands[1 + kMaxInputs];
+  for (int i = 0; i < job.operands; ++i) {
+    operands[i] = job.operand[i];
+    operands[i].data += lists.first * job.row[i];
+  }
+  map.operand = operands;
+  Steps per_row = job.stride[1], per_list = job.stride[0];
+  per_row.advance(job.row, 1);
+  per_list.advance(job.row, lists.max_length);
+  Loop loop = job.columns;
+  loop.add(lists.max_length, per_row);
+  loop.add(lists.size, per_list);
+  loop.merge();
+  map.pair_dimensions(loop);
+  for_each_chunk(exec, job.name, loop.size, std::int64_t{job.operands} * operands[0].size,
+                 [&](std::int64_t begin, std::int64_t end) {
+                   map.range(loop, begin, end);
+                   finish_stream(map.stream);
+                 });
+}
+
 bool is_jagged(const PaddingJob& job, int operand) { return (operand < job.first_located) != job.dense_output; }
 
 // The elements of a row that lie together in every operand.
@@ -113,6 +145,7 @@ void host_padding(Exec exec, const PaddingJob& job) {
   const std::int64_t bytes = std::int64_t{job.operands} * job.operand[0].size;
   map.stream = job.operand[0].data != job.operand[1].data && should_stream(elements, bytes);
 
+  if (are_dense(job)) return map_as_dense(exec, job, map);
   if (should_gather(job)) return write_by_gathering(exec, job, map);
 
   const bool has_short_lists = elements / kShortListElements < job.leaves().size;
@@ -121,7 +154,7 @@ void host_padding(Exec exec, const PaddingJob& job) {
   const bool is_staged = !is_packed && !is_shifted(job.options) && (job.columns.size == 1 || has_short_lists);
   const std::int64_t contiguous = is_staged ? 1 : contiguous_width(job);
   const bool by_list = !is_staged && (!is_packed || reads_shifted_across(job, contiguous) ||
-                       (job.op != MapOp::copy && has_long_lists(job, contiguous, rows)));
+                                      (job.op != MapOp::copy && has_long_lists(job, contiguous, rows)));
   if (by_list && has_short_lists) return portable_padding(exec, job);
   const std::int64_t width = by_list ? job.columns.size : contiguous;
   const Loop columns = width > 1 ? job.columns.outer() : job.columns;

@@ -60,7 +60,7 @@ void times_dense(Exec exec, const char* name, const Tensor& values, const Level&
     job.b = dense(rows_of_nonempty(exec, name, *some, other.tensor));
   }
   const bool is_narrow = job.a_columns <= kMostNarrow && columns <= kMostNarrow;
-  const bool has_strided_rows = job.a.across != size_of(job.dtype);
+  const bool has_strided_rows = job.a.across != size_of(job.dtype) || job.b.down != size_of(job.dtype);
   if (job.a_columns > 0 && (is_narrow || (columns == 1 && has_strided_rows))) return host_times_along_rows(exec, job);
   if (columns == 1) return host_dot(exec, job);
   host_times_dense(exec, job);
@@ -98,7 +98,9 @@ void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lis
   const bool keeps_type = out.dtype == rows.dtype && (weights == nullptr || weights->dtype == rows.dtype);
   if (job.lists.have_one_row_each() && keeps_type && (weights == nullptr) != (indices == nullptr)) {
     const Tensor per_row = rows_of(weights != nullptr ? *weights : *indices, lists.first, lists.last);
-    if (weights == nullptr) return take_as(exec, name, rows, per_row, out, {.bounds = options.bounds == Bounds::check ? Bounds::trusted : options.bounds});
+    if (weights == nullptr)
+      return take_as(exec, name, rows, per_row, out,
+                     {.bounds = options.bounds == Bounds::check ? Bounds::trusted : options.bounds});
     const Tensor only = rows_of(rows, lists.first, lists.last), factors = as_column(per_row, rows.rank);
     return map(exec, name, MapOp::mul, out, {&only, &factors});
   }
@@ -127,14 +129,14 @@ void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level&
   check_memory(name, exec, lists, {"out", out}, {{"a", a}, {"b", b}});
   if (shape[0] == 0 || shape[1] == 0 || shape[2] == 0) return;
   Product job{.name = name,
-                    .dtype = a.dtype,
-                    .out_dtype = out.dtype,
-                    .lists = Lists::of(lists),
-                    .out = dense(out),
-                    .a = jagged(a),
-                    .b = jagged(b),
-                    .a_columns = shape[1],
-                    .b_columns = shape[2]};
+              .dtype = a.dtype,
+              .out_dtype = out.dtype,
+              .lists = Lists::of(lists),
+              .out = dense(out),
+              .a = jagged(a),
+              .b = jagged(b),
+              .a_columns = shape[1],
+              .b_columns = shape[2]};
   if (!use_simd(exec)) return portable_times_jagged(exec, job);
   if (!should_drop_empty(exec, job.lists)) return host_times_jagged(exec, job);
   NonEmpty some(exec, name, job.lists);

@@ -1,5 +1,5 @@
-// Jagged times dense, with a row in each lane. A shuffle gives each lane the factor of its own list, so nothing branches on
-// the lengths. Columns that are not contiguous pass through tiles.
+// Jagged times dense, with a row in each lane. A shuffle gives each lane the factor of its own list, so nothing
+// branches on the lengths. Columns that are not contiguous pass through tiles.
 
 #include "engine/core/simd.hpp"
 
@@ -43,7 +43,8 @@ class AlongRows {
       const auto add = kAdders[is_interleaved ? depth - 1 : 0];
       for (std::int64_t m = 0; m < job_.b_columns; ++m) {
         const Plane given{job_.b.at(first, k, m), job_.b.per_list, job_.b.down};
-        const Plane factors = readable(given, count, depth, first + count + kLanes <= job_.lists.size, tiles_->factors[0]);
+        const Plane factors =
+            readable(given, count, depth, first + count + kLanes <= job_.lists.size, tiles_->factors[0]);
         A* to = k + depth < job_.a_columns ? nullptr : reinterpret_cast<A*>(results.data + m * results.down);
         add(*tiles_, {.x = x, .factors = factors, .depth = depth, .vectors = vectors, .is_first = k == 0, .to = to});
       }
@@ -78,7 +79,8 @@ class AlongRows {
     tiles.shares_vectors = count * kLanes > end - begin;
     if (!tiles.shares_vectors) {
       for (Index list = 0; list < count; ++list) {
-        for (Index row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes) tiles.vectors[vectors++] = {.row = row, .list = list};
+        for (Index row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes)
+          tiles.vectors[vectors++] = {.row = row, .list = list};
       }
       return vectors;
     }
@@ -117,9 +119,11 @@ class AlongRows {
     const int size = size_of(job_.dtype);
     const bool by_rows = job_.a.across == size;
     const bool is_final = !by_rows && job_.dtype == kDTypeOf<A>;
-    const Plane rows = is_final ? transposed(tile_of(tiles_->x[0], kPitch))
-                                : Plane{tiles_->looked_up, by_rows ? size : kBatch * size, by_rows ? depth * size : size, true};
-    gather_rows(rows, {job_.a.at(0, 0, k), job_.a.across, 0}, depth, size, job_.indices, begin, end - begin, job_.table);
+    const Plane rows =
+        is_final ? transposed(tile_of(tiles_->x[0], kPitch))
+                 : Plane{tiles_->looked_up, by_rows ? size : kBatch * size, by_rows ? depth * size : size, true};
+    gather_rows(rows, {job_.a.at(0, 0, k), job_.a.across, 0}, depth, size, job_.indices, begin, end - begin,
+                job_.table);
     return readable(transposed(rows), end - begin, depth, is_final, tiles_->x[0]);
   }
 
@@ -138,12 +142,14 @@ class AlongRows {
     const bool shares_vectors = tiles.shares_vectors;
     for (std::int64_t i = 0; i < pass.vectors; ++i) {
       const RowVector at = tiles.vectors[i];
-      const auto lists = shares_vectors ? hn::Sub(load_lanes<Index>(tiles.list_of_row + at.row), splat<Index>(at.list)) : splat<Index>(0);
+      const auto lists = shares_vectors ? hn::Sub(load_lanes<Index>(tiles.list_of_row + at.row), splat<Index>(at.list))
+                                        : splat<Index>(0);
       const auto places = hn::IndicesFromVec(tag, hn::And(lists, splat<Index>(kLanes - 1)));
       auto sums = pass.is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
       const std::byte* factor = pass.factors.data + at.list * sizeof(A);
       const auto add = [&](VectorOf<A> column) HWY_ATTR {
-        const auto factors = shares_vectors ? hn::TableLookupLanes(load_bytes(tag, factor), places) : splat<A>(*reinterpret_cast<const A*>(factor));
+        const auto factors = shares_vectors ? hn::TableLookupLanes(load_bytes(tag, factor), places)
+                                            : splat<A>(*reinterpret_cast<const A*>(factor));
         sums = hn::MulAdd(column, factors, sums);
         factor += pass.factors.down;
       };
@@ -153,13 +159,15 @@ class AlongRows {
         for (int k = 0; k < kWidth; ++k) add(columns[k]);
       } else {
         const std::byte* element = pass.x.data + at.row * sizeof(A);
-        _Pragma("GCC unroll 2") for (std::int64_t k = 0; k < pass.depth; ++k, element += pass.x.down) add(load_bytes(tag, element));
+        _Pragma("GCC unroll 2") for (std::int64_t k = 0; k < pass.depth; ++k, element += pass.x.down)
+            add(load_bytes(tag, element));
       }
       store_lanes(sums, pass.to != nullptr ? pass.to + at.row : tiles.sums[i]);
     }
   }
 
-  static constexpr void (*kAdders[])(Tiles&, Pass) = {&add_products<0>, &add_products<2>, &add_products<3>, &add_products<4>};
+  static constexpr void (*kAdders[])(Tiles&, Pass) = {&add_products<0>, &add_products<2>, &add_products<3>,
+                                                      &add_products<4>};
 
   const Product& job_;
   std::int64_t last_row_;  // that this thread writes
@@ -179,7 +187,8 @@ void host_times_along_rows(Exec exec, const Product& job) {
   reach(Branch::product_along_rows);
   const auto multiply = job.dtype == DType::f64 ? &multiply_stretch<double> : &multiply_stretch<float>;
   const std::int64_t cost = 16 + job.a_columns * (4 * job.b_columns + (job.indices.data != nullptr ? 16 : 4));
-  for_each_stretch(exec, job.name, job.lists, 1, cost, [&](std::int64_t, const Stretch& stretch) { multiply(job, stretch); });
+  for_each_stretch(exec, job.name, job.lists, 1, cost,
+                   [&](std::int64_t, const Stretch& stretch) { multiply(job, stretch); });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

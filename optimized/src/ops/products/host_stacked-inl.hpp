@@ -22,7 +22,9 @@ namespace serrate::detail::HWY_NAMESPACE {
 template <class A>
 class StackedProduct final : public ListFolder {
  public:
-  static bool fits(const Product& job) { return std::max(job.a_columns, job.b_columns) <= std::min(kMostNarrow, kLanes); }
+  static bool fits(const Product& job) {
+    return std::max(job.a_columns, job.b_columns) <= std::min(kMostNarrow, kLanes);
+  }
 
   explicit StackedProduct(const Product& job)
       : job_(job),
@@ -69,7 +71,8 @@ class StackedProduct final : public ListFolder {
   const A* packed(const Matrices& of, std::int64_t width, std::int64_t begin, std::int64_t end, A* tile) const {
     const Plane rows{of.at(0, begin, 0), of.across, of.down};
     const bool is_packed = rows.across == sizeof(A) && rows.down == width * rows.across;
-    if (job_.dtype == kDTypeOf<A> && is_packed && end + kLanes <= job_.lists.last) return reinterpret_cast<const A*>(rows.data);
+    if (job_.dtype == kDTypeOf<A> && is_packed && end + kLanes <= job_.lists.last)
+      return reinterpret_cast<const A*>(rows.data);
     in_(tile_of(tile, width), rows, width, end - begin);
     return tile;
   }
@@ -91,7 +94,8 @@ class StackedProduct final : public ListFolder {
     const std::int64_t a_columns = job_.a_columns;
     const auto first_of_rows = hn::Mul(stack.row_of_lanes(), splat<Index>(a_columns));
     VectorOf<Index> places[kSums];
-    for (int m = 0; m < kSums; ++m) places[m] = hn::And(hn::Add(first_of_rows, splat<Index>(m)), splat<Index>(kLanes - 1));
+    for (int m = 0; m < kSums; ++m)
+      places[m] = hn::And(hn::Add(first_of_rows, splat<Index>(m)), splat<Index>(kLanes - 1));
     A* result = tiles.results;
     for (std::int64_t list = 0; list < count; ++list) {
       const A* a = all_a + tiles.starts[list] * a_columns;
@@ -102,7 +106,8 @@ class StackedProduct final : public ListFolder {
       do {
         const auto is_inside = first_lanes<A>(HWY_MIN(left, stack.rows) * stack.width);
         for (int m = 0; m < kSums; ++m)
-          sums[m] = hn::IfThenElse(is_inside, hn::MulAdd(shuffled<A>(load_lanes<A>(a), places[m]), load_lanes<A>(b), sums[m]), sums[m]);
+          sums[m] = hn::IfThenElse(
+              is_inside, hn::MulAdd(shuffled<A>(load_lanes<A>(a), places[m]), load_lanes<A>(b), sums[m]), sums[m]);
         a += stack.rows * a_columns;
         b += stack.step;
       } while ((left -= stack.rows) > 0);
@@ -121,7 +126,8 @@ class StackedProduct final : public ListFolder {
     if (out.down == job_.b_columns * out.across)
       return out_({out.at(first, 0, 0), out.across, out.per_list}, tile_of(results, matrix_size_), matrix_size_, count);
     for (std::int64_t m = 0; m < job_.a_columns; ++m)
-      out_({out.at(first, m, 0), out.across, out.per_list}, tile_of(results + m * job_.b_columns, matrix_size_), job_.b_columns, count);
+      out_({out.at(first, m, 0), out.across, out.per_list}, tile_of(results + m * job_.b_columns, matrix_size_),
+           job_.b_columns, count);
   }
 
   const Product& job_;

@@ -48,10 +48,10 @@ void portable_times_dense(Exec exec, const Product& job);
 void host_times_jagged(Exec exec, const Product& job);
 void portable_times_jagged(Exec exec, const Product& job);
 
-// The host's kernel for one column of b, and contiguous rows of a.
+// The host's kernel for one contiguous column of b, and contiguous rows of a.
 void host_dot(Exec exec, const Product& job);
 
-// Its kernel for one column of b and any rows of a, and for matrices of at most kMostNarrow each way.
+// Its kernel for one column of b with any strides, and for matrices of at most kMostNarrow each way.
 inline constexpr std::int64_t kMostNarrow = 8;
 void host_times_along_rows(Exec exec, const Product& job);
 

@@ -18,14 +18,17 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 // Rows of at most a vector. Each step takes two stacks of them, so that a short list needs no loop.
 template <class T, bool kPositions, class Fold, class A = typename Fold::A>
-HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const Stack<A> stack, const Rows rows, Batch<A> batch, Totals<A> to) {
+HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const Stack<A> stack, const Rows rows,
+                              Batch<A> batch, Totals<A> to) {
   using Position = hwy::MakeSigned<A>;
   reach(Branch::reduce_stacked);
   const T* limit = reinterpret_cast<const T*>(rows.limit);
   const A absent = fold.absent();
   const std::int64_t step = stack.step;
   const auto rows_per_stack = splat<Position>(stack.rows);
-  const auto load_stack = [=](const T* x) HWY_ATTR { return step == kLanesOf<A> ? load_lanes<A>(x) : load_first<A>(x, step, limit); };
+  const auto load_stack = [=](const T* x) HWY_ATTR {
+    return step == kLanesOf<A> ? load_lanes<A>(x) : load_first<A>(x, step, limit);
+  };
   for (std::int64_t list = 0; list < batch.count; ++list) {
     const std::int64_t length = batch.starts[list + 1] - batch.starts[list];
     const T* start = reinterpret_cast<const T*>(rows.data + (batch.starts[list] * rows.per_row + list * rows.gap));
@@ -49,33 +52,41 @@ HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const
     auto state = Fold::template unstacked<kPositions>(stack, first, second);
     if constexpr (Fold::kChooses && std::is_floating_point_v<A> && !kPositions) {
       // Only the order of the rows says which zero came first.
-      if (HWY_UNLIKELY(!hn::AllFalse(hn::ScalableTag<A>(), hn::And(hn::Eq(state.value, splat<A>(0)), first_lanes<A>(stack.width))))) {
+      if (HWY_UNLIKELY(!hn::AllFalse(hn::ScalableTag<A>(),
+                                     hn::And(hn::Eq(state.value, splat<A>(0)), first_lanes<A>(stack.width))))) {
         state = Fold::start();
-        for (std::int64_t i = 0; i < length; ++i) fold.template add<false>(state, load_first<A>(start + i * stack.width, stack.width, limit), positions);
+        for (std::int64_t i = 0; i < length; ++i)
+          fold.template add<false>(state, load_first<A>(start + i * stack.width, stack.width, limit), positions);
       }
     }
     settle.template store<kPositions>(state, splat<Position>(length), to, list * to.pitch, stack.width);
   }
 }
 
-// Rows of more than a vector, whose last steps back to overlap the one before. With kDetail a sum's rows have offsets and
-// weights, and an extreme keeps its positions.
+// Rows of more than a vector, whose last steps back to overlap the one before. With kDetail a sum's rows have offsets
+// and weights, and an extreme keeps its positions.
 template <class T, class Fold, bool kDetail>
 class Wide {
  public:
   using A = typename Fold::A;
 
-  static HWY_NOINLINE void lists(const Fold fold, const Settler<Fold> settle, const Rows rows, Batch<A> batch, Totals<A> to) {
+  static HWY_NOINLINE void lists(const Fold fold, const Settler<Fold> settle, const Rows rows, Batch<A> batch,
+                                 Totals<A> to) {
     // The rows that cross the strip together, while each block of totals is in registers.
     const std::int64_t group_rows = rows.width <= 4 * kLanes ? INT32_MAX : kGroupRows;
     const Workspace<Held> held;
     for (std::int64_t list = 0; list < batch.count; ++list) {
-      Group group{.list = list, .start = batch.starts[list], .length = batch.starts[list + 1] - batch.starts[list], .from = 0, .until = 0};
+      Group group{.list = list,
+                  .start = batch.starts[list],
+                  .length = batch.starts[list + 1] - batch.starts[list],
+                  .from = 0,
+                  .until = 0};
       do {
         group.from = group.until;
         group.until = std::min(group.from + group_rows, group.length);
         std::int64_t column = 0;
-        for (; column + 2 * kLanes < rows.width; column += 4 * kLanes) fold_block<4>(fold, settle, rows, group, column, *held, to);
+        for (; column + 2 * kLanes < rows.width; column += 4 * kLanes)
+          fold_block<4>(fold, settle, rows, group, column, *held, to);
         if (column < rows.width) fold_block<2>(fold, settle, rows, group, column, *held, to);
       } while (group.until < group.length);
     }
@@ -97,7 +108,8 @@ class Wide {
   };
 
   template <int kVectors>
-  static HWY_INLINE void fold_block(const Fold& fold, const Settler<Fold>& settle, const Rows& rows, const Group& group, std::int64_t column, Held& room, Totals<A> to) {
+  static HWY_INLINE void fold_block(const Fold& fold, const Settler<Fold>& settle, const Rows& rows, const Group& group,
+                                    std::int64_t column, Held& room, Totals<A> to) {
     auto* held = reinterpret_cast<typename Fold::State*>(room.bytes) + column / kLanes;
     std::int64_t at[kVectors];
     typename Fold::State state[kVectors];
@@ -106,7 +118,8 @@ class Wide {
       state[k] = group.from == 0 ? Fold::start() : held[k];
     }
     // Very wide rows are as many streams, which the hardware follows.
-    const std::int64_t ahead = rows.ahead == 0 || rows.per_row > 4096 ? 0 : HWY_MAX(rows.ahead, kGroupRows * rows.per_row);
+    const std::int64_t ahead =
+        rows.ahead == 0 || rows.per_row > 4096 ? 0 : HWY_MAX(rows.ahead, kGroupRows * rows.per_row);
     for (std::int64_t i = group.from; i < group.until; ++i) {
       const std::int64_t row = group.start + i;
       const std::int64_t offset = kIsListed ? rows.offsets[row] : row * rows.per_row + group.list * rows.gap;
@@ -114,7 +127,8 @@ class Wide {
       fetch_ahead<kVectors * kLanes>(x + column, kIsListed ? rows.offsets[row + kRowsAhead] - offset : ahead);
       for (int k = 0; k < kVectors; ++k) {
         if constexpr (kIsListed) {
-          state[k].value = hn::MulAdd(splat<A>(static_cast<const A*>(rows.weights)[row]), load_lanes<A>(x + at[k]), state[k].value);
+          state[k].value =
+              hn::MulAdd(splat<A>(static_cast<const A*>(rows.weights)[row]), load_lanes<A>(x + at[k]), state[k].value);
         } else {
           fold.template add<kDetail>(state[k], load_lanes<A>(x + at[k]), splat<Position>(i));
         }
@@ -123,7 +137,9 @@ class Wide {
     if (group.until < group.length) {
       for (int k = 0; k < kVectors; ++k) held[k] = state[k];
     } else {
-      for (int k = 0; k < kVectors; ++k) settle.template store<kDetail && Fold::kChooses>(state[k], splat<Position>(group.length), to, group.list * to.pitch + at[k], kLanes);
+      for (int k = 0; k < kVectors; ++k)
+        settle.template store<kDetail && Fold::kChooses>(state[k], splat<Position>(group.length), to,
+                                                         group.list * to.pitch + at[k], kLanes);
     }
   }
 };

@@ -25,7 +25,8 @@ class Along {
   static constexpr std::int64_t kPieceElements = 512 * (std::is_same_v<T, Flag> ? kVector : kLanes);
 
   // As many lists at a time as there are lanes. Copies of the arguments stay in registers across the stores.
-  static HWY_NOINLINE void lists(const Fold fold, const Settler<Fold> settle, const Rows rows, Batch<A> batch, Totals<A> to) {
+  static HWY_NOINLINE void lists(const Fold fold, const Settler<Fold> settle, const Rows rows, Batch<A> batch,
+                                 Totals<A> to) {
     const Position* starts = batch.starts;
     const T* x = reinterpret_cast<const T*>(rows.data);
     const T* limit = reinterpret_cast<const T*>(rows.limit);
@@ -33,30 +34,37 @@ class Along {
     for (std::int64_t first = 0; first < batch.count; first += kLanes) {
       const std::int64_t count = std::min(kLanes, batch.count - first);
       fetch_ahead<3 * kLanes>(x + starts[first], rows.ahead);
-      const bool are_short = gap == 0 && ShortLists<A>::fit(starts + first) && limit - (x + starts[first]) >= ShortLists<A>::kSpan;
-      const State state = are_short ? fold.of_short({starts + first, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); }})
-                                    : each_by_itself(fold, {x + first * gap, limit, gap, rows.ahead, starts + first, count});
-      settle.store(state, hn::Sub(load_lanes<Position>(starts + first + 1), load_lanes<Position>(starts + first)), to, first, count);
+      const bool are_short =
+          gap == 0 && ShortLists<A>::fit(starts + first) && limit - (x + starts[first]) >= ShortLists<A>::kSpan;
+      const State state =
+          are_short ? fold.of_short({starts + first, [x](std::int64_t at) HWY_ATTR { return load_lanes<A>(x + at); }})
+                    : each_by_itself(fold, {x + first * gap, limit, gap, rows.ahead, starts + first, count});
+      settle.store(state, hn::Sub(load_lanes<Position>(starts + first + 1), load_lanes<Position>(starts + first)), to,
+                   first, count);
     }
   }
 
   // A dense axis of that length. Each lane takes a list's elements in their order.
   template <int kLength>
-  static HWY_NOINLINE void interleaved(const Fold fold, const Settler<Fold> settle, const Rows rows, std::int64_t count, Totals<A> to) {
+  static HWY_NOINLINE void interleaved(const Fold fold, const Settler<Fold> settle, const Rows rows, std::int64_t count,
+                                       Totals<A> to) {
     reach(Branch::reduce_interleaved);
     const StoredTag<A, T> tag;
     using Stored = hn::TFromD<decltype(tag)>;
     Stored last[kLength * kLanes]{};
     for (std::int64_t first = 0; first < count; first += kLanes) {
       const Stored* x = reinterpret_cast<const Stored*>(rows.data) + first * kLength;
-      if (HWY_UNLIKELY(count - first < kLanes)) x = static_cast<Stored*>(std::memcpy(last, x, (count - first) * kLength * sizeof(T)));
+      if (HWY_UNLIKELY(count - first < kLanes))
+        x = static_cast<Stored*>(std::memcpy(last, x, (count - first) * kLength * sizeof(T)));
       hn::Vec<decltype(tag)> elements[4];
       load_interleaved<kLength>(tag, x, elements);
       State state = Fold::start();
       if (Fold::kChooses && to.position != nullptr) {
-        for (int i = 0; i < kLength; ++i) fold.template add<true>(state, widened<A, T>(elements[i]), splat<Position>(i));
+        for (int i = 0; i < kLength; ++i)
+          fold.template add<true>(state, widened<A, T>(elements[i]), splat<Position>(i));
       } else {
-        for (int i = 0; i < kLength; ++i) fold.template add<false>(state, widened<A, T>(elements[i]), splat<Position>(i));
+        for (int i = 0; i < kLength; ++i)
+          fold.template add<false>(state, widened<A, T>(elements[i]), splat<Position>(i));
       }
       settle.store(state, splat<Position>(kLength), to, first, std::min(kLanes, count - first));
     }
@@ -68,7 +76,8 @@ class Along {
   };
 
   // The partial result of one run.
-  static HWY_NOINLINE Found of_run(const Fold fold, const T* x, std::int64_t length, std::int64_t ahead, bool with_position) {
+  static HWY_NOINLINE Found of_run(const Fold fold, const T* x, std::int64_t length, std::int64_t ahead,
+                                   bool with_position) {
     const A value = Fold::joined(fold.along(x, length, x + length, ahead));
     if constexpr (Fold::kChooses) {
       if (with_position || is_unsettled(splat<A>(value))) {
@@ -91,14 +100,17 @@ class Along {
     HWY_INLINE std::int64_t length(std::int64_t i) const { return starts[i + 1] - starts[i]; }
   };
 
-  static HWY_INLINE bool is_unsettled(V values) { return !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(values)); }
+  static HWY_INLINE bool is_unsettled(V values) {
+    return !hn::AllFalse(hn::ScalableTag<A>(), Fold::is_unsettled(values));
+  }
 
   static HWY_INLINE State each_by_itself(const Fold& fold, const Runs& runs) {
     if constexpr (Fold::kChooses) {
       if (fold.wants_position) return each_with_position(fold, runs);
     }
     alignas(kLine) A lanes[kLanes * kLanes];
-    for (std::int64_t i = 0; i < runs.count; ++i) store_lanes(fold.along(runs.first(i), runs.length(i), runs.limit, runs.ahead), lanes + i * kLanes);
+    for (std::int64_t i = 0; i < runs.count; ++i)
+      store_lanes(fold.along(runs.first(i), runs.length(i), runs.limit, runs.ahead), lanes + i * kLanes);
     for (std::int64_t i = runs.count; i < kLanes; ++i) store_lanes(splat<A>(1), lanes + i * kLanes);
     V joined = joined_each<typename Fold::Join>(lanes);
     if constexpr (Fold::kChooses) {
@@ -143,8 +155,9 @@ class Along {
     for (std::int64_t left = kLanes / 2; left > 0; left /= 2) {
       _Pragma("GCC unroll 1") for (std::int64_t i = 0; i < left; ++i) {
         const State low = states[2 * i], high = states[2 * i + 1];
-        states[i] = Fold::merge({hn::ConcatEven(values, high.value, low.value), hn::ConcatEven(places, high.position, low.position)},
-                                {hn::ConcatOdd(values, high.value, low.value), hn::ConcatOdd(places, high.position, low.position)});
+        states[i] = Fold::merge(
+            {hn::ConcatEven(values, high.value, low.value), hn::ConcatEven(places, high.position, low.position)},
+            {hn::ConcatOdd(values, high.value, low.value), hn::ConcatOdd(places, high.position, low.position)});
       }
     }
     return states[0];

@@ -104,7 +104,9 @@ struct AccumulatingFold {
     state.value = Join::join(state.value, x);
   }
 
-  HWY_INLINE State of_short(const ShortLists<A>& lists) const { return {lists.template joined<Join>(splat<A>(kIdentity))}; }
+  HWY_INLINE State of_short(const ShortLists<A>& lists) const {
+    return {lists.template joined<Join>(splat<A>(kIdentity))};
+  }
 
   // The first row of the result joins all the rows of two stacks.
   template <bool kPositions>
@@ -213,7 +215,8 @@ struct ExtremeFold {
     const hn::ScalableTag<A> tag;
     reach(Branch::extreme_searched);
     for (bool nan = kFloating && largest == std::numeric_limits<A>::infinity();; nan = false) {
-      const auto is_sought = [&](V lanes) HWY_ATTR { return nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(largest)); };
+      const auto is_sought = [&](V lanes)
+                                 HWY_ATTR { return nan ? either_nan(lanes, lanes) : hn::Eq(lanes, splat<A>(largest)); };
       std::int64_t i = 0;
       while (i + kLanes < n && hn::AllFalse(tag, is_sought(ordered(load_lanes<A>(x + i))))) i += kLanes;
       const V lanes = ordered(load_first<A>(x + i, n - i));
@@ -234,13 +237,15 @@ struct ExtremeFold {
   template <bool kPositions>
   HWY_INLINE void add(State& state, V x, VectorOf<Position> positions) const {
     x = ordered(x);
-    if constexpr (kPositions) state.position = hn::IfThenElse(for_positions(beats(x, state.value)), positions, state.position);
+    if constexpr (kPositions)
+      state.position = hn::IfThenElse(for_positions(beats(x, state.value)), positions, state.position);
     state.value = Larger::join(state.value, x);
   }
 
   HWY_INLINE State of_short(const ShortLists<A>& lists) const {
     State state = start();
-    for (int i = 0; i < ShortLists<A>::kLongest; ++i) add<true>(state, lists.element(i, ordered(splat<A>(kLeast))), splat<Position>(i));
+    for (int i = 0; i < ShortLists<A>::kLongest; ++i)
+      add<true>(state, lists.element(i, ordered(splat<A>(kLeast))), splat<Position>(i));
     return state;
   }
 
@@ -288,8 +293,11 @@ class Settler {
   using Position = hwy::MakeSigned<A>;
 
   explicit Settler(const Reduction& job)
-      : fold_(job.op), empty_position_(static_cast<std::int64_t>(job.empty)), terms_per_row_(static_cast<A>(job.terms_per_row)) {
-    if (!finds_position(job.op)) Converter(kDTypeOf<A>, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
+      : fold_(job.op),
+        empty_position_(static_cast<std::int64_t>(job.empty)),
+        terms_per_row_(static_cast<A>(job.terms_per_row)) {
+    if (!finds_position(job.op))
+      Converter(kDTypeOf<A>, job.operand[0].dtype)(tile_of(&empty_, 1), tile_of(&job.empty, 1), 1, 1);
   }
 
   // For a piece. It neither divides a sum nor turns a least element back.
@@ -301,15 +309,19 @@ class Settler {
 
   // The first `count` lanes go to the elements from `at` on. kPositions is false if no positions can be wanted.
   template <bool kPositions = Fold::kChooses>
-  HWY_INLINE void store(typename Fold::State state, VectorOf<Position> rows, Totals<A> to, std::int64_t at, std::int64_t count) const {
+  HWY_INLINE void store(typename Fold::State state, VectorOf<Position> rows, Totals<A> to, std::int64_t at,
+                        std::int64_t count) const {
     const auto is_empty = hn::Eq(rows, splat<Position>(0));
     if constexpr (kPositions) {
-      if (to.position != nullptr) store_positions(hn::IfThenElse(is_empty, splat<Position>(-1), state.position), to, at, count);
+      if (to.position != nullptr)
+        store_positions(hn::IfThenElse(is_empty, splat<Position>(-1), state.position), to, at, count);
       if (to.value == nullptr) return;
     }
     V terms = splat<A>(1);
-    if constexpr (std::is_floating_point_v<A>) terms = hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), rows), splat<A>(terms_per_row_));
-    const V results = hn::IfThenElse(hn::RebindMask(hn::ScalableTag<A>(), is_empty), splat<A>(empty_), fold_.result(state.value, terms));
+    if constexpr (std::is_floating_point_v<A>)
+      terms = hn::Mul(hn::ConvertTo(hn::ScalableTag<A>(), rows), splat<A>(terms_per_row_));
+    const V results = hn::IfThenElse(hn::RebindMask(hn::ScalableTag<A>(), is_empty), splat<A>(empty_),
+                                     fold_.result(state.value, terms));
     if (count == kLanesOf<A>) return store_lanes(results, to.value + at);
     store_first<A>(results, to.value + at, count, to.value + to.room);
   }
@@ -318,7 +330,8 @@ class Settler {
   using Wide = std::int64_t;
 
   // An empty list has -1.
-  HWY_INLINE void store_positions(VectorOf<Position> positions, Totals<A> to, std::int64_t at, std::int64_t count) const {
+  HWY_INLINE void store_positions(VectorOf<Position> positions, Totals<A> to, std::int64_t at,
+                                  std::int64_t count) const {
     constexpr std::int64_t kLanes = kLanesOf<Wide>;
     const auto store = [&](VectorOf<Wide> wide, std::int64_t first) HWY_ATTR {
       wide = hn::IfNegativeThenElse(wide, splat<Wide>(empty_position_), wide);

@@ -35,7 +35,8 @@ class Reducer final : public ListFolder {
         out_(job.operand[0].dtype, result_type_) {
     // No chain of additions is longer than twice 128.
     const std::int64_t rows = width == 1 ? Along<T, Fold>::kPieceElements : width <= kLanes ? 256 * stack_.rows : 128;
-    piece_shift = piece_shift_for(reader.copies() ? std::min<std::int64_t>(rows, kTileOfRowsBytes / 2 / sizeof(T) / width) : rows);
+    piece_shift = piece_shift_for(
+        reader.copies() ? std::min<std::int64_t>(rows, kTileOfRowsBytes / 2 / sizeof(T) / width) : rows);
     partial_bytes = width * std::int64_t{gives_positions_ ? 2 * sizeof(std::int64_t) : sizeof(A)};
     row_cost = width * std::int64_t{sizeof(T)} + (job.indices.data != nullptr ? 32 : 0);
   }
@@ -44,7 +45,8 @@ class Reducer final : public ListFolder {
     const Workspace<Tiles> tiles;
     const std::int64_t most_lists = std::min(is_interleaved(strip) ? kTotals : kBatchLists, kTotals / strip.width);
     while (first < last) {
-      const std::int64_t count = lists_that_fit(job_.lists, first, std::min(most_lists, last - first), reader_.most_rows());
+      const std::int64_t count =
+          lists_that_fit(job_.lists, first, std::min(most_lists, last - first), reader_.most_rows());
       const Plane out = results_of(strip, first);
       const std::int64_t size = size_of(result_type_);
       const bool is_direct = job_.operand[0].dtype == result_type_ && (strip.width == 1 || out.across == size) &&
@@ -66,7 +68,8 @@ class Reducer final : public ListFolder {
     const Position starts[] = {0, static_cast<Position>(piece.end - piece.begin)};
     const Totals<A> to = totals_in(partial, strip.width);
     if (strip.width > 1) return fold_across(settler_.partial(), rows, {starts, 1}, to);
-    *to.value = Along<T, Fold>::of_run(fold_, reinterpret_cast<const T*>(rows.data), starts[1], rows.ahead, false).value;
+    *to.value =
+        Along<T, Fold>::of_run(fold_, reinterpret_cast<const T*>(rows.data), starts[1], rows.ahead, false).value;
     if (gives_positions_) *to.position = 0;  // only the piece that wins is searched, in join
   }
 
@@ -79,12 +82,14 @@ class Reducer final : public ListFolder {
       join_in_a_tree(partial, piece.count, strip.width);
     }
     if (gives_positions_) {
-      if (strip.width == 1) *best.position += position_in_piece(strip, piece.list, *best.position >> piece_shift, *tiles);
+      if (strip.width == 1)
+        *best.position += position_in_piece(strip, piece.list, *best.position >> piece_shift, *tiles);
       return write(strip, piece.list, 1, reinterpret_cast<std::byte*>(best.position));
     }
     const auto terms = splat<A>(job_.lists.length(piece.list) * job_.terms_per_row);
     for (std::int64_t c = 0; c < strip.width; c += kLanes)
-      store_lanes(fold_.result(load_first<A>(best.value + c, strip.width - c), terms), reinterpret_cast<A*>(tiles->results) + c);
+      store_lanes(fold_.result(load_first<A>(best.value + c, strip.width - c), terms),
+                  reinterpret_cast<A*>(tiles->results) + c);
     write(strip, piece.list, 1, tiles->results);
   }
 
@@ -102,7 +107,10 @@ class Reducer final : public ListFolder {
   // Any positions come first.
   Totals<A> totals_in(std::byte* partial, std::int64_t width) const {
     auto* positions = reinterpret_cast<std::int64_t*>(partial);
-    return {.value = reinterpret_cast<A*>(positions + (gives_positions_ ? width : 0)), .position = gives_positions_ ? positions : nullptr, .pitch = width, .room = width};
+    return {.value = reinterpret_cast<A*>(positions + (gives_positions_ ? width : 0)),
+            .position = gives_positions_ ? positions : nullptr,
+            .pitch = width,
+            .room = width};
   }
 
   // A dense axis of 2 to 4, whose lists lie end to end.
@@ -126,9 +134,11 @@ class Reducer final : public ListFolder {
   }
 
   HWY_NOINLINE void fold_across(const Settler<Fold>& settle, const Rows& rows, Batch<A> batch, Totals<A> to) const {
-    if (rows.width <= kLanes && gives_positions_) return fold_narrow<T, Fold::kChooses>(fold_, settle, stack_, rows, batch, to);
+    if (rows.width <= kLanes && gives_positions_)
+      return fold_narrow<T, Fold::kChooses>(fold_, settle, stack_, rows, batch, to);
     if (rows.width <= kLanes) return fold_narrow<T, false>(fold_, settle, stack_, rows, batch, to);
-    if (gives_positions_ || rows.offsets != nullptr) return Wide<T, Fold, Fold::kHasDetail>::lists(fold_, settle, rows, batch, to);
+    if (gives_positions_ || rows.offsets != nullptr)
+      return Wide<T, Fold, Fold::kHasDetail>::lists(fold_, settle, rows, batch, to);
     Wide<T, Fold, false>::lists(fold_, settle, rows, batch, to);
   }
 
@@ -149,7 +159,9 @@ class Reducer final : public ListFolder {
     std::int64_t* __restrict positions = totals_in(partials, width).position;
     for (std::int64_t i = 1; i < count; ++i) {
       const Totals<A> later = totals_in(partials + i * partial_bytes, width);
-      const auto wins = [&](std::int64_t c) { return (int{!(later.value[c] <= best[c])} & int{best[c] == best[c]}) != 0; };
+      const auto wins = [&](std::int64_t c) {
+        return (int{!(later.value[c] <= best[c])} & int{best[c] == best[c]}) != 0;
+      };
       for (std::int64_t c = 0, before = i << piece_shift; c < width && positions != nullptr; ++c) {
         const std::int64_t position = before + later.position[c];
         positions[c] = wins(c) ? position : positions[c];
@@ -161,7 +173,8 @@ class Reducer final : public ListFolder {
   std::int64_t position_in_piece(const Strip& strip, std::int64_t list, std::int64_t index, Tiles& tiles) const {
     const Piece piece = job_.lists.piece_of(list, index, piece_shift);
     const Rows rows = reader_.read(strip, list, 1, piece.begin, piece.end, tiles.rows);
-    return Along<T, Fold>::of_run(fold_, reinterpret_cast<const T*>(rows.data), piece.end - piece.begin, 0, true).position;
+    return Along<T, Fold>::of_run(fold_, reinterpret_cast<const T*>(rows.data), piece.end - piece.begin, 0, true)
+        .position;
   }
 
   Plane results_of(const Strip& strip, std::int64_t list) const {
@@ -186,7 +199,8 @@ class Reducer final : public ListFolder {
 };
 
 template <class T, class Operation>
-void fold_as(Exec exec, const Reduction& job, const Strips& strips, const RowReader& reader, Accumulation<T, Operation> /*kind*/) {
+void fold_as(Exec exec, const Reduction& job, const Strips& strips, const RowReader& reader,
+             Accumulation<T, Operation> /*kind*/) {
   fold_lists(exec, job, strips, Reducer<T, AccumulatingFold<T, Operation>>(job, reader, strips.width()));
 }
 

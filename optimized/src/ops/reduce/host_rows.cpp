@@ -96,19 +96,26 @@ Rows RowReader::read(const Strip& strip, std::int64_t first, std::int64_t lists,
     copy(tile, strip, first, begin, count);
   } else if (const std::int64_t length = count / lists; strip.width == 1) {
     copy_block({room.tile, size, length * size, true},
-               {x.at(strip.at[1], first, begin), x.per_row, x.per_list + length * x.per_row}, length, lists, static_cast<int>(size));
+               {x.at(strip.at[1], first, begin), x.per_row, x.per_list + length * x.per_row}, length, lists,
+               static_cast<int>(size));
   } else {
-    for (std::int64_t i = 0; i < lists; ++i) copy(from_corner(tile, 0, i * length), strip, first + i, begin + i * length, length);
+    for (std::int64_t i = 0; i < lists; ++i)
+      copy(from_corner(tile, 0, i * length), strip, first + i, begin + i * length, length);
   }
   const auto next = reinterpret_cast<std::intptr_t>(x.at(strip.at[1], first, job_.indices.data == nullptr ? end : 0));
   const bool is_alike = job_.indices.data == nullptr && x.per_row == tile.down;
-  return {.data = room.tile, .width = strip.width, .per_row = tile.down, .gap = 0, .limit = std::end(room.tile),
+  return {.data = room.tile,
+          .width = strip.width,
+          .per_row = tile.down,
+          .gap = 0,
+          .limit = std::end(room.tile),
           .ahead = is_alike ? next - reinterpret_cast<std::intptr_t>(room.tile) : 0};
 }
 
 void RowReader::copy(Plane to, const Strip& strip, std::int64_t list, std::int64_t begin, std::int64_t count) const {
   const int size = size_of(job_.operand[1].dtype);
-  if (job_.indices.data == nullptr) return copy_block(to, rows_in(job_, 1, strip, list, begin), strip.width, count, size);
+  if (job_.indices.data == nullptr)
+    return copy_block(to, rows_in(job_, 1, strip, list, begin), strip.width, count, size);
   gather_rows(to, rows_in(job_, 1, strip, 0, 0), strip.width, size, job_.indices, begin, count, job_.table);
 }
 
@@ -130,9 +137,11 @@ const void* RowReader::weights(std::int64_t begin, std::int64_t count, Room& roo
   static constexpr double kOne = 1;
   const bool is_weighted = job_.weights.data != nullptr;
   const DType dtype = computed(dtype_);
-  const Plane given = is_weighted ? Plane{job_.weights.at(0, 0, begin), job_.weights.per_row, 0} : Plane{tile_of(&kOne, 0).data, 0, 0};
+  const Plane given =
+      is_weighted ? Plane{job_.weights.at(0, 0, begin), job_.weights.per_row, 0} : Plane{tile_of(&kOne, 0).data, 0, 0};
   if (is_weighted && job_.weights.dtype == dtype && given.across == size_of(dtype)) return given.data;
-  Converter(dtype, is_weighted ? job_.weights.dtype : DType::f64)({tile_of(room.weights, 0).data, size_of(dtype), 0, true}, given, count, 1);
+  Converter(dtype, is_weighted ? job_.weights.dtype : DType::f64)(
+      {tile_of(room.weights, 0).data, size_of(dtype), 0, true}, given, count, 1);
   return room.weights;
 }
 

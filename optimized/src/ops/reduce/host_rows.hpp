@@ -32,7 +32,9 @@ inline constexpr std::int64_t kTileOfRowsBytes = 64 << 10;
 // In the caches, the hardware alone is faster wherever no branch is mispredicted.
 inline std::int64_t distance_to_fetch(const Reduction& job) {
   const bool is_even = job.lists.entries.data == nullptr;
-  return is_even && !should_stream(job.lists.total(), 2 * job.columns.size * size_of(job.operand[1].dtype)) ? 0 : kFetchedAhead;
+  return is_even && !should_stream(job.lists.total(), 2 * job.columns.size * size_of(job.operand[1].dtype))
+             ? 0
+             : kFetchedAhead;
 }
 
 class RowReader {
@@ -55,7 +57,8 @@ class RowReader {
   std::int64_t most_rows() const { return most_rows_; }
 
   // Rows [begin, end), of `lists` lists.
-  Rows read(const Strip& strip, std::int64_t first, std::int64_t lists, std::int64_t begin, std::int64_t end, Room& room) const;
+  Rows read(const Strip& strip, std::int64_t first, std::int64_t lists, std::int64_t begin, std::int64_t end,
+            Room& room) const;
 
  private:
   enum class Way : std::uint8_t { in_place, listed, copied };

@@ -24,7 +24,7 @@ namespace {
 using Byte = std::uint8_t;
 using V = hn::Vec<Bytes>;
 
-constexpr std::int64_t kResults = 4096;  // in a tile
+constexpr std::int64_t kResults = 16 << 10;  // in a tile
 constexpr std::int64_t kBatchLists = 512;
 constexpr std::int64_t kGroupRows = 8;  // that cross a wide strip together
 
@@ -45,7 +45,8 @@ class Decider final : public ListFolder {
       // Whole vectors of one list's results spill nothing.
       const Plane out = rows_in(job_, 0, strip, first, 0);
       const bool is_direct = count == 1 && out.across == 1 && strip.width % kVector == 0;
-      decide(strip, first, count, lists[first], lists[first + count], *tiles, is_direct ? reinterpret_cast<Byte*>(out.data) : tiles->results);
+      decide(strip, first, count, lists[first], lists[first + count], *tiles,
+             is_direct ? reinterpret_cast<Byte*>(out.data) : tiles->results);
       if (!is_direct) write(strip, first, count, tiles->results);
       for (std::int64_t list = first; list < first + count && job_.empty != kAll; ++list) {
         if (lists.length(list) == 0) write(strip, list, 1, reinterpret_cast<const Byte*>(&job_.empty), 0);
@@ -92,7 +93,8 @@ class Decider final : public ListFolder {
   // A bit for each lane.
   static HWY_INLINE std::uint64_t deciding(V x) {
     std::uint64_t bits = 0;
-    hn::StoreMaskBits(Bytes(), kAll ? hn::Eq(x, hn::Zero(Bytes())) : hn::Ne(x, hn::Zero(Bytes())), reinterpret_cast<Byte*>(&bits));
+    hn::StoreMaskBits(Bytes(), kAll ? hn::Eq(x, hn::Zero(Bytes())) : hn::Ne(x, hn::Zero(Bytes())),
+                      reinterpret_cast<Byte*>(&bits));
     return bits;
   }
 
@@ -100,21 +102,24 @@ class Decider final : public ListFolder {
   bool is_interleaved(const Strip& strip) const {
     const Lists& lists = job_.lists;
     const ListOperand& x = job_.operand[1];
-    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length >= 2 && lists.max_length <= 4 && x.per_row == 1 && x.per_list == 0;
+    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length >= 2 && lists.max_length <= 4 &&
+           x.per_row == 1 && x.per_list == 0;
   }
 
   // Rows [begin, end) of `count` lists.
-  void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end, Tiles& tiles, Byte* results) const {
+  void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end,
+              Tiles& tiles, Byte* results) const {
     const ListOperand& x = job_.operand[1];
     const Lists& lists = job_.lists;
-    const Run run{.x = reinterpret_cast<const Byte*>(x.at(strip.at[1], first, begin)),
-                  .limit = reinterpret_cast<const Byte*>(x.at(strip.at[1], lists.size - 1, lists.last - 1)) + strip.width,
-                  .per_row = x.per_row,
-                  .gap = x.per_list,
-                  .width = strip.width,
-                  .ahead = distance_to_fetch(job_),
-                  .starts = tiles.starts,
-                  .count = count};
+    const Run run{
+        .x = reinterpret_cast<const Byte*>(x.at(strip.at[1], first, begin)),
+        .limit = reinterpret_cast<const Byte*>(x.at(strip.at[1], lists.size - 1, lists.last - 1)) + strip.width,
+        .per_row = x.per_row,
+        .gap = x.per_list,
+        .width = strip.width,
+        .ahead = distance_to_fetch(job_),
+        .starts = tiles.starts,
+        .count = count};
     if (is_interleaved(strip) && count % kVector == 0) {
       if (lists.max_length == 2) return interleaved<2>(run, results);
       if (lists.max_length == 3) return interleaved<3>(run, results);
@@ -145,9 +150,11 @@ class Decider final : public ListFolder {
     if (starts[kFewLists] - starts[0] >= kVector || run.limit - (run.x + starts[0]) < kVector) return false;
     const hn::ScalableTag<std::uint64_t> words;
     const auto bits_before = [&](const std::int32_t* rows) HWY_ATTR {
-      return hn::Shl(hn::Set(words, 1), hn::BitCast(words, hn::Sub(load_lanes<std::int64_t>(rows), splat<std::int64_t>(starts[0]))));
+      return hn::Shl(hn::Set(words, 1),
+                     hn::BitCast(words, hn::Sub(load_lanes<std::int64_t>(rows), splat<std::int64_t>(starts[0]))));
     };
-    const auto found = hn::And(hn::Set(words, deciding(load_lanes<Byte>(run.x + starts[0]))), hn::Sub(bits_before(starts + 1), bits_before(starts)));
+    const auto found = hn::And(hn::Set(words, deciding(load_lanes<Byte>(run.x + starts[0]))),
+                               hn::Sub(bits_before(starts + 1), bits_before(starts)));
     const auto truth = hn::IfThenElse(hn::Eq(found, hn::Zero(words)), hn::Set(words, kAll), hn::Set(words, !kAll));
     const hn::Rebind<Byte, decltype(words)> bytes;
     hn::StoreU(hn::TruncateTo(bytes, truth), bytes, results + first);
@@ -166,7 +173,8 @@ class Decider final : public ListFolder {
       std::int64_t left = HWY_MAX(run.length(list) * run.per_row - (run.per_row - 1), 0);
       std::uint64_t found = 0;
       for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
-        for (int byte = 0; byte < 4 * kVector && run.ahead != 0; byte += kLine) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
+        for (int byte = 0; byte < 4 * kVector && run.ahead != 0; byte += kLine)
+          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
       }
@@ -194,7 +202,8 @@ class Decider final : public ListFolder {
       V so_far = splat<Byte>(kAll);
       for (; left > kVector; left -= step, x += step) so_far = joined(so_far, load_lanes<Byte>(x));
       so_far = hn::IfThenElse(first_lanes<Byte>(step), so_far, splat<Byte>(kAll));
-      for (; left > step; left -= step, x += step) so_far = joined(so_far, load_first<Byte>(x, step, run.limit, Byte{kAll}));
+      for (; left > step; left -= step, x += step)
+        so_far = joined(so_far, load_first<Byte>(x, step, run.limit, Byte{kAll}));
       std::uint64_t found = deciding(joined(so_far, load_first<Byte>(x, left, run.limit, Byte{kAll})));
       for (std::int64_t half = step / 2; half >= run.width; half /= 2) found |= found >> half;
       found = kAll ? ~found : found;
@@ -204,12 +213,15 @@ class Decider final : public ListFolder {
   }
 
   static HWY_NOINLINE void wide(const Run run, Byte* results) {
-    alignas(kLine) Byte so_far[kResults];
+    const Workspace<Byte[kResults]> workspace;
+    Byte* so_far = *workspace;
     for (std::int64_t list = 0; list < run.count; ++list) {
       const std::int64_t length = run.length(list);
       for (std::int64_t from = 0; from == 0 || from < length; from += kGroupRows) {
         const std::int64_t rows = HWY_MIN(kGroupRows, length - from);
-        const Group group{.x = run.first_row(list) + from * run.per_row, .rows = rows, .before = from == 0 ? nullptr : so_far,
+        const Group group{.x = run.first_row(list) + from * run.per_row,
+                          .rows = rows,
+                          .before = from == 0 ? nullptr : so_far,
                           .after = from + rows < length ? so_far : results + list * run.width};
         std::int64_t c = 0;
         for (; c + 4 * kVector <= run.width; c += 4 * kVector) join_block<4>(run, group, c);
@@ -228,22 +240,29 @@ class Decider final : public ListFolder {
   template <int kVectors>
   static HWY_INLINE void join_block(const Run& run, const Group& group, std::int64_t column) {
     V so_far[kVectors];
-    for (int k = 0; k < kVectors; ++k) so_far[k] = group.before == nullptr ? splat<Byte>(kAll) : load_lanes<Byte>(group.before + column + k * kVector);
+    for (int k = 0; k < kVectors; ++k)
+      so_far[k] = group.before == nullptr ? splat<Byte>(kAll) : load_lanes<Byte>(group.before + column + k * kVector);
     const Byte* x = group.x + column;
     for (std::int64_t i = 0; i < group.rows; ++i, x += run.per_row) {
       for (int k = 0; k < kVectors; ++k) {
-        if (run.ahead != 0 && run.per_row <= 4096) prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), k * kVector + HWY_MAX(run.ahead, kGroupRows * run.per_row));
-        so_far[k] = joined(so_far[k], kVectors > 1 ? load_lanes<Byte>(x + k * kVector) : load_first<Byte>(x, HWY_MIN(run.width - column, kVector), run.limit));
+        if (run.ahead != 0 && run.per_row <= 4096)
+          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x),
+                                 k * kVector + HWY_MAX(run.ahead, kGroupRows * run.per_row));
+        so_far[k] =
+            joined(so_far[k], kVectors > 1 ? load_lanes<Byte>(x + k * kVector)
+                                           : load_first<Byte>(x, HWY_MIN(run.width - column, kVector), run.limit));
       }
     }
     for (int k = 0; k < kVectors; ++k) store_lanes(normalized(so_far[k]), group.after + column + k * kVector);
   }
 
   // With a step of 0, one result stands for all.
-  void write(const Strip& strip, std::int64_t first, std::int64_t count, const Byte* results, std::int64_t step = 1) const {
+  void write(const Strip& strip, std::int64_t first, std::int64_t count, const Byte* results,
+             std::int64_t step = 1) const {
     Plane out = rows_in(job_, 0, strip, first, 0);
     out.down = job_.operand[0].per_list;
-    Converter(DType::boolean, DType::boolean)(out, {tile_of(results, 0).data, step, strip.width, true}, strip.width, count);
+    Converter(DType::boolean, DType::boolean)(out, {tile_of(results, 0).data, step, strip.width, true}, strip.width,
+                                              count);
   }
 
   const Reduction& job_;

@@ -24,7 +24,8 @@ void run(Exec exec, const char* name, Scan op, const Argument& first, const Argu
   if (job.lists.total() == 0 || job.columns.size == 0) return;
   if (op == Scan::cumsum && job.lists.have_one_row_each()) {
     const Tensor only = rows_of(first.tensor, lists.first, lists.last);
-    return map(exec, name, only.dtype == out.dtype ? MapOp::copy : MapOp::cast, rows_of(out, lists.first, lists.last), {&only});
+    return map(exec, name, only.dtype == out.dtype ? MapOp::copy : MapOp::cast, rows_of(out, lists.first, lists.last),
+               {&only});
   }
   if (!use_simd(exec)) return portable_scan(exec, job);
   std::optional<NonEmpty> some;

@@ -50,10 +50,13 @@ class RunningSums {
 template <class A>
 class Cumsum final : public TiledScan<A> {
  public:
-  Cumsum(const ScanJob& job, std::int64_t width) : TiledScan<A>(job, width) { this->row_cost = 4 * width * std::int64_t{sizeof(A)}; }
+  Cumsum(const ScanJob& job, std::int64_t width) : TiledScan<A>(job, width) {
+    this->row_cost = 4 * width * std::int64_t{sizeof(A)};
+  }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
-    this->in_batches(strip, first, last, [](TileLists<A> lists, Tiles<A>& tiles) { accumulate<false>(lists, tiles, nullptr); });
+    this->in_batches(strip, first, last,
+                     [](TileLists<A> lists, Tiles<A>& tiles) { accumulate<false>(lists, tiles, nullptr); });
   }
 
   // The very sums that the piece will end with.
@@ -129,7 +132,8 @@ class Cumsum final : public TiledScan<A> {
       out.fetch(at);
       return load_lanes<A>(x + at);
     };
-    const auto carried = [](V sums, V high, V low) HWY_ATTR { return kCarries ? hn::Add(high, hn::Add(low, sums)) : sums; };
+    const auto carried = [](V sums, V high, V low)
+                             HWY_ATTR { return kCarries ? hn::Add(high, hn::Add(low, sums)) : sums; };
     if (!kCarries) carry = tiles.sums;  // any memory will do
     if (lists.is_wide()) {
       for (std::int64_t list = 0; list < lists.count; ++list) {

@@ -44,7 +44,8 @@ HWY_INLINE void fold_lines(TileLists<A> lists, A identity, A* numbers, Load load
       // Two rows at a time, which halves the traffic to the numbers.
       for (; at + width < end; at += 2 * width) {
         for (std::int64_t c = 0; c < width; c += kLanesOf<A>)
-          store_lanes(Join::join(load_lanes<A>(numbers + c), Join::join(load(at + c), load(at + width + c))), numbers + c);
+          store_lanes(Join::join(load_lanes<A>(numbers + c), Join::join(load(at + c), load(at + width + c))),
+                      numbers + c);
       }
       for (std::int64_t c = 0; c < width && at < end; c += kLanesOf<A>)
         store_lanes(Join::join(load_lanes<A>(numbers + c), load(at + c)), numbers + c);
@@ -73,7 +74,8 @@ HWY_INLINE void map_lines(TileLists<A> lists, const A* numbers, A* to, F f) {
   if (lists.is_wide()) {
     for (std::int64_t list = 0; list < lists.count; ++list, numbers += lists.width) {
       for (std::int64_t at = lists.starts[list], end = lists.starts[list + 1]; at < end; at += lists.width) {
-        for (std::int64_t c = 0; c < lists.width; c += kLanesOf<A>) store_lanes(f(at + c, load_lanes<A>(numbers + c)), to + at + c);
+        for (std::int64_t c = 0; c < lists.width; c += kLanesOf<A>)
+          store_lanes(f(at + c, load_lanes<A>(numbers + c)), to + at + c);
       }
     }
     return;

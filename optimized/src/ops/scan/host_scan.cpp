@@ -17,7 +17,9 @@ void host_scan(Exec exec, const ScanJob& job) {
   const bool exponentiates = job.op == Scan::softmax || job.op == Scan::log_softmax;
   const Strips strips(job.columns, !job.runs_across() ? 1 : exponentiates ? kWidestStrip / 4 : kWidestStrip);
   const DType dtype = computed(job.operand[0].dtype);
-  const auto run = [&]<class Folder>(std::type_identity<Folder>) { fold_lists(exec, job, strips, Folder(job, strips.width())); };
+  const auto run = [&]<class Folder>(std::type_identity<Folder>) {
+    fold_lists(exec, job, strips, Folder(job, strips.width()));
+  };
   if (dtype == DType::i32) return run(std::type_identity<Cumsum<std::int32_t>>());
   if (dtype == DType::i64) return run(std::type_identity<Cumsum<std::int64_t>>());
   if (job.op == Scan::cumsum && dtype == DType::f32) return run(std::type_identity<Cumsum<float>>());

@@ -1,5 +1,5 @@
-// The softmax, its logarithm and its gradient. The short lists of a tile share their calls of exp and log. Included once
-// per target.
+// The softmax, its logarithm and its gradient. The short lists of a tile share their calls of exp and log. Included
+// once per target.
 #if defined(SERRATE_HOST_SOFTMAX_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SERRATE_HOST_SOFTMAX_INL
 #undef SERRATE_HOST_SOFTMAX_INL
@@ -82,19 +82,19 @@ class Softmax final : public TiledScan<A> {
 
   // Never -inf, so that elements of -inf count for nothing even where there are no others.
   HWY_NOINLINE static void find_largest(TileLists<A> lists, Tiles<A>& tiles) {
-      fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
-                             [x = tiles.input[0], next = tiles.next_x](std::int64_t at) HWY_ATTR {
-                               next.fetch(at);
-                               return load_lanes<A>(x + at);
-                             });
+    fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
+                           [x = tiles.input[0], next = tiles.next_x](std::int64_t at) HWY_ATTR {
+                             next.fetch(at);
+                             return load_lanes<A>(x + at);
+                           });
   }
 
   // Leaves x - largest in `second`, and its exponential in x.
   HWY_NOINLINE void exponentiate(TileLists<A> lists, Tiles<A>& tiles, bool needs_exponential = true) const {
-      map_lines(lists, tiles.largest, tiles.second, [x = tiles.input[0]](std::int64_t at, V largest) HWY_ATTR {
-        return hn::Sub(load_lanes<A>(x + at), largest);
-      });
-      if (needs_exponential) apply(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
+    map_lines(lists, tiles.largest, tiles.second, [x = tiles.input[0]](std::int64_t at, V largest) HWY_ATTR {
+      return hn::Sub(load_lanes<A>(x + at), largest);
+    });
+    if (needs_exponential) apply(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
   }
 
   HWY_NOINLINE void find_sums(TileLists<A> lists, Tiles<A>& tiles) const {
@@ -116,42 +116,42 @@ class Softmax final : public TiledScan<A> {
 
   // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds.
   void rescale(std::byte* partial, std::int64_t count, std::int64_t width) const {
-      alignas(kLine) A largest[kWidestStrip];
-      alignas(kLine) A factor[kWidestStrip + Tiles<A>::kSpill];
-      std::fill_n(largest, width, kLowest<A>);
-      for (std::int64_t i = 0; i < count; ++i) {
-        for (std::int64_t c = 0; c < width; ++c) largest[c] = std::max(largest[c], this->sums_in(partial, i)[width + c]);
-      }
-      for (std::int64_t i = 0; i < count; ++i) {
-        A* sums = this->sums_in(partial, i);
-        for (std::int64_t c = 0; c < width; ++c) factor[c] = sums[width + c] - largest[c];
-        apply(exp_, factor, factor, width);
-        for (std::int64_t c = 0; c < width; ++c) sums[c] *= factor[c];
-      }
-      std::copy_n(largest, width, this->sums_in(partial, count - 1) + width);
+    alignas(kLine) A largest[kWidestStrip];
+    alignas(kLine) A factor[kWidestStrip + Tiles<A>::kSpill];
+    std::fill_n(largest, width, kLowest<A>);
+    for (std::int64_t i = 0; i < count; ++i) {
+      for (std::int64_t c = 0; c < width; ++c) largest[c] = std::max(largest[c], this->sums_in(partial, i)[width + c]);
+    }
+    for (std::int64_t i = 0; i < count; ++i) {
+      A* sums = this->sums_in(partial, i);
+      for (std::int64_t c = 0; c < width; ++c) factor[c] = sums[width + c] - largest[c];
+      apply(exp_, factor, factor, width);
+      for (std::int64_t c = 0; c < width; ++c) sums[c] *= factor[c];
+    }
+    std::copy_n(largest, width, this->sums_in(partial, count - 1) + width);
   }
 
   // The last pass.
-  HWY_NOINLINE void normalize(TileLists<A> lists, Tiles<A>& tiles ) const {
-      const A* x = normalizes() ? tiles.x : tiles.input[0];
-      const A* second = normalizes() ? tiles.second : tiles.input[1];
-      const auto map = [&](auto f) HWY_ATTR {
-        map_lines(lists, tiles.sums, tiles.output,
-                  [f, next = tiles.next_last, ahead = tiles.out](std::int64_t at, V number) HWY_ATTR {
-                    next.fetch(at);
-                    ahead.fetch(at);
-                    return f(at, number);
-                  });
-      };
-      if (normalizes()) apply(scale_, tiles.sums, tiles.sums, lists.count * lists.width);
-      if (op_ == Scan::softmax) {
-        map([x](std::int64_t at, V inverse) HWY_ATTR { return hn::Mul(load_lanes<A>(x + at), inverse); });
-      } else if (op_ == Scan::log_softmax) {
-        map([second](std::int64_t at, V log) HWY_ATTR { return hn::Sub(load_lanes<A>(second + at), log); });
-      } else {
-        map([x, second](std::int64_t at, V sum)
-                HWY_ATTR { return hn::Mul(hn::Sub(load_lanes<A>(second + at), sum), load_lanes<A>(x + at)); });
-      }
+  HWY_NOINLINE void normalize(TileLists<A> lists, Tiles<A>& tiles) const {
+    const A* x = normalizes() ? tiles.x : tiles.input[0];
+    const A* second = normalizes() ? tiles.second : tiles.input[1];
+    const auto map = [&](auto f) HWY_ATTR {
+      map_lines(lists, tiles.sums, tiles.output,
+                [f, next = tiles.next_last, ahead = tiles.out](std::int64_t at, V number) HWY_ATTR {
+                  next.fetch(at);
+                  ahead.fetch(at);
+                  return f(at, number);
+                });
+    };
+    if (normalizes()) apply(scale_, tiles.sums, tiles.sums, lists.count * lists.width);
+    if (op_ == Scan::softmax) {
+      map([x](std::int64_t at, V inverse) HWY_ATTR { return hn::Mul(load_lanes<A>(x + at), inverse); });
+    } else if (op_ == Scan::log_softmax) {
+      map([second](std::int64_t at, V log) HWY_ATTR { return hn::Sub(load_lanes<A>(second + at), log); });
+    } else {
+      map([x, second](std::int64_t at, V sum)
+              HWY_ATTR { return hn::Mul(hn::Sub(load_lanes<A>(second + at), sum), load_lanes<A>(x + at)); });
+    }
   }
 
   Scan op_;

@@ -21,7 +21,8 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kWidestStrip = 512;
-inline constexpr std::int64_t kBatchElements = 2048;  // short lists share a tile as far as this, to stay in the first cache
+inline constexpr std::int64_t kBatchElements =
+    2048;  // short lists share a tile as far as this, to stay in the first cache
 inline constexpr std::int64_t kBatchNumbers = 1024;
 
 // The passes fetch the lines that will be needed next, so that the memory works while they do.
@@ -65,7 +66,8 @@ class TiledScan : public ListFolder {
     const Lists& lists = job_.lists;
     const Workspace<Tiles<A>> tiles;
     for (std::int64_t count = 0; first < last; first += count) {
-      count = lists_that_fit(lists, first, std::min(last - first, kBatchNumbers / strip.width), kBatchElements / strip.width);
+      count = lists_that_fit(lists, first, std::min(last - first, kBatchNumbers / strip.width),
+                             kBatchElements / strip.width);
       const std::int64_t begin = lists[first], end = lists[first + count];
       find_starts(lists, first, count, begin, tiles->starts, static_cast<std::int32_t>(strip.width));
       read(strip, begin, end, lists[last], *tiles);
@@ -94,7 +96,8 @@ class TiledScan : public ListFolder {
   const ScanJob& job_;
 
  private:
-  HWY_NOINLINE void read(const Strip& strip, std::int64_t begin, std::int64_t end, std::int64_t own_end, Tiles<A>& tiles) const {
+  HWY_NOINLINE void read(const Strip& strip, std::int64_t begin, std::int64_t end, std::int64_t own_end,
+                         Tiles<A>& tiles) const {
     const auto ahead = [&](int operand, std::int64_t row) {
       const Plane rows = rows_in(job_, operand, strip, 0, row);
       const std::int64_t size = size_of(job_.operand[operand].dtype);
@@ -126,7 +129,8 @@ class TiledScan : public ListFolder {
     const Plane rows = rows_in(job_, operand, strip, 0, 0);
     const bool spills = strip.width <= kLanesOf<A> || strip.width % kLanesOf<A> != 0;
     return job_.operand[operand].dtype == kDTypeOf<A> && (strip.width == 1 || rows.across == sizeof(A)) &&
-           rows.down == strip.width * std::int64_t{sizeof(A)} && (!spills || rows_after * strip.width >= ShortLists<A>::kSpan);
+           rows.down == strip.width * std::int64_t{sizeof(A)} &&
+           (!spills || rows_after * strip.width >= ShortLists<A>::kSpan);
   }
 
   Stack<A> stack_;

@@ -65,7 +65,7 @@ void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Te
   check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
   Scratch scratch(exec, op);
   const std::int64_t* rows = plan.sources;
-  if (plan.runs) {
+  if (plan.runs && !Lists::of(plan.lists).have_one_row_each()) {
     auto* expanded = scratch.take<std::int64_t>(plan.lists.last);
     expand_runs(exec, op, plan, numbers_at(expanded));
     rows = expanded;

@@ -26,7 +26,8 @@ Level measured_level(Exec exec, const char* op, const Measure& measure, std::int
   }
   Scratch scratch(exec, op);
   auto* lengths = scratch.take<std::int64_t>(count);
-  with_kind(measure.kind, [&]<class Kind>(Kind) { launch(exec, op, MeasureLists<Kind::value>{measure, lengths, count}, kCost); });
+  with_kind(measure.kind,
+            [&]<class Kind>(Kind) { launch(exec, op, MeasureLists<Kind::value>{measure, lengths, count}, kCost); });
   return scanned_level_as(exec, op, vector_tensor(lengths, count), entries);
 }
 

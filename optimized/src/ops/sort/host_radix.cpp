@@ -33,7 +33,8 @@ bool find_places(Counts* counts, std::int64_t parts, std::int64_t length) {
 }
 
 template <class Key>
-void move_items(const SortItem<Key>* from, const SortItem<Key>* end, SortItem<Key>* to, std::size_t place, Counts& next) {
+void move_items(const SortItem<Key>* from, const SortItem<Key>* end, SortItem<Key>* to, std::size_t place,
+                Counts& next) {
   for (; from < end; ++from) {
     const SortItem<Key> item = *from;
     to[next[digit(item.key, place)]++] = item;
@@ -75,13 +76,17 @@ SortItem<Key>* radix_sort(Exec exec, const char* op, SortItem<Key>* items, SortI
       for (const std::size_t byte = place; item < end; ++item) ++own[digit(item->key, byte)];
     });
     if (!find_places(counts, parts, length)) continue;
-    in_each_part([&](const SortItem<Key>* item, const SortItem<Key>* end, Counts& own) { move_items(item, end, spare, place, own); });
+    in_each_part([&](const SortItem<Key>* item, const SortItem<Key>* end, Counts& own) {
+      move_items(item, end, spare, place, own);
+    });
     std::swap(items, spare);
   }
   return items;
 }
 
-template SortItem<std::int32_t>* radix_sort(Exec, const char*, SortItem<std::int32_t>*, SortItem<std::int32_t>*, std::int64_t);
-template SortItem<std::int64_t>* radix_sort(Exec, const char*, SortItem<std::int64_t>*, SortItem<std::int64_t>*, std::int64_t);
+template SortItem<std::int32_t>* radix_sort(Exec, const char*, SortItem<std::int32_t>*, SortItem<std::int32_t>*,
+                                            std::int64_t);
+template SortItem<std::int64_t>* radix_sort(Exec, const char*, SortItem<std::int64_t>*, SortItem<std::int64_t>*,
+                                            std::int64_t);
 
 }  // namespace serrate::detail

@@ -15,7 +15,8 @@ struct SortItem {
   }
 };
 
-// A stable sort by the keys, of int32 or int64, on the threads of `exec`. Returns which of the two arrays has the result.
+// A stable sort by the keys, of int32 or int64, on the threads of `exec`. Returns which of the two arrays has the
+// result.
 template <class Key>
 SortItem<Key>* radix_sort(Exec exec, const char* op, SortItem<Key>* items, SortItem<Key>* spare, std::int64_t length);
 

@@ -27,10 +27,9 @@ class Ranker {
   struct Window {
     const std::int64_t *starts = nullptr, *kept = nullptr;
     std::int64_t lists = 0, rows = 0, longest = 0;
-    Key* keys;  // with kMostNeighbours before them, and twice that after
+    Key* keys;              // with kMostNeighbours before them, and twice that after
     Key *places, *sources;  // per row; those that are not kept all go to a spare place
   };
-
 
   explicit Ranker(const Sorting& job)
       : most_kept_(job.kept.max_length), gives_positions_(job.result == Sorting::positions) {}
@@ -54,7 +53,8 @@ class Ranker {
     for (std::int64_t first = 0; first < window.lists; first += kLists) {
       const std::int64_t last = std::min(first + kLists, window.lists);
       std::int64_t falls = 0;
-      for (std::int64_t row = window.starts[first] - origin, end = window.starts[last] - origin; row < end; row += kLanes) {
+      for (std::int64_t row = window.starts[first] - origin, end = window.starts[last] - origin; row < end;
+           row += kLanes) {
         const auto falling = hn::Gt(load_lanes<Key>(keys + row - 1), load_lanes<Key>(keys + row));
         falls += hn::CountTrue(hn::ScalableTag<Key>(), hn::And(falling, first_lanes<Key>(HWY_MIN(end - row, kLanes))));
       }
@@ -148,7 +148,6 @@ class Ranker {
     }
   }
 
-
   static HWY_INLINE void scatter(const Window window, std::int64_t begin, std::int64_t end, Key* order) {
     for (std::int64_t row = begin; row < end; ++row) order[window.places[row]] = window.sources[row];
   }
@@ -160,7 +159,8 @@ class Ranker {
       const std::int64_t length = window.starts[list + 1] - window.starts[list];
       const std::int64_t kept = window.kept[list + 1] - window.kept[list];
       if (kept == 1 || kept * kRowsPerRound < length) {
-        select_least(window.keys + begin, length, gives_positions_ ? 0 : begin, order + (window.kept[list] - window.kept[0]), kept);
+        select_least(window.keys + begin, length, gives_positions_ ? 0 : begin,
+                     order + (window.kept[list] - window.kept[0]), kept);
       } else {
         rank_by_lists(window, list, list + 1);
         scatter(window, begin, begin + length, order);
@@ -168,8 +168,10 @@ class Ranker {
     }
   }
 
-  // Each round finds the least key that is left, and lists all the rows that have it. Later lists overwrite any too many.
-  static HWY_INLINE void select_least(const Key* keys, std::int64_t length, std::int64_t first_number, Key* order, std::int64_t kept) {
+  // Each round finds the least key that is left, and lists all the rows that have it. Later lists overwrite any too
+  // many.
+  static HWY_INLINE void select_least(const Key* keys, std::int64_t length, std::int64_t first_number, Key* order,
+                                      std::int64_t kept) {
     const hn::ScalableTag<Key> tag;
     const auto inside = [=](std::int64_t i) HWY_ATTR { return first_lanes<Key>(HWY_MIN(length - i, kLanes)); };
     auto floor = splat<Key>(kLowest<Key>);

@@ -187,7 +187,8 @@ class Sorter {
         std::push_heap(heap, heap + first + i + 1);
       }
       for (Key worst = heap[0].key; i < count; ++i) {
-        while (i + kLanes < count && hn::AllFalse(tag, hn::Lt(load_lanes<Key>(keys + i), splat<Key>(worst)))) i += kLanes;
+        while (i + kLanes < count && hn::AllFalse(tag, hn::Lt(load_lanes<Key>(keys + i), splat<Key>(worst))))
+          i += kLanes;
         if (i + kLanes < count) i += hn::FindKnownFirstTrue(tag, hn::Lt(load_lanes<Key>(keys + i), splat<Key>(worst)));
         if (keys[i] >= worst) continue;
         std::pop_heap(heap, heap + kept);
@@ -230,8 +231,9 @@ void sort_with(Exec exec, const Sorting& job) {
   const std::int64_t chunks = chunk_count(exec, static_cast<double>(job.lists.total()) * kCostPerRow);
   const std::int64_t least_shared = std::min<std::int64_t>(1 << 15, tuning().piece_rows);
   const std::int64_t shared_from = chunks == 1 ? INT64_MAX : std::max(job.lists.total() / chunks, least_shared);
-  for_each_stretch(exec, job.name, job.lists, 1, kCostPerRow,
-                   [&](std::int64_t, const Stretch& stretch) { sorter.sort_lists(stretch.first, stretch.last, shared_from); });
+  for_each_stretch(exec, job.name, job.lists, 1, kCostPerRow, [&](std::int64_t, const Stretch& stretch) {
+    sorter.sort_lists(stretch.first, stretch.last, shared_from);
+  });
   sorter.sort_shared_lists(exec, shared_from);
 }
 
@@ -242,11 +244,15 @@ void keep_all_rows(Exec exec, const Sorting& job) {
   out.data = out.at(0, 0, job.kept.first);
   if (job.result != Sorting::elements) {
     const bool gives_rows = job.result == Sorting::rows;
-    return number_rows(exec, {.name = job.name, .lists = Lists::even(1, rows), .out = out, .per_position = gives_rows ? 1 : 0,
+    return number_rows(exec, {.name = job.name,
+                              .lists = Lists::even(1, rows),
+                              .out = out,
+                              .per_position = gives_rows ? 1 : 0,
                               .offset = gives_rows ? job.first_row + job.lists.first : 0});
   }
   for_each_chunk(exec, job.name, rows, 16, [&](std::int64_t begin, std::int64_t end) {
-    copy_block({out.at(0, 0, begin), out.per_row, 0}, {job.values.at(0, 0, job.lists.first + begin), step, 0}, end - begin, 1, size_of(out.dtype));
+    copy_block({out.at(0, 0, begin), out.per_row, 0}, {job.values.at(0, 0, job.lists.first + begin), step, 0},
+               end - begin, 1, size_of(out.dtype));
   });
 }
 
@@ -259,7 +265,9 @@ void host_sort(Exec exec, const Sorting& given) {
   std::optional<NonEmpty> some, some_kept;
   if (should_drop_empty(exec, job.lists)) {
     job.lists = some.emplace(exec, job.name, given.lists).lists;
-    job.kept = given.kept.entries.data == given.lists.entries.data ? job.lists : some_kept.emplace(exec, job.name, given.kept).lists;
+    job.kept = given.kept.entries.data == given.lists.entries.data
+                   ? job.lists
+                   : some_kept.emplace(exec, job.name, given.kept).lists;
   }
   if (size_of(job.values.dtype) == 8) return sort_with<std::int64_t>(exec, job);
   sort_with<std::int32_t>(exec, job);
