@@ -166,7 +166,7 @@ TEST_F(Manners, OpsOfSeveralStepsLabelThemAndReuseTheirScratch) {
       {"jagged_sort", [&] { serrate::jagged_sort(exec, x, whole, out); }},
       {"jagged_take", [&] { serrate::jagged_take(exec, x, lists, indices, lists, out); }},
       {"jagged_filter", [&] { kept.push_back(serrate::jagged_filter(exec, lists, mask)); }},
-      {"jagged_tail", [&] { kept.push_back(serrate::jagged_tail(exec, lists, 2)); }}};
+      {"jagged_top_k", [&] { kept.push_back(serrate::jagged_top_k(exec, x, whole, 2)); }}};
   const auto own_allocations = [](const Events& seen, const std::string& label) {
     return std::ranges::count(seen.allocations, label);
   };

@@ -2,6 +2,21 @@
 # ruff: noqa: E501
 
 MUTANTS: dict[str, list[tuple[str, str]]] = {
+    "../include/serrate/detail/team_loops.hpp": [
+        (
+            "head taken for a whole list",
+            "began_earlier = [[at.first_of_list < at.tuple => at.first_of_list + 1 < at.tuple]];",
+        ),
+        ("position off after a tile", "if ([[ends > 0 => ends > 1]]) at.first_of_list"),
+    ],
+    "../include/serrate/detail/team_tile.hpp": [
+        ("carry into a new list", "if ([[start > lane * kPerLane => start > lane * kPerLane + 1]]) return"),
+        ("carry lost", "if ([[start <= group * kGroupLanes * kPerLane => start < 0]]) {"),
+    ],
+    "../include/serrate/detail/tuples.hpp": [
+        ("tuple skipped", "<= [[later => later - 1]] ? skipped"),
+        ("cross restarts late", "j = b.begin + [[from % b.length() => 0]];"),
+    ],
     "engine/core/check.cpp": [
         ("overlap missed", "if ([[input.may_be_output => true]] && same_elements"),
         ("overlap missed", "([[a.extent[axis] > 1 => false]] && a.stride[axis] != b.stride[axis])"),
@@ -67,6 +82,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ),
         ("wrong half of a mask", "LaneMask, hn::Or(a.part[i], [[b.part[i] => b.part[0]]]))"),
     ],
+    "engine/offsets/host_scan.hpp": [
+        ("earlier parts lost", "sums[part].total += [[sums[part - 1].total => 0]];"),
+    ],
     "engine/offsets/portable_levels.cpp": [
         ("decrease missed", "if ([[entry < before => entry < before - 1]] ||"),
         ("inclusive scan", "total += lengths[ [[i - 1 => i - (i > 1)]] ];"),
@@ -102,8 +120,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "engine/simd/copy_block.cpp": [
         ("tile boundary", "band = 0; [[band < rows => band + kBand <= rows]];"),
-        ("dropped stride", "[[from_step == 2 * size => from_step >= 2 * size]]"),
-        ("dropped stride", "(&element), from.data + [[y * from.down => 0]], size)"),
+        ("dropped stride", "[[from_step <= 4 * size => from_step <= 5 * size]] &&"),
+        ("spill past the end", "[[y * bytes + kVector > writable => y * bytes >= writable]])"),
+        ("columns interleaved wrongly", "Rows::join(to.data, from.data, [[from.across => 0]], rows)"),
     ],
     "engine/simd/copy_block.hpp": [
         ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
@@ -126,12 +145,17 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
         ),
     ],
+    "engine/walk/host_nonempty.cpp": [
+        ("parts overwrite each other", "entries + place, [[chosen + place => chosen]]);"),
+    ],
     "engine/walk/host_numbering.cpp": [
-        ("chunk boundary", "job.per_position * ([[row - job.lists[list] => 0]]))"),
+        ("chunk boundary", "job.per_position * ([[begin - job.lists[first] => 0]]);"),
+        ("spill past the end", "&& [[end + kLanes <= stretch.end => true]];"),
     ],
     "engine/walk/host_runs.cpp": [
         ("spill past the end", "[[writable_ - to >= kVector => true]];"),
         ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
+        ("chunk boundary", "* per_row + ([[i == 0 => false]] ? skipped : 0)"),
     ],
     "engine/walk/host_short-inl.hpp": [
         ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
@@ -160,12 +184,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("prefix off by one", "prefix(first, [[piece.index => piece.index + 1]])"),
     ],
     "ops/elementwise/binary.inc": [
-        ("NaN lost", "Minimum, [[select(b != b, b, at_most(a, b)) => at_most(a, b)]])"),
         ("tie lost", "LessEqual, [[a <= b => a < b]])"),
         (
             "bounds swapped",
             "return [[Minimum::apply(Maximum::apply(x, low), high) => Maximum::apply(Minimum::apply(x, high), low)]];",
         ),
+        ("NaN lost", "Minimum, [[select(b == b, at_most(a, b), b) => at_most(a, b)]])"),
     ],
     "ops/elementwise/entry.cpp": [
         ("wrong kernel", "scalar_first ? [[MapOp::float_sub => MapOp::float_div]] :"),
@@ -181,6 +205,15 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("strip of the wrong columns", "all.x + [[first => 0]] * all.bytes"),
         ("skipped tail", "if ([[lines < bytes => lines == 0]])"),
     ],
+    "ops/indexing/host_narrow_add.cpp": [
+        ("columns share their values", "values.data + [[c * values.across => 0]]);"),
+    ],
+    "ops/indexing/host_positions.cpp": [
+        (
+            "reads the next list",
+            "(position) + missing < [[static_cast<std::uint64_t>(length) + missing => static_cast<std::uint64_t>(length) + missing + 1]];",
+        ),
+    ],
     "ops/indexing/host_scatter.cpp": [
         ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
         ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
@@ -188,6 +221,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/indexing.hpp": [
         ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
         ("wrong negative wrap", "return [[place_of_ones - remainder => remainder]] +"),
+    ],
+    "ops/indexing/portable_bincount.cpp": [
+        ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
     ],
     "ops/indexing/portable_gather.cpp": [
         ("bound off by one", "|| [[index >= range.extent => index > range.extent]])"),
@@ -203,8 +239,15 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/padding/host_column.cpp": [
         ("skipped zeros", "if ([[part.to == read => false]])"),
-        ("swapped operands", "first, buffers[0], [[buffers[1] => buffers[0]]]};"),
         ("tile boundary", "span.dense.advance(column.job.stride[column.job.depth - 1], [[first => 0]]);"),
+        ("swapped operands", "job.op == MapOp::add3 ? [[1 => 0]] : 0"),
+    ],
+    "ops/padding/host_combine.cpp": [
+        ("spill in place", "&& [[job.out != job.values => true]];"),
+        ("dense read past its extent", "inside = [[0 => inside]];"),
+    ],
+    "ops/padding/host_gathered.cpp": [
+        ("cut off by one", "any_cut |= [[last > padded => last > padded + 1]];"),
     ],
     "ops/padding/host_movers.cpp": [
         ("skipped pad", "pad.bytes, [[window.to - last => last > first ? window.to - last : 0]], stream)"),
@@ -218,6 +261,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("first offset ignored", "job.dense_output ? 0 : [[first_row => 0]];"),
         ("long list not cut", "span.present ? [[std::min(length, padded) => length]] : 0"),
         ("options ignored", "job.stride[job.depth], [[shift => 0]]);"),
+        ("first offset ignored", "operands[i].data += [[lists.first => 0]] * job.row[i];"),
     ],
     "ops/padding/locators.hpp": [
         ("pad off by one", "|| [[node >= end => node > end]])"),
@@ -238,16 +282,36 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("cut off by one", "span.present &= [[index < job.extent[axis] => index <= job.extent[axis]]];"),
         ("span crosses its parent", "std::min(span.lists, [[parents.entries[parent + 1] - node => span.lists]])"),
     ],
+    "ops/patterns/host_batches.cpp": [
+        ("tuples of other lengths", "listed, [[few.positions[a][b] => few.positions[b][a]]], sizeof"),
+    ],
+    "ops/patterns/host_patterns.cpp": [
+        ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),
+        ("list run twice", "cuts[i].list + ([[cuts[i].piece > 0 => cuts[i].piece > 1]] ? 1 : 0)"),
+    ],
+    "ops/products/entry.cpp": [
+        (
+            "unweighted bags of any number",
+            "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
+        ),
+    ],
+    "ops/products/host_along_rows.cpp": [
+        (
+            "list beyond the shuffle",
+            "[[list_of_row[row + kLanes - 1] < list + kLanes => list_of_row[row + kLanes - 1] <= list + kLanes]]",
+        ),
+        ("earlier columns lost", ".is_first = [[k == 0 => true]],"),
+    ],
     "ops/products/host_bmm.cpp": [
         ("empty list unwritten", "k < depth || [[!block.adds => false]];"),
         ("stale buffer", "column > 0 && [[depth <= kBlockDepth => true]],"),
     ],
     "ops/products/host_dot.cpp": [
-        (
-            "wrong list",
-            "while ([[job.lists[list + 1] <= row => job.lists[list + 1] <= row && list + 2 < job.lists.size]])",
-        ),
         ("tail skipped", "if ([[k < width => k + 1 < width]])"),
+        ("wrong list", "job.b.at([[first + list => list]], 0, 0)"),
+    ],
+    "ops/products/host_stacked-inl.hpp": [
+        ("rows of the next list", "first_lanes<A>([[HWY_MIN(left, stack.rows) => stack.rows]] * stack.width)"),
     ],
     "ops/products/portable_products.cpp": [
         ("row past the list", "if ([[i < rows => i <= rows]]) row.store"),
@@ -257,27 +321,26 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("all counts too many", "[[op == Reduce::mean ? all.dim[0].extent : 1 => all.dim[0].extent]]);"),
     ],
     "ops/reduce/host_across-inl.hpp": [
-        ("wrong weights", "weigh([[begin + from => begin]], count"),
+        ("wrong weights", "(rows.weights)[ [[row => i]] ])"),
+        ("earlier rows lost", "[[group.from == 0 => group.from <= kGroupRows]] ? Fold::start()"),
     ],
     "ops/reduce/host_along-inl.hpp": [
-        ("gap ignored", "if ([[gap == 0 => true]] && last - first"),
+        ("gap ignored", "are_short = [[gap == 0 => true]] &&"),
     ],
     "ops/reduce/host_folds-inl.hpp": [
-        ("early exit", "op == Reduce::any && [[count > 0 => count >= 0]])"),
         ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),
         ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
+        ("NaN lost", "return [[hn::IfThenElse(hn::Eq(later, later), larger, later) => larger]];"),
     ],
     "ops/reduce/host_reduce.cpp": [
-        ("last tie wins", "!([[later.value[c] <= tile.value[c] => later.value[c] < tile.value[c]]])"),
+        ("last tie wins", "int{!([[later.value[c] <= best[c] => later.value[c] < best[c] ]])}"),
     ],
-    "ops/selection/entry.cpp": [
-        ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
+    "ops/reduce/host_rows.cpp": [
+        ("wrong weights", "strip, [[begin + row => begin]], std::min(most_rows_"),
     ],
-    "ops/products/entry.cpp": [
-        (
-            "unweighted bags of any number",
-            "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
-        ),
+    "ops/reduce/host_truth.cpp": [
+        ("rows not joined", "found |= [[found >> half => 0]];"),
+        ("row of the next list", "hn::Sub(bits_before(starts + 1), [[bits_before(starts) => hn::Set(words, 1)]])"),
     ],
     "ops/reduce/portable_reduce.cpp": [
         ("last tie wins", "? [[later.value >= earlier.value => later.value > earlier.value]] :"),
@@ -285,62 +348,37 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("NaN lost", "beaten && [[earlier.value == earlier.value => true]])"),
         ("tie in memory order", "b.key == a.key && [[b.number < a.number => false]])"),
     ],
-    "ops/scan/host_lines-inl.hpp": [
-        ("carry lost", "before = [[hn::BroadcastLane<kLanesOf<A> - 1>(sums) => before]];"),
+    "ops/scan/host_cumsum-inl.hpp": [
+        ("carry lost", "before = [[hn::Add(before, stack.repeated(own, stack.rows - 1)) => before]];"),
+        ("carry of a piece lost", "carry[c] = [[high => added]];"),
     ],
-    "ops/scan/host_scan.cpp": [
+    "ops/scan/host_softmax-inl.hpp": [
         ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
-        ("spill into a neighbour", "[[strip.width % kLanesOf<A> == 0 => strip.width % 2 == 0]] &&"),
         ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
-        ("carry of a piece lost", "row[c] = [[high[c] => Wrapping{0}]];"),
+    ],
+    "ops/scan/host_tiles-inl.hpp": [
+        ("spill in place", "[[updates => false]] ? 0 : own_end - end"),
     ],
     "ops/scan/portable_scan.cpp": [
         ("softmax not shifted", "result.largest = [[x > result.largest ? x : result.largest => A{0}]];"),
         ("sum falls between pieces", "is_held = std::is_floating_point_v<A> && [[piece.count > 1 => false]];"),
     ],
+    "ops/selection/entry.cpp": [
+        ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
+    ],
     "ops/selection/host_filter.cpp": [
         ("spill into a neighbour", "kept_before + [[8 => 0]] > writable"),
         ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
     ],
-    "ops/selection/host_pairs.cpp": [
-        ("spill past the end", "|| [[at + kTabledPairs > stretch.end => end > stretch.end]])"),
-    ],
-    "ops/selection/portable_selection.cpp": [
-        ("window not clamped", "from + [[Kokkos::min(length, n - from) => Kokkos::min(length, n)]];"),
-    ],
-    "ops/sort/host_sort.cpp": [
-        ("unstable heap", "key == other.key && [[position < other.position => position > other.position]])"),
-        ("neighbour missed", "[[step < window.longest => step + 1 < window.longest]];"),
-    ],
-    "ops/sort/portable_sort.cpp": [
-        ("unstable merge", "key == other.key && [[position < other.position => false]])"),
-        ("candidate lost", "[[child + 1 < size => false]] && heap"),
-    ],
-    "../include/serrate/detail/team_loops.hpp": [
-        (
-            "head taken for a whole list",
-            "began_earlier = [[at.first_of_list < at.tuple => at.first_of_list + 1 < at.tuple]];",
-        ),
-        ("position off after a tile", "if ([[ends > 0 => ends > 1]]) at.first_of_list"),
-    ],
-    "../include/serrate/detail/team_tile.hpp": [
-        ("carry into a new list", "if ([[start > lane * kPerLane => start > lane * kPerLane + 1]]) return"),
-        ("carry lost", "if ([[start <= group * kGroupLanes * kPerLane => start < 0]]) {"),
-    ],
-    "../include/serrate/detail/tuples.hpp": [
-        ("tuple skipped", "<= [[later => later - 1]] ? skipped"),
-        ("cross restarts late", "j = b.begin + [[from % b.length() => 0]];"),
-    ],
-    "ops/patterns/host_batches.cpp": [
-        ("tuples of other lengths", "listed, [[few.positions[a][b] => few.positions[b][a]]], sizeof"),
-    ],
-    "ops/patterns/host_patterns.cpp": [
-        ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),
-        ("list run twice", "cuts[i].list + ([[cuts[i].piece > 0 => cuts[i].piece > 1]] ? 1 : 0)"),
-    ],
     "ops/selection/host_group.cpp": [
         ("wrong longest list", "std::max(longest, [[place - start => place]])"),
         ("chunks share places", "histograms.counts + [[chunk * job.count => 0]], sources"),
+    ],
+    "ops/selection/host_pairs.cpp": [
+        ("spill past the end", "|| [[at + kTabledPairs > stretch.end => end > stretch.end]])"),
+    ],
+    "ops/selection/measure.hpp": [
+        ("window not clamped", "n = least([[measure.length + lost => measure.length]], n"),
     ],
     "ops/selection/portable_group.cpp": [
         (
@@ -349,7 +387,19 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ),
         ("value lost at a list's start", "if ([[lists.length(list) > 0 => lists.length(list) > 1]])"),
     ],
-    "ops/indexing/portable_bincount.cpp": [
-        ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
+    "ops/sort/host_radix.cpp": [
+        ("parts share places", "find_places(counts, [[parts => 1]], length)) continue; in_each_part"),
+    ],
+    "ops/sort/host_radix.hpp": [
+        ("unstable heap", "key == other.key && [[position < other.position => position > other.position]])"),
+    ],
+    "ops/sort/host_ranks-inl.hpp": [
+        ("neighbour missed", "[[step < window.longest => step + 1 < window.longest]];"),
+        ("one fall missed", "if ([[falls > 0 => falls > 1]]) return false;"),
+        ("least key listed twice", "floor = hn::Add(least, splat<Key>([[1 => 0]]));"),
+    ],
+    "ops/sort/portable_sort.cpp": [
+        ("unstable merge", "key == other.key && [[position < other.position => false]])"),
+        ("candidate lost", "[[child + 1 < size => false]] && heap"),
     ],
 }

@@ -47,5 +47,6 @@ class Results(ToolTest):
         self.assertEqual((new["format"], new["version"]), (old["format"], old["version"]))
         # A busy machine leaves rows out.
         old["workloads"] = [row for row in old["workloads"] if row["name"] not in new["disturbed"]]
-        self.assertLessEqual(fields_of(old), fields_of(new))
+        # A null stands for a missing hand loop, and these workloads have theirs.
+        self.assertLessEqual(fields_of(old) - {(".workloads[].seconds.loop[]", "NoneType")}, fields_of(new))
         self.assertEqual(*([(row["name"], row["bytes"]) for row in side["workloads"]] for side in (old, new)))

@@ -55,21 +55,28 @@ struct Transposer {
   static void copy(Plane to, Plane from, std::int64_t width, std::int64_t height) {
     constexpr int kBand = kFollowSource ? kColumns : kRows;
     constexpr int kStep = kFollowSource ? kRows : kColumns;
-    constexpr std::int64_t kSize = sizeof(T), kFetched = (kBand * kStep * kSize + kLine - 1) / kLine;
+    constexpr int kFetched = (kBand * kStep * sizeof(T) + kLine - 1) / kLine;
     const std::int64_t rows = kFollowSource ? width : height;
     const std::int64_t length = kFollowSource ? height : width;
+    const std::byte* far = kFollowSource ? from.data : to.data;
     const std::int64_t pitch = kFollowSource ? from.across : to.down;
-    const std::int64_t to_step = kFollowSource ? to.down : kSize, from_step = kFollowSource ? kSize : from.across;
     for (std::int64_t band = 0; band < rows; band += kBand) {
       const std::int64_t row = std::min(band, rows - kBand);
-      std::byte* target = to.data + row * (kFollowSource ? kSize : to.down);
-      const std::byte* source = from.data + row * (kFollowSource ? from.across : kSize);
-      // Down the band first, so that no branch is needed to find the next line.
-      for (std::int64_t done = 0, line = 0; done < length; done += kStep, line += kFetched) {
-        const std::int64_t ahead = (2 * kBand + line % kBand) * pitch + line / kBand * kLine;
-        for (int i = 0; i < kFetched; ++i) prefetch(kFollowSource ? source : target, ahead + i * pitch);
+      std::int64_t ahead = (band + 2 * kBand) * pitch;
+      std::int64_t fetched = 0;
+      for (std::int64_t done = 0; done < length; done += kStep) {
+        for (int i = 0; i < kFetched; ++i) {
+          prefetch(far, ahead + fetched);
+          fetched += kLine;
+          if (fetched >= length * std::int64_t{sizeof(T)}) {
+            fetched = 0;
+            ahead += pitch;
+          }
+        }
         const std::int64_t along = std::min(done, length - kStep);
-        tile(target + along * to_step, to.down, source + along * from_step, from.across);
+        const std::int64_t x = kFollowSource ? row : along;
+        const std::int64_t y = kFollowSource ? along : row;
+        tile(to.data + y * to.down + x * to.across, to.down, from.data + y * from.down + x * from.across, from.across);
       }
     }
   }

@@ -233,14 +233,15 @@ void write_elements(const Column& column, std::int64_t begin, std::int64_t end, 
 
 // For a strided operand, and for an output that streams.
 [[gnu::noinline]] void write_in_tiles(const Column& column, std::int64_t begin, std::int64_t end, bool streams) {
-  constexpr std::int64_t kStretchBytes = kTileBytes / 2;
+  // The memory rests while a strided operand's tile is in use, so that is short.
+  const std::int64_t stretch_bytes = streams ? kSpanTileBytes : kTileBytes / 2;
   const PaddingJob& job = column.job;
   const int size = element_size(column);
-  const Workspace<std::byte[2][kStretchBytes]> tiles;
+  const Workspace<std::byte[2][kSpanTileBytes]> tiles;
   std::byte* out = job.operand[0].data + column.at[0];
   const bool is_buffered = streams || is_strided(column, 0);
   for (std::int64_t list = 0, count = 0; begin < end; begin += count) {
-    count = std::min((kStretchBytes - (kLine - bytes_to_line(out + begin * size)) % kLine) / size, end - begin);
+    count = std::min((stretch_bytes - (kLine - bytes_to_line(out + begin * size)) % kLine) / size, end - begin);
     Jagged jagged{.values = job.operand[1].data + column.at[1],
                   .out = is_buffered ? (*tiles)[0] - begin * size : out,
                   .stream = false};

@@ -41,9 +41,27 @@ void combine_as(const Window window, const Combination job) {
       elements_at<T>(job.first, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
   const T* second_limit =
       elements_at<T>(job.second, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
+  // An empty list is cheaper to take than to branch around, unless most are.
+  const bool skips_empty = !is_whole || 16 * (end - window.start(0)) < window.count * job.held;
+  // Lists before this one, whose rows are not cut, may read and write whole vectors.
+  const std::int64_t spilling = is_whole && job.first.step > 0 && job.second.step > 0
+                                    ? window.count - 1 - kVector / std::min(job.first.step, job.second.step)
+                                    : 0;
   for (std::int64_t list = 0, begin = window.start(0); list < window.count; ++list) {
     const std::int64_t next = window.start(list + 1);
-    if (next == begin) continue;
+    if (skips_empty && next == begin) continue;
+    if (list < spilling && next - begin <= job.held && next + kVector <= end) {
+      const StoredTag<A, T> tag;
+      const auto load = [&](const std::byte* from) HWY_ATTR { return widened<A, T>(load_bytes(tag, from)); };
+      std::int64_t i = 0;
+      do {
+        const auto result = combined(load(job.values + begin + i), load(job.first.data + list * job.first.step + i),
+                                     [&]() HWY_ATTR { return load(job.second.data + list * job.second.step + i); });
+        store_bytes(tag, as_stored<A, T>(result), job.out + begin + i);
+      } while ((i += kLanes * kSize) < next - begin);
+      begin = next;
+      continue;
+    }
     const std::int64_t n = std::max<std::int64_t>(std::min(next - begin, window.to) - window.from, 0) / kSize;
     const std::int64_t held = std::min(n, padded);
     const T* x = reinterpret_cast<const T*>(job.values + (begin + window.from));

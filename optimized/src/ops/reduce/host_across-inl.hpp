@@ -26,9 +26,6 @@ HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const
   const A absent = fold.absent();
   const std::int64_t step = stack.step;
   const auto rows_per_stack = splat<Position>(stack.rows);
-  const auto load_stack = [=](const T* x) HWY_ATTR {
-    return step == kLanesOf<A> ? load_lanes<A>(x) : load_first<A>(x, step, limit);
-  };
   for (std::int64_t list = 0; list < batch.count; ++list) {
     const std::int64_t length = batch.starts[list + 1] - batch.starts[list];
     const T* start = reinterpret_cast<const T*>(rows.data + (batch.starts[list] * rows.per_row + list * rows.gap));
@@ -42,10 +39,14 @@ HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const
       positions = hn::Add(positions, rows_per_stack);
     };
     std::int64_t left = length * stack.width;
-    for (; left > 2 * step; left -= 2 * step, x += 2 * step) {
+    // The lanes past a stack never count, so only the end of the memory needs a mask.
+    for (const std::int64_t until = HWY_MAX(2 * step, left - (limit - x) + step + kLanesOf<A>); left > until;
+         left -= 2 * step, x += 2 * step) {
       fetch_ahead<2 * kLanesOf<A>>(x, rows.ahead);
-      add(load_stack(x), load_stack(x + step));
+      add(load_lanes<A>(x), load_lanes<A>(x + step));
     }
+    for (; HWY_UNLIKELY(left > 2 * step); left -= 2 * step, x += 2 * step)
+      add(load_first<A>(x, step, limit), load_first<A>(x + step, step, limit));
     fetch_ahead<1>(x, rows.ahead);
     const std::int64_t in_first = HWY_MIN(left, step);
     add(load_first<A>(x, in_first, limit, absent), load_first<A>(x + in_first, left - in_first, limit, absent));
@@ -73,14 +74,21 @@ class Wide {
   static HWY_NOINLINE void lists(const Fold fold, const Settler<Fold> settle, const Rows rows, Batch<A> batch,
                                  Totals<A> to) {
     // The rows that cross the strip together, while each block of totals is in registers.
-    const std::int64_t group_rows = rows.width <= 4 * kLanes ? INT32_MAX : kGroupRows;
+    const std::int64_t group_rows = rows.width <= 4 * kLanes    ? INT32_MAX
+                                    : rows.width <= 16 * kLanes ? 4 * kGroupRows
+                                                                : kGroupRows;
+    // Very wide rows are as many streams, which the hardware follows.
+    const std::int64_t ahead = rows.ahead == 0 || rows.per_row > 4096
+                                   ? 0
+                                   : HWY_MAX(rows.ahead, HWY_MIN(group_rows, 2 * kGroupRows) * rows.per_row);
     const Workspace<Held> held;
     for (std::int64_t list = 0; list < batch.count; ++list) {
       Group group{.list = list,
                   .start = batch.starts[list],
                   .length = batch.starts[list + 1] - batch.starts[list],
                   .from = 0,
-                  .until = 0};
+                  .until = 0,
+                  .ahead = ahead};
       do {
         group.from = group.until;
         group.until = std::min(group.from + group_rows, group.length);
@@ -100,6 +108,7 @@ class Wide {
   // Positions [from, until) of a list.
   struct Group {
     std::int64_t list, start, length, from, until;
+    std::int64_t ahead;
   };
 
   // The states between one group and the next.
@@ -117,14 +126,16 @@ class Wide {
       at[k] = HWY_MIN(column + k * kLanes, rows.width - kLanes);
       state[k] = group.from == 0 ? Fold::start() : held[k];
     }
-    // Very wide rows are as many streams, which the hardware follows.
-    const std::int64_t ahead =
-        rows.ahead == 0 || rows.per_row > 4096 ? 0 : HWY_MAX(rows.ahead, kGroupRows * rows.per_row);
-    for (std::int64_t i = group.from; i < group.until; ++i) {
+    const std::byte* next = rows.data + ((group.start + group.from) * rows.per_row + group.list * rows.gap);
+    for (std::int64_t i = group.from; i < group.until; ++i, next += rows.per_row) {
       const std::int64_t row = group.start + i;
-      const std::int64_t offset = kIsListed ? rows.offsets[row] : row * rows.per_row + group.list * rows.gap;
-      const T* x = reinterpret_cast<const T*>(rows.data + offset);
-      fetch_ahead<kVectors * kLanes>(x + column, kIsListed ? rows.offsets[row + kRowsAhead] - offset : ahead);
+      const T* x = reinterpret_cast<const T*>(kIsListed ? rows.data + rows.offsets[row] : next);
+      if constexpr (kIsListed) {
+        for (std::size_t byte = 0; byte < kVectors * kLanes * sizeof(T); byte += kLine)
+          prefetch(rows.data + column * sizeof(T) + byte, rows.offsets[row + kRowsAhead]);
+      } else {
+        fetch_ahead<kVectors * kLanes>(x + column, group.ahead);
+      }
       for (int k = 0; k < kVectors; ++k) {
         if constexpr (kIsListed) {
           state[k].value =

@@ -233,13 +233,14 @@ struct ExtremeFold {
   static HWY_INLINE State start() { return {splat<A>(kLeast), splat<Position>(0)}; }
   HWY_INLINE A absent() const { return hn::GetLane(ordered(splat<A>(kLeast))); }
 
-  // The comparisons for the position stay off the chain from one value to the next.
   template <bool kPositions>
   HWY_INLINE void add(State& state, V x, VectorOf<Position> positions) const {
     x = ordered(x);
-    if constexpr (kPositions)
-      state.position = hn::IfThenElse(for_positions(beats(x, state.value)), positions, state.position);
-    state.value = Larger::join(state.value, x);
+    if constexpr (kPositions) {
+      state = choose(beats(x, state.value), {x, positions}, state);
+    } else {
+      state.value = Larger::join(state.value, x);
+    }
   }
 
   HWY_INLINE State of_short(const ShortLists<A>& lists) const {
@@ -252,8 +253,7 @@ struct ExtremeFold {
   // Of states that have their positions.
   static HWY_INLINE State merge(State a, State b) {
     const Mask is_first = hn::RebindMask(hn::ScalableTag<A>(), hn::Lt(b.position, a.position));
-    const Mask wins = hn::Or(beats(b.value, a.value), hn::AndNot(beats(a.value, b.value), is_first));
-    return {hn::IfThenElse(wins, b.value, a.value), hn::IfThenElse(for_positions(wins), b.position, a.position)};
+    return choose(hn::Or(beats(b.value, a.value), hn::AndNot(beats(a.value, b.value), is_first)), b, a);
   }
 
   // The first row of the result joins all the rows of two stacks. Its zeros may have the wrong sign.
@@ -272,6 +272,10 @@ struct ExtremeFold {
 
  private:
   static HWY_INLINE auto for_positions(Mask mask) { return hn::RebindMask(hn::ScalableTag<Position>(), mask); }
+
+  static HWY_INLINE State choose(Mask mask, State yes, State no) {
+    return {hn::IfThenElse(mask, yes.value, no.value), hn::IfThenElse(for_positions(mask), yes.position, no.position)};
+  }
 
   static HWY_INLINE Mask either_nan([[maybe_unused]] V a, [[maybe_unused]] V b) {
     if constexpr (kFloating) return hn::IsEitherNaN(a, b);

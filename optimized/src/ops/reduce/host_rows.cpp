@@ -153,6 +153,9 @@ Rows RowReader::listed(const Strip& strip, std::int64_t begin, std::int64_t coun
   std::int64_t* offsets = room.offsets;
   if (indices.data == nullptr) {
     for (std::int64_t i = 0; i < present; ++i) offsets[i] = (begin + i) * per_row;
+  } else if (const std::int64_t* plain = indices.plain()) {
+#pragma GCC unroll 4
+    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(plain[begin + i]);
   } else {
     for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(indices[begin + i]);
   }
