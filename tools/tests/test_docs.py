@@ -2,6 +2,9 @@ import re
 import unittest
 from pathlib import Path
 
+from bench.peers import results, table
+from tools import figures
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -13,3 +16,17 @@ class Docs(unittest.TestCase):
         self.assertTrue(quoted)
         for code in quoted:
             self.assertIn(code, examples)
+
+    def test_the_tables_are_those_of_the_committed_results(self):
+        for page in figures.PAGES:
+            text = page.read_text()
+            self.assertRegex(text, figures.BLOCK)
+            self.assertEqual(figures.with_figures(text), text)
+        whole = table.markdown(results.load(figures.RESULTS / "peers.json"))
+        self.assertEqual((figures.RESULTS / "peers.md").read_text(), whole)
+
+    def test_a_noisy_row_and_one_of_python_overhead_are_no_headline(self):
+        for seconds, overhead, is_quotable in (([2, 2, 2], 0, True), ([1, 2, 3], 0, False), ([2, 2, 2], 1, False)):
+            form = {"peer": "NumPy", "status": "timed", "seconds": seconds, "overhead_seconds": overhead}
+            row = {"serrate": [1, 1, 1], "forms": [form]}
+            self.assertEqual(figures.is_quotable(row, results.fastest(row)), is_quotable)

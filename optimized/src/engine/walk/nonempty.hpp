@@ -10,7 +10,7 @@
 
 namespace serrate::detail {
 
-// By a sample. It decides the speed alone, as no list's result depends on its neighbours.
+// By a sample of the lists, which is the same with any number of threads.
 bool should_drop_empty(Exec exec, const Lists& lists);
 
 // The lists that have rows. They keep their row numbers.

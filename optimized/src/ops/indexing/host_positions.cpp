@@ -44,7 +44,8 @@ void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first,
   for_each_position(
       job, first, count,
       [&, per_row = values.per_row](std::int64_t i, std::int64_t start, std::int64_t, std::int64_t position) {
-        offsets[i] = (start + position) * per_row | (position < 0 ? -1 : 0);
+        // A missing row has -1, which the OR gives without a branch.
+        offsets[i] = ((start + position) * per_row) | (position < 0 ? -1 : 0);
       });
   for (std::int64_t index = 0; index < strips.size(); ++index) {
     const Strip strip = strips[index];

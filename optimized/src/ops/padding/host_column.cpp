@@ -184,7 +184,7 @@ void write_lists(const Column& column, const Span& span, const Padded (&dense)[2
                                        .out = jagged.out,
                                        .first = dense[0],
                                        .second = dense[job.op == MapOp::add3 ? 1 : 0],
-                                       .held = held});
+                                       .held_bytes = held});
 }
 
 // Reads the dense operands only as far as the longest list of each tile reaches.

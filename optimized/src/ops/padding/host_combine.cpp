@@ -1,4 +1,4 @@
-// The last vector of each list is masked, so that a short list takes no branch on its length.
+// The last vector of each list spills into the next, or is masked, so that a short list takes no branch on its length.
 
 #include "engine/core/simd.hpp"
 
@@ -36,13 +36,13 @@ void combine_as(const Window window, const Combination job) {
   const T* readable = reinterpret_cast<const T*>(job.values + end);
   const bool is_whole = window.from == 0 && window.to >= end - window.start(0) && job.out != job.values;
   const T* writable = reinterpret_cast<const T*>(job.out + (is_whole ? end : 0));
-  const std::int64_t padded = std::max<std::int64_t>(job.held - window.from, 0) / kSize;
+  const std::int64_t padded = std::max<std::int64_t>(job.held_bytes - window.from, 0) / kSize;
   const T* first_limit =
       elements_at<T>(job.first, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
   const T* second_limit =
       elements_at<T>(job.second, window.count - 1) + std::min(padded, (window.to - window.from) / kSize);
   // An empty list is cheaper to take than to branch around, unless most are.
-  const bool skips_empty = !is_whole || 16 * (end - window.start(0)) < window.count * job.held;
+  const bool skips_empty = !is_whole || window.is_mostly_empty(job.held_bytes);
   // Lists before this one, whose rows are not cut, may read and write whole vectors.
   const std::int64_t spilling = is_whole && job.first.step > 0 && job.second.step > 0
                                     ? window.count - 1 - kVector / std::min(job.first.step, job.second.step)
@@ -50,7 +50,7 @@ void combine_as(const Window window, const Combination job) {
   for (std::int64_t list = 0, begin = window.start(0); list < window.count; ++list) {
     const std::int64_t next = window.start(list + 1);
     if (skips_empty && next == begin) continue;
-    if (list < spilling && next - begin <= job.held && next + kVector <= end) {
+    if (list < spilling && next - begin <= job.held_bytes && next + kVector <= end) {
       const StoredTag<A, T> tag;
       const auto load = [&](const std::byte* from) HWY_ATTR { return widened<A, T>(load_bytes(tag, from)); };
       std::int64_t i = 0;

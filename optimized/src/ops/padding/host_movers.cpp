@@ -124,8 +124,7 @@ template <bool kShifted>
 void pack_each(const Window window, Padded dense, std::int64_t held, std::byte* out, bool stream) {
   const Pattern zero(0, 8);
   const bool whole = window.from == 0 && window.to >= window.start(window.count) - window.start(0);
-  const bool is_mostly_empty = window.start(window.count) - window.start(0) < window.count * held / 16;
-  const bool is_short = whole && held > 0 && held == dense.step && held <= kShortBytes && !is_mostly_empty;
+  const bool is_short = whole && held > 0 && held == dense.step && held <= kShortBytes && !window.is_mostly_empty(held);
   for (std::int64_t list = is_short ? pack_short_lists<kShifted>(window, dense, zero, out) : 0; list < window.count;
        ++list) {
     const std::int64_t begin = window.start(list);

@@ -21,6 +21,9 @@ struct Window {
   // The byte of the values at which a list starts.
   std::int64_t start(std::int64_t list) const { return entries.nonnegative(list) * row_bytes; }
 
+  // Whether the lists use under a sixteenth of padded ones of that many bytes.
+  bool is_mostly_empty(std::int64_t padded) const { return 16 * (start(count) - start(0)) < count * padded; }
+
   // The byte of a list of that many bytes at which its padded list starts. It is negative for padding on the left.
   std::int64_t shift(std::int64_t bytes) const { return shift_of(options, bytes, padded_bytes); }
 };
@@ -39,14 +42,14 @@ void pad_lists(const Window& window, const Operand& values, std::int64_t readabl
 void pack_lists(const Window& window, Padded dense, std::int64_t held, std::byte* out, bool stream);
 
 // Jagged arithmetic, where the window is not shifted. `values` and `out` stand for byte 0 of the jagged operands. Past
-// their first `held` bytes, the padded lists are 0. Only add3 has a second one.
+// their first `held_bytes`, the padded lists are 0. Only add3 has a second one.
 struct Combination {
   MapOp op;
   DType dtype;
   const std::byte* values;
   std::byte* out;
   Padded first, second;
-  std::int64_t held;
+  std::int64_t held_bytes;
 };
 void combine_lists(const Window& window, const Combination& combination);
 

@@ -124,6 +124,21 @@ bool has_long_lists(const PaddingJob& job, std::int64_t width, std::int64_t rows
          rows * row_bytes >= kLongListBytes * job.leaves().size;
 }
 
+// Columns whose rows lie end to end; strided columns, through tiles; a loop nest per list; or element by element.
+enum class Route : std::uint8_t { packed, staged, by_list, portable };
+
+Route route_of(const PaddingJob& job, std::int64_t rows) {
+  const std::int64_t width = contiguous_width(job);
+  const bool has_short_lists = rows * job.columns.size / kShortListElements < job.leaves().size;
+  const Route general = has_short_lists ? Route::portable : Route::by_list;
+  if (!has_columns(job, width)) {
+    // Column by column would cross long lists of wide rows again and again.
+    return !is_shifted(job.options) && (job.columns.size == 1 || has_short_lists) ? Route::staged : general;
+  }
+  if (reads_shifted_across(job, width)) return general;
+  return job.op != MapOp::copy && has_long_lists(job, width, rows) ? Route::by_list : Route::packed;
+}
+
 }  // namespace
 
 void host_padding(Exec exec, const PaddingJob& job) {
@@ -148,15 +163,10 @@ void host_padding(Exec exec, const PaddingJob& job) {
   if (are_dense(job)) return map_as_dense(exec, job, map);
   if (should_gather(job)) return write_by_gathering(exec, job, map);
 
-  const bool has_short_lists = elements / kShortListElements < job.leaves().size;
-  // Strided operands go column by column, unless that would cross long lists of wide rows again and again.
-  const bool is_packed = has_columns(job, contiguous_width(job));
-  const bool is_staged = !is_packed && !is_shifted(job.options) && (job.columns.size == 1 || has_short_lists);
-  const std::int64_t contiguous = is_staged ? 1 : contiguous_width(job);
-  const bool by_list = !is_staged && (!is_packed || reads_shifted_across(job, contiguous) ||
-                                      (job.op != MapOp::copy && has_long_lists(job, contiguous, rows)));
-  if (by_list && has_short_lists) return portable_padding(exec, job);
-  const std::int64_t width = by_list ? job.columns.size : contiguous;
+  const Route route = route_of(job, rows);
+  if (route == Route::portable) return portable_padding(exec, job);
+  const bool by_list = route == Route::by_list;
+  const std::int64_t width = by_list ? job.columns.size : route == Route::staged ? 1 : contiguous_width(job);
   const Loop columns = width > 1 ? job.columns.outer() : job.columns;
   const std::int64_t per_column = rows * width;
   const std::int64_t cost = bytes + kCostPerList * std::min(job.leaves().size, per_column) / per_column;

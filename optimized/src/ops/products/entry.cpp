@@ -54,13 +54,13 @@ void times_dense(Exec exec, const char* name, const Tensor& values, const Level&
     job.indices = entries_of(*indices);
   }
   if (!use_simd(exec)) return portable_times_dense(exec, job);
+  const bool has_strided_rows = job.a.across != size_of(job.dtype) || job.b.down != size_of(job.dtype);
   std::optional<NonEmpty> some;
   if (should_drop_empty(exec, job.lists)) {
     job.lists = some.emplace(exec, name, Lists::of(lists)).lists;
     job.b = dense(rows_of_nonempty(exec, name, *some, other.tensor));
   }
   const bool is_narrow = job.a_columns <= kMostNarrow && columns <= kMostNarrow;
-  const bool has_strided_rows = job.a.across != size_of(job.dtype) || job.b.down != size_of(job.dtype);
   if (job.a_columns > 0 && (is_narrow || (columns == 1 && has_strided_rows))) return host_times_along_rows(exec, job);
   if (columns == 1) return host_dot(exec, job);
   host_times_dense(exec, job);

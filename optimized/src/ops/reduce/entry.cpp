@@ -51,8 +51,9 @@ void reduce_dimension(Exec exec, const char* name, Reduce op, const Tensor& x, c
   }
   columns.merge();
   const ListOperand results{.data = out.data, .dtype = out.dtype, .per_row = 0, .per_list = lists.stride[0]};
-  const ListOperand rows{
-      .data = x.data, .dtype = x.dtype, .per_row = step, .per_list = lists.stride[1] - axis.extent * step};
+  // An empty axis has no memory for the lists to step through.
+  const std::int64_t gap = axis.extent == 0 ? 0 : lists.stride[1] - axis.extent * step;
+  const ListOperand rows{.data = x.data, .dtype = x.dtype, .per_row = step, .per_list = gap};
   Reduction job({.name = name,
                  .lists = Lists::even(lists.extent, axis.extent),
                  .operand = {results, rows},

@@ -11,7 +11,7 @@ struct Addition {
   }
 };
 
-// Calls f with the op's kind of fold.
+// Calls f with the op's kind of fold. The portable any and all count true elements; the host has host_decide for them.
 template <class F>
 void with_fold(Reduce op, DType dtype, F f) {
   switch (op) {

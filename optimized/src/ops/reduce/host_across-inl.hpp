@@ -40,8 +40,9 @@ HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const
     };
     std::int64_t left = length * stack.width;
     // The lanes past a stack never count, so only the end of the memory needs a mask.
-    for (const std::int64_t until = HWY_MAX(2 * step, left - (limit - x) + step + kLanesOf<A>); left > until;
-         left -= 2 * step, x += 2 * step) {
+    const std::int64_t readable_past_end = (limit - x) - left;
+    const std::int64_t left_for_masks = HWY_MAX(2 * step, step + kLanesOf<A> - readable_past_end);
+    for (; left > left_for_masks; left -= 2 * step, x += 2 * step) {
       fetch_ahead<2 * kLanesOf<A>>(x, rows.ahead);
       add(load_lanes<A>(x), load_lanes<A>(x + step));
     }

@@ -165,7 +165,7 @@ class Decider final : public ListFolder {
   static HWY_NOINLINE void along(const Run run, Byte* results) {
     const std::int64_t step = kVector / run.per_row * run.per_row;
     std::uint64_t own_lanes = 0;
-    for (std::int64_t lane = 0; lane < step; lane += run.per_row) own_lanes |= std::uint64_t{1} << lane;
+    for (std::int64_t lane = 0; lane < kVector; lane += run.per_row) own_lanes |= std::uint64_t{1} << lane;
     for (std::int64_t list = 0; list < run.count; ++list) {
       while (list % kFewLists == 0 && in_one_vector(run, list, results)) list += kFewLists;
       if (list == run.count) break;

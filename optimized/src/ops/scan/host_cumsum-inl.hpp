@@ -71,27 +71,28 @@ class Cumsum final : public TiledScan<A> {
 
   // Replaces each piece's total by its carry.
   void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
-    const Workspace<Carry> carry;
-    std::fill_n(*carry, 2 * strip.width, kNothing);
+    const Workspace<Tiles<A>> tiles;
+    A* carry = tiles->carry;
+    std::fill_n(carry, 2 * strip.width, kNothing);
     A total[kWidestStrip];
     for (std::int64_t i = 0; i < piece.count; ++i) {
       std::copy_n(this->sums_in(partial, i), strip.width, total);
-      std::copy_n(*carry, 2 * strip.width, this->sums_in(partial, i));
-      advance(*carry, total, strip.width);
+      std::copy_n(carry, 2 * strip.width, this->sums_in(partial, i));
+      advance(carry, total, strip.width);
     }
   }
 
   void finish(const Strip& strip, const Piece& piece, const std::byte* partial) const override {
     const Workspace<Tiles<A>> tiles;
-    std::copy_n(this->sums_in(partial, 0), 2 * strip.width, tiles->largest);
-    accumulate<true>(this->read(strip, piece, piece.end, *tiles), *tiles, tiles->largest);
+    std::copy_n(this->sums_in(partial, 0), 2 * strip.width, tiles->carry);
+    accumulate<true>(this->read(strip, piece, piece.end, *tiles), *tiles, tiles->carry);
     this->write(strip, piece.begin, piece.end, *tiles);
   }
 
   // One pass is enough, as each piece's total is there when the next needs it.
   void in_turn(const Lists& lists, const Strip& strip, std::int64_t list, std::byte* /*partials*/) const override {
     const Workspace<Tiles<A>> tiles;
-    A* carry = tiles->largest;
+    A* carry = tiles->carry;
     std::fill_n(carry, 2 * strip.width, kNothing);
     for (std::int64_t i = 0; i < lists.length(list) >> this->piece_shift; ++i) {
       const Piece piece = lists.piece_of(list, i, this->piece_shift);
@@ -105,7 +106,6 @@ class Cumsum final : public TiledScan<A> {
   using V = VectorOf<A>;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
   static constexpr A kNothing = -A{0};  // as 0 + -0 is 0
-  using Carry = A[2 * kWidestStrip];
 
   static void advance(A* __restrict carry, const A* __restrict total, std::int64_t width) {
     for (std::int64_t c = 0; c < width; ++c) {

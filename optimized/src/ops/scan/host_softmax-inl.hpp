@@ -73,10 +73,9 @@ class Softmax final : public TiledScan<A> {
     find_sums(lists, tiles);
   }
 
-  // In place, over whole blocks. Ones keep the lanes past the end off the formulas' slow routes.
-  static void apply(const RunKernel& kernel, const A* from, A* to, std::int64_t count) {
-    for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>)
-      store_lanes(splat<A>(1), const_cast<A*>(from) + count + i);
+  // Over whole blocks. Ones after the inputs keep those lanes off the formulas' slow routes.
+  static void apply(const RunKernel& kernel, A* from, A* to, std::int64_t count) {
+    for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>) store_lanes(splat<A>(1), from + count + i);
     kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
   }
 

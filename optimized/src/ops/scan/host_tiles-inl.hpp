@@ -42,6 +42,7 @@ struct Tiles {
   alignas(kLine) A x[kCapacity + kSpill], second[kCapacity + kSpill], result[kCapacity + kSpill];
   alignas(kLine) A largest[kBatchNumbers + kSpill], sums[kBatchNumbers + kSpill];  // per list and column
   alignas(kLine) std::int32_t starts[kBatchNumbers + 2 * kLanesOf<std::int32_t>];
+  alignas(kLine) A carry[2 * kWidestStrip + kLanesOf<A>];
   Ahead next_x, next_last, out;
   const A* input[2];  // in x and `second`, or in the operands themselves
   A* output;          // `result`, or in the operand
@@ -107,10 +108,13 @@ class TiledScan : public ListFolder {
     tiles.next_x = ahead(1, end);
     const int inputs = job_.op == Scan::softmax_backward ? 2 : 1;
     tiles.next_last = ahead(inputs, end);
+    // In place, other threads write the rows after this one's.
+    const std::byte* out = job_.operand[0].data;
+    const bool updates = out == job_.operand[1].data || out == job_.operand[2].data;
     for (int i = 0; i < inputs; ++i) {
       const Plane rows = rows_in(job_, 1 + i, strip, 0, begin);
       A* tile = i == 0 ? tiles.x : tiles.second;
-      if (is_tile(1 + i, strip, job_.lists.last - end)) {
+      if (is_tile(1 + i, strip, (updates ? own_end : job_.lists.last) - end)) {
         reach(Branch::scan_in_place);
         tile = reinterpret_cast<A*>(rows.data);
       } else {
@@ -118,8 +122,6 @@ class TiledScan : public ListFolder {
       }
       tiles.input[i] = tile;
     }
-    const std::byte* out = job_.operand[0].data;
-    const bool updates = out == job_.operand[1].data || out == job_.operand[2].data;
     const bool is_direct = is_tile(0, strip, updates ? 0 : own_end - end);
     tiles.output = is_direct ? reinterpret_cast<A*>(rows_in(job_, 0, strip, 0, begin).data) : tiles.result;
   }

@@ -1,0 +1,113 @@
+"""Writes the manual's tables from the results in docs/results. Run it as `python3 -m tools.figures`."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import geometric_mean
+
+from bench.peers import results
+from bench.peers.results import HAND_LOOP, TIMES, Standing, fastest, fastest_library, is_noisy
+from bench.peers.table import library_name, ratio
+from bench.server import Json
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "docs/results"
+PAGES = (ROOT / "README.md", ROOT / "docs/performance.md")
+BLOCK = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+SHORTEST_LOOP = 20e-6  # as in the survey's own report
+MATH_OP = re.compile(r"(exp|expm1|log|log1p|log2|a?(sin|cos|tan)h?|erf|sigmoid|rsqrt)/")
+
+HEADLINES = {
+    "jagged_sum/1d": "Sums of lists of 0 to 127 floats",
+    "jagged_max/short": "Maxima of 10^6 lists of about 2",
+    "jagged_softmax/1d": "Softmax of lists of 0 to 127",
+    "jagged_sort/1d": "Sorting those lists",
+    "jagged_filter/1d": "Filtering them",
+    "embedding_bag/64": "`embedding_bag`, 64 float columns",
+    "jagged_to_dense/512": "Padding, 512 half columns",
+    "jagged_to_dense/1d": "Padding, 1-D",
+    "take/8x1023x256": "`take` of rows of 256 floats",
+    "masked_fill/in_place/1e7": "`masked_fill`, 10^7 floats",
+    "acos/float/1e5": "`acos`, 10^5 floats",
+    "sin/double/1e5": "`sin`, 10^5 doubles",
+    "force_sum/even": "Your own force sum in `jagged_reduce`",
+    "force_sum/one_huge": "The same, with one huge list",
+    "attention/4096": "Attention over 4,096 histories",
+    "dimuon/1e7": "A dimuon selection on 10^7 events",
+}
+
+
+def table(headings: list[str], rows: list[list[str]]) -> str:
+    rule = ["---"] + ["--:"] * (len(headings) - 1)
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in [headings, rule, *rows])
+
+
+def times(value: float) -> str:
+    return f"{value:.2f}{TIMES}"
+
+
+def rows_by_name() -> dict[str, list[Json]]:
+    """Each workload's rows, by rising number of threads."""
+    rows: dict[str, list[Json]] = {}
+    for row in results.load(RESULTS / "peers.json")["workloads"]:
+        rows.setdefault(row["name"], []).append(row)
+    return rows
+
+
+def is_quotable(row: Json, standing: Standing | None) -> bool:
+    return not row.get("disturbed") and not (standing and (standing.overhead_matters or is_noisy(row, standing)))
+
+
+def headline_rows() -> Iterator[list[str]]:
+    by_name = rows_by_name()
+    for name, work in HEADLINES.items():
+        loops = [(row, fastest(row, HAND_LOOP)) for row in by_name[name]]
+        libraries = [(row, fastest_library(row)) for row in by_name[name]]
+        if all(is_quotable(row, standing) for row, standing in loops + libraries):
+            over_loop = [times(loop.ratio) if loop else "" for _, loop in loops]
+            over_library = [f"{times(best.ratio)} {library_name(row, best)}" if best else "" for row, best in libraries]
+            yield [work, *over_loop, *over_library]
+
+
+def headlines() -> str:
+    headings = ["Work", "Your loop, 1 thread", "2 threads", "Fastest library, 1 thread", "2 threads"]
+    return table(headings, list(headline_rows()))
+
+
+def survey_ratios(file: Path) -> dict[str, float]:
+    timed = {row["name"]: row["seconds"] for row in json.loads(file.read_text())["workloads"]}
+    return {name: each["loop"] / each["serrate"] for name, each in timed.items() if each["loop"] > SHORTEST_LOOP}
+
+
+def survey() -> str:
+    rows = []
+    for file in sorted(RESULTS.glob("survey-*.json")):
+        _, threads, seed = file.stem.split("-")
+        ratios = survey_ratios(file)
+        plain = [value for name, value in ratios.items() if not MATH_OP.match(name)]
+        shares = [f"{sum(value >= least for value in ratios.values()) / len(ratios):.1%}" for least in (0.9, 0.6)]
+        means = [times(geometric_mean(values)) for values in (list(ratios.values()), plain)]
+        rows.append([threads, seed, str(len(ratios)), *means, *shares, times(min(ratios.values()))])
+    headings = ["Threads", "Seed", "Workloads", "Geometric mean", "Without math", "At least 0.9", "At least 0.6"]
+    return table([*headings, "Least"], rows)
+
+
+def libmvec() -> str:
+    cells: dict[str, list[str]] = {}
+    for name, (row, *_) in rows_by_name().items():
+        if standing := fastest(row, "libmvec"):
+            cells.setdefault(name.partition("/")[0], []).append(ratio(row, standing).strip())
+    return table(["", *cells], [[dtype, *(of[i] for of in cells.values())] for i, dtype in enumerate(["float", "double"])])
+
+
+TABLES: dict[str, Callable[[], str]] = {"headlines": headlines, "survey": survey, "libmvec": libmvec}
+
+
+def with_figures(page: str) -> str:
+    return BLOCK.sub(lambda block: block[1] + TABLES[block[2]]() + block[3], page)
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        results.write_whole(page, with_figures(page.read_text()))
