@@ -92,14 +92,14 @@ void count_one_call(const std::string& name, const Op& op, const Operands& opera
 }
 
 void count_shape(const std::string& name, Path path) {
-  serrate::detail::tuning() = {.path = path, .stream_bytes = kStreamBytes, .forced_chunks = 0};
+  serrate::detail::tuning() = {.path = path, .cached_bytes = kStreamBytes, .forced_chunks = 0};
   const survey::Placed placed(survey::call_of(survey::case_named(name), survey::kSecondCacheBytes));
   placed.reset_output();
   count_one_call(name, op_named(placed.call().op), placed.operands());
 }
 
 void count_instructions(const Workload& workload, Path path) {
-  serrate::detail::tuning() = {.path = path, .stream_bytes = workload.large ? 0 : kStreamBytes, .forced_chunks = 0};
+  serrate::detail::tuning() = {.path = path, .cached_bytes = workload.large ? 0 : kStreamBytes, .forced_chunks = 0};
   const Instance instance(workload, kScale);
   count_one_call(workload.name, instance.op, instance.first());
 }

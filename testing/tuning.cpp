@@ -55,7 +55,8 @@ Tuned::Tuned(const Path& path, Schedule schedule) : before_(library::tuning()) {
   tuning.path = known.at(path);
   tuning.forced_chunks = schedule.chunks;
   if (schedule.stream) {
-    tuning.stream_bytes = 0;
+    tuning.cached_bytes = 0;
+    tuning.may_stream = true;
     tuning.near_bytes = 0;
     tuning.piece_rows = 4;
   }

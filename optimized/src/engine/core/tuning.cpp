@@ -29,6 +29,16 @@ std::int64_t read_last_cache_bytes() noexcept {
 // Read at start-up, so that no op allocates.
 const std::int64_t reported_cache_bytes = read_last_cache_bytes();
 
+// On the servers with Skylake's cores, streaming stores are slower than ordinary ones.
+bool has_slow_streaming_stores() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  return __builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") || __builtin_cpu_is("cooperlake");
+#else
+  return false;
+#endif
+}
+
 }  // namespace
 
 std::int64_t last_cache_bytes() { return reported_cache_bytes > 0 ? reported_cache_bytes : 32 << 20; }
@@ -60,7 +70,8 @@ Tuning default_tuning() {
   }
   const char* forced = std::getenv("SERRATE_PATH");
   return {.path = forced != nullptr && *forced != '\0' ? path_named(forced) : best,
-          .stream_bytes = last_cache_bytes(),
+          .cached_bytes = last_cache_bytes(),
+          .may_stream = !has_slow_streaming_stores(),
           .forced_chunks = 0};
 }
 

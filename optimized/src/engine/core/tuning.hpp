@@ -21,7 +21,8 @@ std::int64_t last_cache_bytes();
 
 struct Tuning {
   Path path;
-  std::int64_t stream_bytes;            // a call that moves more than this writes past the caches
+  std::int64_t cached_bytes;            // a call that moves more than this is bound by memory
+  bool may_stream = true;               // whether such a call writes past the caches
   int forced_chunks;                    // if not 0, host work of any size is split into this many chunks
   std::int64_t near_bytes = 384 << 10;  // what the second cache holds beside the streams that pass through it
   std::int64_t piece_rows = 1 << 20;    // tests lower this, which cuts short lists too and so changes their rounding

@@ -35,6 +35,14 @@ HWY_INLINE void store_bytes(Tag tag, hn::Vec<Tag> vector, std::byte* to, bool st
   hn::StoreU(vector, tag, reinterpret_cast<hn::TFromD<Tag>*>(to));
 }
 
+// For a loop that takes kBytes at a time. Without it, vectors of a whole line get a quarter less of a Skylake's
+// bandwidth than shorter ones.
+template <std::int64_t kBytes>
+HWY_INLINE void fetch_later_lines(const void* at) {
+  for (std::int64_t line = 0; kVector == kLine && line < kBytes; line += kLine)
+    prefetch(static_cast<const std::byte*>(at), kFetchedAhead + line);
+}
+
 // A vector of each column, from rows of 2 to 4 elements that lie end to end.
 template <int kWidth, class Tag>
 HWY_INLINE void load_interleaved(Tag tag, const hn::TFromD<Tag>* from, hn::Vec<Tag> (&columns)[4]) {
@@ -72,6 +80,8 @@ HWY_INLINE void move_bytes(std::byte* to, const std::byte* from, std::int64_t n)
   if (n < kVector) return move_under_two_pieces<motion, kVector / 2>(to, from, n);
   std::int64_t i = 0;
   for (; i + 2 * kVector < n; i += 2 * kVector) {
+    if (motion == kCopy) fetch_later_lines<2 * kVector>(from + i);
+    fetch_later_lines<2 * kVector>(to + i);
     const auto first = load_bytes(Bytes(), from + motion * i);
     const auto second = load_bytes(Bytes(), from + motion * (i + kVector));
     store_bytes(Bytes(), first, to + i);
@@ -88,6 +98,7 @@ HWY_NOINLINE void stream_bytes(std::byte* to, const std::byte* from, std::int64_
   std::int64_t i = bytes_to_line(to);
   move_bytes<motion>(to, from, i);
   for (const std::int64_t end = n - (n - i) % kLine; i < end; i += kVector) {
+    if (motion == kCopy) fetch_later_lines<kVector>(from + i);
     store_bytes(Bytes(), load_bytes(Bytes(), from + motion * i), to + i, true);
   }
   move_bytes<motion>(to + i, from + motion * i, n - i);

@@ -76,6 +76,8 @@ HWY_NOINLINE void in_stages(Stage first, Stage second, std::byte* out, std::int6
   for (std::int64_t done = 0; done < count; done += kCount) {
     const std::int64_t n = std::min(kCount, count - done);
     std::byte* to = stream ? result : out + done * out_size;
+    for (std::int64_t at = 0; at < n * in_size; at += kLine) fetch_later_lines<kLine>(in + done * in_size + at);
+    for (std::int64_t at = 0; at < n * out_size && !stream; at += kLine) fetch_later_lines<kLine>(to + at);
     first(second != nullptr ? between : to, in + done * in_size, n);
     if (second != nullptr) second(to, between, n);
     if (stream) move_bytes<kCopy>(out + done * out_size, result, n * out_size, true);
@@ -102,7 +104,8 @@ void cast_run(std::byte* out, const RunInputs& in, std::int64_t count, bool stre
     first = &convert_each<float, From, !kIsExact>;
     second = &resize_floats<To, float>;
   }
-  if (second == nullptr && !stream) return first(out, in.data[0], count);
+  const bool fetches = kVector == kLine && count * std::int64_t{sizeof(To) + sizeof(From)} > 4 * tuning().near_bytes;
+  if (second == nullptr && !stream && !fetches) return first(out, in.data[0], count);
   in_stages(first, second, out, sizeof(To), in.data[0], sizeof(From), count, stream);
 }
 

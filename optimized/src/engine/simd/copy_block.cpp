@@ -93,6 +93,7 @@ struct Interleaver {
   static HWY_NOINLINE void split(std::byte* to, std::int64_t pitch, const std::byte* from, std::int64_t rows) {
     const hn::ScalableTag<T> tag;
     for (const std::byte* end = to + rows * sizeof(T); to < end; to += kVector, from += kWidth * kVector) {
+      fetch_later_lines<kWidth * kVector>(from);
       V columns[4];
       load_interleaved<kWidth>(tag, reinterpret_cast<const T*>(from), columns);
       for (int c = 0; c < kColumns; ++c) store_bytes(tag, columns[c], to + c * pitch);
@@ -103,6 +104,7 @@ struct Interleaver {
     const hn::ScalableTag<T> tag;
     for (const std::byte* end = from + rows * sizeof(T); from < end; from += kVector, to += kWidth * kVector) {
       const auto column = [&](int c) HWY_ATTR { return load_bytes(tag, from + c * pitch); };
+      fetch_later_lines<kWidth * kVector>(to);
       T* out = reinterpret_cast<T*>(to);
       if constexpr (kWidth == 2) hn::StoreInterleaved2(column(0), column(1), tag, out);
       if constexpr (kWidth == 3) hn::StoreInterleaved3(column(0), column(1), column(2), tag, out);

@@ -70,7 +70,7 @@ class Tiler {
       gathers |=
           across_[i] != size && (across_[i] != 0 || (down_[i] != 0 && loop.dim[0].extent * size < kShortRunBytes));
     }
-    const bool is_far = gathers && !transposed && should_stream(loop.size, 4 * widest);
+    const bool is_far = gathers && !transposed && outgrows_caches(loop.size, 4 * widest);
     const std::int64_t capacity = (is_far ? kFarTileBytes : kTileBytes) / widest;
     const std::int64_t run = loop.dim[0].extent;
     if (transposed) {

@@ -27,8 +27,12 @@ inline bool is_worth_streaming(const std::byte* to, std::int64_t bytes) {
   return bytes >= kShortestRaggedStream || (bytes >= kLine && bytes_to_line(to) == 0 && bytes % kLine == 0);
 }
 
+inline bool outgrows_caches(std::int64_t count, std::int64_t bytes_each) {
+  return static_cast<double>(count) * static_cast<double>(bytes_each) > static_cast<double>(tuning().cached_bytes);
+}
+
 inline bool should_stream(std::int64_t count, std::int64_t bytes_each) {
-  return static_cast<double>(count) * static_cast<double>(bytes_each) > static_cast<double>(tuning().stream_bytes);
+  return tuning().may_stream && outgrows_caches(count, bytes_each);
 }
 
 enum CacheLevel : std::uint8_t { kSecondCache = 2, kFirstCache = 3 };

@@ -59,6 +59,7 @@ HWY_INLINE void number_lists(Number* to, const Start* starts, std::int64_t count
     std::int64_t row = starts[i];
     const std::int64_t end = starts[i + 1];
     do {
+      fetch_later_lines<kVector>(to + row);
       store_lanes(numbers, to + row);
       numbers = hn::Add(numbers, splat<Number>(step * kLanesOf<Number>));
     } while ((row += kLanesOf<Number>) < end);

@@ -43,10 +43,11 @@ bool run_fits(const std::byte* from, std::int64_t step, std::int64_t count, std:
 // asks for a line of a later run.
 HWY_INLINE void copy_and_fetch(std::byte* to, const std::byte* from, std::int64_t bytes, const std::byte* later,
                                bool stream) {
-  const std::int64_t lines = bytes > 32 * kLine ? 0 : bytes / kLine * kLine;
+  const std::int64_t lines = bytes > 128 * kLine ? 0 : bytes / kLine * kLine;
   const bool stream_lines = stream && bytes == lines && bytes_to_line(to) == 0;
   for (std::int64_t line = 0; line < lines; line += kLine) {
     prefetch(later, line);
+    if (!stream) fetch_later_lines<kLine>(to + line);
     for (std::int64_t i = line; i < line + kLine; i += kVector)
       store_bytes(Bytes(), load_bytes(Bytes(), from + i), to + i, stream_lines);
   }
@@ -166,9 +167,11 @@ HWY_NOINLINE void gather_by_strips(const Runs& all, const Steps& down, std::int6
 
 constexpr std::int64_t kFewColumns = 8;
 
-// `times` such runs of single elements. A few long ones share their cache lines, so they take turns.
+// `times` such runs of single elements. A few long ones take turns, as they share cache lines of the indices or of the
+// table, unless their separate columns would push each other out of the cache.
 void gather_elements(const Runs& all, const Steps& next, std::int64_t times, const Axis& axis, RunCopier copy) {
-  const std::int64_t turn = times > 1 && times <= kFewColumns ? 128 : all.count;
+  const bool would_crowd = next[1] >= axis.extent * axis.stride && times * next[1] > 2 * tuning().near_bytes;
+  const std::int64_t turn = times > 1 && times <= kFewColumns && !would_crowd ? 128 : all.count;
   for (std::int64_t first = 0; first < all.count; first += turn) {
     Runs runs = all;
     runs.count = std::min(turn, all.count - first);

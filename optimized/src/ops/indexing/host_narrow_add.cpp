@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/simd/converter.hpp"
+#include "engine/simd/stream.hpp"
 #include "ops/indexing/scatter.hpp"
 
 namespace serrate::detail {
@@ -48,7 +49,8 @@ void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width) {
   const Steps& across = job.columns.dim[0].stride;
   const Plane out{job.operand[0].data + at[0], across[0], job.axis.stride};
   const Plane values{job.operand[1].data + at[1], across[1], job.operand[1].per_row};
-  const std::int64_t rows = width > kColumnsAtOnce || term_type != dtype ? kRows : job.lists.last;
+  const bool shares_lines = width > kColumnsAtOnce && std::min(out.across, values.across) < kLine;
+  const std::int64_t rows = shares_lines || term_type != dtype ? kRows : job.lists.last;
   float widened[kRows * kColumnsAtOnce];
   for (std::int64_t row = 0; row < job.lists.last; row += rows) {
     const std::int64_t count = std::min(rows, job.lists.last - row);

@@ -15,6 +15,8 @@ constexpr std::int64_t kLongListBytes = 16 << 10;
 // Shorter lists cost more to set up a loop nest for than to walk element by element.
 constexpr std::int64_t kShortListElements = 32;
 constexpr std::int64_t kCostPerList = 64;
+// A few short lists take a loop nest each, as each of their many columns would cost more to set up than to move.
+constexpr std::int64_t kFewLists = 8, kShortColumn = 256, kManyColumns = 32;
 
 // Rows [first, last) of one list, as far as the span covers them, by the elementwise engine.
 void map_rows(const PaddingJob& job, HostMap map, const Span& span, Steps at, std::int64_t first, std::int64_t last,
@@ -136,6 +138,8 @@ Route route_of(const PaddingJob& job, std::int64_t rows) {
     return !is_shifted(job.options) && (job.columns.size == 1 || has_short_lists) ? Route::staged : general;
   }
   if (reads_shifted_across(job, width)) return general;
+  if (width == 1 && job.columns.size >= kManyColumns && rows < kShortColumn && job.leaves().size <= kFewLists)
+    return general;
   return job.op != MapOp::copy && has_long_lists(job, width, rows) ? Route::by_list : Route::packed;
 }
 

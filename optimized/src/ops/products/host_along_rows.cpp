@@ -154,8 +154,10 @@ class AlongRows {
         factor += pass.factors.down;
       };
       if constexpr (kWidth > 0) {
+        const A* rows = reinterpret_cast<const A*>(pass.x.data) + at.row * kWidth;
+        fetch_later_lines<kWidth * kVector>(rows);
         VectorOf<A> columns[4];
-        load_interleaved<kWidth>(tag, reinterpret_cast<const A*>(pass.x.data) + at.row * kWidth, columns);
+        load_interleaved<kWidth>(tag, rows, columns);
         for (int k = 0; k < kWidth; ++k) add(columns[k]);
       } else {
         const std::byte* element = pass.x.data + at.row * sizeof(A);

@@ -32,7 +32,7 @@ inline constexpr std::int64_t kTileOfRowsBytes = 64 << 10;
 // In the caches, the hardware alone is faster wherever no branch is mispredicted.
 inline std::int64_t distance_to_fetch(const Reduction& job) {
   const bool is_even = job.lists.entries.data == nullptr;
-  return is_even && !should_stream(job.lists.total(), 2 * job.columns.size * size_of(job.operand[1].dtype))
+  return is_even && !outgrows_caches(job.lists.total(), 2 * job.columns.size * size_of(job.operand[1].dtype))
              ? 0
              : kFetchedAhead;
 }

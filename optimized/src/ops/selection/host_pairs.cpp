@@ -59,6 +59,8 @@ HWY_NOINLINE void pair_by_loops(const Pairing& job, const Stretch stretch, std::
     const std::int64_t stop = std::min(at + (end - other), last);
     auto others = hn::Add(lane_numbers<Number>(), splat<Number>(other + (i - at)));
     for (const std::int64_t spilling = std::min(stop, stretch.end - kLanes + 1); i < spilling; i += kLanes) {
+      fetch_later_lines<kVector>(firsts + i);
+      fetch_later_lines<kVector>(seconds + i);
       store_lanes(splat<Number>(row), firsts + i);
       store_lanes(others, seconds + i);
       others = hn::Add(others, splat<Number>(kLanes));
