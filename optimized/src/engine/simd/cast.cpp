@@ -54,12 +54,15 @@ HWY_NOINLINE void convert_each(std::byte* to, const std::byte* from, std::int64_
 // The compiler's own vectors for `saturated` take three times the steps.
 template <class To, class From>
 HWY_NOINLINE void truncate_floats(std::byte* to, const std::byte* from, std::int64_t count) {
-  const hn::Rebind<To, hn::ScalableTag<From>> tag;
-  for (; count >= kLanesOf<From>; count -= kLanesOf<From>, from += kVector, to += kLanesOf<From> * sizeof(To)) {
-    const auto x = load_bytes(hn::ScalableTag<From>(), from);
+  constexpr std::int64_t kLanes = std::min(kLanesOf<To>, kLanesOf<From>);
+  const hn::FixedTag<To, kLanes> tag;
+  for (; count >= kLanes; count -= kLanes, from += kLanes * sizeof(From), to += kLanes * sizeof(To)) {
+    const auto x = load_bytes(hn::FixedTag<From, kLanes>(), from);
     const auto number = hn::IfThenElseZero(hn::Eq(x, x), x);
     if constexpr (sizeof(To) == sizeof(From)) {
       store_bytes(tag, hn::ConvertTo(tag, number), to);
+    } else if constexpr (sizeof(To) > sizeof(From)) {
+      store_bytes(tag, hn::PromoteTo(tag, number), to);
     } else {
       store_bytes(tag, hn::DemoteTo(tag, number), to);
     }
@@ -92,7 +95,7 @@ void cast_run(std::byte* out, const RunInputs& in, std::int64_t count, bool stre
     first = &resize_floats<float, From>;
     if constexpr (kIsShortFloat<To>) second = &resize_floats<To, float>;
     if constexpr (!std::is_same_v<Computed<To>, float>) second = &convert_each<To, float, false>;
-  } else if constexpr (std::is_floating_point_v<From> && std::is_same_v<To, std::int32_t>) {
+  } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && std::is_signed_v<To> && sizeof(To) >= 4) {
     first = &truncate_floats<To, From>;
   } else if constexpr (!kIsShortFloat<To>) {
     first = &convert_each<To, From, false>;

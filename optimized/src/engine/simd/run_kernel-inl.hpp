@@ -6,6 +6,7 @@
 #define SERRATE_HOST_KERNEL_INL
 #endif
 
+#include <cstring>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -69,6 +70,14 @@ HWY_INLINE void store_block(LaneMask<T, 2> mask, Flag* to, bool stream) {
   if constexpr (sizeof(T) == 1) {
     store_bytes(tag, hn::IfThenElseZero(mask.part[0], hn::Set(tag, 1)), bytes, stream);
     store_bytes(tag, hn::IfThenElseZero(mask.part[1], hn::Set(tag, 1)), bytes + kVector, stream);
+  } else if constexpr (HWY_TARGET == HWY_AVX2 && sizeof(T) == 8) {
+    // A multiplication spreads four bits over four bytes in fewer steps than the shuffles.
+    for (int i = 0; i < 2; ++i) {
+      std::uint8_t bits[8];
+      hn::StoreMaskBits(tag, mask.part[i], bits);
+      const std::uint32_t flags = (bits[0] * 0x00204081U) & 0x01010101U;
+      std::memcpy(bytes + i * sizeof flags, &flags, sizeof flags);
+    }
   } else {
     const hn::ScalableTag<hwy::SignedFromSize<sizeof(T) / 2>> both;
     const hn::Rebind<std::int8_t, decltype(both)> flags;

@@ -22,6 +22,11 @@ const T* elements_at(Padded padded, std::int64_t list) {
   return reinterpret_cast<const T*>(padded.data + list * padded.step);
 }
 
+template <class A, class T>
+HWY_INLINE void store_whole(VectorOf<A> lanes, T* to) {
+  store_bytes(StoredTag<A, T>(), as_stored<A, T>(lanes), reinterpret_cast<std::byte*>(to));
+}
+
 template <class T>
 void combine_as(const Window window, const Combination job) {
   using A = Computed<T>;
@@ -72,7 +77,7 @@ void combine_as(const Window window, const Combination job) {
     for (; i + kLanes < held; i += kLanes) {
       const auto result = combined(load_lanes<A>(x + i), load_lanes<A>(first + i),
                                    [&]() HWY_ATTR { return load_lanes<A>(second + i); });
-      store_bytes(StoredTag<A, T>(), as_stored<A, T>(result), reinterpret_cast<std::byte*>(out + i));
+      store_whole<A>(result, out + i);
     }
     std::int64_t inside = held - i;
     const std::int64_t at = i;
@@ -83,7 +88,10 @@ void combine_as(const Window window, const Combination job) {
                    [&]() HWY_ATTR { return load_first<A>(second + at, inside, second_limit); });
       store_first<A>(result, out + i, count, writable);
       inside = 0;
-    } while ((i += kLanes) < n);
+      const auto zeros = []() HWY_ATTR { return splat<A>(0); };
+      for (i += kLanes; i + kLanes < n; i += kLanes)
+        store_whole<A>(combined(load_lanes<A>(x + i), zeros(), zeros), out + i);
+    } while (i < n);
     begin = next;
   }
 }
@@ -98,16 +106,23 @@ void add_to_padded_as(const Window window, const std::byte* values, Padded dense
   const T* dense_limit = elements_at<T>(dense, window.count - 1) + width;
   const bool may_spill = out.step == width * kSize && out.data != dense.data;
   const T* writable = elements_at<T>(out, may_spill ? window.count : 0);
+  // Only a wide row repays loops that end with its list.
+  const std::int64_t unmasked = width > 4 * kLanes ? width : 0;
   for (std::int64_t list = 0; list < window.count; ++list) {
     const std::int64_t begin = window.start(list) + window.from;
     const std::int64_t held = (window.start(list + 1) - begin) / kSize;
     const T* x = reinterpret_cast<const T*>(values + begin);
     T* to = const_cast<T*>(elements_at<T>(out, list));
-    for (std::int64_t i = 0; i < width; i += kLanes) {
+    const T* from = elements_at<T>(dense, list);
+    std::int64_t i = 0;
+    for (const std::int64_t both = std::min(held, unmasked); i + kLanes <= both; i += kLanes)
+      store_whole<A>(hn::Add(load_lanes<A>(from + i), load_lanes<A>(x + i)), to + i);
+    while (i < width) {
       const std::int64_t count = std::min(width - i, kLanes);
       const auto own = load_first<A>(x + i, std::clamp<std::int64_t>(held - i, 0, count), readable);
-      store_first<A>(hn::Add(load_first<A>(elements_at<T>(dense, list) + i, count, dense_limit), own), to + i, count,
-                     writable);
+      store_first<A>(hn::Add(load_first<A>(from + i, count, dense_limit), own), to + i, count, writable);
+      for (i += kLanes; i + kLanes <= unmasked; i += kLanes)
+        store_whole<A>(hn::Add(load_lanes<A>(from + i), splat<A>(0)), to + i);
     }
   }
 }

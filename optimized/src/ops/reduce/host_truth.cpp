@@ -200,6 +200,12 @@ class Decider final : public ListFolder {
       const Byte* x = run.first_row(list);
       std::int64_t left = run.length(list) * run.width;
       V so_far = splat<Byte>(kAll);
+      for (; left > 4 * kVector; left -= 4 * step, x += 4 * step) {
+        for (int byte = 0; byte < 4 * kVector; byte += kLine)
+          prefetch(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
+        const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
+        so_far = joined(so_far, joined(joined(load(0), load(1)), joined(load(2), load(3))));
+      }
       for (; left > kVector; left -= step, x += step) so_far = joined(so_far, load_lanes<Byte>(x));
       so_far = hn::IfThenElse(first_lanes<Byte>(step), so_far, splat<Byte>(kAll));
       for (; left > step; left -= step, x += step)
