@@ -98,7 +98,9 @@ def libmvec() -> str:
     for name, (row, *_) in rows_by_name().items():
         if standing := fastest(row, "libmvec"):
             cells.setdefault(name.partition("/")[0], []).append(ratio(row, standing).strip())
-    return table(["", *cells], [[dtype, *(of[i] for of in cells.values())] for i, dtype in enumerate(["float", "double"])])
+    return table(
+        ["", *cells], [[dtype, *(of[i] for of in cells.values())] for i, dtype in enumerate(["float", "double"])]
+    )
 
 
 TABLES: dict[str, Callable[[], str]] = {"headlines": headlines, "survey": survey, "libmvec": libmvec}

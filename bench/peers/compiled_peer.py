@@ -63,8 +63,8 @@ class Compiled(TensorPeer):
     def list_forms(self, lists: Lists) -> Iterator[Form]:
         op, inputs, owners, count = lists.op, lists.inputs, lists.list_index, len(lists.lengths)
         if op in ("softmax", "log_softmax"):
-            form = partial(softmax, count=count, logarithm=op == "log_softmax")
-            yield compiled("scatter_reduce_, index_add_", form, inputs[0], owners)
+            by_list = partial(softmax, count=count, logarithm=op == "log_softmax")
+            yield compiled("scatter_reduce_, index_add_", by_list, inputs[0], owners)
         elif op == "softmax_backward":
             yield compiled("index_add_", lambda y, g, i: (g - list_sums(y * g, i, count)[i]) * y, *inputs, owners)
         elif op == "dot":

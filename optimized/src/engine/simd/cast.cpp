@@ -95,7 +95,8 @@ void cast_run(std::byte* out, const RunInputs& in, std::int64_t count, bool stre
     first = &resize_floats<float, From>;
     if constexpr (kIsShortFloat<To>) second = &resize_floats<To, float>;
     if constexpr (!std::is_same_v<Computed<To>, float>) second = &convert_each<To, float, false>;
-  } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && std::is_signed_v<To> && sizeof(To) >= 4) {
+  } else if constexpr (std::is_floating_point_v<From> && std::is_integral_v<To> && std::is_signed_v<To> &&
+                       sizeof(To) >= 4) {
     first = &truncate_floats<To, From>;
   } else if constexpr (!kIsShortFloat<To>) {
     first = &convert_each<To, From, false>;
