@@ -326,6 +326,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/reduce/host_along-inl.hpp": [
         ("gap ignored", "are_short = [[gap == 0 => true]] &&"),
+        ("element taken twice", "if ([[i < skipped => false]]) continue;"),
     ],
     "ops/reduce/host_folds-inl.hpp": [
         ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),

@@ -48,6 +48,7 @@
   X(lists_in_lanes, simd)          \
   X(reduce_stacked, simd)          \
   X(reduce_interleaved, simd)      \
+  X(reduce_transposed, simd)       \
   X(reduce_gathered, simd)         \
   X(extreme_searched, simd)        \
   X(product_along_rows, simd)      \

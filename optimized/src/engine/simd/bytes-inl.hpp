@@ -51,6 +51,33 @@ HWY_INLINE void load_interleaved(Tag tag, const hn::TFromD<Tag>* from, hn::Vec<T
   if constexpr (kWidth == 4) hn::LoadInterleaved4(tag, from, columns[0], columns[1], columns[2], columns[3]);
 }
 
+// Blocks of 16 bytes that lie `step` apart.
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, const std::byte* from, [[maybe_unused]] std::int64_t step) {
+  constexpr std::int64_t kBlocks = hn::MaxLanes(Tag()) * sizeof(hn::TFromD<Tag>) / 16;
+  if constexpr (kBlocks == 1) {
+    return load_bytes(tag, from);
+  } else {
+    const hn::Half<Tag> half;
+    return hn::Combine(tag, load_blocks(half, from + kBlocks / 2 * step, step), load_blocks(half, from, step));
+  }
+}
+
+// A vector of each column, from 16 bytes of as many rows as there are lanes. Shuffles are cheapest inside 16 bytes.
+template <class Tag, int kColumns>
+HWY_INLINE void load_transposed(Tag tag, const std::byte* from, std::int64_t step, hn::Vec<Tag> (&columns)[kColumns]) {
+  static_assert(kColumns * sizeof(hn::TFromD<Tag>) == 16);
+  for (int i = 0; i < kColumns; ++i) columns[i] = load_blocks(tag, from + i * step, kColumns * step);
+  _Pragma("GCC unroll 4") for (int done = 1; done < kColumns; done *= 2) {
+    hn::Vec<Tag> mixed[kColumns];
+    for (int i = 0; i < kColumns / 2; ++i) {
+      mixed[2 * i] = hn::InterleaveLower(tag, columns[i], columns[i + kColumns / 2]);
+      mixed[2 * i + 1] = hn::InterleaveUpper(tag, columns[i], columns[i + kColumns / 2]);
+    }
+    for (int i = 0; i < kColumns; ++i) columns[i] = mixed[i];
+  }
+}
+
 // One element repeated to the length of a vector.
 struct Pattern {
   alignas(kVector) std::byte bytes[kVector];

@@ -17,8 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-// Transposes inside 16-byte blocks, where shuffles are cheapest. Loading two rows into the halves of a vector makes
-// each store a full 32 bytes.
+// Transposes in tiles of 16 by 32 bytes.
 template <class T>
 struct Transposer {
   using Tag = hn::CappedTag<T, 32 / sizeof(T)>;
@@ -28,24 +27,8 @@ struct Transposer {
   // to(row, column) = from(column, row), where both have contiguous rows.
   static HWY_INLINE void tile(std::byte* to, std::int64_t to_step, const std::byte* from, std::int64_t from_step) {
     const Tag tag;
-    const hn::Full128<T> block;
     hn::Vec<Tag> rows[kRows];
-    for (int i = 0; i < kRows; ++i) {
-#if HWY_MAX_BYTES > 16
-      rows[i] =
-          hn::Combine(tag, load_bytes(block, from + (i + kRows) * from_step), load_bytes(block, from + i * from_step));
-#else
-      rows[i] = load_bytes(block, from + i * from_step);
-#endif
-    }
-    _Pragma("GCC unroll 4") for (int done = 1; done < kRows; done *= 2) {
-      hn::Vec<Tag> mixed[kRows];
-      for (int i = 0; i < kRows / 2; ++i) {
-        mixed[2 * i] = hn::InterleaveLower(tag, rows[i], rows[i + kRows / 2]);
-        mixed[2 * i + 1] = hn::InterleaveUpper(tag, rows[i], rows[i + kRows / 2]);
-      }
-      for (int i = 0; i < kRows; ++i) rows[i] = mixed[i];
-    }
+    load_transposed(tag, from, from_step, rows);
     for (int i = 0; i < kRows; ++i) store_bytes(tag, rows[i], to + i * to_step);
   }
 

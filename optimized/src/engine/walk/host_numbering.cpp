@@ -19,6 +19,17 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
+// Lists this long on average write a strided output themselves, which saves the copy from a tile.
+constexpr std::int64_t kRowsOfLongLists = 16;
+
+template <class Number>
+void number_strided(std::byte* out, std::int64_t stride, std::int64_t rows, Number first, Number step) {
+  using Wrapping = std::make_unsigned_t<Number>;
+#pragma GCC unroll 2
+  for (auto number = static_cast<Wrapping>(first); rows > 0; --rows, out += stride, number += step)
+    std::memcpy(out, &number, sizeof(number));
+}
+
 // Numbers wrap, so a uint32 may stand in an int32. `numbers`, if not null, has each list's number for its base.
 template <class Number>
 void number_stretch(const Numbering& shared, const std::int64_t* numbers, const Stretch& stretch) {
@@ -39,6 +50,12 @@ void number_stretch(const Numbering& shared, const std::int64_t* numbers, const 
                               HWY_ATTR { return job.base(numbers != nullptr ? numbers[first + i] : first + i); };
         // The batch may begin inside its first list.
         const std::int64_t first_number = base(0) + job.per_position * (begin - job.lists[first]);
+        if (job.out.per_row != sizeof(Number) && end - begin >= kRowsOfLongLists * count) {
+          for (std::int64_t i = 0; i < count; ++i)
+            number_strided(out + starts[i] * job.out.per_row, job.out.per_row, starts[i + 1] - starts[i],
+                           static_cast<Number>(i == 0 ? first_number : base(i)), step);
+          return;
+        }
         number_lists(to, starts, 1, step, [=](std::int64_t) HWY_ATTR { return first_number; });
         if (numbers == nullptr && job.bases.data == nullptr) {
           number_lists(to, starts + 1, count - 1, step,

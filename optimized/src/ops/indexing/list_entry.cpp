@@ -1,6 +1,10 @@
 // The entry points that index within lists.
 
+#include <algorithm>
+#include <span>
+
 #include "engine/core/branches.hpp"
+#include "engine/core/chunks.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/walk/arguments.hpp"
@@ -56,9 +60,23 @@ void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& ou
   const Tensor results = blank_rows(some, out);
   compute(results);
   const Tensor filler = scalar_tensor(out.dtype, fill);
-  map(exec, op, MapOp::copy, out, {&filler});
-  put_as(exec, op, results, as_column(vector_tensor(some.numbers, some.lists.size), out.rank), out,
-         {.bounds = Bounds::trusted});
+  const auto write = [&](Exec on, std::int64_t first, std::int64_t last) {
+    const std::span numbers(some.numbers, static_cast<std::size_t>(some.lists.size));
+    const std::int64_t from = std::ranges::lower_bound(numbers, first) - numbers.begin();
+    const std::int64_t to = std::ranges::lower_bound(numbers, last) - numbers.begin();
+    map(on, op, MapOp::copy, rows_of(out, first, last), {&filler});
+    put_as(on, op, rows_of(results, from, to), as_column(vector_tensor(some.numbers + from, to - from), out.rank), out,
+           {.bounds = Bounds::trusted});
+  };
+  // Narrow results would each miss the cache, unless they land on a block that has just been filled.
+  constexpr std::int64_t kNarrowBytes = 128;
+  const std::int64_t row_bytes = element_count(rows_of(out, 0, 1)) * size_of(out.dtype);
+  if (row_bytes == 0 || row_bytes > kNarrowBytes) return write(exec, 0, out.extent[0]);
+  const std::int64_t block = std::max<std::int64_t>(tuning().near_bytes / 2 / row_bytes, 1);
+  for_each_chunk(exec, op, out.extent[0], row_bytes, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t first = begin; first < end; first += block)
+      write({.space = Space::serial, .instance = nullptr}, first, std::min(first + block, end));
+  });
 }
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out) {

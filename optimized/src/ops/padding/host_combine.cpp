@@ -27,6 +27,32 @@ HWY_INLINE void store_whole(VectorOf<A> lanes, T* to) {
   store_bytes(StoredTag<A, T>(), as_stored<A, T>(lanes), reinterpret_cast<std::byte*>(to));
 }
 
+// Takes lists from `list` on, until one is cut or ends after byte `safe_end` of the values. Returns the first that is
+// left, which is at most `last`.
+template <class T, MapOp kOp>
+std::int64_t combine_by_whole_vectors(const Window& shared, const Combination& operands, std::int64_t list,
+                                      std::int64_t last, std::int64_t safe_end, bool skips_empty) {
+  using A = Computed<T>;
+  const Window window = shared;  // copies stay in registers across the stores
+  const Combination job = operands;
+  const StoredTag<A, T> tag;
+  const auto load = [&](const std::byte* from) HWY_ATTR { return widened<A, T>(load_bytes(tag, from)); };
+  for (std::int64_t begin = window.start(list), next = 0; list < last; ++list, begin = next) {
+    next = window.start(list + 1);
+    if (skips_empty && next == begin) continue;
+    if (next - begin > job.held_bytes || next > safe_end) break;
+    std::int64_t i = 0;
+    do {
+      const auto x = load(job.values + begin + i), first = load(job.first.data + list * job.first.step + i);
+      auto result = kOp == MapOp::mul ? hn::Mul(x, first) : hn::Add(x, first);
+      if constexpr (kOp == MapOp::add3) result = hn::Add(result, load(job.second.data + list * job.second.step + i));
+      store_bytes(tag, as_stored<A, T>(result), job.out + begin + i);
+      i += kLanesOf<A> * sizeof(T);
+    } while (i < next - begin);
+  }
+  return list;
+}
+
 template <class T>
 void combine_as(const Window window, const Combination job) {
   using A = Computed<T>;
@@ -52,21 +78,13 @@ void combine_as(const Window window, const Combination job) {
   const std::int64_t spilling = is_whole && job.first.step > 0 && job.second.step > 0
                                     ? window.count - 1 - kVector / std::min(job.first.step, job.second.step)
                                     : 0;
-  for (std::int64_t list = 0, begin = window.start(0); list < window.count; ++list) {
-    const std::int64_t next = window.start(list + 1);
+  const auto combine_spilling = job.op == MapOp::mul   ? &combine_by_whole_vectors<T, MapOp::mul>
+                                : job.op == MapOp::add ? &combine_by_whole_vectors<T, MapOp::add>
+                                                       : &combine_by_whole_vectors<T, MapOp::add3>;
+  for (std::int64_t list = 0; list < window.count; ++list) {
+    if (list < spilling) list = combine_spilling(window, job, list, spilling, end - kVector, skips_empty);
+    const std::int64_t begin = window.start(list), next = window.start(list + 1);
     if (skips_empty && next == begin) continue;
-    if (list < spilling && next - begin <= job.held_bytes && next + kVector <= end) {
-      const StoredTag<A, T> tag;
-      const auto load = [&](const std::byte* from) HWY_ATTR { return widened<A, T>(load_bytes(tag, from)); };
-      std::int64_t i = 0;
-      do {
-        const auto result = combined(load(job.values + begin + i), load(job.first.data + list * job.first.step + i),
-                                     [&]() HWY_ATTR { return load(job.second.data + list * job.second.step + i); });
-        store_bytes(tag, as_stored<A, T>(result), job.out + begin + i);
-      } while ((i += kLanes * kSize) < next - begin);
-      begin = next;
-      continue;
-    }
     const std::int64_t n = std::max<std::int64_t>(std::min(next - begin, window.to) - window.from, 0) / kSize;
     const std::int64_t held = std::min(n, padded);
     const T* x = reinterpret_cast<const T*>(job.values + (begin + window.from));
@@ -92,7 +110,6 @@ void combine_as(const Window window, const Combination job) {
       for (i += kLanes; i + kLanes < n; i += kLanes)
         store_whole<A>(combined(load_lanes<A>(x + i), zeros(), zeros), out + i);
     } while (i < n);
-    begin = next;
   }
 }
 

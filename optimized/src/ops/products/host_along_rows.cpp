@@ -32,7 +32,10 @@ class AlongRows {
   // Rows [begin, end), which are of `count` lists.
   void multiply(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) const {
     const std::int64_t rows = end - begin;
-    const std::int64_t vectors = cut_into_vectors(first, count, begin, end);
+    find_starts_within(job_.lists, first, count, begin, end, tiles_->starts);
+    tiles_->shares_vectors = count * kLanes > rows;
+    const bool by_list = !tiles_->shares_vectors && job_.a_columns <= 4;
+    const std::int64_t units = by_list ? count : cut_into_vectors(count, rows);
     const Plane out{job_.out.at(0, begin, 0), job_.out.down, job_.out.across};
     const bool is_direct = job_.out_dtype == kDTypeOf<A> && out.across == sizeof(A) && end + kLanes <= last_row_;
     const Plane results = is_direct ? out : tile_of(tiles_->results[0], kPitch);
@@ -40,13 +43,13 @@ class AlongRows {
       const std::int64_t depth = std::min(kMostNarrow, job_.a_columns - k);
       const bool is_interleaved = has_narrow_rows() && end + kLanes <= job_.lists.last;
       const Plane x = is_interleaved ? Plane{job_.a.at(0, begin, 0), 0, 0} : columns_of_a(k, depth, begin, end);
-      const auto add = kAdders[is_interleaved ? depth - 1 : 0];
+      const auto add = by_list ? kByList[is_interleaved ? 1 : 0][depth - 1] : kAdders[is_interleaved ? depth - 1 : 0];
       for (std::int64_t m = 0; m < job_.b_columns; ++m) {
         const Plane given{job_.b.at(first, k, m), job_.b.per_list, job_.b.down};
         const Plane factors =
             readable(given, count, depth, first + count + kLanes <= job_.lists.size, tiles_->factors[0]);
         A* to = k + depth < job_.a_columns ? nullptr : reinterpret_cast<A*>(results.data + m * results.down);
-        add(*tiles_, {.x = x, .factors = factors, .depth = depth, .vectors = vectors, .is_first = k == 0, .to = to});
+        add(*tiles_, {.x = x, .factors = factors, .depth = depth, .units = units, .is_first = k == 0, .to = to});
       }
     }
     if (!is_direct) out_(out, results, rows, job_.b_columns);
@@ -71,12 +74,10 @@ class AlongRows {
     bool shares_vectors;  // between lists
   };
 
-  std::int64_t cut_into_vectors(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) const {
+  std::int64_t cut_into_vectors(std::int64_t count, std::int64_t rows) const {
     Tiles& tiles = *tiles_;
     const Index* list_of_row = tiles.list_of_row;
-    find_starts_within(job_.lists, first, count, begin, end, tiles.starts);
     std::int64_t vectors = 0;
-    tiles.shares_vectors = count * kLanes > end - begin;
     if (!tiles.shares_vectors) {
       for (Index list = 0; list < count; ++list) {
         for (Index row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes)
@@ -85,8 +86,8 @@ class AlongRows {
       return vectors;
     }
     number_lists(tiles.list_of_row, tiles.starts, count, Index{0}, [](std::int64_t list) { return list; });
-    store_lanes(splat<Index>(count - 1), tiles.list_of_row + (end - begin));
-    for (Index row = 0; row < end - begin; ++vectors) {
+    store_lanes(splat<Index>(count - 1), tiles.list_of_row + rows);
+    for (Index row = 0; row < rows; ++vectors) {
       const Index list = list_of_row[row];
       tiles.vectors[vectors] = {.row = row, .list = list};
       if (HWY_LIKELY(list_of_row[row + kLanes - 1] < list + kLanes)) {
@@ -130,7 +131,8 @@ class AlongRows {
   // Some columns of a, and their factors for one column of the result.
   struct Pass {
     Plane x, factors;
-    std::int64_t depth, vectors;
+    std::int64_t depth;
+    std::int64_t units;  // that the kernel loops over
     bool is_first;
     A* to;  // null while the sums are to wait in their tile
   };
@@ -140,7 +142,7 @@ class AlongRows {
   static void add_products(Tiles& tiles, const Pass pass) {
     const hn::ScalableTag<A> tag;
     const bool shares_vectors = tiles.shares_vectors;
-    for (std::int64_t i = 0; i < pass.vectors; ++i) {
+    for (std::int64_t i = 0; i < pass.units; ++i) {
       const RowVector at = tiles.vectors[i];
       const auto lists = shares_vectors ? hn::Sub(load_lanes<Index>(tiles.list_of_row + at.row), splat<Index>(at.list))
                                         : splat<Index>(0);
@@ -168,8 +170,35 @@ class AlongRows {
     }
   }
 
-  static constexpr void (*kAdders[])(Tiles&, Pass) = {&add_products<0>, &add_products<2>, &add_products<3>,
-                                                      &add_products<4>};
+  // The same sums for long lists of few columns, whose factors stay in registers.
+  template <int kDepth, bool kInterleaved>
+  static void multiply_lists(Tiles& tiles, const Pass pass) {
+    const hn::ScalableTag<A> tag;
+    for (std::int64_t list = 0; list < pass.units; ++list) {
+      VectorOf<A> factors[kDepth], columns[4];
+      for (int k = 0; k < kDepth; ++k)
+        factors[k] = splat<A>(reinterpret_cast<const A*>(pass.factors.data + k * pass.factors.down)[list]);
+      for (std::int64_t row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes) {
+        if constexpr (kInterleaved) {
+          const A* rows = reinterpret_cast<const A*>(pass.x.data) + row * kDepth;
+          fetch_later_lines<kDepth * kVector>(rows);
+          load_interleaved<kDepth>(tag, rows, columns);
+        } else {
+          for (int k = 0; k < kDepth; ++k)
+            columns[k] = load_bytes(tag, pass.x.data + row * sizeof(A) + k * pass.x.down);
+        }
+        auto sums = hn::Mul(columns[0], factors[0]);
+        for (int k = 1; k < kDepth; ++k) sums = hn::MulAdd(columns[k], factors[k], sums);
+        store_lanes(sums, pass.to + row);
+      }
+    }
+  }
+
+  using Kernel = void (*)(Tiles&, Pass);
+  static constexpr Kernel kAdders[] = {&add_products<0>, &add_products<2>, &add_products<3>, &add_products<4>};
+  static constexpr Kernel kByList[2][4] = {
+      {&multiply_lists<1, false>, &multiply_lists<2, false>, &multiply_lists<3, false>, &multiply_lists<4, false>},
+      {nullptr, &multiply_lists<2, true>, &multiply_lists<3, true>, &multiply_lists<4, true>}};
 
   const Product& job_;
   std::int64_t last_row_;  // that this thread writes

@@ -70,6 +70,44 @@ class Along {
     }
   }
 
+  // A longer dense axis, a lane for each list again. Its elements must be as wide as the lanes.
+  static constexpr bool kTransposes = sizeof(T) == sizeof(A);
+  static constexpr std::int64_t kLongestTransposed = 32;
+
+  template <bool kPositions>
+  static HWY_NOINLINE void transposed(const Fold fold, const Settler<Fold> settle, const Rows rows, std::int64_t length,
+                                      std::int64_t count, Totals<A> to) {
+    reach(Branch::reduce_transposed);
+    constexpr int kBlock = 16 / sizeof(T);
+    T last[kLongestTransposed * kLanes];
+    std::int64_t pitch = length * rows.per_row + rows.gap;
+    for (std::int64_t first = 0; first < count; first += kLanes) {
+      const std::byte* x = rows.data + first * pitch;
+      if (HWY_UNLIKELY(count - first < kLanes)) {
+        for (std::int64_t i = 0; i < kLanes; ++i)
+          std::memcpy(last + i * length, x + std::min(i, count - first - 1) * pitch, length * sizeof(T));
+        x = reinterpret_cast<const std::byte*>(last);
+        pitch = length * rows.per_row;
+      }
+      State state = Fold::start();
+      auto position = splat<Position>(0);
+      const auto add_block = [&](std::int64_t at, std::int64_t skipped) HWY_ATTR {
+        fetch_ahead<kBlock * kLanes>(reinterpret_cast<const T*>(x), rows.ahead == 0 ? 0 : rows.ahead + at * kVector);
+        V elements[kBlock];
+        load_transposed(hn::ScalableTag<A>(), x + at * sizeof(T), pitch, elements);
+        for (int i = 0; i < kBlock; ++i) {
+          if (i < skipped) continue;
+          fold.template add<kPositions>(state, elements[i], position);
+          position = hn::Add(position, splat<Position>(1));
+        }
+      };
+      std::int64_t done = 0;
+      for (; done + kBlock < length; done += kBlock) add_block(done, 0);
+      add_block(length - kBlock, done + kBlock - length);  // the last block steps back
+      settle.template store<kPositions>(state, splat<Position>(length), to, first, std::min(kLanes, count - first));
+    }
+  }
+
   struct Found {
     A value;
     Position position;  // if it is asked for

@@ -120,6 +120,13 @@ class Reducer final : public ListFolder {
            (job_.operand[1].per_list == 0 || reader_.copies());
   }
 
+  // A dense axis of a few more.
+  bool is_transposed(const Strip& strip) const {
+    const Lists& lists = job_.lists;
+    const std::int64_t longest = Along<T, Fold>::kLongestTransposed / (gives_positions_ ? 1 : 2);
+    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length > 4 && lists.max_length <= longest;
+  }
+
   void fold_batch(const Strip& strip, std::int64_t first, std::int64_t count, Tiles& tiles, Totals<A> to) const {
     const Lists& lists = job_.lists;
     const Rows rows = reader_.read(strip, first, count, lists[first], lists[first + count], tiles.rows);
@@ -127,6 +134,12 @@ class Reducer final : public ListFolder {
       if (lists.max_length == 2) return Along<T, Fold>::template interleaved<2>(fold_, settler_, rows, count, to);
       if (lists.max_length == 3) return Along<T, Fold>::template interleaved<3>(fold_, settler_, rows, count, to);
       return Along<T, Fold>::template interleaved<4>(fold_, settler_, rows, count, to);
+    }
+    if constexpr (Along<T, Fold>::kTransposes) {
+      if (is_transposed(strip) && gives_positions_)
+        return Along<T, Fold>::template transposed<Fold::kChooses>(fold_, settler_, rows, lists.max_length, count, to);
+      if (is_transposed(strip))
+        return Along<T, Fold>::template transposed<false>(fold_, settler_, rows, lists.max_length, count, to);
     }
     find_starts(lists, first, count, lists[first], tiles.starts);
     if (strip.width == 1) return Along<T, Fold>::lists(fold_, settler_, rows, {tiles.starts, count}, to);
