@@ -19,12 +19,14 @@ from bench.peers.peer import Peer
 from bench.peers.race import describe, race
 from bench.server import Json, Server
 
+# Polars starts its threads first. With OMP_PROC_BIND, loading PyTorch binds this thread to one core, and any thread that
+# it starts later shares that core.
 OPTIONAL_PEERS = {
+    "Polars": ("polars_peer", "Polars"),
     "PyTorch": ("torch_peer", "PyTorch"),
     "FBGEMM": ("fbgemm_peer", "Fbgemm"),
     "NestedTensor": ("nested_peer", "NestedTensor"),
     "Awkward": ("awkward_peer", "Awkward"),
-    "Polars": ("polars_peer", "Polars"),
     "torch.compile": ("compiled_peer", "Compiled"),
 }
 SERRATE_ONLY = re.compile(r"/large$|_left")

@@ -46,6 +46,7 @@ class Peer(ABC):
     name: str
     version: str
     has_one_thread = False  # however many it is given
+    has_spare_threads = False  # which wait for each other's cores, so a wait does not mean a busy machine
 
     @abstractmethod
     def forms(self, case: Case) -> Iterator[Form]:

@@ -27,10 +27,12 @@ class Polars(Peer):
 
     name = "Polars"
     version = pl.__version__
+    has_spare_threads = True
 
     def __init__(self, device: str) -> None:
         if device != "cpu":
             raise RuntimeError("it is timed on CPUs only")
+        pl.thread_pool_size()  # starts the pool
 
     def forms(self, case: Case) -> Iterator[Form]:
         op, k = case.op.removeprefix("jagged_"), case.length

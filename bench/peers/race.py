@@ -52,7 +52,8 @@ class Stopwatch:
     def round(self) -> Sample:
         if self.estimate < ROUND_SECONDS:
             self.run_for(ROUND_SECONDS / 4)
-        return watched(lambda: self.run_for(ROUND_SECONDS))
+        seconds, disturbed = watched(lambda: self.run_for(ROUND_SECONDS))
+        return seconds, disturbed and not self.peer.has_spare_threads
 
 
 Entrant = tuple[Json, Stopwatch]  # a form's record in the results, and what times it
