@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from bench.peers import results
-from bench.peers.results import HAND_LOOP, TIMES, Standing, fastest, fastest_library, is_noisy
+from bench.peers.results import HAND_LOOP, TIMES, fastest, fastest_library, is_noisy
 from bench.peers.table import library_name, ratio
 from bench.server import Json
 
@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "docs/results"
 PAGES = (ROOT / "README.md", ROOT / "docs/performance.md")
 BLOCK = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+NOT_QUOTED = "n/a"
 SHORTEST_LOOP = 20e-6  # as in the survey's own report
 MATH_OP = re.compile(r"(exp|expm1|log|log1p|log2|a?(sin|cos|tan)h?|erf|sigmoid|rsqrt)/")
 
@@ -22,8 +23,8 @@ HEADLINES = {
     "jagged_sum/1d": "Sums of lists of 0 to 127 floats",
     "jagged_max/short": "Maxima of 10^6 lists of about 2",
     "jagged_softmax/1d": "Softmax of lists of 0 to 127",
-    "jagged_sort/1d": "Sorting those lists",
-    "jagged_filter/1d": "Filtering them",
+    "jagged_sort/1d": "Sorting lists of 0 to 127",
+    "jagged_filter/1d": "Filtering lists of 0 to 127",
     "embedding_bag/64": "`embedding_bag`, 64 float columns",
     "jagged_to_dense/512": "Padding, 512 half columns",
     "jagged_to_dense/1d": "Padding, 1-D",
@@ -32,7 +33,7 @@ HEADLINES = {
     "acos/float/1e5": "`acos`, 10^5 floats",
     "sin/double/1e5": "`sin`, 10^5 doubles",
     "force_sum/even": "Your own force sum in `jagged_reduce`",
-    "force_sum/one_huge": "The same, with one huge list",
+    "force_sum/one_huge": "That force sum with one huge list",
     "attention/4096": "Attention over 4,096 histories",
     "dimuon/1e7": "A dimuon selection on 10^7 events",
 }
@@ -55,18 +56,21 @@ def rows_by_name() -> dict[str, list[Json]]:
     return rows
 
 
-def is_quotable(row: Json, standing: Standing | None) -> bool:
-    return not row.get("disturbed") and not (standing and (standing.overhead_matters or is_noisy(row, standing)))
+def headline_cells(row: Json) -> tuple[str, str]:
+    """The ratios over the loop and over the fastest library, unless the full table marks either."""
+    if row.get("disturbed"):
+        return NOT_QUOTED, NOT_QUOTED
+    loop, library = fastest(row, HAND_LOOP), fastest_library(row)
+    if any(peer and (peer.overhead_matters or is_noisy(row, peer)) for peer in (loop, library)):
+        return NOT_QUOTED, NOT_QUOTED
+    return times(loop.ratio) if loop else "", f"{times(library.ratio)} {library_name(row, library)}" if library else ""
 
 
 def headline_rows() -> Iterator[list[str]]:
     by_name = rows_by_name()
     for name, work in HEADLINES.items():
-        loops = [(row, fastest(row, HAND_LOOP)) for row in by_name[name]]
-        libraries = [(row, fastest_library(row)) for row in by_name[name]]
-        if all(is_quotable(row, standing) for row, standing in loops + libraries):
-            over_loop = [times(loop.ratio) if loop else "" for _, loop in loops]
-            over_library = [f"{times(best.ratio)} {library_name(row, best)}" if best else "" for row, best in libraries]
+        over_loop, over_library = zip(*map(headline_cells, by_name[name]), strict=True)
+        if any(cell != NOT_QUOTED for cell in over_loop):
             yield [work, *over_loop, *over_library]
 
 

@@ -26,7 +26,8 @@ class Docs(unittest.TestCase):
         self.assertEqual((figures.RESULTS / "peers.md").read_text(), whole)
 
     def test_a_noisy_row_and_one_of_python_overhead_are_no_headline(self):
-        for seconds, overhead, is_quotable in (([2, 2, 2], 0, True), ([1, 2, 3], 0, False), ([2, 2, 2], 1, False)):
+        quoted, marked = ("", f"2.00{results.TIMES} NumPy"), (figures.NOT_QUOTED, figures.NOT_QUOTED)
+        for seconds, overhead, cells in (([2, 2, 2], 0, quoted), ([1, 2, 3], 0, marked), ([2, 2, 2], 1, marked)):
             form = {"peer": "NumPy", "status": "timed", "seconds": seconds, "overhead_seconds": overhead}
-            row = {"serrate": [1, 1, 1], "forms": [form]}
-            self.assertEqual(figures.is_quotable(row, results.fastest(row)), is_quotable)
+            row = {"threads": 1, "serrate": [1, 1, 1], "forms": [form]}
+            self.assertEqual(figures.headline_cells(row), cells)
