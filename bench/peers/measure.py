@@ -19,8 +19,8 @@ from bench.peers.peer import Peer
 from bench.peers.race import describe, race
 from bench.server import Json, Server
 
-# Polars starts its threads first. With OMP_PROC_BIND, loading PyTorch binds this thread to one core, and any thread that
-# it starts later shares that core.
+# Polars starts its threads first. With OMP_PROC_BIND, loading PyTorch binds this thread to one core, and any thread
+# that it starts later shares that core.
 OPTIONAL_PEERS = {
     "Polars": ("polars_peer", "Polars"),
     "PyTorch": ("torch_peer", "PyTorch"),
