@@ -27,7 +27,9 @@ const std::vector<Bits>& pool_of(Type type, double low, double high) {
 
 // About `units` rows and lists together.
 Shape lengths_of(Lengths kind, std::int64_t units) {
-  const auto lists = [&](double mean) { return std::max<std::int64_t>(std::llround(units / (mean + 1)), 2); };
+  const auto lists = [&](double mean) {
+    return std::max<std::int64_t>(std::llround(static_cast<double>(units) / (mean + 1)), 2);
+  };
   Shape lengths;
   Random random(3);
   switch (kind) {

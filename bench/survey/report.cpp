@@ -78,8 +78,9 @@ void print_picture(const Results& results) {
   constexpr std::size_t kLongestName = 12;
   std::printf("\nThe worst ratio of each op, by lengths, columns, layout, type and size:\n\n");
   for (std::size_t left = kLongestName; left > 0; --left) {
-    print_line(left > 1 ? std::string(35, ' ') : "op                      cases  mean",
-               [&](const Value& value) { return left > value.name.size() ? ' ' : value.name.end()[-left]; });
+    print_line(left > 1 ? std::string(35, ' ') : "op                      cases  mean", [&](const Value& value) {
+      return left > value.name.size() ? ' ' : value.name[value.name.size() - left];
+    });
   }
   for (const Op& op : ops()) {
     const Results own = those(results, [&](const Result& result) { return result.of.op == op.name; });

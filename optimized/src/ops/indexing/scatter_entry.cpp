@@ -105,8 +105,8 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   const double inputs = bytes_of(values) + bytes_of(indices);
   const std::int64_t batch = rows_for(inputs + bytes_of(out));
   // The host sorts only where a float copy of the output would cost more.
-  const bool sorts_once =
-      indices.extent[0] <= batch && !(use_simd(exec) && element_count(out) <= element_count(values));
+  const bool prefers_a_copy = use_simd(exec) && element_count(out) <= element_count(values);
+  const bool sorts_once = indices.extent[0] <= batch && !prefers_a_copy;
   if (!is_short_float(out.dtype) || sorts_once) return add_rows(exec, name, values, indices, out, axis, rows, batch);
 
   // A 16-bit element is rounded only once, so its sum waits in float.
