@@ -21,5 +21,30 @@ TEST(Found, jagged_to_dense_agrees_1) {
   });
 }
 
+// The float copy of a 16-bit output and the sort's batch share one bound.
+TEST(Found, index_add_bounds_scratch_301) {
+  for_each_path([&](const auto& exec) {
+    GuardedIn memory(exec);
+    const auto values = input<serrate::half>(memory, {4097}, Numbers(4097, 0));
+    const auto indices = input<std::int64_t>(memory, {4097}, Numbers(4097, 0));
+    const auto out = output<serrate::half>(memory, {16385}, Numbers(16385, 0));
+    const auto call = [&] {
+      serrate::index_add(exec, values, indices, out, {.axis = 0, .bounds = serrate::Bounds::check});
+    };
+    EXPECT_LE(peak_memory_of(call), 262144);
+  });
+}
+
+// Narrow indices count at their own size, and not at that of their widened copy.
+TEST(Found, index_add_bounds_scratch_323) {
+  for_each_path([&](const auto& exec) {
+    GuardedIn memory(exec);
+    const auto values = input<float>(memory, {32777}, Numbers(32777, 0));
+    const auto indices = input<std::int16_t>(memory, {32777}, Numbers(32777, 0));
+    const auto out = output<float>(memory, {3}, {0, 0, 0});
+    EXPECT_LE(peak_memory_of([&] { serrate::index_add(exec, values, indices, out); }), 393318);
+  });
+}
+
 }  // namespace
 }  // namespace testbed

@@ -109,8 +109,8 @@ void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& ind
 void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices, const Tensor& out,
              TakeOptions options);
 
-// index_add, as a step of another op.
-void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,
-                  TakeOptions options);
+// index_add, as a step of another op. The type that the indices had before widening bounds the scratch.
+void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, DType given_index_type,
+                  const Tensor& out, TakeOptions options);
 
 }  // namespace serrate::detail

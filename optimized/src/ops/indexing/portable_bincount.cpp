@@ -74,7 +74,7 @@ void weighted_bincount(Exec exec, const Tensor& given, const Tensor& weights, co
   check_memory(kName, {"out", out}, {{"weights", weights}});
   const WideIndices keys(exec, kName, {"keys", given}, nullptr);
   check_keys_and_clear(exec, *keys, out);
-  index_add_as(exec, kName, weights, *keys, out, {.bounds = Bounds::trusted});
+  index_add_as(exec, kName, weights, *keys, given.dtype, out, {.bounds = Bounds::trusted});
 }
 
 }  // namespace serrate::detail

@@ -15,6 +15,14 @@ namespace {
 
 double bytes_of(const Tensor& tensor) { return static_cast<double>(element_count(tensor)) * size_of(tensor.dtype); }
 
+// Rows are grouped by sorting, in batches. A batch and the scratch already held are together no larger than the
+// arguments, or than 4096 rows' worth if that is more.
+std::int64_t rows_per_batch(double argument_bytes, double held_bytes) {
+  const std::int64_t least_bytes = std::min<std::int64_t>(4096, tuning().piece_rows) * kGroupingBytesPerRow;
+  const double free_bytes = std::max(argument_bytes, static_cast<double>(least_bytes)) - held_bytes;
+  return std::max<std::int64_t>(static_cast<std::int64_t>(free_bytes / kGroupingBytesPerRow), 1);
+}
+
 void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, int axis,
               const Axis& rows, std::int64_t batch) {
   const auto along_axis = [axis](const Tensor& tensor) {
@@ -82,11 +90,12 @@ void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& ind
 }
 
 void index_add(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
-  index_add_as(exec, "index_add", values, *WideIndices(exec, "index_add", {"indices", indices}, &out), out, options);
+  const WideIndices wide(exec, "index_add", {"indices", indices}, &out);
+  index_add_as(exec, "index_add", values, *wide, indices.dtype, out, options);
 }
 
-void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,
-                  TakeOptions options) {
+void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, DType given_index_type,
+                  const Tensor& out, TakeOptions options) {
   const int axis = check_axis(name, options.axis, {"out", out});
   check_rank(name, {"indices", indices}, 1);
   Tensor added = out;
@@ -97,13 +106,8 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   const Axis rows = checked_axis(exec, name, {"out", out}, axis, indices, options.bounds, is_used);
   if (!is_used) return;
 
-  // Rows are grouped by sorting, in batches whose scratch is no larger than the arguments.
-  const std::int64_t least = std::min<std::int64_t>(4096, tuning().piece_rows);
-  const auto rows_for = [=](double bytes) {
-    return std::max(static_cast<std::int64_t>(bytes / kGroupingBytesPerRow), least);
-  };
-  const double inputs = bytes_of(values) + bytes_of(indices);
-  const std::int64_t batch = rows_for(inputs + bytes_of(out));
+  const double inputs = bytes_of(values) + static_cast<double>(indices.extent[0]) * size_of(given_index_type);
+  const std::int64_t batch = rows_per_batch(inputs + bytes_of(out), 0);
   // The host sorts only where a float copy of the output would cost more.
   const bool prefers_a_copy = use_simd(exec) && element_count(out) <= element_count(values);
   const bool sorts_once = indices.extent[0] <= batch && !prefers_a_copy;
@@ -114,7 +118,8 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   Scratch scratch(exec, name);
   const Tensor sums = packed_in_its_order(out, scratch.take<float>(element_count(out)), DType::f32);
   map(exec, name, MapOp::cast, sums, {&out});
-  add_rows(exec, name, values, indices, sums, axis, rows, rows_for(inputs));
+  const std::int64_t batch_beside_sums = rows_per_batch(inputs + bytes_of(sums), bytes_of(sums));
+  add_rows(exec, name, values, indices, sums, axis, rows, batch_beside_sums);
   map(exec, name, MapOp::cast, out, {&sums});
 }
 

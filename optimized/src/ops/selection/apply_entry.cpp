@@ -70,7 +70,7 @@ void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Te
     expand_runs(exec, op, plan, numbers_at(expanded));
     rows = expanded;
   }
-  index_add_as(exec, op, rows_of(values, 0, plan.lists.last), vector_tensor(rows, plan.lists.last), out,
+  index_add_as(exec, op, rows_of(values, 0, plan.lists.last), vector_tensor(rows, plan.lists.last), DType::i64, out,
                {.bounds = Bounds::clip});
 }
 
