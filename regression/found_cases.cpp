@@ -46,5 +46,17 @@ TEST(Found, index_add_bounds_scratch_323) {
   });
 }
 
+// A sum of 8 bytes for each run of 2 bytes would be four times the input.
+TEST(Found, sum_bounds_scratch_387) {
+  for_each_path([&](const auto& exec) {
+    GuardedIn memory(exec);
+    const auto x = input<bool>(memory, {7, 8, 8, 3, 8, 2}, Numbers(21504, 1),
+                               {.strides = {9600, 1200, 150, 50, 5, 1}, .offset = 0});
+    const auto out = output<std::int64_t>(memory, {});
+    EXPECT_LE(peak_memory_of([&] { serrate::sum(exec, x, out); }), 87048);
+    EXPECT_EQ(difference(memory, {21504}), "");
+  });
+}
+
 }  // namespace
 }  // namespace testbed

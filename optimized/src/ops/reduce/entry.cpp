@@ -113,6 +113,10 @@ void reduce_all(Exec exec, const char* name, Reduce op, const Tensor& x, const T
   Scratch scratch(exec, name);
   // Each run of x first, and then their results.
   const DType dtype = finds_extreme(op) ? out.dtype : computed(out.dtype);
+  // The results of very short runs would be larger than x, so the longest dimension goes first then.
+  if (all.dim[0].extent * size_of(x.dtype) < 2 * size_of(dtype)) {
+    std::swap(all.dim[0], *std::ranges::max_element(all.dim, all.dim + all.rank, {}, &Dim::extent));
+  }
   Loop runs;
   runs.lead = kFollowInput;
   for (int d = 1; d < all.rank; ++d) runs.add(all.dim[d].extent, {runs.size * size_of(dtype), all.dim[d].stride[1]});
