@@ -37,6 +37,12 @@ target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines 
 # The heavy headers of options and JSON gain nothing from the optimiser.
 set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp survey/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_library(serrate_cub_jobs STATIC cub/jobs.cpp cub/peers.cpp)
+target_link_libraries(serrate_cub_jobs PUBLIC serrate_testing PRIVATE serrate)
+add_executable(serrate_cub cub/main.cpp)
+target_link_libraries(serrate_cub PRIVATE serrate_cub_jobs serrate_rounds CLI11::CLI11)
+set_source_files_properties(cub/main.cpp cub/jobs.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
 find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
 if(CALLGRIND_INCLUDE_DIR)
   add_executable(serrate_count count.cpp $<TARGET_OBJECTS:serrate_typed_counted>)

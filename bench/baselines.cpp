@@ -48,7 +48,7 @@ std::function<void(const Operands&)> libmvec_loop([[maybe_unused]] const Call& c
   const Argument& x = call.inputs[0];
   const Index width = current_path() == "AVX3" ? 64 : 32;
   const Index lanes = width / size_of(x.array.type);
-  if (current_path() == "portable" || is_short_float(x.array.type) || !x.strides.empty()) return {};
+  if (!current_path().starts_with("AVX") || is_short_float(x.array.type) || !x.strides.empty()) return {};
   if (count(x.array.shape) % lanes != 0) return {};
   // Named by the x86-64 vector function ABI.
   const std::string name = std::string("_ZGV") + (width == 64 ? "e" : "d") + "N" + std::to_string(lanes) + "v_" +

@@ -71,7 +71,10 @@ void Branches::watch() { library::reached_branches = reached_.data(); }
 void Branches::stop_watching() { library::reached_branches = nullptr; }
 
 std::vector<std::string> Branches::missed(const Path& path) const {
-  const Where own = path == name_of(library::Path::portable) ? Where::portable : Where::simd;
+  // The scalar path has no branches of its own.
+  const Where own = path == name_of(library::Path::portable) ? Where::portable
+                    : path == name_of(library::Path::scalar) ? Where::any
+                                                             : Where::simd;
   std::vector<std::string> names;
   for (std::size_t i = 0; i < reached_.size(); ++i) {
     const bool exists = kBranches[i].where == Where::any || kBranches[i].where == own;

@@ -61,17 +61,9 @@ auto reduce(Exec exec, const char* op, std::int64_t count, const Functor& functo
   return result;
 }
 
-// Blocks, so that other instances may use the result.
+// Kokkos's own host scan waits for every thread that it began with, and OpenMP may now give fewer.
 template <class Functor>
-void scan(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
-  if constexpr (!std::is_same_v<DeviceExec, HostExec>) {
-    if (exec.space == Space::device) {
-      const InstanceLock lock(exec);
-      Kokkos::parallel_scan(label(op), range<DeviceExec>(exec, count), functor);
-      return fence(exec, op);
-    }
-  }
-  // Kokkos's own host scan waits for every thread that it began with, and OpenMP may now give fewer.
+void scan_on_host(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
   constexpr std::int64_t kMostBlocks = 256;
   const std::int64_t block = count / kMostBlocks + 1;
   const std::int64_t blocks = (count + block - 1) / block;
@@ -86,6 +78,19 @@ void scan(Exec exec, const char* op, std::int64_t count, const Functor& functor)
     });
     if (!is_last_pass) std::partial_sum(before, before + blocks + 1, before);
   }
+}
+
+// Blocks, so that other instances may use the result.
+template <class Functor>
+void scan(Exec exec, const char* op, std::int64_t count, const Functor& functor) {
+  if constexpr (!std::is_same_v<DeviceExec, HostExec>) {
+    if (exec.space == Space::device) {
+      const InstanceLock lock(exec);
+      Kokkos::parallel_scan(label(op), range<DeviceExec>(exec, count), functor);
+      return fence(exec, op);
+    }
+  }
+  scan_on_host(exec, op, count, functor);
 }
 
 }  // namespace serrate::detail

@@ -44,12 +44,13 @@ bool has_slow_streaming_stores() {
 std::int64_t last_cache_bytes() { return reported_cache_bytes > 0 ? reported_cache_bytes : 32 << 20; }
 
 const char* name_of(Path path) {
-  constexpr const char* kNames[] = {"portable", "AVX2", "AVX3", "NEON"};
+  constexpr const char* kNames[] = {"portable", "AVX2", "AVX3", "NEON", "scalar"};
   return kNames[static_cast<int>(path)];
 }
 
 bool is_supported(Path path) {
-  return path == Path::portable || (kTargets[static_cast<int>(path)] & HWY_TARGETS & hwy::SupportedTargets()) != 0;
+  if (path == Path::portable || path == Path::scalar) return true;
+  return (kTargets[static_cast<int>(path)] & HWY_TARGETS & hwy::SupportedTargets()) != 0;
 }
 
 Path path_named(std::string_view name) {

@@ -9,8 +9,10 @@
 
 namespace serrate::detail {
 
-enum class Path : std::uint8_t { portable, avx2, avx512, neon };
-inline constexpr Path kPaths[] = {Path::portable, Path::avx2, Path::avx512, Path::neon};
+// `scalar` is the portable path for a CPU: it has plain loops where a GPU has teams.
+enum class Path : std::uint8_t { portable, avx2, avx512, neon, scalar };
+// The slowest first.
+inline constexpr Path kPaths[] = {Path::portable, Path::scalar, Path::avx2, Path::avx512, Path::neon};
 
 const char* name_of(Path path);
 bool is_supported(Path path);
@@ -35,6 +37,7 @@ inline Tuning& tuning() {
   return current;
 }
 
-inline bool use_simd(Exec exec) { return exec.space != Space::device && tuning().path != Path::portable; }
+inline bool use_teams(Exec exec) { return exec.space == Space::device || tuning().path == Path::portable; }
+inline bool use_simd(Exec exec) { return !use_teams(exec) && tuning().path != Path::scalar; }
 
 }  // namespace serrate::detail

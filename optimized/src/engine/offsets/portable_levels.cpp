@@ -137,8 +137,11 @@ Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
 }
 
 Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {
-  if (use_simd(exec) && (lengths.dtype == DType::i32 || lengths.dtype == DType::i64)) {
+  if (!use_teams(exec) && (lengths.dtype == DType::i32 || lengths.dtype == DType::i64)) {
     if (const std::optional<Level> level = host_scanned_level(exec, op, lengths, entries)) return *level;
+  }
+  if (use_teams(exec)) {
+    if (const std::optional<Level> level = team_scanned_level(exec, op, lengths, entries)) return *level;
   }
   const Integers integers{.data = lengths.data, .stride = lengths.stride[0], .dtype = lengths.dtype};
   const Summary sum = reduce(exec, op, lengths.extent[0], SummarizeLengths{{}, integers});
@@ -147,7 +150,7 @@ Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::in
   }
   if (sum.bad_at >= 0 || sum.last == Summarize::kLargest) fail(op, "the sum of lengths overflows 64 bits");
 
-  scan(exec, op, lengths.extent[0] + 1, ScanLengths{integers, entries});
+  if (!use_teams(exec)) scan_on_host(exec, op, lengths.extent[0] + 1, ScanLengths{integers, entries});
   return made_level(exec, entries, lengths.extent[0], sum.last, sum.max_length);
 }
 

@@ -56,6 +56,12 @@ struct Lists {
     return piece_of(list, slot - (((*this)[list] - first) >> shift), shift);
   }
 
+  SERRATE_INLINE Piece whole_if_short(std::int64_t list, int shift) const {
+    const std::int64_t begin = (*this)[list];
+    const std::int64_t end = (*this)[list + 1];
+    return {.list = list, .begin = begin, .end = end, .index = 0, .count = is_long(end - begin, shift) ? 0 : 1};
+  }
+
   SERRATE_INLINE Piece piece_of(std::int64_t list, std::int64_t index, int shift) const {
     const std::int64_t begin = (*this)[list];
     const std::int64_t end = (*this)[list + 1];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/core/chunks.hpp"
 #include "engine/simd/converter.hpp"
 #include "engine/simd/stream.hpp"
 #include "ops/indexing/scatter.hpp"
@@ -45,7 +46,6 @@ void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width) {
   constexpr std::int64_t kRows = 512;  // whose lines stay in the cache from one group of columns to the next
   const DType dtype = job.operand[0].dtype, term_type = job.operand[1].dtype;
   const AddColumns* loops = job.indices.wide ? loops_for<std::int64_t>(dtype) : loops_for<std::int32_t>(dtype);
-  const Converter widen(dtype, term_type);
   const Steps& across = job.columns.dim[0].stride;
   const Plane out{job.operand[0].data + at[0], across[0], job.axis.stride};
   const Plane values{job.operand[1].data + at[1], across[1], job.operand[1].per_row};
@@ -61,11 +61,19 @@ void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width) {
       Plane terms = from_corner(values, column, row);
       if (term_type != dtype) {
         const Plane tile = terms.across < terms.down ? tile_of(widened, columns) : transposed(tile_of(widened, kRows));
-        widen(tile, std::exchange(terms, tile), columns, count);
+        Converter(dtype, term_type)(tile, std::exchange(terms, tile), columns, count);
       }
       loops[columns - 1](from_corner(out, column, 0), terms, indices, count, job.axis);
     }
   }
+}
+
+void plain_index_add(Exec exec, const IndexAdd& job) {
+  for_each_chunk(exec, job.name, job.columns.size, 16 * job.lists.last, [&](std::int64_t begin, std::int64_t end) {
+    for_each_block(job.columns, begin, end, [&](Steps at, std::int64_t width, std::int64_t height) {
+      for (; height > 0; --height, at.advance(job.columns.dim[1].stride, 1)) add_few_columns(job, at, width);
+    });
+  });
 }
 
 }  // namespace serrate::detail

@@ -92,7 +92,7 @@ void add_groups(const IndexAdd& job, Grouped rows, const Steps& at, std::int64_t
     const std::int64_t n = std::min(kWidth, width - column);
     for (std::int64_t i = 0; i < job.lists.last;) {
       const std::int64_t target = rows.targets[rows.order[i]];
-      const Plane out{job.operand[0].data + (at[0] + target + column * across[0]), across[0], 0};
+      const Plane out{job.operand[0].at(at[0] + column * across[0], 0, target), across[0], 0};
       widen(tile_of(sums, 0), out, n, 1);
       for (; i < job.lists.last && rows.targets[rows.order[i]] == target; ++i) {
         widen(tile_of(terms, 0), {job.operand[1].at(at[1] + column * across[1], 0, rows.order[i]), across[1], 0}, n, 1);

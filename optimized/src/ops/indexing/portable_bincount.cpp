@@ -63,7 +63,7 @@ void bincount(Exec exec, const Tensor& given, const Tensor& out) {
   const WideIndices keys(exec, kName, {"keys", given}, nullptr);
   const std::int64_t rows = given.extent[0];
   check_holds(kName, out, rows);
-  if (use_simd(exec) && rows <= UINT32_MAX) return host_bincount(exec, *keys, out);
+  if (!use_teams(exec) && rows <= UINT32_MAX) return host_bincount(exec, *keys, out);
   check_keys_and_clear(exec, *keys, out);
   launch(exec, kName, CountKeys{.keys = entries_of(*keys), .out = by_row(out), .rows = rows}, 64);
 }

@@ -1,6 +1,8 @@
 #include "engine/core/kokkos.hpp"
+#include "engine/portable/elements.hpp"
 #include "engine/portable/kernel.hpp"
 #include "engine/portable/launch.hpp"
+#include "engine/portable/small_numbers.hpp"
 #include "ops/indexing/gather.hpp"
 
 namespace serrate::detail {
@@ -14,6 +16,42 @@ struct IndexLocator : StatelessLocator {
 
   SERRATE_INLINE Found operator()(Cursor& /*cursor*/, std::int64_t key) const {
     return {Found::present, {0, axis.offset(indices[key])}};
+  }
+};
+
+// For rows of under a few packets, where a packet per thread would leave most of each sector unused. The threads of a
+// warp take neighbouring elements, several times. The loop has at most two dimensions.
+template <class Word>
+struct GatherElements {
+  static constexpr int kInFlight = 4;
+
+  Gather gather;
+  Divisor run{gather.loop.dim[0].extent};
+
+  std::int64_t threads() const { return parts_of<std::int64_t>(gather.loop.size, kWarp * kInFlight) * kWarp; }
+
+  SERRATE_INLINE void operator()(std::int64_t thread) const {
+    reach(Branch::gather_by_elements);
+    const std::int64_t first = (thread & -kWarp) * kInFlight + (thread & (kWarp - 1));
+    Steps at[kInFlight];
+    std::int64_t indices[kInFlight];
+    Word held[kInFlight];
+    // The last element stands in for those past it, so that no load waits behind a branch.
+    SERRATE_UNROLL
+    for (int i = 0; i < kInFlight; ++i) {
+      std::int64_t column = lesser(first + i * kWarp, gather.loop.size - 1);
+      at[i] = {};
+      at[i].advance(gather.loop.dim[1].stride, run.split(column));
+      at[i].advance(gather.loop.dim[0].stride, column);
+      indices[i] = gather.indices[at[i][kIndices]];
+    }
+    SERRATE_UNROLL
+    for (int i = 0; i < kInFlight; ++i)
+      held[i] = read<Word>(gather.operand[1].data + (at[i][1] + gather.axis.offset(indices[i])));
+    SERRATE_UNROLL
+    for (int i = 0; i < kInFlight; ++i) {
+      if (first + i * kWarp < gather.loop.size) write(gather.operand[0].data + at[i][0], held[i]);
+    }
   }
 };
 
@@ -42,7 +80,13 @@ BadIndex first_bad_index(Exec exec, const char* op, Entries indices, const Loop&
 }
 
 void portable_gather(Exec exec, const Gather& gather) {
+  if (gather.loop.size == 0) return;
+  const Dim& run = gather.loop.dim[0];
+  const std::int64_t run_bytes = run.extent * gather.operand[0].size;
+  const bool is_narrow = run.stride[kIndices] != 0 || (run_bytes % kPacketBytes != 0 && run_bytes < 4 * kPacketBytes);
   with_word(gather.operand[0].size, [&]<class T>(T) {
+    if (use_teams(exec) && is_narrow && gather.loop.rank <= 2)
+      return launch(exec, gather.name, GatherElements<T>{gather});
     launch(
         exec, gather.name,
         Kernel<scalar::Copy, IndexLocator, 0b10, T, T>(gather.loop, gather.operand, {{}, gather.indices, gather.axis}));

@@ -1,14 +1,11 @@
 // Threads run in no order, so repeated indices are settled before anything is written.
 
-#include <algorithm>
 #include <bit>
 
-#include "engine/core/convert.hpp"
 #include "engine/core/kokkos.hpp"
-#include "engine/walk/numbering.hpp"
-#include "engine/walk/portable_walk.hpp"
+#include "engine/portable/elements.hpp"
+#include "engine/portable/launch.hpp"
 #include "ops/indexing/scatter.hpp"
-#include "ops/sort/sort.hpp"
 
 namespace serrate::detail {
 
@@ -107,76 +104,6 @@ void portable_put(Exec exec, const Put& job) {
                   .phase = phase});
     }
   });
-}
-
-struct FindTargets {
-  Entries indices;
-  Axis axis;
-  std::int64_t* targets;
-  std::int64_t count;
-
-  std::int64_t threads() const { return count; }
-  SERRATE_INLINE void operator()(std::int64_t i) const { targets[i] = axis.offset(indices[i]); }
-};
-
-Grouped group_by_target(Exec exec, const IndexAdd& job, std::int64_t* targets, std::int64_t* order) {
-  launch(exec, job.name,
-         FindTargets{.indices = job.indices, .axis = job.axis, .targets = targets, .count = job.lists.last}, 32);
-  sort(exec, {.name = job.name,
-              .lists = job.lists,
-              .values = numbers_at(targets),
-              .descending = false,
-              .result = Sorting::positions,
-              .kept = job.lists,
-              .out = numbers_at(order)});
-  return {targets, order};
-}
-
-// The thread of a group's first row adds them all.
-template <class T>
-struct AddGroups {
-  Columns columns;
-  ListOperand out, values;
-  Grouped rows;
-  std::int64_t count;
-
-  std::int64_t threads() const { return count * columns.count(); }
-
-  SERRATE_INLINE void operator()(std::int64_t column) const {
-    using A = std::conditional_t<std::is_integral_v<T>, std::uint64_t, Computed<T>>;
-    std::int64_t i = columns.split(column);
-    const std::int64_t target = rows.targets[rows.order[i]];
-    if (i > 0 && rows.targets[rows.order[i - 1]] == target) return;
-    const Steps at = columns.offsets(column);
-    std::byte* to = out.data + (at[0] + target);
-    A sum = kIsShortFloat<T> && out.dtype == DType::f32 ? read<A>(to) : convert<A>(read<T>(to));
-    for (; i < count && rows.targets[rows.order[i]] == target; ++i) {
-      sum += convert<A>(read<T>(values.at(at[1], 0, rows.order[i])));
-    }
-    write_sum<T>(to, out.dtype, sum);
-  }
-};
-
-void portable_index_add(Exec exec, const IndexAdd& job) {
-  Scratch scratch(exec, job.name);
-  auto* numbers = scratch.take<std::int64_t>(2 * std::min(job.batch, job.lists.last));
-  for (std::int64_t first = 0; first < job.lists.last; first += job.batch) {
-    if (first > 0) reach(Branch::add_in_batches);
-    const std::int64_t count = std::min(job.batch, job.lists.last - first);
-    IndexAdd batch = job;
-    batch.lists = Lists::even(1, count);
-    batch.indices.data += first * job.indices.step;
-    batch.operand[1].data = job.operand[1].at(0, 0, first);
-    const Grouped rows = group_by_target(exec, batch, numbers, numbers + count);
-    with_Arithmetic(job.operand[1].dtype, [&]<class T>(T) {
-      launch(exec, job.name,
-             AddGroups<T>{.columns = Columns(job.columns),
-                          .out = job.operand[0],
-                          .values = batch.operand[1],
-                          .rows = rows,
-                          .count = count});
-    });
-  }
 }
 
 }  // namespace serrate::detail

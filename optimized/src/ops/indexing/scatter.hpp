@@ -42,7 +42,7 @@ inline constexpr std::int64_t kGroupingBytesPerRow = 16 + kSortBytesPerRow;
 
 // The rows of the values in the order of their targets. Those with one target keep their own order.
 struct Grouped {
-  const std::int64_t* targets;  // the byte offset in `out` for each row
+  const std::int64_t* targets;  // the row of `out` for each
   const std::int64_t* order;
 };
 
@@ -53,6 +53,7 @@ inline constexpr std::int64_t kColumnsAtOnce = 4;
 void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width);
 
 void host_index_add(Exec exec, const IndexAdd& job);
+void plain_index_add(Exec exec, const IndexAdd& job);  // for values of 32 or 64 bits, without a SIMD path
 void portable_index_add(Exec exec, const IndexAdd& job);
 
 }  // namespace serrate::detail

@@ -41,6 +41,8 @@ void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& i
   }
   job.columns.merge();
   if (use_simd(exec)) return host_index_add(exec, job);
+  const bool is_plain = !use_teams(exec) && !is_short_float(values.dtype);
+  if (is_plain) return plain_index_add(exec, job);
   portable_index_add(exec, job);
 }
 

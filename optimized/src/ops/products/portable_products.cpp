@@ -1,67 +1,9 @@
-// A thread keeps a small tile of the result in registers.
+// Small matrix products, and those of short lists. A thread computes a tile of the result alone.
 
-#include <cmath>
-
-#include "engine/core/convert.hpp"
-#include "engine/walk/portable_walk.hpp"
-#include "ops/products/products.hpp"
+#include "engine/walk/portable_pieces.hpp"
+#include "ops/products/result_tile.hpp"
 
 namespace serrate::detail {
-
-inline constexpr int kTileRows = 4;
-
-// A tile is one packet wide.
-template <class T>
-struct ResultTile {
-  using A = Computed<T>;
-  static constexpr int kColumns = kPacketBytes / sizeof(T);
-
-  A sum[kTileRows][kColumns];
-
-  // 0 + -0 is 0, so a sum with terms starts from -0.
-  static SERRATE_INLINE ResultTile start(bool has_terms) {
-    ResultTile tile;
-    SERRATE_UNROLL
-    for (int i = 0; i < kTileRows; ++i) {
-      SERRATE_UNROLL
-      for (int j = 0; j < kColumns; ++j) tile.sum[i][j] = has_terms ? -A{0} : A{0};
-    }
-    return tile;
-  }
-
-  static SERRATE_INLINE unsigned lanes(std::int64_t columns) {
-    return (1U << (columns < kColumns ? columns : kColumns)) - 1;
-  }
-
-  // Adds a column of `a`, which starts at `factors`, times a row of b.
-  SERRATE_INLINE void add(const std::byte* factors, std::int64_t step, std::int64_t rows, std::byte* b,
-                          std::int64_t across, std::int64_t columns) {
-    Packet<T, kColumns> row;
-    row.load({b, 0, sizeof(T)}, 0, across, lanes(columns));
-    SERRATE_UNROLL
-    for (int i = 0; i < kTileRows; ++i) {
-      const A factor = i < rows ? convert<A>(read<T>(factors + i * step)) : 0;
-      SERRATE_UNROLL
-      for (int j = 0; j < kColumns; ++j) sum[i][j] = std::fma(factor, convert<A>(row.lane[j]), sum[i][j]);
-    }
-  }
-
-  SERRATE_INLINE void store(std::byte* corner, const Product& job, std::int64_t rows, std::int64_t columns) const {
-    if (kIsShortFloat<T> && job.out_dtype == DType::f32) return store_as<A>(corner, job.out, rows, columns);
-    store_as<T>(corner, job.out, rows, columns);
-  }
-
-  template <class Out>
-  SERRATE_INLINE void store_as(std::byte* corner, const Matrices& out, std::int64_t rows, std::int64_t columns) const {
-    SERRATE_UNROLL
-    for (int i = 0; i < kTileRows; ++i) {
-      Packet<Out, kColumns> row;
-      SERRATE_UNROLL
-      for (int j = 0; j < kColumns; ++j) row.lane[j] = convert<Out>(sum[i][j]);
-      if (i < rows) row.store({corner, 0, sizeof(Out)}, i * out.down, out.across, lanes(columns));
-    }
-  }
-};
 
 template <class T>
 struct TimesDense {
@@ -93,31 +35,10 @@ struct TimesDense {
   }
 };
 
-// A thread per row.
-template <class T>
-struct Dot {
-  Product job;
-
-  std::int64_t threads() const { return job.lists.total(); }
-
-  SERRATE_INLINE void operator()(std::int64_t thread) const {
-    using A = Computed<T>;
-    const std::int64_t row = job.lists.first + thread;
-    const std::int64_t list = job.lists.list_of(row);
-    A sum = job.a_columns > 0 ? -A{0} : A{0};
-    for_each_element<T>(job.a.data + job.offset_of_row(row), job.a.across, job.a_columns,
-                        [&](std::int64_t k, T element) {
-                          sum = std::fma(convert<A>(element), convert<A>(read<T>(job.b.at(list, k, 0))), sum);
-                        });
-    write_sum<T>(job.out.at(0, row, 0), job.out_dtype, sum);
-  }
-};
-
-// A Folder whose columns are tiles. Their offsets 0 and 1 are a row and a column of the result.
+// A PieceFolder whose columns are tiles. Their offsets 0 and 1 are a row and a column of the result.
 template <class T>
 struct TimesJagged {
   using Partial = ResultTile<T>;
-  static constexpr Finishes kFinishes = Finishes::first_piece;
 
   Product job;
 
@@ -145,20 +66,20 @@ struct TimesJagged {
 };
 
 void portable_times_dense(Exec exec, const Product& job) {
-  with_Floating(job.dtype, [&]<class T>(T) {
-    if (job.b_columns == 1) return launch(exec, job.name, Dot<T>{job});
-    launch(exec, job.name, TimesDense<T>{job});
-  });
+  if (job.b_columns == 1) return portable_dot(exec, job);
+  if (fills_blocks(exec, job)) return team_times_dense(exec, job);
+  with_Floating(job.dtype, [&]<class T>(T) { launch(exec, job.name, TimesDense<T>{job}); });
 }
 
 void portable_times_jagged(Exec exec, const Product& job) {
+  if (fills_blocks(exec, job)) return team_times_jagged(exec, job);
   with_Floating(job.dtype, [&]<class T>(T) {
     constexpr int kColumns = ResultTile<T>::kColumns;
     ListJob tiles{.name = job.name, .lists = job.lists, .operand = {}, .columns = {}};
     tiles.columns.add((job.b_columns + kColumns - 1) / kColumns, {0, kColumns});
     tiles.columns.add((job.a_columns + kTileRows - 1) / kTileRows, {kTileRows, 0});
     tiles.columns.merge();
-    fold_portably(exec, tiles, TimesJagged<T>{job}, job.piece_rows());
+    fold_in_pieces(exec, tiles, TimesJagged<T>{job}, job.piece_rows());
   });
 }
 

@@ -48,6 +48,14 @@ void portable_times_dense(Exec exec, const Product& job);
 void host_times_jagged(Exec exec, const Product& job);
 void portable_times_jagged(Exec exec, const Product& job);
 
+// The portable kernel for one column of b.
+void portable_dot(Exec exec, const Product& job);
+
+// Whether the matrices are large enough for teams to compute them in blocks, and those kernels.
+bool fills_blocks(Exec exec, const Product& job);
+void team_times_dense(Exec exec, const Product& job);
+void team_times_jagged(Exec exec, const Product& job);
+
 // The host's kernel for one contiguous column of b, and contiguous rows of a.
 void host_dot(Exec exec, const Product& job);
 

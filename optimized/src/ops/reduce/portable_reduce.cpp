@@ -1,9 +1,9 @@
-#include <cmath>
+#include <algorithm>
+#include <limits>
 
 #include "engine/core/convert.hpp"
-#include "engine/core/order.hpp"
 #include "engine/math/scalar_lanes.hpp"
-#include "engine/walk/portable_walk.hpp"
+#include "engine/tiles/fold_portably.hpp"
 #include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
@@ -12,184 +12,204 @@ namespace scalar {
 #include "ops/reduce/folds.inc"
 }  // namespace scalar
 
-struct Reducing {
-  static constexpr Finishes kFinishes = Finishes::first_piece;
+// The lists of a dense View may have gaps between them.
+struct SpacedRows {
+  explicit SpacedRows(const Reduction& job)
+      : per_row(job.operand[1].per_row),
+        gap(job.lists.size > 1 ? job.operand[1].per_list : 0),
+        length(std::max<std::int64_t>(job.lists.max_length, 1)) {}
 
-  explicit Reducing(const Reduction& job)
-      : lists(job.lists), out(job.operand[0]), x(job.operand[1]), op(job.op), empty(job.empty) {}
-
-  // Returns false for a list with rows.
-  SERRATE_INLINE bool finish_empty(std::byte* to, const Piece& piece) const {
-    if (piece.begin < piece.end) return false;
-    if (out.dtype == DType::boolean) {
-      write(to, static_cast<std::uint8_t>(empty));
-    } else if (out.dtype == DType::f16 || out.dtype == DType::bf16) {
-      write(to, static_cast<std::uint16_t>(empty));
-    } else if (out.dtype == DType::f32 || out.dtype == DType::i32) {
-      write(to, static_cast<std::uint32_t>(empty));
-    } else {
-      write(to, empty);
-    }
-    return true;
+  bool are_even() const { return gap == 0; }
+  static SERRATE_INLINE std::int64_t key(std::int64_t row) { return row; }
+  SERRATE_INLINE std::int64_t offset(std::int64_t row) const {
+    const std::int64_t even = row * per_row;
+    return gap == 0 ? even : even + length.split(row) * gap;
   }
 
-  Lists lists;
-  ListOperand out, x;
+  std::int64_t per_row, gap;
+  Divisor length;
+};
+
+// The same, or rows of a table.
+struct PooledRows : SpacedRows {
+  explicit PooledRows(const Reduction& job) : SpacedRows(job), indices(job.indices), table(job.table) {}
+
+  bool are_even() const { return SpacedRows::are_even() && indices.data == nullptr; }
+  SERRATE_INLINE std::int64_t key(std::int64_t row) const { return indices.data != nullptr ? indices[row] : row; }
+  SERRATE_INLINE std::int64_t offset(std::int64_t key) const {
+    return indices.data != nullptr ? table.offset(key) : SpacedRows::offset(key);
+  }
+
+  Entries indices;
+  Axis table;
+};
+
+template <class T, class Rows>
+struct Reducing {
+  using Element = T;
+  static constexpr Yields kYields = Yields::one_per_list;
+
+  explicit Reducing(const Reduction& job) : rows(job), out(job.operand[0].dtype), op(job.op), empty(job.empty) {}
+
+  bool has_even_rows() const { return rows.are_even(); }
+
+  SERRATE_INLINE void finish_empty(std::byte* to) const {
+    if (out_size == 4) return write(to, static_cast<std::uint32_t>(empty));
+    if (out_size == 8) return write(to, empty);
+    if (out_size == 2) return write(to, static_cast<std::uint16_t>(empty));
+    write(to, static_cast<std::uint8_t>(empty));
+  }
+
+  Rows rows;
+  DType out;
+  int out_size = size_of(out);
   Reduce op;
   std::uint64_t empty;
 };
 
-template <class T, class Operation>
-struct Totalling : Reducing {
-  static constexpr bool kFloating = std::is_floating_point_v<Summed<T>>;
-  using Partial = std::conditional_t<kFloating, Summed<T>, std::uint64_t>;
-  static constexpr Partial kIdentity = Operation::template kIdentity<Partial>;
+template <class T>
+inline constexpr bool kIsFloating = std::is_floating_point_v<Computed<T>>;
 
-  explicit Totalling(const Reduction& job)
-      : Reducing(job), terms_per_row(job.terms_per_row), indices(job.indices), table(job.table), weights(job.weights) {}
+template <class T, class Operation, bool kPools = kIsFloating<T> && std::is_same_v<Operation, scalar::Addition>>
+struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows>> {
+  using Term = std::conditional_t<std::is_same_v<T, Flag>, std::uint32_t, Computed<T>>;
+  using Carried = std::conditional_t<kIsFloating<T>, Term, std::uint64_t>;
+  using Partial = std::conditional_t<std::is_same_v<T, Flag>, Term, Carried>;
+  static constexpr Second kSecond = kPools ? Second::weight_if_any : Second::nothing;
+  static constexpr int kRows = 128 / sizeof(Term);
 
-  static SERRATE_INLINE Partial join(Partial earlier, Partial later) { return Operation::join(earlier, later); }
+  explicit Totalling(const Reduction& job) : Totalling::Reducing(job), terms_per_row(job.terms_per_row) {}
 
-  SERRATE_INLINE Partial weight(std::int64_t row) const {
-    if (weights.data == nullptr) return 1;
-    const std::byte* stored = weights.at(0, 0, row);
-    return kIsShortFloat<T> && weights.dtype == DType::f32 ? read<Partial>(stored) : convert<Partial>(read<T>(stored));
+  static SERRATE_INLINE Term term(T element) { return convert<Term>(element); }
+  static SERRATE_INLINE Partial of_row(Term x, Term /*second*/, int /*row*/) { return static_cast<Partial>(x); }
+  static SERRATE_INLINE Carried carried(Partial partial, std::int64_t /*first_row*/) { return partial; }
+
+  template <class V>
+  static SERRATE_INLINE V identity() {
+    return Operation::template kIdentity<V>;
+  }
+  template <class V>
+  static SERRATE_INLINE V join(V earlier, V later) {
+    return Operation::join(earlier, later);
   }
 
-  SERRATE_INLINE Partial fold(const Steps& at, const Piece& piece) const {
-    Partial sum = kIdentity;
-    if constexpr (kFloating && std::is_same_v<Operation, scalar::Addition>) {
-      if (indices.data != nullptr || weights.data != nullptr) {
-        for (std::int64_t row = piece.begin; row < piece.end; ++row) {
-          const std::int64_t offset = indices.data != nullptr ? table.offset(indices[row]) : row * x.per_row;
-
-          sum = std::fma(weight(row), convert<Partial>(read<T>(x.data + at[1] + offset)), sum);
-        }
-        return sum;
+  SERRATE_INLINE void finish(std::byte* to, Carried sum, std::int64_t /*first_row*/, std::int64_t length) const {
+    if constexpr (kIsFloating<T>) {
+      if (this->op == Reduce::mean) sum /= static_cast<Carried>(length * terms_per_row);
+      if (sizeof(sum) == 4 && this->out != DType::f32) {
+        return this->out == DType::f16 ? write(to, convert<half>(sum)) : write(to, convert<bfloat16>(sum));
       }
-    }
-    for_each_element<T>(x.at(at[1], piece.list, piece.begin), x.per_row, piece.end - piece.begin,
-                        [&](std::int64_t, T element) { sum = join(sum, convert<Partial>(element)); });
-    return sum;
-  }
-
-  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, Partial sum) const {
-    std::byte* to = out.at(at[0], piece.list, 0);
-    if (finish_empty(to, piece)) return;
-    const auto terms = static_cast<Partial>(lists.length(piece.list) * terms_per_row);
-    if constexpr (kFloating) {
-      if (op == Reduce::mean) sum /= terms;
-      if (out.dtype == DType::f16) return write(to, convert<half>(sum));
-      if (out.dtype == DType::bf16) return write(to, convert<bfloat16>(sum));
-    } else if (op == Reduce::any || op == Reduce::all) {
-      return write<bool>(to, op == Reduce::any ? sum > 0 : sum == terms);
+    } else if (this->op == Reduce::any) {
+      return write<bool>(to, sum > 0);
+    } else if (this->op == Reduce::all) {
+      return write<bool>(to, sum == static_cast<Carried>(length * terms_per_row));
     }
     write(to, sum);
   }
 
   std::int64_t terms_per_row;
-  Entries indices;
-  Axis table;
-  ListOperand weights;
 };
 
+// It looks for the greatest term. For the least element, the terms are the elements in reverse order.
 template <class T>
-struct Choosing : Reducing {
-  struct Partial {
-    Computed<T> value;
-    std::int64_t rows_through;  // the chosen row + 1, or 0 for none
-  };
+struct Choosing : Reducing<T, SpacedRows> {
+  using Term = Computed<T>;
+  using Bits = std::conditional_t<sizeof(Term) == 4, std::uint32_t, std::uint64_t>;
+  static constexpr Second kSecond = Second::nothing;
+  static constexpr int kRows = 128 / sizeof(Term);
+  static constexpr Term kLeast = kIsFloating<T> ? -std::numeric_limits<Term>::infinity() : kLowest<Term>;
+  static constexpr Bits kReversal = kIsFloating<T> ? ~(~Bits{0} >> 1) : ~Bits{0};
 
-  using Reducing::Reducing;
+  explicit Choosing(const Reduction& job) : Choosing::Reducing(job), flipped(finds_least(job.op) ? kReversal : 0) {}
 
-  SERRATE_INLINE Partial join(Partial earlier, Partial later) const {
-    const bool beaten = !(finds_least(op) ? later.value >= earlier.value : later.value <= earlier.value);
-    return earlier.rows_through == 0 || (beaten && earlier.value == earlier.value) ? later : earlier;
+  SERRATE_INLINE Term flip(Term x) const { return bit_cast<Term>(bit_cast<Bits>(x) ^ flipped); }
+  SERRATE_INLINE Term term(T element) const { return flip(static_cast<Term>(element)); }
+
+  // The first NaN wins, or else the first of the ties.
+  static SERRATE_INLINE bool is_beaten(Term earlier, Term later) { return !(later <= earlier) & (earlier == earlier); }
+
+  Bits flipped;
+};
+
+template <class T, class A = Computed<T>>
+struct ChoosingValue : Choosing<T> {
+  using Partial = A;
+  using Carried = A;
+  using Choosing<T>::Choosing;
+
+  static SERRATE_INLINE A of_row(A x, A /*second*/, int /*row*/) { return x; }
+  static SERRATE_INLINE A carried(A partial, std::int64_t /*first_row*/) { return partial; }
+
+  template <class>
+  static SERRATE_INLINE A identity() {
+    return Choosing<T>::kLeast;
   }
+  static SERRATE_INLINE A join(A earlier, A later) { return Choosing<T>::is_beaten(earlier, later) ? later : earlier; }
 
-  SERRATE_INLINE Partial fold(const Steps& at, const Piece& piece) const {
-    Partial best{};
-    for_each_element<T>(x.at(at[1], piece.list, piece.begin), x.per_row, piece.end - piece.begin,
-                        [&](std::int64_t i, T element) {
-                          best = join(best, {static_cast<Computed<T>>(element), piece.begin + i + 1});
-                        });
-    return best;
-  }
-
-  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, Partial best) const {
-    std::byte* to = out.at(at[0], piece.list, 0);
-    if (finish_empty(to, piece)) return;
-    if (finds_position(op)) return write(to, best.rows_through - 1 - piece.begin);
-    write(to, static_cast<T>(best.value));
+  SERRATE_INLINE void finish(std::byte* to, A best, std::int64_t /*first_row*/, std::int64_t /*length*/) const {
+    write(to, static_cast<T>(this->flip(best)));
   }
 };
 
-// Its one list has a row per run.
-struct ChoosingRun {
-  static constexpr Finishes kFinishes = Finishes::first_piece;
+template <class A, class Row>
+struct alignas(8) Chosen {
+  A value;
+  Row row;
+};
 
-  struct Partial {
-    std::int64_t key, number;
-  };
+template <class T, class A = Computed<T>>
+struct ChoosingRow : Choosing<T> {
+  using Partial = Chosen<A, std::int32_t>;
+  using Carried = Chosen<A, std::int64_t>;
+  using Choosing<T>::Choosing;
 
-  Columns runs;
-  Steps along;
-  const std::byte *positions, *x;
-  DType dtype;
-  bool least;
-  std::int64_t* out;
-
-  static SERRATE_INLINE Partial join(Partial a, Partial b) {
-    return b.key < a.key || (b.key == a.key && b.number < a.number) ? b : a;
+  static SERRATE_INLINE Partial of_row(A x, A /*second*/, int row) { return {x, row}; }
+  static SERRATE_INLINE Carried carried(Partial best, std::int64_t first_row) {
+    return {best.value, first_row + best.row};
   }
 
-  SERRATE_INLINE Partial best_of(std::int64_t run) const {
-    Steps at = runs.offsets(run);
-    at.advance(along, read<std::int64_t>(positions + at[BestOfRuns::kPosition]));
-    const std::byte* element = x + at[BestOfRuns::kElement];
-    // A NaN wins in both directions.
-    const bool is_nan = dtype >= DType::f16 && order_key_at(element, dtype, false) == kNaNKey;
-    return {.key = order_key_at(element, dtype, !least || is_nan), .number = at[BestOfRuns::kNumber]};
+  template <class V>
+  static SERRATE_INLINE V identity() {
+    return {Choosing<T>::kLeast, 0};
+  }
+  template <class V>
+  static SERRATE_INLINE bool is_beaten(V earlier, V later) {
+    return Choosing<T>::is_beaten(earlier.value, later.value);
+  }
+  template <class V>
+  static SERRATE_INLINE V chosen(bool takes_later, V earlier, V later) {
+    return {takes_later ? later.value : earlier.value, takes_later ? later.row : earlier.row};
+  }
+  template <class V>
+  static SERRATE_INLINE V join(V earlier, V later) {
+    return chosen(is_beaten(earlier, later), earlier, later);
   }
 
-  SERRATE_INLINE Partial fold(const Steps& /*at*/, const Piece& piece) const {
-    Partial best = best_of(piece.begin);
-    for (std::int64_t run = piece.begin + 1; run < piece.end; ++run) best = join(best, best_of(run));
-    return best;
+  // If nothing beats the identity, all rows tie.
+  static SERRATE_INLINE void finish(std::byte* to, Carried best, std::int64_t first_row, std::int64_t /*length*/) {
+    write<std::int64_t>(to, best.value == Choosing<T>::kLeast ? 0 : best.row - first_row);
   }
-
-  SERRATE_INLINE void finish(const Steps& /*at*/, const Piece& /*piece*/, Partial best) const { *out = best.number; }
 };
 
 namespace {
 
 template <class T, class Operation>
 void fold_as(Exec exec, const Reduction& job, Accumulation<T, Operation> /*kind*/) {
-  fold_portably(exec, job, Totalling<T, Operation>(job));
+  ListJob with_weights = job;
+  with_weights.operand[2] = job.weights;
+  fold_portably(exec, with_weights, Totalling<T, Operation>(job));
 }
 
 template <class T>
 void fold_as(Exec exec, const Reduction& job, Choice<T> /*kind*/) {
-  fold_portably(exec, job, Choosing<T>(job));
+  if (finds_position(job.op)) return fold_portably(exec, job, ChoosingRow<T>(job));
+  fold_portably(exec, job, ChoosingValue<T>(job));
 }
 
 }  // namespace
 
 void portable_reduce(Exec exec, const Reduction& job) {
   scalar::with_fold(job.op, job.operand[1].dtype, [&](auto kind) { fold_as(exec, job, kind); });
-}
-
-void portable_best_of_runs(Exec exec, const BestOfRuns& job) {
-  ListJob runs{.name = job.name, .lists = Lists::even(1, job.runs.size), .operand = {}, .columns = {}};
-  runs.columns.merge();
-  fold_portably(exec, runs,
-                ChoosingRun{.runs = Columns(job.runs),
-                            .along = job.along,
-                            .positions = reinterpret_cast<const std::byte*>(job.positions),
-                            .x = job.x.data,
-                            .dtype = job.x.dtype,
-                            .least = finds_least(job.op),
-                            .out = job.out});
 }
 
 }  // namespace serrate::detail

@@ -1,118 +1,120 @@
+#include <cmath>
+#include <numbers>
+
 #include "engine/core/convert.hpp"
-#include "engine/math/scalar_lanes.hpp"
-#include "engine/walk/portable_walk.hpp"
+#include "engine/tiles/fold_portably.hpp"
 #include "ops/scan/scan.hpp"
 
 namespace serrate::detail {
-namespace scalar {
-#include "engine/math/formulas.inc"
-}  // namespace scalar
+
+template <class T, class A, class Joined = A>
+struct Scanning {
+  using Element = T;
+  using Term = A;
+  using Partial = Joined;
+  using Carried = Joined;
+
+  explicit Scanning(const ScanJob& job) : rows{job.operand[1].per_row} {}
+
+  static bool has_even_rows() { return true; }
+  static SERRATE_INLINE A term(T element) { return convert<A>(element); }
+  static SERRATE_INLINE Joined carried(Joined partial, std::int64_t /*first_row*/) { return partial; }
+
+  EvenRows rows;
+};
 
 template <class T, class A>
-struct Scanning {
-  static constexpr Finishes kFinishes = Finishes::each_piece;
+struct Adding : Scanning<T, A> {
+  using Scanning<T, A>::Scanning;
 
-  explicit Scanning(const ScanJob& job) : out(job.operand[0]), x(job.operand[1]), second(job.operand[2]), op(job.op) {}
-
-  // f(row, element)
-  template <class F>
-  SERRATE_INLINE void each(const Steps& at, const Piece& piece, F f) const {
-    for_each_element<T>(x.at(at[1], 0, piece.begin), x.per_row, piece.end - piece.begin,
-                        [&](std::int64_t i, T element) { f(piece.begin + i, convert<A>(element)); });
+  template <class>
+  static SERRATE_INLINE A identity() {
+    return -A{0};  // as 0 + -0 is 0
   }
-
-  SERRATE_INLINE void put(const Steps& at, std::int64_t row, A result) const {
-    write_sum<T>(out.at(at[0], 0, row), out.dtype, result);
-  }
-
-  ListOperand out, x, second;
-  Scan op;
+  static SERRATE_INLINE A join(A earlier, A later) { return earlier + later; }
 };
 
 template <class T, class A = std::conditional_t<std::is_integral_v<T>, std::uint64_t, Computed<T>>>
-struct Accumulating : Scanning<T, A> {
-  using Partial = A;
-  static constexpr Finishes kFinishes = Finishes::each_prefix;
-  static constexpr A kNothing = -A{0};  // as 0 + -0 is 0
-  using Scanning<T, A>::Scanning;
+struct Accumulating : Adding<T, A> {
+  static constexpr Yields kYields = Yields::running;
+  static constexpr Second kSecond = Second::nothing;
+  static constexpr int kRows = 128 / sizeof(A);
+  using Adding<T, A>::Adding;
 
-  static SERRATE_INLINE A join(A earlier, A later) { return earlier + later; }
+  static SERRATE_INLINE A of_row(A x, A /*second*/, int /*row*/) { return x; }
 
-  SERRATE_INLINE A fold(const Steps& at, const Piece& piece) const {
-    A sum = kNothing;
-    this->each(at, piece, [&](std::int64_t, A element) { sum += element; });
-    return sum;
-  }
-
-  // `through` was rounded in another order than before + total. The piece's sums are held to it, so that they do not
-  // fall where the next piece starts, nor move there on a zero.
-  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, A before, A through) const {
-    const bool is_held = std::is_floating_point_v<A> && piece.count > 1;
-    const A total = is_held ? fold(at, piece) : 0;
-    A own = kNothing;
-    this->each(at, piece, [&](std::int64_t row, A element) {
-      own += element;
-      A sum = before + own;
-      if (is_held && ((own == total && own != 0) || (own < total && sum > through))) sum = through;
-      this->put(at, row, sum);
-    });
+  // In a tile that lies within one list, `own` is the sum from the tile's start and `total` the whole tile's.
+  // `through`, the sum up to its end, was rounded in another order than `sum`. The tile's sums are held to it, so that
+  // they do not fall where the next tile starts, nor move there on a zero.
+  static SERRATE_INLINE A held(A sum, A own, A total, A through) {
+    if constexpr (std::is_integral_v<A>) return sum;
+    const bool is_last = (own == total) & (total != 0);
+    const bool overshoots = (own < total) & (sum > through);
+    return is_last | overshoots ? through : sum;
   }
 };
 
+// The sum of exp(x - largest). Elements of -inf count for nothing, so it is 0 only if there are no others.
+template <class A>
+struct ShiftedSum {
+  A largest, sum;
+};
+
 template <class T, class A = Computed<T>>
-struct Normalizing : Scanning<T, A> {
-  // The sum of exp(x - largest). Elements of -inf count for nothing, so it is 0 only if there are no others.
-  struct Partial {
-    A largest, sum;
-  };
+struct Normalizing : Scanning<T, A, ShiftedSum<A>> {
+  using Sum = ShiftedSum<A>;
+  static constexpr Yields kYields = Yields::from_whole;
+  static constexpr Second kSecond = Second::nothing;
+  static constexpr int kRows = 64 / sizeof(A);
 
-  using Scanning<T, A>::Scanning;
+  explicit Normalizing(const ScanJob& job) : Scanning<T, A, Sum>(job), is_logarithm(job.op == Scan::log_softmax) {}
 
-  static SERRATE_INLINE A exp(A x) { return scalar::exp(scalar::Lanes<A>(x)).value; }
+  // It passes over a NaN in x, which the sum then takes in.
+  static SERRATE_INLINE A larger(A so_far, A x) { return x > so_far ? x : so_far; }
 
-  static SERRATE_INLINE Partial join(Partial a, Partial b) {
+  // A GPU has exp2f as one instruction, within 2 ULP. The softmax's error bound has room for that and for the product.
+  static SERRATE_INLINE A shifted(A x, A largest) {
+    if constexpr (std::is_same_v<A, float>) {
+      return ::exp2f((x - largest) * std::numbers::log2e_v<float>);
+    } else {
+      return std::exp(x - largest);
+    }
+  }
+
+  template <class>
+  static SERRATE_INLINE Sum identity() {
+    return {kLowest<A>, 0};
+  }
+
+  static SERRATE_INLINE Sum join(Sum a, Sum b) {
     if (a.sum == 0 || b.sum == 0) return a.sum == 0 ? b : a;
-    const Partial high = a.largest < b.largest ? b : a;
-    const Partial low = a.largest < b.largest ? a : b;
-    return {high.largest, high.sum + low.sum * exp(low.largest - high.largest)};
+    const Sum high = a.largest < b.largest ? b : a;
+    const Sum low = a.largest < b.largest ? a : b;
+    return {high.largest, high.sum + low.sum * shifted(low.largest, high.largest)};
   }
 
-  SERRATE_INLINE Partial fold(const Steps& at, const Piece& piece) const {
-    Partial result{kLowest<A>, 0};
-    this->each(at, piece, [&](std::int64_t, A x) { result.largest = x > result.largest ? x : result.largest; });
-    this->each(at, piece, [&](std::int64_t, A x) { result.sum += exp(x - result.largest); });
-    return result;
+  // With the sum's logarithm or reciprocal in its place.
+  SERRATE_INLINE Sum settled(Sum whole) const {
+    return {whole.largest, is_logarithm ? std::log(whole.sum) : 1 / whole.sum};
   }
 
-  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, Partial whole) const {
-    const bool logarithm = this->op == Scan::log_softmax;
-    const A scale = logarithm ? scalar::log(scalar::Lanes<A>(whole.sum)).value : 1 / whole.sum;
-    this->each(at, piece, [&](std::int64_t row, A x) {
-      this->put(at, row, logarithm ? x - whole.largest - scale : exp(x - whole.largest) * scale);
-    });
+  SERRATE_INLINE A result(Sum settled, A x, A /*second*/) const {
+    return is_logarithm ? x - settled.largest - settled.sum : shifted(x, settled.largest) * settled.sum;
   }
+
+  bool is_logarithm;
 };
 
 template <class T, class A = Computed<T>>
-struct Differentiating : Scanning<T, A> {
-  using Partial = A;
-  using Scanning<T, A>::Scanning;
+struct Differentiating : Adding<T, A> {
+  static constexpr Yields kYields = Yields::from_whole;
+  static constexpr Second kSecond = Second::like_the_first;
+  static constexpr int kRows = 64 / sizeof(A);
+  using Adding<T, A>::Adding;
 
-  static SERRATE_INLINE A join(A earlier, A later) { return earlier + later; }
-
-  SERRATE_INLINE A gradient(const Steps& at, std::int64_t row) const {
-    return convert<A>(read<T>(this->second.at(at[2], 0, row)));
-  }
-
-  SERRATE_INLINE A fold(const Steps& at, const Piece& piece) const {
-    A sum = 0;
-    this->each(at, piece, [&](std::int64_t row, A y) { sum = std::fma(y, gradient(at, row), sum); });
-    return sum;
-  }
-
-  SERRATE_INLINE void finish(const Steps& at, const Piece& piece, A whole) const {
-    this->each(at, piece, [&](std::int64_t row, A y) { this->put(at, row, (gradient(at, row) - whole) * y); });
-  }
+  static SERRATE_INLINE A of_row(A softmax, A gradient, int /*row*/) { return softmax * gradient; }
+  static SERRATE_INLINE A settled(A whole) { return whole; }
+  static SERRATE_INLINE A result(A whole, A softmax, A gradient) { return (gradient - whole) * softmax; }
 };
 
 void portable_scan(Exec exec, const ScanJob& job) {

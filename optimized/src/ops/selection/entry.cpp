@@ -21,20 +21,31 @@ void check_two_levels(const char* op, Exec exec, const Level& a, const Level& b)
   if (a.size != b.size) fail(op, "a has ", a.size, " lists, but b has ", b.size);
 }
 
+using CountRows = std::function<void(std::int64_t* lengths)>;
+using WriteRows = std::function<void(const std::int64_t* entries, std::int64_t* sources)>;
+
+PlanData count_and_write(Exec exec, const char* op, const Lists& lists, const Allocate& allocate,
+                         const CountRows& count, const WriteRows& write) {
+  Scratch scratch(exec, op);
+  auto* lengths = scratch.take<std::int64_t>(lists.size);
+  count(lengths);
+  std::int64_t* entries = allocate(lists.size + 1);
+  const Level kept = scanned_level_as(exec, op, vector_tensor(lengths, lists.size), entries);
+  std::int64_t* sources = allocate(kept.last);
+  if (kept.last > 0) write(entries, sources);
+  return plan_of_rows(kept, sources, lists);
+}
+
+// It blocks until the plan is ready.
 PlanData filter(Exec exec, const char* op, const Lists& lists, Tensor mask, const Allocate& allocate) {
   mask.dtype = DType::boolean;
   if (use_simd(exec)) return host_filter(exec, op, lists, mask, allocate);
-
-  // As lengths, the mask makes each row a list of its one kept element or of none.
-  Scratch scratch(exec, op);
-  auto* kept_before = scratch.take<std::int64_t>(lists.total() + 1);
-  const Level rows = scanned_level_as(exec, op, rows_of(mask, lists.first, lists.last), kept_before);
-  const Measure measure{.kind = Measure::filter, .a = lists, .numbers = rows.entries};
-  const Level kept = measured_level(exec, op, measure, lists.size, allocate(lists.size + 1));
-  std::int64_t* sources = allocate(kept.last);
-  number_rows(exec,
-              {.name = op, .lists = Lists::of(rows), .out = numbers_at(sources), .per_list = 1, .offset = lists.first});
-  return plan_of_rows(kept, sources, lists);
+  if (use_teams(exec) && lists.size > 0) return team_filter(exec, op, lists, mask, allocate);
+  return count_and_write(
+      exec, op, lists, allocate, [&](std::int64_t* lengths) { count_kept_plainly(exec, op, lists, mask, lengths); },
+      [&](const std::int64_t* entries, std::int64_t* sources) {
+        write_kept_plainly(exec, op, lists, mask, entries, sources);
+      });
 }
 
 PlanData runs_plan(Exec exec, const char* op, Measure measure, std::int64_t count, const Allocate& allocate) {
@@ -62,21 +73,13 @@ PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Al
   check_rank(op, {"mask", mask}, 1);
   check_rows(op, lists, {"mask", mask});
   check_size(op, {"mask", mask});
-  return when_ready(exec, op, filter(exec, op, Lists::of(lists), mask, allocate));
+  return filter(exec, op, Lists::of(lists), mask, allocate);
 }
 
-PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate,
-                      const std::function<void(std::int64_t* lengths)>& count,
-                      const std::function<void(const std::int64_t* entries, std::int64_t* sources)>& write) {
+PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate, const CountRows& count,
+                      const WriteRows& write) {
   const char* op = "jagged_filter";
-  Scratch scratch(exec, op);
-  auto* lengths = scratch.take<std::int64_t>(lists.size);
-  count(lengths);
-  std::int64_t* entries = allocate(lists.size + 1);
-  const Level kept = scanned_level_as(exec, op, vector_tensor(lengths, lists.size), entries);
-  std::int64_t* sources = allocate(kept.last);
-  if (kept.last > 0) write(entries, sources);
-  return when_ready(exec, op, plan_of_rows(kept, sources, Lists::of(lists)));
+  return when_ready(exec, op, count_and_write(exec, op, Lists::of(lists), allocate, count, write));
 }
 
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate) {
@@ -154,7 +157,7 @@ PlanData group_plan(Exec exec, const Level* lists, const Tensor& keys, std::int6
   const WideIndices wide(exec, op, {name, used}, nullptr);
   const Grouping job{
       .name = op, .keys = {name, *wide}, .first_row = lists != nullptr ? lists->first : 0, .count = count};
-  if (use_simd(exec) && job.rows() <= UINT32_MAX) return host_group(exec, job, allocate);
+  if (!use_teams(exec) && job.rows() <= UINT32_MAX) return host_group(exec, job, allocate);
   return portable_group(exec, job, allocate);
 }
 

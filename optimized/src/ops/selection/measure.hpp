@@ -30,8 +30,6 @@ SERRATE_INLINE std::int64_t measured(const Measure& measure, const Offsets& a, c
   if constexpr (kKind == Measure::concatenate) n += b[i + 1] - b[i];
   if constexpr (kKind == Measure::pairs) n = n * (n - 1) / 2;
   if constexpr (kKind == Measure::cross) n *= b[i + 1] - b[i];
-  if constexpr (kKind == Measure::filter)
-    n = measure.numbers[first + n - measure.a.first] - measure.numbers[first - measure.a.first];
   if (measure.starts != nullptr) measure.starts[i] = first;
   return n;
 }
@@ -48,7 +46,6 @@ auto with_kind(Measure::Kind kind, const F& f) {
     SERRATE_CASE(concatenate);
     SERRATE_CASE(pairs);
     SERRATE_CASE(cross);
-    SERRATE_CASE(filter);
 #undef SERRATE_CASE
   }
   unreachable();

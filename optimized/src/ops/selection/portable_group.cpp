@@ -2,6 +2,7 @@
 
 #include "engine/core/order.hpp"
 #include "engine/core/tensors.hpp"
+#include "engine/offsets/levels.hpp"
 #include "engine/portable/launch.hpp"
 #include "engine/walk/arguments.hpp"
 #include "engine/walk/numbering.hpp"
@@ -43,7 +44,8 @@ PlanData portable_group(Exec exec, const Grouping& job, const Allocate& allocate
               .result = Sorting::rows,
               .kept = all,
               .out = numbers_at(sources),
-              .first_row = job.first_row});
+              .first_row = job.first_row,
+              .key_bits = bits_for(job.count)});
   launch(exec, job.name,
          FindGroups{.keys = entries_of(job.keys.tensor),
                     .sorted = sources,
@@ -51,8 +53,7 @@ PlanData portable_group(Exec exec, const Grouping& job, const Allocate& allocate
                     .rows = job.rows(),
                     .count = job.count,
                     .entries = entries});
-  const Level found = checked_level(exec, vector_tensor(entries, job.count + 1), job.name);
-  return job.plan(made_level(exec, entries, job.count, job.rows(), found.max_length), sources);
+  return job.plan(summed_level(exec, job.name, entries, job.count), sources);
 }
 
 struct MarkNewValues : SortedRows {

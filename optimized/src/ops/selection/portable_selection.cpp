@@ -21,7 +21,7 @@ struct MeasureLists : Measure {
 
 Level measured_level(Exec exec, const char* op, const Measure& measure, std::int64_t count, std::int64_t* entries) {
   constexpr std::int64_t kCost = 64;
-  if (use_simd(exec)) {
+  if (!use_teams(exec)) {
     if (const std::optional<Level> level = host_measured_level(exec, op, measure, count, entries)) return *level;
   }
   Scratch scratch(exec, op);

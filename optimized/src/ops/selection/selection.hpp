@@ -13,9 +13,9 @@ namespace serrate::detail {
 
 // The length of each new list, from one or two old ones.
 struct Measure {
-  enum Kind : std::uint8_t { window, window_per_list, select, concatenate, pairs, cross, filter } kind;
+  enum Kind : std::uint8_t { window, window_per_list, select, concatenate, pairs, cross } kind;
   Lists a = {}, b = {};
-  Entries numbers = {};  // the start of each window; the chosen lists; the kept rows before each row
+  Entries numbers = {};  // the start of each window, or the chosen lists
   Axis choice = {};
   std::int64_t start = 0, length = 0;
   std::int64_t* starts = nullptr;  // if not null, gets the first source row of each list
@@ -69,5 +69,11 @@ void look_up_rows(Exec exec, const SortedRows& job, std::int64_t* places, std::i
 
 // The plan that keeps the rows whose entry in the mask is true.
 PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate);
+// The same for at least one list.
+PlanData team_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate);
+// Its two steps in plain loops.
+void count_kept_plainly(Exec exec, const char* op, const Lists& lists, const Tensor& mask, std::int64_t* lengths);
+void write_kept_plainly(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const std::int64_t* entries,
+                        std::int64_t* sources);
 
 }  // namespace serrate::detail

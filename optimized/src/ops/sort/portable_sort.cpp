@@ -1,193 +1,141 @@
-// A merge sort with a thread per element, which finds its own place in each pass. So it balances any lengths.
-// If little of the lists is kept, it sorts only the best few of each stretch of rows.
+// A team sorts the short lists that end in its tile. The long ones go to a radix sort, or to a selection.
 
 #include <algorithm>
-#include <bit>
-#include <utility>
 
-#include "engine/core/branches.hpp"
-#include "engine/core/scratch.hpp"
-#include "engine/core/tensors.hpp"
-#include "engine/portable/launch.hpp"
-#include "ops/sort/sort.hpp"
+#include "engine/core/kokkos.hpp"
+#include "engine/portable/team.hpp"
+#include "engine/tiles/list_tiles.hpp"
+#include "ops/sort/long_lists.hpp"
+#include "ops/sort/team_merge.hpp"
 
 namespace serrate::detail {
 
-struct alignas(16) SortItem {
-  std::int64_t key, position;
+template <class Word>
+struct SortShortLists {
+  static constexpr int kLanes = kSortLanes;
+  using Lane = NoLaneState;
 
-  SERRATE_INLINE bool goes_before(const SortItem& other) const {
-    return key < other.key || (key == other.key && position < other.position);
+  struct Shared {
+    ListTiles::Search search;
+    TeamMerge<Word> merge;
+    std::uint16_t offsets[kMostShort + 1];  // of the team's lists, in slots
+    std::uint16_t list_of[kMergeSlots];
+    unsigned longest;
+
+    SERRATE_INLINE Slots slots_around(int slot) const {
+      const int list = list_of[slot];
+      return {.begin = offsets[list], .count = offsets[list + 1] - offsets[list]};
+    }
+  };
+
+  Sorting job;
+  WordKeys<Word> keys{job};
+  ListTiles tiles{job.lists, kMostShort};
+
+  std::int64_t teams() const { return tiles.count(); }
+
+  template <class Team>
+  SERRATE_INLINE void operator()(const Team& team) const {
+    Shared& shared = team.shared;
+    const Tile tile = tiles.find(team, shared.search, team.rank);
+    if (tile.ends == 0) return;
+    // Only the first can be long.
+    const std::int64_t first_list = tile.list + (job.lists.length(tile.list) > kMostShort ? 1 : 0);
+    const auto lists = static_cast<int>(tile.list + tile.ends - first_list);
+    const std::int64_t first_row = job.lists[first_list];
+    const auto slots = static_cast<int>(job.lists[first_list + lists] - first_row);
+    if (slots == 0) return;
+    const auto each_slot = [&](const auto& f) {
+      team.phase(kLanes, [&](int lane) {
+        for (int slot = lane; slot < slots; slot += kLanes) f(slot);
+      });
+    };
+    const auto element = [&](int slot) { return keys.load(job.values.at(0, 0, first_row + slot)); };
+
+    find_lists(team, first_list, lists, slots);
+    each_slot([&](int slot) { shared.merge.keys[slot] = keys.key(element(slot)); });
+    const auto kept = static_cast<int>(lesser<std::int64_t>(job.kept.max_length, kMostShort));
+    const std::uint16_t* order = shared.merge.sort(team, slots, static_cast<int>(shared.longest), kept,
+                                                   [&](int slot) { return shared.slots_around(slot); });
+
+    const bool keeps_rows = job.kept.total() == job.lists.total();
+    each_slot([&](int slot) {
+      const int begin = shared.slots_around(slot).begin;
+      if (slot - begin >= kept) return;
+      const std::int64_t to_row = keeps_rows ? job.kept.first + (first_row - job.lists.first) + slot
+                                             : job.kept[first_list + shared.list_of[slot]] + (slot - begin);
+      if (job.result != Sorting::elements) return put_position(job, to_row, first_row + begin, order[slot] - begin);
+      Word sorted = 0;
+      if (!keys.find_element(shared.merge.keys[order[slot]], sorted)) sorted = element(order[slot]);
+      keys.store(job.out.at(0, 0, to_row), sorted);
+    });
+  }
+
+ private:
+  template <class Team>
+  SERRATE_INLINE void find_lists(const Team& team, std::int64_t first_list, int lists, int slots) const {
+    Shared& shared = team.shared;
+    team.phase(kLanes, [&](int lane) {
+      if (lane == 0) shared.longest = 0;
+      const std::int64_t first_row = job.lists[first_list];
+      for (int list = lane; list <= lists; list += kLanes)
+        shared.offsets[list] = static_cast<std::uint16_t>(job.lists[first_list + list] - first_row);
+    });
+    team.phase(kLanes, [&](int lane) {
+      int longest = 0;
+      for (int slot = lane; slot < slots; slot += kLanes) {
+        shared.list_of[slot] = static_cast<std::uint16_t>(last_at_most_in(shared.offsets, lists, slot));
+        longest = greater(longest, shared.slots_around(slot).count);
+      }
+      team.raise(shared.longest, static_cast<unsigned>(longest));
+    });
   }
 };
 
-SERRATE_INLINE SortItem item_at(const Sorting& job, std::int64_t row, std::int64_t position) {
-  return {.key = order_key_at(job.values.at(0, 0, row), job.values.dtype, job.descending), .position = position};
+struct ClearCount {
+  int* count;
+
+  static std::int64_t threads() { return 1; }
+  SERRATE_INLINE void operator()(std::int64_t /*thread*/) const { *count = 0; }
+};
+
+// The order in which the lists claim their numbers changes no result.
+struct FindLongPieces {
+  Lists lists;
+  LongPieces found;
+  Divisor by_rows{found.rows};
+
+  std::int64_t threads() const { return lists.size; }
+
+  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t list) const {
+    std::int64_t last_position = lists.length(list) - 1;
+    if (last_position < kMostShort) return;
+    const int count = static_cast<int>(by_rows.split(last_position)) + 1;
+    LongPiece* own = found.pieces + Kokkos::atomic_fetch_add(found.count, count);
+    for (int index = 0; index < count; ++index) own[index] = {.list = list, .index = index, .count = count};
+  }
+};
+
+LongPieces::LongPieces(Exec exec, const Sorting& job, Scratch& scratch, std::int64_t rows_per_piece)
+    : rows(rows_per_piece) {
+  const std::int64_t kept_of_a_long_list = std::min<std::int64_t>(job.kept.max_length, kMostShort + 1);
+  const std::int64_t long_lists =
+      std::min({job.lists.size, job.lists.total() / (kMostShort + 1), job.kept.total() / kept_of_a_long_list});
+  most = job.lists.total() / rows + long_lists;
+  pieces = scratch.take<LongPiece>(most);
+  count = scratch.take<int>(1);
+  launch(exec, job.name, ClearCount{count});
+  launch(exec, job.name, FindLongPieces{.lists = job.lists, .found = *this}, 16);
 }
 
-// Cuts the rows at the start of each list and at every 2^shift rows. A thread keeps the best rows of one part in a
-// heap, as many as its list keeps, and those are the list's candidates.
-struct PickCandidates {
-  Sorting job;
-  int shift;
-  std::int64_t* entries;  // the offsets of the candidates
-  SortItem* candidates;
-
-  SERRATE_INLINE std::int64_t cuts_until(std::int64_t row) const { return (row - job.lists.first) >> shift; }
-  std::int64_t threads() const { return job.lists.size + 1 + cuts_until(job.lists.last); }
-
-  SERRATE_INLINE std::int64_t first_candidate(std::int64_t list) const {
-    return job.kept[list] + job.kept.max_length * cuts_until(job.lists[list]);
-  }
-
-  SERRATE_INLINE void operator()(std::int64_t thread) const {
-    if (thread <= job.lists.size) entries[thread] = first_candidate(thread);
-    if (thread == job.lists.size) return;
-    if (thread < job.lists.size)
-      return pick(thread, job.lists[thread], first_candidate(thread), job.kept.length(thread));
-    // A cut at the end of a list is that list's, and has no rows.
-    const std::int64_t cut = thread - job.lists.size;
-    const std::int64_t row = job.lists.first + (cut << shift);
-    const std::int64_t list = job.lists.list_of(row - 1);
-    pick(list, row, job.kept[list + 1] + job.kept.max_length * (cut - 1), job.kept.max_length);
-  }
-
- private:
-  // The heap's top is the last of the best so far. It starts full of items that go after any row.
-  SERRATE_INLINE void pick(std::int64_t list, std::int64_t row, std::int64_t first, std::int64_t size) const {
-    SortItem* heap = candidates + first;
-    SortItem worst{.key = kHighest<std::int64_t>, .position = kHighest<std::int64_t>};
-    for (std::int64_t i = 0; i < size; ++i) heap[i] = worst;
-    const std::int64_t next_cut = job.lists.first + ((cuts_until(row) + 1) << shift);
-    const std::int64_t end = next_cut < job.lists[list + 1] ? next_cut : job.lists[list + 1];
-    for (std::int64_t position = row - job.lists[list]; row < end; ++row, ++position) {
-      const SortItem item = item_at(job, row, position);
-      if (!item.goes_before(worst)) continue;
-      std::int64_t hole = 0;
-      for (std::int64_t child = 1; child < size; child = 2 * hole + 1) {
-        if (child + 1 < size && heap[child].goes_before(heap[child + 1])) ++child;
-        if (!item.goes_before(heap[child])) break;
-        heap[hole] = heap[child];
-        hole = child;
-      }
-      heap[hole] = item;
-      worst = heap[0];
-    }
-  }
-};
-
-struct SortPass {
-  enum Phase : std::uint8_t { kMakeKeys, kRank, kMerge, kWrite };
-  static constexpr std::int64_t kRanked = 32;
-
-  Sorting job;
-  Lists lists;  // of the items: the job's own, or its candidates
-  SortItem *from, *to;
-  Phase phase = kMakeKeys;
-  std::int64_t sorted = kRanked;  // the length of the runs that are in order
-
-  std::int64_t threads() const { return lists.total(); }
-
-  SERRATE_INLINE void operator()(std::int64_t thread) const {
-    const std::int64_t row = lists.first + thread;
-    const std::int64_t list = lists.list_of(row);
-    const std::int64_t position = row - lists[list];
-    const std::int64_t length = lists.length(list);
-    if (phase == kMakeKeys) {
-      to[thread] = item_at(job, row, position);
-      return;
-    }
-    const SortItem item = from[thread];
-    if (phase == kWrite) return write(list, position, item.position);
-    const SortItem* items = from + (thread - position);
-    const std::int64_t place = phase == kRank ? ranked(items, length, position) : merged(items, length, position);
-    to[thread - position + place] = item;
-  }
-
- private:
-  static SERRATE_INLINE std::int64_t ranked(const SortItem* items, std::int64_t length, std::int64_t position) {
-    const SortItem item = items[position];
-    const std::int64_t first = position & -kRanked;
-    std::int64_t place = first;
-    // Only the items that fill a heap can be equal.
-    for (std::int64_t i = first; i < first + kRanked && i < length; ++i) {
-      place += (i < position ? !item.goes_before(items[i]) : items[i].goes_before(item)) ? 1 : 0;
-    }
-    return place;
-  }
-
-  // Its place in its own run, plus the elements of the neighbouring run that go before it.
-  SERRATE_INLINE std::int64_t merged(const SortItem* items, std::int64_t length, std::int64_t position) const {
-    const SortItem item = items[position];
-    const bool is_later = (position & sorted) != 0;
-    const std::int64_t other = (position & -sorted) ^ sorted;
-    std::int64_t low = other;
-    for (std::int64_t high = other + sorted < length ? other + sorted : length; low < high;) {
-      const std::int64_t middle = low + (high - low) / 2;
-      const bool goes_before = is_later ? !item.goes_before(items[middle]) : items[middle].goes_before(item);
-      low = goes_before ? middle + 1 : low;
-      high = goes_before ? high : middle;
-    }
-    return (position & ~sorted) + (low - other);
-  }
-
-  template <class Word>
-  SERRATE_INLINE void copy_as(std::int64_t to_row, std::int64_t from_row) const {
-    *reinterpret_cast<Word*>(job.out.at(0, 0, to_row)) = *reinterpret_cast<const Word*>(job.values.at(0, 0, from_row));
-  }
-
-  SERRATE_INLINE void write(std::int64_t list, std::int64_t place, std::int64_t position) const {
-    if (place >= job.kept.length(list)) return;
-    const std::int64_t to_row = job.kept[list] + place;
-    const std::int64_t row = job.lists[list] + position;
-    if (job.result != Sorting::elements)
-      return job.out.put_index(to_row, job.result == Sorting::rows ? job.first_row + row : position);
-    const int size = size_of(job.out.dtype);
-    if (size == 1) return copy_as<std::uint8_t>(to_row, row);
-    if (size == 2) return copy_as<std::uint16_t>(to_row, row);
-    if (size == 4) return copy_as<std::uint32_t>(to_row, row);
-    copy_as<std::uint64_t>(to_row, row);
-  }
-};
-
 void portable_sort(Exec exec, const Sorting& job) {
-  Scratch scratch(exec, job.name);
-  // A thread works through its stretch alone, so that must stay short.
-  constexpr std::int64_t kMostPicked = 256, kRowsPerPicked = 32;
-  const std::int64_t k = job.kept.max_length;
-  const bool picks = k <= kMostPicked && job.kept.total() < job.lists.total() / 4;
-  const int shift =
-      std::max(piece_shift_for(256), static_cast<int>(std::bit_width<std::uint64_t>(kRowsPerPicked * k - 1)));
-  PickCandidates pick{.job = job, .shift = shift, .entries = nullptr, .candidates = nullptr};
-  Lists lists = job.lists;
-  if (picks) {
-    pick.entries = scratch.take<std::int64_t>(job.lists.size + 1);
-    const std::int64_t count = job.kept.total() + k * pick.cuts_until(job.lists.last);
-    lists = Lists::of(
-        made_level(exec, pick.entries, job.lists.size, count, k * ((job.lists.max_length >> pick.shift) + 2)));
+  const bool has_long_lists = job.lists.max_length > kMostShort;
+  if (job.lists.size > 1 || job.lists.total() <= kMostShort) {
+    with_key_word(job, [&]<class Word>(Word) { launch_teams(exec, job.name, SortShortLists<Word>{job}); });
   }
-  SortPass pass{.job = job,
-                .lists = lists,
-                .from = scratch.take<SortItem>(lists.total()),
-                .to = scratch.take<SortItem>(lists.total())};
-  const auto run = [&](SortPass::Phase phase) {
-    pass.phase = phase;
-    launch(exec, job.name, pass);
-    std::swap(pass.from, pass.to);
-  };
-  if (picks) {
-    reach(Branch::sort_of_candidates);
-    pick.candidates = pass.from;
-    launch(exec, job.name, pick);
-  } else {
-    run(SortPass::kMakeKeys);
-  }
-  run(SortPass::kRank);
-  for (; pass.sorted < lists.max_length; pass.sorted *= 2) {
-    reach(Branch::sort_merged);
-    run(SortPass::kMerge);
-  }
-  run(SortPass::kWrite);
+  if (!has_long_lists) return;
+  if (job.kept.max_length <= kMostShort && job.result != Sorting::elements) return select_in_rounds(exec, job);
+  sort_by_radix(exec, job);
 }
 
 }  // namespace serrate::detail

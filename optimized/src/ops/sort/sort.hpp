@@ -18,18 +18,26 @@ struct Sorting {
   Lists kept;
   ListOperand out;
   std::int64_t first_row = 0;  // the number that a result of `rows` gives row 0 of the values
+  int key_bits = 64;           // fewer promises integers that are not negative and have no more bits
 };
+
+// The key_bits of numbers below `count`.
+inline int bits_for(std::int64_t count) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(count - 1, 0))));
+}
 
 // The most scratch that a sort takes for each element.
 inline constexpr std::int64_t kSortBytesPerRow = 32;
 
 void host_sort(Exec exec, const Sorting& job);
+void plain_sort(Exec exec, const Sorting& job);
 void portable_sort(Exec exec, const Sorting& job);
 
 inline void sort(Exec exec, const Sorting& job) {
   if (job.kept.total() == 0) return;
   // The host keeps a position in a lane as wide as its key.
   if (use_simd(exec) && job.lists.max_length <= INT32_MAX) return host_sort(exec, job);
+  if (!use_simd(exec) && !use_teams(exec)) return plain_sort(exec, job);
   portable_sort(exec, job);
 }
 

@@ -1,0 +1,123 @@
+#pragma once
+
+// Kernels whose threads cooperate. Such a kernel is a sequence of phases with a barrier after each, and all else in it
+// is the same for the whole team. A device has a thread for each lane. On the host one thread plays the lanes in turn,
+// which gives the same bits.
+//
+// A kernel has kLanes, teams(), operator()(team), and the types Shared, of the team's scratch, and Lane, of what one
+// lane keeps between phases.
+
+#include <cstdint>
+#include <limits>
+
+#include "engine/core/invariant.hpp"
+#include "engine/portable/launch.hpp"
+#include "engine/simd/workspace.hpp"
+
+namespace serrate::detail {
+
+struct NoLaneState {};
+
+template <class Kernel>
+struct HostTeam {
+  int rank;
+  typename Kernel::Shared& shared;
+  typename Kernel::Lane* lanes;
+
+  // Calls f(lane) for the first `count` lanes.
+  template <class F>
+  SERRATE_INLINE void phase(int count, const F& f) const {
+    for (int lane = 0; lane < count && lane < Kernel::kLanes; ++lane) f(lane);
+  }
+
+  SERRATE_INLINE typename Kernel::Lane& own(int lane) const { return lanes[lane]; }
+
+  // For words of the scratch that several lanes change in one phase.
+  static SERRATE_INLINE void add(unsigned& word, unsigned more) { word += more; }
+  static SERRATE_INLINE void set_bits(unsigned& word, unsigned bits) { word |= bits; }
+  template <class Word>
+  static SERRATE_INLINE void raise(Word& word, Word least) {
+    word = word < least ? least : word;
+  }
+};
+
+#ifdef SERRATE_HAS_DEVICE
+template <class Kernel>
+struct DeviceTeam {
+  using Member = Kokkos::TeamPolicy<DeviceExec>::member_type;
+
+  int rank;
+  typename Kernel::Shared& shared;
+  typename Kernel::Lane& lane_state;
+  const Member& member;
+
+  template <class F>
+  SERRATE_INLINE void phase(int count, const F& f) const {
+    if (member.team_rank() < count) f(member.team_rank());
+#ifdef __CUDA_ARCH__
+    __syncthreads();  // Kokkos's barrier first asks how the block is shaped
+#else
+    member.team_barrier();
+#endif
+  }
+
+  SERRATE_INLINE typename Kernel::Lane& own(int /*lane*/) const { return lane_state; }
+
+  static SERRATE_INLINE void add(unsigned& word, unsigned more) { Kokkos::atomic_add(&word, more); }
+  static SERRATE_INLINE void set_bits(unsigned& word, unsigned bits) { Kokkos::atomic_or(&word, bits); }
+  template <class Word>
+  static SERRATE_INLINE void raise(Word& word, Word least) {
+    Kokkos::atomic_max(&word, least);
+  }
+};
+
+template <class Kernel>
+struct InTeams {
+  using Shared = typename Kernel::Shared;
+  static_assert(sizeof(Shared) <= 45 << 10, "CUDA gives a team 48 KiB, of which Kokkos takes some");
+
+  Kernel kernel;
+
+  KOKKOS_INLINE_FUNCTION void operator()(const typename DeviceTeam<Kernel>::Member& member) const {
+    void* memory = member.team_scratch(0).get_shmem_aligned(sizeof(Shared), alignof(Shared));
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isShared(memory));
+#endif
+    typename Kernel::Lane lane_state;
+    kernel(DeviceTeam<Kernel>{member.league_rank(), *static_cast<Shared*>(memory), lane_state, member});
+    member.team_barrier();  // the threads may go on to play another team
+  }
+};
+#endif
+
+template <class Kernel>
+void launch_teams(Exec exec, const char* op, const Kernel& kernel) {
+  using Shared = typename Kernel::Shared;
+  const std::int64_t teams = kernel.teams();
+  if (teams == 0) return;
+  invariant(teams <= std::numeric_limits<int>::max(), "no memory holds the work of 2^31 teams");
+#ifdef SERRATE_HAS_DEVICE
+  if (exec.space == Space::device) {
+    constexpr int kLeastThreads = 512;  // that a multiprocessor must hold, which limits their registers
+    Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<Kernel::kLanes, kLeastThreads / Kernel::kLanes>> policy(
+        *static_cast<const DeviceExec*>(exec.instance), static_cast<int>(teams), Kernel::kLanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Shared) + alignof(Shared)));
+    // Without the hint a large functor goes through constant memory, which blocks.
+    constexpr auto kHint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
+    return Kokkos::parallel_for(label(op), Kokkos::Experimental::require(policy, kHint), InTeams<Kernel>{kernel});
+  }
+#endif
+  struct Memory {
+    Shared shared;
+    typename Kernel::Lane lanes[Kernel::kLanes];
+  };
+  constexpr std::int64_t kCostPerTeam = 128 << 10;
+  for_each_chunk(exec, op, teams, kCostPerTeam, [&](std::int64_t begin, std::int64_t end) {
+    const Workspace<Memory> memory;
+    for (std::int64_t rank = begin; rank < end; ++rank) {
+      kernel(HostTeam<Kernel>{static_cast<int>(rank), memory->shared, memory->lanes});
+    }
+  });
+}
+
+}  // namespace serrate::detail
