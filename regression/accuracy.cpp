@@ -108,7 +108,7 @@ class Sweep {
       return Region{.data = memory.data(), .type = type_, .shape = {std::ssize(x_)}, .strides = {1}};
     };
     Outputs outputs;
-    for (const Path& path : paths()) {
+    for (const Path& path : elementwise_paths()) {
       const Tuned tuned(path);
       call_unary(op_.name, region(in_), region(out_));
       outputs.push_back(out_.read());

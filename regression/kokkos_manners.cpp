@@ -153,7 +153,7 @@ TEST_F(Manners, CallsThatBlockFenceOnlyTheirInstance) {
 TEST_F(Manners, OpsOfSeveralStepsLabelThemAndReuseTheirScratch) {
   std::vector<serrate::Plan> kept;
   const View<float> total("total");
-  // Each of them takes scratch on every path, for the partial results of one long list or for its steps.
+  // Each of them takes scratch for the partial results of one long list or for its steps, but for the plain loops.
   const auto whole = serrate::Offsets::from_lengths(exec, vector_of<int>({4 * kLists}));
   const View<float*> one("one", 1);
   const View<serrate::half*> halves("halves", 4 * kLists), half_sums("half_sums", 10);
@@ -177,7 +177,9 @@ TEST_F(Manners, OpsOfSeveralStepsLabelThemAndReuseTheirScratch) {
       const std::size_t plans = kept.size();
       const Events seen = watch(call);
       const std::string label = "serrate::" + name;
-      EXPECT_GT(own_allocations(first, label), own_allocations(seen, label)) << name << " took no scratch";
+      if (testbed::current_path() != "scalar") {
+        EXPECT_GT(own_allocations(first, label), own_allocations(seen, label)) << name << " took no scratch";
+      }
       EXPECT_EQ(seen.allocations, std::vector(2 * (kept.size() - plans), label));
       EXPECT_THAT(seen.regions, Contains(label));
       if (exec.concurrency() > 1) {

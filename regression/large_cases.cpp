@@ -34,6 +34,14 @@ Index mismatches(const T* data, Index count, F f) {
   return wrong;
 }
 
+template <class F>
+void on_each_elementwise_path(F f) {
+  for (const testbed::Path& path : testbed::elementwise_paths()) {
+    const testbed::Tuned tuned(path);
+    f();
+  }
+}
+
 // These are structs because nvcc allows no device lambda in a test's body.
 
 // Differs between i and i - 2^31, so an index that wraps shows.
@@ -74,7 +82,7 @@ struct CutLists {
 TEST(Large, Unary) {
   const auto x = uninitialized<serrate::bfloat16*>(kCount);
   auto* bits = reinterpret_cast<std::uint16_t*>(x.data());
-  on_each_path([&] {
+  on_each_elementwise_path([&] {
     generate(bits, kCount, WholeAndHalf{1});
     serrate::floor(Exec(), x, x);
     EXPECT_EQ(mismatches(bits, kCount, WholeAndHalf{0}), 0);
@@ -86,7 +94,7 @@ TEST(Large, LongAxisInEachPlace_Kokkos4192) {
     constexpr Index kLong = (1 << 24) + 1;
     const View<float****> x("x", axis == 0 ? kLong : 1, axis == 1 ? kLong : 1, axis == 2 ? kLong : 1,
                             axis == 3 ? kLong : 1);
-    on_each_path([&] {
+    on_each_elementwise_path([&] {
       Kokkos::deep_copy(x, 0);
       serrate::exp(Exec(), x, x);
       EXPECT_EQ(mismatches(x.data(), kLong, One()), 0);
@@ -99,7 +107,7 @@ TEST(Large, MaskedFill) {
   const auto size = static_cast<Index>(x.size());
   Values mask(1024);
   mask[1] = 1;
-  on_each_path([&] {
+  on_each_elementwise_path([&] {
     generate(x.data(), size, Mark());
     serrate::masked_fill(Exec(), x, vector_of<bool>(mask), 200);
     EXPECT_EQ(mismatches(x.data(), size, MaskedMark()), 0);
@@ -110,7 +118,7 @@ TEST(Large, Take) {
   const auto x = uninitialized<Byte**>(2, kCount / 2);
   const auto out = uninitialized<Byte**>(2, kCount / 2);
   generate(x.data(), kCount, Mark());
-  on_each_path([&] {
+  on_each_elementwise_path([&] {
     Kokkos::deep_copy(out, 255);
     serrate::take(Exec(), x, vector_of<int>({1, 0}), out);
     EXPECT_EQ(mismatches(out.data(), kCount, ReversedRows()), 0);
@@ -126,7 +134,7 @@ TEST(Large, PaddedOutput_Fbgemm5755) {
   const auto dense = uninitialized<Byte***>(3, 1 << 20, 1024);
   const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<int>({1, 1, 1}));
   generate(values.data(), 3072, FirstRows());
-  on_each_path([&] {
+  on_each_elementwise_path([&] {
     Kokkos::deep_copy(dense, 255);
     serrate::jagged_to_dense(Exec(), values, lists, dense, 7);
     EXPECT_EQ(mismatches(dense.data(), Index{3} << 30, PaddedRows()), 0);
@@ -136,7 +144,7 @@ TEST(Large, PaddedOutput_Fbgemm5755) {
 TEST(Large, JaggedRows) {
   const auto values = uninitialized<Byte*>(kCount);
   const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<Index>({kCount - 2, 2}));
-  on_each_path([&] {
+  on_each_elementwise_path([&] {
     Kokkos::deep_copy(values, 255);
     serrate::dense_to_jagged(Exec(), filled(View<Byte**>("dense", 2, 2), {1, 2, 3, 4}), lists, values);
     EXPECT_EQ(mismatches(values.data(), kCount, CutLists()), 0);

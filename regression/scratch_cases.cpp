@@ -5,6 +5,7 @@
 #include <functional>
 #include <future>
 #include <map>
+#include <set>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -65,8 +66,40 @@ TEST_F(Scratch, ToolsSeeItAndOneCallFreesIt) {
       serrate::jagged_sort(exec, x, lists, sorted);
       EXPECT_GT(live_bytes["serrate::jagged_sort"], 0) << "it is kept for the next call";
     });
-    EXPECT_GE(bytes, 16 * kMany);
+    EXPECT_GE(bytes, 8 * kMany);
     EXPECT_LE(bytes, 33 * kMany);
+  });
+}
+
+TEST_F(Scratch, EmptyListsDoNotMultiplyByTheColumns) {
+  constexpr std::int64_t kRows = 100, kColumns = 64, kLists = 10'000;
+  Values lengths(kLists);
+  lengths[kLists / 2] = kRows;
+  const auto lists = serrate::Offsets::from_lengths(exec, vector_of<int>(lengths));
+  const View<double**, Kokkos::LayoutRight> x("x", kRows, kColumns), out("out", kRows, kColumns);
+  constexpr std::int64_t kArguments = 2 * kRows * kColumns * 8 + kLists * 8;
+  on_each_path([&] {
+    const std::int64_t bytes = bytes_taken_by("jagged_softmax", [&] { serrate::jagged_softmax(exec, x, lists, out); });
+    EXPECT_LE(bytes, kArguments + 25 * (kRows + kLists) + (64 << 10));
+    EXPECT_THAT(values_of(out), testing::Each(1.0 / kRows));
+  });
+}
+
+TEST_F(Scratch, AWideEmbeddingBagKeepsToItsBound) {
+  constexpr std::int64_t kColumns = 1024, kBags = 4, kEach = 1000;
+  const auto bags = serrate::Offsets::uniform(exec, kBags, kEach);
+  const View<int*> indices("indices", kBags * kEach);
+  const View<double**, Kokkos::LayoutRight> table("table", 1, kColumns), out("out", kBags, kColumns);
+  Kokkos::deep_copy(table, 1);
+  constexpr std::int64_t kArguments = (1 + kBags) * kColumns * 8 + kBags * kEach * 4;
+  on_each_path([&] {
+    const std::int64_t bytes =
+        bytes_taken_by("embedding_bag", [&] { serrate::embedding_bag(exec, table, indices, bags, out); });
+    const bool is_simd =
+        !testbed::on_device() && !std::set<std::string>{"portable", "scalar"}.contains(testbed::current_path());
+    const std::int64_t for_looked_up_rows = is_simd ? kBags * kEach * kColumns * 8 / 64 : 0;
+    EXPECT_LE(bytes, kArguments + 25 * kBags * kEach + for_looked_up_rows + (64 << 10));
+    EXPECT_THAT(values_of(out), testing::Each(kEach));
   });
 }
 

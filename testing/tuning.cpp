@@ -43,6 +43,12 @@ const std::vector<Path>& paths() {
   return found;
 }
 
+std::vector<Path> elementwise_paths() {
+  std::vector<Path> distinct = paths();
+  if (distinct.size() > 1) std::erase(distinct, name_of(library::Path::scalar));
+  return distinct;
+}
+
 Path current_path() { return name_of(library::tuning().path); }
 
 std::int64_t last_cache_bytes() { return library::last_cache_bytes(); }

@@ -11,11 +11,13 @@
 
 namespace testbed {
 
-// The name of a set of kernels, as SERRATE_PATH takes it: "portable", or an instruction set.
+// The name of a set of kernels, as SERRATE_PATH takes it: "portable", "scalar" or an instruction set.
 using Path = std::string;
 
 // The paths that this space can take on this CPU, or the one that SERRATE_PATH names.
 const std::vector<Path>& paths();
+// Those with elementwise, gather and padding kernels of their own. The scalar path shares the portable one's.
+std::vector<Path> elementwise_paths();
 // The path that the next call takes on the host.
 Path current_path();
 std::int64_t last_cache_bytes();

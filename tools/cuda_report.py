@@ -9,14 +9,22 @@ from pathlib import Path
 # Kokkos's own scan passes an argument in memory on the branch that reports a failed assertion.
 KOKKOS_SCAN_LOCAL_BYTES = 8
 WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
-# The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs both.
+LOADS_IN_A_BATCH = 4
+# The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs a load and a store.
+# A batch is several such loads that are under way together.
 NEEDS = {
     # One entry, index or scattered element per thread.
     "ParallelReduce|ParallelScan|MeasureLists|NumberRows|PairRows|FindCuts|FindTargets": "",
     "ClearWriters|PutPass|AddGroups|ChoosingRun": "",
     "WriteEntries|WriteLengths|CountTuples|CountKeys|FindGroups|MarkNewValues|MarkListStarts|LookUpRows": "",
-    # They write less than they read: a mask, a result per list or row, or a list's elements one by one.
-    "Equal|Less|Totalling|Choosing|Accumulating|Normalizing|Differentiating|3DotI": "load",
+    "ClearCount|FindLongPieces|SortShortLists|SelectRound|CountDigits|PlaceDigits|MoveByDigits": "",
+    "JoinTiles|SumSpans|ScanSpans|AddIntegers|AddPartialProducts|GatherElements": "",
+    # They write less than they read: a mask, or a result per list or row.
+    "Equal|Less|3DotI": "load",
+    "FoldTiles|KeptRows": "load batch",
+    "ScanTiles": "load batch store",
+    # Four 16-bit factors are half a packet.
+    "BlocksTimes": "store",
     # The wider of the two types fills the packet.
     "CastI": "access",
 }
@@ -33,6 +41,19 @@ class Kernel:
     local_bytes: int
     registers: int
 
+    def most_loads_in_flight(self) -> int:
+        """The most 128-bit loads in a row before any of their results is used."""
+        most = 0
+        awaited: list[set[str]] = []
+        for instruction in self.code.split(";"):
+            registers = set(re.findall(r"%\w+", instruction))
+            if any(registers & results for results in awaited):
+                awaited = []
+            if re.search("ld" + WIDE, instruction):
+                awaited.append(set(re.findall(r"%\w+", instruction.partition("[")[0])))
+                most = max(most, len(awaited))
+        return most
+
     def faults(self) -> list[str]:
         allowed = KOKKOS_SCAN_LOCAL_BYTES if "ParallelScan" in self.name else 0
         found = [f"uses {self.local_bytes} bytes of local memory"] if self.local_bytes > allowed else []
@@ -40,6 +61,8 @@ class Kernel:
         for access, instruction in (("load", "ld"), ("store", "st"), ("access", "(?:ld|st)")):
             if access in needs and not re.search(instruction + WIDE, self.code):
                 found.append(f"has no 128-bit global {access}")
+        if "batch" in needs and self.most_loads_in_flight() < LOADS_IN_A_BATCH:
+            found.append(f"has no {LOADS_IN_A_BATCH} 128-bit loads in flight")
         if "ParallelFor" in self.name and re.search(r"\b(?:div|rem)\.[su]64", self.code):
             found.append("divides 64-bit integers")
         return found

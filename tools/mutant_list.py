@@ -92,6 +92,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/offsets/portable_partition.cpp": [
         ("farther cut", "[[lists[list + 1] - row < row - lists[list] => false]] ?"),
     ],
+    "engine/offsets/spans.hpp": [
+        ("earlier span lost", "[[span < team.rank => span + 1 < team.rank]];"),
+    ],
     "engine/portable/grid.cpp": [
         ("skipped tail", "(run_ + [[(shifted_ ? lanes - 1 : 0) => 0]] + lanes - 1)"),
         ("tile boundary", "extent = [[(extent + tile - 1) / tile => std::max<std::int64_t>(extent / tile, 1)]];"),
@@ -145,6 +148,25 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
         ),
     ],
+    "engine/tiles/fold_tiles.hpp": [
+        ("head finished twice", "if (end < ([[has_head => false]] ? 1 : 0)) continue;"),
+        ("tail skipped", "[[first_row + kRows > tail_begin => first_row >= tail_begin]];"),
+    ],
+    "engine/tiles/group_join.hpp": [
+        ("carry into a new list", "[[began_in_block => false]] ? folder"),
+    ],
+    "engine/tiles/join_tiles.hpp": [
+        ("last tail lost", "if ([[done + i >= count => done + i + 1 >= count]]) break;"),
+    ],
+    "engine/tiles/plain_loops.hpp": [
+        ("weight ignored", "if ([[is_weighted => false]]) x *= weight;"),
+    ],
+    "engine/tiles/scan_tiles.hpp": [
+        ("last row starts anew", "[[i <= first_last_row => i < first_last_row]] ? continued"),
+    ],
+    "engine/tiles/tile_packets.hpp": [
+        ("loose element lost", "[[loose < aligned_ => loose <= aligned_]] ? loose"),
+    ],
     "engine/walk/host_nonempty.cpp": [
         ("parts overwrite each other", "entries + place, [[chosen + place => chosen]]);"),
     ],
@@ -176,12 +198,11 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
         ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
     ],
+    "engine/walk/portable_pieces.hpp": [
+        ("tree skips a partial", "for (int back = [[1 => 2]];"),
+    ],
     "engine/walk/portable_runs.cpp": [
         ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
-    ],
-    "engine/walk/portable_walk.hpp": [
-        ("tree skips a partial", "for (int back = [[1 => 2]];"),
-        ("prefix off by one", "prefix(first, [[piece.index => piece.index + 1]])"),
     ],
     "ops/elementwise/binary.inc": [
         ("tie lost", "LessEqual, [[a <= b => a < b]])"),
@@ -228,14 +249,16 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/portable_gather.cpp": [
         ("bound off by one", "|| [[index >= range.extent => index > range.extent]])"),
     ],
+    "ops/indexing/portable_index_add.cpp": [
+        ("group added twice", "if ([[i > 0 => i > 1]] && is_in_group"),
+        ("batch repeats values", "job.operand[1].at(0, 0, [[first => 0]]);"),
+    ],
     "ops/indexing/portable_positions.cpp": [
         ("reads the next list", "[[position >= length => position > length]])"),
     ],
     "ops/indexing/portable_scatter.cpp": [
         ("first repeat wins", "Kokkos::atomic_fetch_max(writer, [[at[kPosition] => std::int64_t{0}]])"),
-        ("group added twice", "if ([[i > 0 => i > 1]] && rows"),
         ("collision ignored", "if ([[owner == kFree || owner == place => true]])"),
-        ("batch repeats values", "job.operand[1].at(0, 0, [[first => 0]]);"),
     ],
     "ops/padding/host_column.cpp": [
         ("skipped zeros", "if ([[part.to == read => false]])"),
@@ -313,7 +336,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/products/host_stacked-inl.hpp": [
         ("rows of the next list", "first_lanes<A>([[HWY_MIN(left, stack.rows) => stack.rows]] * stack.width)"),
     ],
-    "ops/products/portable_products.cpp": [
+    "ops/products/portable_team_bmm.cpp": [
+        ("last piece lost", "[[i < piece.count => i + 1 < piece.count]];"),
+    ],
+    "ops/products/result_tile.hpp": [
         ("row past the list", "if ([[i < rows => i <= rows]]) row.store"),
     ],
     "ops/reduce/entry.cpp": [
@@ -343,11 +369,13 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("rows not joined", "found |= [[found >> half => 0]];"),
         ("row of the next list", "hn::Sub(bits_before(starts + 1), [[bits_before(starts) => hn::Set(words, 1)]])"),
     ],
-    "ops/reduce/portable_reduce.cpp": [
-        ("last tie wins", "? [[later.value >= earlier.value => later.value > earlier.value]] :"),
-        ("position not local", "best.rows_through - 1 - [[piece.begin => 0]])"),
-        ("NaN lost", "beaten && [[earlier.value == earlier.value => true]])"),
+    "ops/reduce/portable_best_of_runs.cpp": [
         ("tie in memory order", "b.key == a.key && [[b.number < a.number => false]])"),
+    ],
+    "ops/reduce/portable_reduce.cpp": [
+        ("last tie wins", "!([[later <= earlier => later < earlier]])"),
+        ("position not local", "best.row - [[first_row => 0]])"),
+        ("NaN lost", "& ([[earlier == earlier => true]]);"),
     ],
     "ops/scan/host_cumsum-inl.hpp": [
         ("carry lost", "before = [[hn::Add(before, stack.repeated(own, stack.rows - 1)) => before]];"),
@@ -361,8 +389,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("spill in place", "[[updates => false]] ? 0 : own_end - end"),
     ],
     "ops/scan/portable_scan.cpp": [
-        ("softmax not shifted", "result.largest = [[x > result.largest ? x : result.largest => A{0}]];"),
-        ("sum falls between pieces", "is_held = std::is_floating_point_v<A> && [[piece.count > 1 => false]];"),
+        ("softmax not shifted", "return [[x > so_far ? x : so_far => A{0}]];"),
+        ("sum falls between tiles", "return [[is_last | overshoots => false]] ? through"),
     ],
     "ops/selection/entry.cpp": [
         ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
@@ -380,6 +408,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/selection/measure.hpp": [
         ("window not clamped", "n = least([[measure.length + lost => measure.length]], n"),
+    ],
+    "ops/selection/portable_filter.cpp": [
+        ("rows past the tile kept", "if ([[own_rows < kRows => false]]) bits &="),
     ],
     "ops/selection/portable_group.cpp": [
         (
@@ -399,8 +430,16 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("one fall missed", "if ([[falls > 0 => falls > 1]]) return false;"),
         ("least key listed twice", "floor = hn::Add(least, splat<Key>([[1 => 0]]));"),
     ],
-    "ops/sort/portable_sort.cpp": [
-        ("unstable merge", "key == other.key && [[position < other.position => false]])"),
-        ("candidate lost", "[[child + 1 < size => false]] && heap"),
+    "ops/sort/portable_radix.cpp": [
+        ("later tile overwrites", "own.next_place += [[shared.counts[lane] => 0U]];"),
+    ],
+    "ops/sort/portable_select.cpp": [
+        ("key at the bound dropped", "[[own.keys[i] <= shared.bound => own.keys[i] < shared.bound]])"),
+    ],
+    "ops/sort/team_keys.hpp": [
+        ("sign of zero lost", "([[key != sign_ => true]] && key != all_)"),
+    ],
+    "ops/sort/team_merge.hpp": [
+        ("unstable merge", "[[is_later ? other_key <= key : other_key < key => is_later ? other_key < key : other_key <= key]];"),
     ],
 }

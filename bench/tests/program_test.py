@@ -167,3 +167,15 @@ class Disturbing(ProgramTest):
         self.assertNotIn("plain copy", output)
         results = json.loads((self.folder / "results.json").read_text())
         self.assertEqual((results["workloads"], results["disturbed"]), ([], ["floor/float/1e5"]))
+
+
+class BesideCub(ProgramTest):
+    def test_every_op_runs_on_every_shape(self):
+        table = self.bench("--elements", 200, "--rounds", 1, program="serrate_cub")
+        names = re.findall(r"(?m)^(\w+)/(\w+)/(\w+) +\d", table)
+        self.assertEqual([len(set(parts)) for parts in zip(*names, strict=True)], [16, 5, 5])
+
+    def test_a_filter_must_match(self):
+        result = self.run_program("--filter", "median", program="serrate_cub")
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("no workload matches 'median'", result.stderr)

@@ -26,6 +26,13 @@ class CudaReport(unittest.TestCase):
         self.assertEqual(faults(LOAD + STORE, spilled=4), ["uses 4 bytes of local memory"])
 
     def test_a_kernel_that_writes_little_still_needs_wide_loads(self):
-        name = NAME.replace("6Kernel", "9Totalling")
+        name = NAME.replace("6Kernel", "5Equal")
         self.assertEqual(faults(LOAD, name=name), [])
         self.assertEqual(faults(STORE, name=name), ["has no 128-bit global load"])
+
+    def test_a_reduction_must_not_wait_between_its_loads(self):
+        name = NAME.replace("6Kernel", "9FoldTiles")
+        loads = [f"ld.global.v2.u64 {{%rd{i}0, %rd{i}1}}, [%rd9];" for i in range(1, 5)]
+        use = "add.s64 %rd7, %rd10, 1;"
+        self.assertEqual(faults("".join([*loads, use]), name=name), [])
+        self.assertEqual(faults("".join([loads[0], use, *loads[1:]]), name=name), ["has no 4 128-bit loads in flight"])

@@ -69,6 +69,7 @@
   X(span_of_tiles, portable)        \
   X(tile_of_whole_lists, portable)  \
   X(tile_in_column_runs, portable)  \
+  X(strips_in_batches, portable)    \
   X(tile_in_one_run, portable)      \
   X(tile_in_packets, portable)      \
   X(tile_by_elements, portable)     \

@@ -37,6 +37,11 @@ inline Tuning& tuning() {
   return current;
 }
 
+// A size of the team kernels. Tests lower them all with piece_rows, so that small cases pass them.
+inline std::int64_t tuned_limit(std::int64_t usual, std::int64_t in_tests) {
+  return tuning().piece_rows < Tuning{}.piece_rows ? in_tests : usual;
+}
+
 inline bool use_teams(Exec exec) { return exec.space == Space::device || tuning().path == Path::portable; }
 inline bool use_simd(Exec exec) { return !use_teams(exec) && tuning().path != Path::scalar; }
 

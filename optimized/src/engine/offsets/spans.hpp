@@ -18,7 +18,7 @@ inline constexpr std::int64_t kMostSpans = 1024;
 // The length of a span of whole tiles.
 inline std::int64_t span_for(std::int64_t count, std::int64_t tile) {
   const std::int64_t tiles = std::max<std::int64_t>(parts_of(count, tile), 1);
-  return parts_of(tiles, std::min(kMostSpans, tuning().piece_rows)) * tile;
+  return parts_of(tiles, tuned_limit(kMostSpans, 2)) * tile;
 }
 
 // The sum wraps, and a negative number counts as a huge one.

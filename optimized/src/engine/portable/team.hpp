@@ -1,16 +1,14 @@
 #pragma once
 
 // Kernels whose threads cooperate. Such a kernel is a sequence of phases with a barrier after each, and all else in it
-// is the same for the whole team. A device has a thread for each lane. On the host one thread plays the lanes in turn,
-// which gives the same bits.
+// is the same for the whole team. A device has a thread for each lane. On the host one thread plays the lanes in turn.
 //
 // A kernel has kLanes, teams(), operator()(team), and the types Shared, of the team's scratch, and Lane, of what one
 // lane keeps between phases.
 
+#include <algorithm>
 #include <cstdint>
-#include <limits>
 
-#include "engine/core/invariant.hpp"
 #include "engine/portable/launch.hpp"
 #include "engine/simd/workspace.hpp"
 
@@ -20,7 +18,7 @@ struct NoLaneState {};
 
 template <class Kernel>
 struct HostTeam {
-  int rank;
+  std::int64_t rank;
   typename Kernel::Shared& shared;
   typename Kernel::Lane* lanes;
 
@@ -46,7 +44,7 @@ template <class Kernel>
 struct DeviceTeam {
   using Member = Kokkos::TeamPolicy<DeviceExec>::member_type;
 
-  int rank;
+  std::int64_t rank;
   typename Kernel::Shared& shared;
   typename Kernel::Lane& lane_state;
   const Member& member;
@@ -77,6 +75,7 @@ struct InTeams {
   static_assert(sizeof(Shared) <= 45 << 10, "CUDA gives a team 48 KiB, of which Kokkos takes some");
 
   Kernel kernel;
+  std::int64_t first_rank;
 
   KOKKOS_INLINE_FUNCTION void operator()(const typename DeviceTeam<Kernel>::Member& member) const {
     void* memory = member.team_scratch(0).get_shmem_aligned(sizeof(Shared), alignof(Shared));
@@ -84,38 +83,43 @@ struct InTeams {
     __builtin_assume(__isShared(memory));
 #endif
     typename Kernel::Lane lane_state;
-    kernel(DeviceTeam<Kernel>{member.league_rank(), *static_cast<Shared*>(memory), lane_state, member});
+    kernel(DeviceTeam<Kernel>{first_rank + member.league_rank(), *static_cast<Shared*>(memory), lane_state, member});
     member.team_barrier();  // the threads may go on to play another team
   }
 };
+
+template <class Kernel>
+void launch_device_teams(Exec exec, const char* op, const Kernel& kernel) {
+  using Shared = typename Kernel::Shared;
+  constexpr int kLeastThreads = 512;  // that a multiprocessor must hold, which limits their registers
+  using Policy = Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<Kernel::kLanes, kLeastThreads / Kernel::kLanes>>;
+  // Without the hint a large functor goes through constant memory, which blocks.
+  constexpr auto kHint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
+  // Kokkos adds the number of teams to a rank, in an int.
+  const std::int64_t most = tuned_limit(1 << 30, 100);
+  for (std::int64_t first = 0; first < kernel.teams(); first += most) {
+    const auto teams = static_cast<int>(std::min(kernel.teams() - first, most));
+    Policy policy(*static_cast<const DeviceExec*>(exec.instance), teams, Kernel::kLanes);
+    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Shared) + alignof(Shared)));
+    Kokkos::parallel_for(label(op), Kokkos::Experimental::require(policy, kHint), InTeams<Kernel>{kernel, first});
+  }
+}
 #endif
 
 template <class Kernel>
 void launch_teams(Exec exec, const char* op, const Kernel& kernel) {
-  using Shared = typename Kernel::Shared;
-  const std::int64_t teams = kernel.teams();
-  if (teams == 0) return;
-  invariant(teams <= std::numeric_limits<int>::max(), "no memory holds the work of 2^31 teams");
 #ifdef SERRATE_HAS_DEVICE
-  if (exec.space == Space::device) {
-    constexpr int kLeastThreads = 512;  // that a multiprocessor must hold, which limits their registers
-    Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<Kernel::kLanes, kLeastThreads / Kernel::kLanes>> policy(
-        *static_cast<const DeviceExec*>(exec.instance), static_cast<int>(teams), Kernel::kLanes);
-    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Shared) + alignof(Shared)));
-    // Without the hint a large functor goes through constant memory, which blocks.
-    constexpr auto kHint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
-    return Kokkos::parallel_for(label(op), Kokkos::Experimental::require(policy, kHint), InTeams<Kernel>{kernel});
-  }
+  if (exec.space == Space::device) return launch_device_teams(exec, op, kernel);
 #endif
   struct Memory {
-    Shared shared;
+    typename Kernel::Shared shared;
     typename Kernel::Lane lanes[Kernel::kLanes];
   };
   constexpr std::int64_t kCostPerTeam = 128 << 10;
-  for_each_chunk(exec, op, teams, kCostPerTeam, [&](std::int64_t begin, std::int64_t end) {
+  for_each_chunk(exec, op, kernel.teams(), kCostPerTeam, [&](std::int64_t begin, std::int64_t end) {
     const Workspace<Memory> memory;
     for (std::int64_t rank = begin; rank < end; ++rank) {
-      kernel(HostTeam<Kernel>{static_cast<int>(rank), memory->shared, memory->lanes});
+      kernel(HostTeam<Kernel>{rank, memory->shared, memory->lanes});
     }
   });
 }

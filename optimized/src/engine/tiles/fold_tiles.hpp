@@ -54,7 +54,7 @@ struct FoldTiles : TileWalk<Folder> {
     }
     join_within_lists(team, tile, head_end, tail_begin);
 
-    if (tiling.tiles.cut_lists()) {
+    if (tiling.tiles.may_cut_lists()) {
       team.phase(strip.columns, [&](int column) {
         const std::int64_t slot = tiling.slot(strip, strip.tile) + column;
         if (has_head) crossings.heads[slot] = join_of(shared, tile, 0, head_end, column);

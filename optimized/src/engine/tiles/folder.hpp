@@ -21,10 +21,10 @@ namespace serrate::detail {
 enum class Yields : std::uint8_t {
   one_per_list,  // finish(to, carried, first row, length), or finish_empty(to)
   from_whole,    // result(settled(whole), x, second) for each row
-  running,       // each row's prefix, which held(...) ties to that of its tile
+  running,       // each row's prefix, after held(prefix, its part in the tile, the tile's total, the last prefix)
 };
 
-// What operand 2 is.
+// What operand 2 is. A weight multiplies its row's terms.
 enum class Second : std::uint8_t { nothing, weight_if_any, like_the_first };
 
 template <class Folder>

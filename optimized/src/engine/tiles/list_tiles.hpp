@@ -56,7 +56,7 @@ class ListTiles {
 
   static bool can_take_whole(const Lists& lists, std::int64_t most_units) { return lists.max_length <= most_units / 4; }
 
-  SERRATE_INLINE bool cut_lists() const { return count_ > 1 && !takes_whole_lists_; }
+  SERRATE_INLINE bool may_cut_lists() const { return count_ > 1 && !takes_whole_lists_; }
   SERRATE_INLINE const Lists& lists() const { return lists_; }
   SERRATE_INLINE std::int64_t count() const { return count_; }
   SERRATE_INLINE std::int64_t first_tile_of(std::int64_t list) const { return tile_of(first_unit_of(list)); }
@@ -106,7 +106,7 @@ class ListTiles {
   }
   // The same for its last end.
   SERRATE_INLINE int rows_before_tail(const Tile& tile) const {
-    if (!cut_lists()) return tile.rows;
+    if (!may_cut_lists()) return tile.rows;
     return tile.ends > 0 ? rows_before(tile, tile.ends - 1) : 0;
   }
 
@@ -128,7 +128,7 @@ class ListTiles {
 
   // Whether the tile's first list has rows in earlier tiles.
   SERRATE_INLINE bool continues_a_list(const Tile& tile) const {
-    return cut_lists() && lists_[tile.list] < tile.first_row;
+    return may_cut_lists() && lists_[tile.list] < tile.first_row;
   }
 
  private:

@@ -3,6 +3,7 @@
 // What the team kernels of the reductions and scans share. The order of all joins follows from the tiling alone, so
 // every run gives the same bits.
 
+#include <algorithm>
 #include <cstdint>
 
 #include "engine/core/scratch.hpp"
@@ -91,6 +92,7 @@ struct TileWalk {
   using Lane = LaneRows<Folder>;
   static constexpr int kLanes = kTileLanes;
   static constexpr int kRows = Folder::kRows;
+  static_assert(kRows <= 32, "a word has a bit for each row, and a SmallDivisor takes each place in the tile");
 
   struct Marks {
     ListTiles::Search search;
@@ -104,7 +106,7 @@ struct TileWalk {
   DType out_dtype, second_dtype;
   Crossings<Carried> crossings;
 
-  TileWalk(const ListJob& job, const Folder& folder, Scratch& scratch)
+  TileWalk(const ListJob& job, const Folder& folder)
       : folder(folder),
         tiling(job, kRows),
         out(tiling.operand(job, 0)),
@@ -112,13 +114,20 @@ struct TileWalk {
         second(second_operand(job)),
         out_dtype(job.operand[0].dtype),
         second_dtype(job.operand[2].dtype),
-        crossings() {
-    const std::int64_t slots = tiling.tiles.count() * tiling.padded_columns();
-    if (!tiling.tiles.cut_lists()) return;
+        crossings() {}
+
+  // Takes the crossings of as many strips as fit in `budget` bytes, and returns their number. It is at least 1.
+  std::int64_t take_crossings(Scratch& scratch, double budget) {
+    if (!tiling.tiles.may_cut_lists()) return tiling.strips();
+    constexpr int kArrays = Folder::kYields == Yields::one_per_list ? 2 : 3;
+    const std::int64_t slots_per_strip = tiling.tiles.count() * width();
+    const double fitting = budget / static_cast<double>(slots_per_strip * kArrays * sizeof(Carried));
+    const auto strips = static_cast<std::int64_t>(std::clamp(fitting, 1.0, static_cast<double>(tiling.strips())));
     crossings.head_lists = scratch.take<std::int64_t>(tiling.tiles.count());
-    crossings.heads = scratch.take<Carried>(slots);
-    crossings.tails = scratch.take<Carried>(slots);
-    if (Folder::kYields != Yields::one_per_list) crossings.joined = scratch.take<Carried>(slots);
+    crossings.heads = scratch.take<Carried>(strips * slots_per_strip);
+    crossings.tails = scratch.take<Carried>(strips * slots_per_strip);
+    if (kArrays == 3) crossings.joined = scratch.take<Carried>(strips * slots_per_strip);
+    return strips;
   }
 
   std::int64_t teams() const { return tiling.teams(); }

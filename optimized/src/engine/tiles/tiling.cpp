@@ -22,17 +22,17 @@ std::int64_t even_width(const ListJob& job, std::int64_t most) {
 
 // Where the input's memory runs across the columns.
 std::int64_t widest_across(const ListJob& job, int rows_per_lane) {
-  constexpr std::int64_t kWidest = 32, kVeryLong = 1 << 16;
+  constexpr std::int64_t kVeryLong = 1 << 16;
   const std::int64_t sector = columns_per_sector(job);
+  const std::int64_t widest = std::min<std::int64_t>(4 * sector, kWarp);
   // One team joins the tiles of a list, and narrow strips share that work out.
-  if (job.lists.max_length >= kVeryLong) return std::max(kWidest / 2, sector);
+  if (job.lists.max_length >= kVeryLong) return std::max(widest / 2, sector);
   // Narrow strips have long tiles. If they cut no list, a scan reads its input only once.
   const bool is_scan = job.operand[0].per_row != 0;
-  for (std::int64_t width = kWidest; is_scan && job.columns.dim[0].extent % sector == 0 && width >= sector;
-       width /= 2) {
+  for (std::int64_t width = widest; is_scan && job.columns.dim[0].extent % sector == 0 && width >= sector; width /= 2) {
     if (ListTiles::can_take_whole(job.lists, kTileLanes / width * rows_per_lane)) return width;
   }
-  return kWidest;
+  return widest;
 }
 
 // Where it runs down the lists. A few columns share the work on the offsets, and still fill sectors.
@@ -49,7 +49,7 @@ TileShape shape_of(const ListJob& job, int rows_per_lane) {
   const std::int64_t filling = kTileLanes / useful_groups / columns_per_sector(job) * columns_per_sector(job);
   const std::int64_t widest = job.runs_across() ? widest_across(job, rows_per_lane) : widest_down(job);
   const auto width = static_cast<int>(even_width(job, std::max(widest, filling)));
-  const auto groups = static_cast<int>(std::min<std::int64_t>(kTileLanes / width, tuning().piece_rows));
+  const auto groups = static_cast<int>(std::min<std::int64_t>(kTileLanes / width, tuned_limit(kTileLanes, 4)));
   return {.width = SmallDivisor(width), .groups = SmallDivisor(groups)};
 }
 
@@ -62,8 +62,13 @@ Tiling::Tiling(const ListJob& job, int rows_per_lane)
       outer_(job.columns.outer()) {
   const auto strips_across = parts_of<std::int64_t>(inner_.extent, shape.width.value());
   strips_ = strips_across * outer_.packets();
-  by_strips_ = Divisor(strips_);
   by_strips_across_ = Divisor(strips_across);
+}
+
+void Tiling::choose_strips(std::int64_t first, std::int64_t count) {
+  first_strip_ = first;
+  chosen_strips_ = count;
+  by_chosen_strips_ = Divisor(count);
 }
 
 TileOperand Tiling::operand(const ListJob& job, int number, bool has_even_rows) const {

@@ -55,8 +55,9 @@ struct TileOperand {
 
 // One team's columns.
 struct Strip {
-  std::int64_t tile, number;
-  Steps at;  // of the first column
+  std::int64_t tile;
+  std::int64_t number;  // among the chosen strips
+  Steps at;             // of the first column
   int columns;
 };
 
@@ -67,15 +68,16 @@ class Tiling {
   // The job's operand of that number. One with a row per list is taken for one whose rows are the lists.
   TileOperand operand(const ListJob& job, int number, bool has_even_rows = true) const;
 
-  std::int64_t teams() const { return tiles.count() * strips_; }
-  // The number of tiles times this has room for a value per column of each team.
-  std::int64_t padded_columns() const { return strips_ * shape.width.value(); }
+  std::int64_t strips() const { return strips_; }
+  // From now on the teams take only those strips.
+  void choose_strips(std::int64_t first, std::int64_t count);
+  std::int64_t teams() const { return tiles.count() * chosen_strips_; }
 
   // Neighbouring teams take neighbouring strips, which may share cache lines.
   SERRATE_INLINE Strip strip_of(std::int64_t team) const {
     if (strips_ == 1) return {.tile = team, .number = 0, .at = {}, .columns = shape.width.value()};
-    const std::int64_t tile = by_strips_.split(team);
-    std::int64_t across = team;
+    const std::int64_t tile = by_chosen_strips_.split(team);
+    std::int64_t across = first_strip_ + team;
     const std::int64_t outer = by_strips_across_.split(across);
     Steps at = outer == 0 ? Steps{} : outer_.place<1>(outer).at;
     const std::int64_t first = across * shape.width.value();
@@ -95,8 +97,8 @@ class Tiling {
  private:
   Dim inner_;
   Grid outer_;
-  std::int64_t strips_;
-  Divisor by_strips_, by_strips_across_;
+  std::int64_t strips_ = 0, first_strip_ = 0, chosen_strips_ = 0;
+  Divisor by_chosen_strips_, by_strips_across_;
 };
 
 }  // namespace serrate::detail

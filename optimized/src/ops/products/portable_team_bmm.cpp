@@ -170,7 +170,7 @@ struct AddPartialProducts {
 };
 
 bool fills_blocks(Exec exec, const Product& job) {
-  const std::int64_t least = std::min<std::int64_t>(16, tuning().piece_rows);
+  const std::int64_t least = tuned_limit(16, 2);
   return use_teams(exec) && std::min({job.a_columns, job.b_columns, job.lists.total() / job.lists.size}) >= least;
 }
 

@@ -37,12 +37,23 @@ void run_reduction(Exec exec, const Reduction& job) {
   host_reduce(exec, job);
 }
 
-// Reduces `axis`, whose only stride is that of x. One of the other dimensions serves as the lists.
+// Which of the other dimensions serves as the lists.
+int lists_dimension(Exec exec, const Dim& axis, const Loop& others) {
+  // A team takes only the axis, the lists and one more dimension, so those must give it enough to do.
+  constexpr std::int64_t kEnough = 1024;
+  if (use_teams(exec) && others.rank > 2 && axis.extent * others.dim[0].extent * others.dim[1].extent < kEnough) {
+    return static_cast<int>(std::ranges::max_element(others.dim, others.dim + others.rank, {}, &Dim::extent) -
+                            others.dim);
+  }
+  return others.dim[0].stride[1] < axis.stride[1] || axis.extent <= 1 ? 1 : 0;
+}
+
+// Reduces `axis`, whose only stride is that of x.
 void reduce_dimension(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out, const Dim& axis,
                       const Loop& others, std::int64_t terms_per_row = 1) {
   if (others.size == 0) return;
   const std::int64_t step = axis.stride[1];
-  const int chosen = others.dim[0].stride[1] < step || axis.extent <= 1 ? 1 : 0;
+  const int chosen = lists_dimension(exec, axis, others);
   const Dim& lists = others.dim[chosen];
   Loop columns;
   columns.lead = kFollowInput;

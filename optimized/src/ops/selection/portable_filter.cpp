@@ -94,9 +94,9 @@ struct WriteKeptRows : MaskSpans {
         std::uint16_t* to = shared.kept_rows + shared.of_lanes.before(lane);
         for (unsigned bits = shared.bits[lane]; bits != 0; bits &= bits - 1)
           *to++ = static_cast<std::uint16_t>(lane * kRows + lowest_bit(bits));
-        tiles.for_each_end(tile, lane, kLanes, [&](int list, int rows) {
+        tiles.for_each_end(tile, lane, kLanes, [&](int list_in_tile, int rows) {
           const unsigned in_lane = count_bits(shared.bits[rows >> 5] & bits_below(rows & 31));
-          entries[tile.list + 1 + list] = before + (shared.of_lanes.before(rows >> 5) + in_lane);
+          entries[tile.list + 1 + list_in_tile] = before + (shared.of_lanes.before(rows >> 5) + in_lane);
         });
       });
       team.phase(kLanes, [&](int lane) {
@@ -123,7 +123,7 @@ PlanData team_filter(Exec exec, const char* op, const Lists& lists, const Tensor
 
   // A wait for the count would be a large part of a small filter's time, so that takes room for every row instead.
   std::int64_t room = lists.total();
-  if (room > 2 * tuning().piece_rows) {
+  if (room > tuned_limit(1 << 21, 8)) {
     reach(Branch::filter_counted_first);
     room = static_cast<std::int64_t>(read_total(exec, op, job.totals, spans.count()).sum);
   }

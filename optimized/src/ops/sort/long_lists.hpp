@@ -32,7 +32,7 @@ struct Positions {
   bool is_wide;
 
   static Positions take(Scratch& scratch, const Sorting& job, std::int64_t count) {
-    const bool is_wide = job.lists.max_length > std::min<std::int64_t>(tuning().piece_rows << 12, UINT32_MAX);
+    const bool is_wide = job.lists.max_length > tuned_limit(UINT32_MAX, 1 << 13);
     return {.data = scratch.take<std::byte>(count * (is_wide ? 8 : 4)), .is_wide = is_wide};
   }
 

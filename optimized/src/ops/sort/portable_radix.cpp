@@ -83,7 +83,7 @@ struct CountDigits : RadixPass<Word> {
         this->each_slot(lane, rows, [&](int i, int) { team.add(in_piece[this->digit_of(elements[i])], 1); });
       });
     });
-    team.phase(kDigits, [&](int digit) { this->counts[std::int64_t{team.rank} * kDigits + digit] = in_piece[digit]; });
+    team.phase(kDigits, [&](int digit) { this->counts[team.rank * kDigits + digit] = in_piece[digit]; });
   }
 };
 
@@ -96,7 +96,7 @@ struct PlaceDigits : RadixTables {
     if (team.rank >= *found.count) return;
     const LongPiece piece = found.pieces[team.rank];
     if (piece.index > 0) return;
-    const std::int64_t first = std::int64_t{team.rank} * kDigits;
+    const std::int64_t first = team.rank * kDigits;
     team.phase(kDigits, [&](int digit) {
       std::int64_t total = 0;
       for_each_count(counts + (first + digit), piece.count, [&](int, unsigned count) { total += count; });
@@ -157,9 +157,7 @@ struct MoveByDigits : RadixPass<Word> {
     if (team.rank >= *this->found.count) return;
     const LongPiece piece = this->found.pieces[team.rank];
     const std::int64_t list_begin = job.lists[piece.list];
-    team.phase(kDigits, [&](int digit) {
-      team.own(digit).next_place = this->places[std::int64_t{team.rank} * kDigits + digit];
-    });
+    team.phase(kDigits, [&](int digit) { team.own(digit).next_place = this->places[team.rank * kDigits + digit]; });
     this->for_each_tile(piece, [&](std::int64_t first, int rows) {
       put_in_order(team, list_begin + first, rows);
       const bool is_last_pass = this->to.data == nullptr;
@@ -245,7 +243,7 @@ namespace {
 
 // One team adds up the counts of a list's pieces, so they must be few.
 std::int64_t rows_per_piece(const Sorting& job) {
-  const std::int64_t most_pieces = std::min<std::int64_t>(1024, tuning().piece_rows);
+  const std::int64_t most_pieces = tuned_limit(1024, 2);
   return parts_of(parts_of<std::int64_t>(job.lists.max_length, kDigitSlots), most_pieces) * kDigitSlots;
 }
 

@@ -77,7 +77,7 @@ struct SelectRound {
         if (piece.count <= pieces_covered) {
           put_position(job, job.kept[piece.list] + place, list_begin, position);
         } else {
-          candidates.put(std::int64_t{team.rank} * k + place, position);
+          candidates.put(team.rank * k + place, position);
         }
       }
     });
