@@ -8,6 +8,8 @@ from pathlib import Path
 
 # Kokkos's own scan passes an argument in memory on the branch that reports a failed assertion.
 KOKKOS_SCAN_LOCAL_BYTES = 8
+# Its teams divide once, on a branch for scratch memory of the second level.
+KOKKOS_TEAM_DIVISIONS = 1
 WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
 LOADS_IN_A_BATCH = 4
 # The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs a load and a store.
@@ -63,7 +65,8 @@ class Kernel:
                 found.append(f"has no 128-bit global {access}")
         if "batch" in needs and self.most_loads_in_flight() < LOADS_IN_A_BATCH:
             found.append(f"has no {LOADS_IN_A_BATCH} 128-bit loads in flight")
-        if "ParallelFor" in self.name and re.search(r"\b(?:div|rem)\.[su]64", self.code):
+        divisions = len(re.findall(r"\b(?:div|rem)\.[su]64", self.code))
+        if "ParallelFor" in self.name and divisions > (KOKKOS_TEAM_DIVISIONS if "TeamPolicy" in self.name else 0):
             found.append("divides 64-bit integers")
         return found
 

@@ -156,7 +156,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("carry into a new list", "[[began_in_block => false]] ? folder"),
     ],
     "engine/tiles/join_tiles.hpp": [
-        ("last tail lost", "if ([[done + i >= count => done + i + 1 >= count]]) break;"),
+        ("last tail lost", "folder.join(own, [[done + i < count => done + i + 1 < count]] ?"),
     ],
     "engine/tiles/plain_loops.hpp": [
         ("weight ignored", "if ([[is_weighted => false]]) x *= weight;"),

@@ -16,6 +16,10 @@ namespace serrate::detail {
 
 struct NoLaneState {};
 
+// How many of a kernel's threads a multiprocessor must hold, which limits their registers.
+template <class Kernel>
+inline constexpr int kLeastThreads = 512;
+
 template <class Kernel>
 struct HostTeam {
   std::int64_t rank;
@@ -91,8 +95,8 @@ struct InTeams {
 template <class Kernel>
 void launch_device_teams(Exec exec, const char* op, const Kernel& kernel) {
   using Shared = typename Kernel::Shared;
-  constexpr int kLeastThreads = 512;  // that a multiprocessor must hold, which limits their registers
-  using Policy = Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<Kernel::kLanes, kLeastThreads / Kernel::kLanes>>;
+  using Policy =
+      Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<Kernel::kLanes, kLeastThreads<Kernel> / Kernel::kLanes>>;
   // Without the hint a large functor goes through constant memory, which blocks.
   constexpr auto kHint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
   // Kokkos adds the number of teams to a rank, in an int.

@@ -93,9 +93,8 @@ struct JoinTiles : TileWalk<Folder> {
       for (int i = 0; i < kInFlight; ++i) held[i] = crossings.tails[slot(done + i)];
       SERRATE_UNROLL
       for (int i = 0; i < kInFlight; ++i) {
-        if (done + i >= count) break;
-        own = folder.join(own, held[i]);
-        f(slot(done + i), before.joined_with(folder, own));
+        own = folder.join(own, done + i < count ? held[i] : nothing);
+        if (done + i < count) f(slot(done + i), before.joined_with(folder, own));
       }
     }
     return before.joined_with(folder, own);

@@ -139,4 +139,8 @@ struct ScanTiles : TileWalk<Folder> {
   }
 };
 
+// The exponential and the logarithm of doubles need more registers.
+template <ShiftsByLargest Folder>
+inline constexpr int kLeastThreads<ScanTiles<Folder>> = sizeof(typename Folder::Term) == 8 ? 384 : 512;
+
 }  // namespace serrate::detail

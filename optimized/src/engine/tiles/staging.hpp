@@ -14,6 +14,27 @@
 
 namespace serrate::detail {
 
+// Calls keep(i, load(i, key_of(i))) for i from `first` to `end` in steps, with four loads under way at once. A compiler
+// moves a load behind any branch that guards its use, so a short batch has no guard, and repeats its first instead.
+template <class KeyOf, class Load, class Keep>
+SERRATE_INLINE void load_in_batches(int first, int end, int step, const KeyOf& key_of, const Load& load,
+                                    const Keep& keep) {
+  constexpr int kInFlight = 4;
+  SERRATE_NO_UNROLL
+  for (; first + step < end; first += kInFlight * step) {
+    const auto number = [&](int i) { return i < 2 || first + i * step < end ? first + i * step : first; };
+    std::int64_t keys[kInFlight];
+    decltype(load(0, 0)) held[kInFlight];
+    SERRATE_UNROLL
+    for (int i = 0; i < kInFlight; ++i) keys[i] = key_of(number(i));
+    SERRATE_UNROLL
+    for (int i = 0; i < kInFlight; ++i) held[i] = load(number(i), keys[i]);
+    SERRATE_UNROLL
+    for (int i = 0; i < kInFlight; ++i) keep(number(i), held[i]);
+  }
+  if (first < end) keep(first, load(first, key_of(first)));
+}
+
 // For an operand whose elements are T.
 template <class T, class Rows = EvenRows>
 struct Staged : TilePart<Rows> {
@@ -43,9 +64,6 @@ struct Staged : TilePart<Rows> {
   }
 
  private:
-  // A lane issues this many loads before it waits for one. The last row or packet stands in for those past it, so that
-  // no load lies behind a branch.
-  static constexpr int kInFlight = 4;
   static constexpr int kPerPacket = kPacketBytes / sizeof(T);
   using Elements = Packet<T, kPerPacket>;
   using Wide = typename Elements::Wide;
@@ -75,43 +93,23 @@ struct Staged : TilePart<Rows> {
   template <class TileCells, class Convert>
   SERRATE_INLINE void load_elements(Spot spot, const std::byte* column, TileCells& cells,
                                     const Convert& convert) const {
-    const int step = shape.groups.value();
-    SERRATE_NO_UNROLL
-    for (int first = spot.row; first < end; first += kInFlight * step) {
-      std::int64_t keys[kInFlight];
-      T held[kInFlight];
-      SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) keys[i] = rows.key(first_row + lesser(first + i * step, end - 1));
-      SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) held[i] = read<T>(column + rows.offset(keys[i]));
-      SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) {
-        if (first + i * step < end) cells.at(shape.width.value(), first + i * step, spot.column) = convert(held[i]);
-      }
-    }
+    load_in_batches(
+        spot.row, end, shape.groups.value(), [&](int row) { return rows.key(first_row + row); },
+        [&](int, std::int64_t key) { return read<T>(column + rows.offset(key)); },
+        [&](int row, T element) { cells.at(shape.width.value(), row, spot.column) = convert(element); });
   }
 
   template <class Packets, class TileCells, class Convert>
   static SERRATE_INLINE void load_packets(const Packets& packets, TileCells& cells, const Convert& convert) {
-    const int count = packets.count(), step = packets.step();
-    SERRATE_NO_UNROLL
-    for (int first = packets.first(); first < count; first += kInFlight * step) {
-      std::int64_t keys[kInFlight];
-      Wide held[kInFlight];
-      const auto clamped = [&](int i) { return lesser(first + i * step, count - 1); };
-      SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) keys[i] = packets.key(clamped(i));
-      SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) held[i] = read<Wide>(packets.address(clamped(i), keys[i]));
-      SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) {
-        if (first + i * step >= count) break;
-        const auto packet = bit_cast<Elements>(held[i]);
-        SERRATE_UNROLL
-        for (int j = 0; j < kPerPacket; ++j)
-          packets.cell(cells, packets.first_of(clamped(i)), j) = convert(packet.lane[j]);
-      }
-    }
+    load_in_batches(
+        packets.first(), packets.count(), packets.step(), [&](int number) { return packets.key(number); },
+        [&](int number, std::int64_t key) { return read<Wide>(packets.address(number, key)); },
+        [&](int number, Wide words) {
+          const auto packet = bit_cast<Elements>(words);
+          SERRATE_UNROLL
+          for (int i = 0; i < kPerPacket; ++i)
+            packets.cell(cells, packets.first_of(number), i) = convert(packet.lane[i]);
+        });
     packets.for_each_loose(
         [&](int element, const std::byte* at) { packets.cell(cells, element, 0) = convert(read<T>(at)); });
   }

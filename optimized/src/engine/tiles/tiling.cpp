@@ -38,9 +38,9 @@ std::int64_t widest_across(const ListJob& job, int rows_per_lane) {
 // Where it runs down the lists. A few columns share the work on the offsets, and still fill sectors.
 std::int64_t widest_down(const ListJob& job) {
   constexpr std::int64_t kFew = 4;
-  const bool has_short_lists = job.lists.total() < 2 * kFew * job.lists.size;
+  const bool has_many_ends = job.lists.total() < job.lists.size + job.lists.size / 2;
   const bool scans_across = job.operand[0].per_row != 0 && runs_across(job, 0);
-  return job.columns.dim[0].extent <= 2 * kFew || has_short_lists || scans_across ? 2 * kFew : kFew;
+  return job.columns.dim[0].extent <= 2 * kFew || has_many_ends || scans_across ? 2 * kFew : kFew;
 }
 
 TileShape shape_of(const ListJob& job, int rows_per_lane) {

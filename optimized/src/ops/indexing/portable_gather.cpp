@@ -33,13 +33,14 @@ struct GatherElements {
   SERRATE_INLINE void operator()(std::int64_t thread) const {
     reach(Branch::gather_by_elements);
     const std::int64_t first = (thread & -kWarp) * kInFlight + (thread & (kWarp - 1));
+    if (first >= gather.loop.size) return;
     Steps at[kInFlight];
     std::int64_t indices[kInFlight];
     Word held[kInFlight];
-    // The last element stands in for those past it, so that no load waits behind a branch.
+    // The first element stands in for those past the end, so that no load waits behind a branch.
     SERRATE_UNROLL
     for (int i = 0; i < kInFlight; ++i) {
-      std::int64_t column = lesser(first + i * kWarp, gather.loop.size - 1);
+      std::int64_t column = first + i * kWarp < gather.loop.size ? first + i * kWarp : first;
       at[i] = {};
       at[i].advance(gather.loop.dim[1].stride, run.split(column));
       at[i].advance(gather.loop.dim[0].stride, column);
@@ -49,9 +50,7 @@ struct GatherElements {
     for (int i = 0; i < kInFlight; ++i)
       held[i] = read<Word>(gather.operand[1].data + (at[i][1] + gather.axis.offset(indices[i])));
     SERRATE_UNROLL
-    for (int i = 0; i < kInFlight; ++i) {
-      if (first + i * kWarp < gather.loop.size) write(gather.operand[0].data + at[i][0], held[i]);
-    }
+    for (int i = 0; i < kInFlight; ++i) write(gather.operand[0].data + at[i][0], held[i]);
   }
 };
 
