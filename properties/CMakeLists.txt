@@ -1,5 +1,5 @@
 set(families elementwise.cpp indexing.cpp offsets.cpp padding.cpp patterns.cpp products.cpp reduce.cpp scan.cpp
-             selection.cpp sort.cpp grouping.cpp)
+             selection.cpp sort.cpp grouping.cpp keyed.cpp per_list.cpp statistics.cpp training.cpp)
 set(common main.cpp common/call.cpp common/faults.cpp common/generators.cpp common/laws.cpp
            common/report.cpp common/search.cpp common/side_effects.cpp common/suite.cpp common/tally.cpp)
 set(drawing common/draw.cpp common/parts.cpp)

@@ -85,22 +85,75 @@ Expected expect_cumsum(const Call& call, const Array& out) {
   });
 }
 
+Type sums_type(Type type, bool widens) { return widens && type == Type::i32 ? Type::i64 : same_or_float(type, widens); }
+
+template <class T, class Exec, class F>
+void with_sums(const Exec& exec, const Region& out, const F& f) {
+  if constexpr (std::is_same_v<T, std::int32_t>) {
+    with_view(Indices{}, exec, out, f);
+  } else {
+    with_same_or_float<T>(exec, out, f);
+  }
+}
+
 Call cumsum_call(const Case& c) {
   Call call = c.basics.start("jagged_cumsum");
   call.add("values", c.basics.values.array("values", call.type, jagged_of(c).per_row(), kTerms));
   call.run = for_types<Arithmetic>([]<class T>(const auto& exec, T, Arguments& in) {
-    const auto cumsum = [&](const auto& out) {
+    with_sums<T>(exec, in["out"], [&](const auto& out) {
       serrate::jagged_cumsum(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), out);
-    };
-    if constexpr (std::is_same_v<T, std::int32_t>) {
-      with_view(Indices{}, exec, in["out"], cumsum);
-    } else {
-      with_same_or_float<T>(exec, in["out"], cumsum);
-    }
+    });
   });
   call.expect = expect_cumsum;
-  const Type out = c.widens && call.type == Type::i32 ? Type::i64 : same_or_float(call.type, c.widens);
-  return finished(std::move(call), c, out, "values");
+  return finished(std::move(call), c, sums_type(c.basics.type, c.widens), "values");
+}
+
+struct DenseCase {
+  Basics basics;
+  Shape shape;
+  Axis axis;
+  std::int64_t extra_length = 0;  // of the axis
+  bool widens = false;
+};
+
+Gen<DenseCase> dense_cases() {
+  using C = DenseCase;
+  return build<C>(set(&C::basics, basics(Arithmetic::list(), values_to_fold())), set(&C::shape, shapes()),
+                  set(&C::axis, axes()), set(&C::extra_length, extra_rows()), set(&C::widens, once_in(2)));
+}
+
+void set_axis(Call& call, int axis) {
+  call.run = for_types<Arithmetic>([axis]<class T>(const auto& exec, T, Arguments& in) {
+    with_sums<T>(exec, in["out"], [&](const auto& out) { serrate::cumsum(exec, view<T>(exec, in["x"]), out, {axis}); });
+  });
+  call.set_source("{.axis = " + std::to_string(axis) + "}");
+}
+
+Call dense_cumsum_call(const DenseCase& c) {
+  Shape shape = fitted(c.shape, c.basics.budget, 1);
+  const std::size_t along = c.axis.in(shape);
+  const int axis = c.axis.number(shape);
+  if (count(shape) > 0) shape[along] += std::min(c.extra_length, c.basics.budget * shape[along] / count(shape));
+  Call call = c.basics.start("cumsum");
+  call.add("x", c.basics.values.array("x", call.type, shape, kTerms));
+  call.add_output({sums_type(call.type, c.widens), shape});
+  call.may_be_out = {"x"};
+  set_axis(call, axis);
+  call.expect = [axis, along](const Call& made, const Array& out) {
+    if (!is_floating(out.type)) return computed(out.type, reference::cumsum(to_tensor<Integer>(made["x"]), axis));
+    const Tensor<Real> exact = reference::cumsum(reals(made["x"]), axis);
+    const Tensor<Real> magnitudes = reference::cumsum(magnitudes_of(made["x"]), axis);
+    const Precision precision(out.type);
+    return within(out.type, exact, [&](std::size_t i) {
+      if (exact.flat(i) == 0 && std::signbit(exact.flat(i))) return kNoSlack;
+      return Terms{precision, static_cast<Real>(out.shape[along]), magnitudes.flat(i)}.slack_of_sum();
+    });
+  };
+  call.faults = {wrong_shape("out"),
+                 [shape](Call& spoiled, Random& random) { set_axis(spoiled, axis_outside(shape, random)); }};
+  call.most_scratch = usual_scratch(call);
+  const bool keeps_type = call.out->array.type == call.type;
+  return c.basics.laid_out(std::move(call), keeps_type ? "x" : "");
 }
 
 // A third of the terms are zero, and none is negative or NaN.
@@ -227,7 +280,13 @@ std::vector<Op> ops() {
                                .share = 1,
                                .calls = calls_from(cases(Floating::list()), non_negative_call),
                                .check = check_never_falls});
-  return {cumsum, op_of("jagged_softmax", Floating::list(), [](const Case& c) { return softmax_call(c, false); }),
+  Op dense{.name = "cumsum", .types = Arithmetic::list(), .share = 4};
+  const auto dense_calls = calls_from(dense_cases(), dense_cumsum_call);
+  dense.add_common_laws(dense_calls);
+  dense.add_bounds_scratch(dense_calls);
+  dense.add_ignores_threads(dense_calls);
+  return {cumsum, dense,
+          op_of("jagged_softmax", Floating::list(), [](const Case& c) { return softmax_call(c, false); }),
           op_of("jagged_log_softmax", Floating::list(), [](const Case& c) { return softmax_call(c, true); }),
           op_of("jagged_softmax_backward", Floating::list(), backward_call)};
 }

@@ -1,4 +1,4 @@
-// The sorts of each list. They are stable, so all results are exact.
+// The sorts of each list, and the search in sorted ones. The sorts are stable, so all results are exact.
 
 #include "reference/sort.hpp"
 
@@ -12,13 +12,15 @@ constexpr std::int64_t kScratchPerElement = 32;
 struct Case {
   Basics basics;
   Lists lists;
-  bool descending = false;
+  bool descending = false;  // in a search, Side::right
+  bool lists_of_queries = false;
   Type position_type = Type::i64;
 };
 
 Gen<Case> cases() {
   return build<Case>(set(&Case::basics, basics(Sortable::list(), values_to_fold())), set(&Case::lists, lists()),
-                     set(&Case::descending, once_in(2)), set(&Case::position_type, index_types()));
+                     set(&Case::descending, once_in(2)), set(&Case::lists_of_queries, once_in(2)),
+                     set(&Case::position_type, index_types()));
 }
 
 Call call_of(const std::string& op, const Case& c, Type out) {
@@ -75,6 +77,51 @@ Call argsort_call(const Case& c) {
   return call;
 }
 
+// Half of the queries are elements of their lists.
+Call search_call(const Case& c) {
+  Call call = c.basics.start("jagged_searchsorted");
+  call.form = c.lists_of_queries ? "with lists of queries" : "with a query per list";
+  const Jagged jagged(c.lists, {}, c.basics.budget);
+  const Jagged asked = c.lists_of_queries ? jagged.second(c.lists) : jagged.of_single_rows();
+  Array values = c.basics.values.array("values", call.type, jagged.per_row());
+  Array queries = c.basics.values.array("queries", call.type, asked.per_row());
+  for (std::int64_t list = 0; list < jagged.lists; ++list) {
+    const auto first = values.bits.begin() + jagged.entries[list],
+               last = values.bits.begin() + jagged.entries[list + 1];
+    std::stable_sort(first, last, [&](Bits a, Bits b) {
+      return reference::sorts_before(value_of(call.type, a), value_of(call.type, b));
+    });
+    for (std::int64_t i = asked.entries[list]; i < asked.entries[list + 1] && first < last; ++i) {
+      Random chance = c.basics.values.at("chosen", i);
+      if (chance.below(2) == 0) queries.bits[i] = first[chance.below(last - first)];
+    }
+  }
+  call.add("values", values, Role::choice);
+  jagged.add_offsets(call);
+  call.add("queries", queries);
+  if (c.lists_of_queries) asked.add_offsets(call, "query_lists");
+  call.add_output({c.position_type, asked.per_row()});
+  const serrate::SearchOptions options{.side = c.descending ? serrate::Side::right : serrate::Side::left};
+  call.run = for_types<Sortable>([options]<class T>(const auto& exec, T, Arguments& in) {
+    const auto sorted = view<T>(exec, in["values"]), sought = view<T>(exec, in["queries"]);
+    const serrate::Offsets lists = offsets(exec, in["lists"]);
+    with_view(Indices{}, exec, in["out"], [&](const auto& out) {
+      if (!in.call.has("query_lists")) return serrate::jagged_searchsorted(exec, sorted, lists, sought, out, options);
+      serrate::jagged_searchsorted(exec, sorted, lists, sought, offsets(exec, in["query_lists"]), out, options);
+    });
+  });
+  call.set_source(c.descending ? "{.side = serrate::Side::right}" : "");
+  call.expect = [lists = jagged.entries, query_lists = asked.entries, right = c.descending](const Call& made,
+                                                                                            const Array& out) {
+    return in_lists(out, query_lists,
+                    computed(out.type, reference::jagged_searchsorted(reals(made["values"]), lists,
+                                                                      reals(made["queries"]), query_lists, right)));
+  };
+  add_list_faults(call);
+  call.faults.emplace_back(one_more_list);
+  return c.basics.laid_out(std::move(call));
+}
+
 Op op_of(const std::string& name, Call (*make)(const Case&)) {
   Op op{.name = name, .types = Sortable::list(), .share = 4};
   const auto calls = calls_from(cases(), make);
@@ -83,7 +130,14 @@ Op op_of(const std::string& name, Call (*make)(const Case&)) {
   return op;
 }
 
-std::vector<Op> ops() { return {op_of("jagged_sort", sort_call), op_of("jagged_argsort", argsort_call)}; }
+std::vector<Op> ops() {
+  Op search{.name = "jagged_searchsorted",
+            .types = Sortable::list(),
+            .share = 4,
+            .forms = {"with a query per list", "with lists of queries"}};
+  search.add_common_laws(calls_from(cases(), search_call));
+  return {op_of("jagged_sort", sort_call), op_of("jagged_argsort", argsort_call), search};
+}
 
 }  // namespace
 }  // namespace properties::sort

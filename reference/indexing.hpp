@@ -102,6 +102,14 @@ Tensor<T> jagged_broadcast(const Tensor<T>& per_list, const Offsets& lists) {
   return out;
 }
 
+template <class T>
+Tensor<T> jagged_reverse(const Tensor<T>& values, const Offsets& lists) {
+  Indices sources = full(Extents{static_cast<std::size_t>(lists.back())}, Integer{0});
+  jagged_for_each(lists,
+                  [&](Integer list, Integer position, Integer row) { sources(row) = lists[list + 1] - 1 - position; });
+  return take(values, sources);
+}
+
 // A list of positions per list. The result has the row numbers of the indices.
 template <class T>
 Tensor<T> jagged_take(const Tensor<T>& values, const Offsets& lists, const Indices& indices, const Offsets& index_lists,
@@ -137,6 +145,7 @@ REFERENCE_FOR_ARITHMETIC(index_add);
 REFERENCE_FOR(Integer, jagged_list_index);
 REFERENCE_FOR(Integer, jagged_local_index);
 REFERENCE_FOR(Pattern, jagged_broadcast);
+REFERENCE_FOR(Pattern, jagged_reverse);
 REFERENCE_INSTANCE Tensor<Pattern> jagged_take(const Tensor<Pattern>&, const Offsets&, const Indices&, const Offsets&,
                                                Pattern);
 REFERENCE_INSTANCE Tensor<Pattern> jagged_take(const Tensor<Pattern>&, const Offsets&, const Indices&, Pattern);

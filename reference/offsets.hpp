@@ -62,6 +62,11 @@ inline Offsets from_runs(const std::vector<Pattern>& keys) {
   return lists;
 }
 
+inline Offsets jagged_flatten(Offsets outer, const Offsets& inner) {
+  for (Integer& entry : outer) entry = inner[entry];
+  return outer;
+}
+
 // Lists [first, last).
 inline Offsets slice(const Offsets& lists, Integer first, Integer last) {
   return {lists.begin() + first, lists.begin() + last + 1};

@@ -3,22 +3,22 @@
 // Sums of products per list.
 
 #include <cstddef>
+#include <optional>
 
 #include "reference/arrays.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/indexing.hpp"
+#include "reference/per_list.hpp"
 #include "reference/reduce.hpp"
+#include "reference/scan.hpp"
+#include "reference/selection.hpp"
 
 namespace reference {
 
-// Each row of the lists times its weight.
+// Each row of the lists, or each head of it, times its weight.
 template <class T>
 Tensor<T> weighted(const Tensor<T>& values, const Offsets& lists, const Tensor<T>& weights) {
-  Extents column(values.dimension(), 1);
-  column[0] = static_cast<std::size_t>(lists.back());
-  Tensor<T> factors = rows_of(weights, 0, lists.back());
-  factors.reshape(column);
-  return mul(rows_of(values, 0, lists.back()), factors);
+  return mul(rows_of(values, 0, lists.back()), with_rank(rows_of(weights, 0, lists.back()), values.dimension()));
 }
 
 // Row i of the lists is table[indices[i]].
@@ -50,13 +50,26 @@ Tensor<T> jagged_pool(const Tensor<T>& values, const Offsets& lists, const Tenso
 struct Bag {
   bool mean = false;
   Bounds bounds = Bounds::check;
+  bool max = false;
+  std::optional<Integer> padding_index = {};
 };
+
+// Keeps the elements of the lists that do not name the padding index.
+inline Plan without_padding(const Indices& indices, const Offsets& lists, std::size_t table_rows, Bag bag) {
+  Mask is_kept = full(indices.shape(), true);
+  for (Integer row = lists.front(); row < lists.back() && bag.padding_index; ++row)
+    is_kept(row) =
+        bounded(indices(row), table_rows, bag.bounds) != bounded(*bag.padding_index, table_rows, Bounds::check);
+  return jagged_filter(lists, is_kept);
+}
 
 template <class T>
 Tensor<T> embedding_bag(const Tensor<T>& table, const Indices& indices, const Offsets& lists, const Tensor<T>& weights,
                         Bag bag = {}) {
-  const Tensor<T> terms = weighted(looked_up(table, indices, lists, bag.bounds), lists, weights);
-  return bag.mean ? jagged_mean(terms, lists) : jagged_sum(terms, lists);
+  const Plan kept = without_padding(indices, lists, table.shape(0), bag);
+  const Tensor<T> terms = jagged_apply(kept, weighted(looked_up(table, indices, lists, bag.bounds), lists, weights));
+  if (bag.max) return jagged_max(terms, kept.offsets, 0);
+  return bag.mean ? jagged_mean(terms, kept.offsets) : jagged_sum(terms, kept.offsets);
 }
 
 template <class T>
@@ -66,11 +79,7 @@ Tensor<T> embedding_bag(const Tensor<T>& table, const Indices& indices, const Of
 
 template <class T>
 Tensor<T> jagged_dot(const Tensor<T>& values, const Offsets& lists, const Tensor<T>& vectors) {
-  Tensor<T> out = full(Extents{static_cast<std::size_t>(lists.back())}, T{0});
-  for (Integer list = 0; list < list_count(lists); ++list) {
-    set_rows(out, lists[list], reference::sum(mul(rows_of(values, lists, list), row_of(vectors, list)), 1));
-  }
-  return out;
+  return reference::sum(mul(rows_of(values, 0, lists.back()), jagged_broadcast(vectors, lists)), -1);
 }
 
 template <class T>
@@ -80,10 +89,18 @@ Tensor<T> embedding_dot(const Tensor<T>& table, const Indices& indices, const Of
 }
 
 template <class T>
+Tensor<T> jagged_attention(const Tensor<T>& values, const Offsets& lists, const Tensor<T>& queries, Like<T> scale = 1) {
+  const Tensor<T> scores = mul(jagged_dot(values, lists, queries), full({}, scale));
+  return jagged_pool(values, lists, jagged_softmax(scores, lists));
+}
+
+// `matrices` may be one that all lists share.
+template <class T>
 Tensor<T> jagged_dense_bmm(const Tensor<T>& values, const Offsets& lists, const Tensor<T>& matrices) {
-  Tensor<T> out = full(Extents{static_cast<std::size_t>(lists.back()), matrices.shape(2)}, T{0});
+  Tensor<T> out = full(Extents{static_cast<std::size_t>(lists.back()), matrices.shape().back()}, T{0});
   for (Integer list = 0; list < list_count(lists); ++list) {
-    set_rows(out, lists[list], matmul(rows_of(values, lists, list), row_of(matrices, list)));
+    set_rows(out, lists[list],
+             matmul(rows_of(values, lists, list), matrices.dimension() == 2 ? matrices : row_of(matrices, list)));
   }
   return out;
 }
@@ -102,6 +119,8 @@ REFERENCE_FOR(Real, jagged_pool);
 REFERENCE_INSTANCE Tensor<Real> embedding_bag(const Tensor<Real>&, const Indices&, const Offsets&, const Tensor<Real>&,
                                               Bag);
 REFERENCE_INSTANCE Tensor<Real> embedding_bag(const Tensor<Real>&, const Indices&, const Offsets&, Bag);
+REFERENCE_FOR(Real, looked_up);
+REFERENCE_FOR(Real, jagged_attention);
 REFERENCE_FOR(Real, jagged_dot);
 REFERENCE_FOR(Real, embedding_dot);
 REFERENCE_FOR(Real, jagged_dense_bmm);

@@ -18,6 +18,17 @@ Tensor<T> jagged_cumsum(const Tensor<T>& values, const Offsets& lists) {
   return out;
 }
 
+template <class T>
+Tensor<T> cumsum(const Tensor<T>& x, int axis = 0) {
+  const std::size_t a = from_front(axis, x.dimension());
+  Tensor<T> out = x;
+  for_each_position(x.shape(), [&](const Extents& at) {
+    Extents before = at;
+    if (before[a]-- > 0) out[at] += out[before];
+  });
+  return out;
+}
+
 // NaN, +infinity, or nothing but -infinity make some x - max NaN, and so the whole column.
 template <class T>
 Tensor<T> jagged_softmax(const Tensor<T>& values, const Offsets& lists) {
@@ -52,6 +63,7 @@ Tensor<T> jagged_softmax_backward(const Tensor<T>& softmax, const Tensor<T>& gra
   return out;
 }
 
+REFERENCE_FOR_NUMBERS(cumsum);
 REFERENCE_FOR_NUMBERS(jagged_cumsum);
 REFERENCE_FOR(Real, jagged_softmax);
 REFERENCE_FOR(Real, jagged_log_softmax);

@@ -41,6 +41,8 @@ inline Plan jagged_filter(const Offsets& lists, const Mask& mask) {
   return plan;
 }
 
+inline Plan filter(const Mask& mask) { return jagged_filter({0, static_cast<Integer>(mask.size())}, mask); }
+
 inline Plan jagged_select(const Offsets& lists, const Indices& indices, Bounds bounds = Bounds::check) {
   Plan plan;
   for (const Integer index : indices.storage()) plan.add_list(rows_in(lists, bounded(index, lists.size() - 1, bounds)));

@@ -37,6 +37,20 @@ Tensor<T> jagged_sort(const Tensor<T>& values, const Offsets& lists, bool descen
   return out;
 }
 
+// The result has the row numbers of the queries.
+template <class T>
+Indices jagged_searchsorted(const Tensor<T>& values, const Offsets& lists, const Tensor<T>& queries,
+                            const Offsets& query_lists, bool passes_equals = false) {
+  Indices out = full(Extents{static_cast<std::size_t>(query_lists.back())}, Integer{0});
+  jagged_for_each(query_lists, [&](Integer list, Integer, Integer i) {
+    const T *first = values.data() + lists[list], *last = values.data() + lists[list + 1];
+    const auto [lower, upper] = std::equal_range(first, last, queries(i), sorts_before<T>);
+    out(i) = (passes_equals ? upper : lower) - first;
+  });
+  return out;
+}
+
+REFERENCE_FOR(Real, jagged_searchsorted);
 REFERENCE_FOR(Real, jagged_argsort);
 REFERENCE_FOR(Real, jagged_sort);
 

@@ -11,8 +11,8 @@ add_library(serrate_kokkos_tests OBJECT example_jobs.cpp found_cases.cpp known_f
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)
 set_source_files_properties(found_cases.cpp PROPERTIES COMPILE_DEFINITIONS SERRATE_TEAMS_ON_THE_HOST)
 
-add_executable(serrate_regression allocations.cpp jobs.cpp npy_files.cpp pinned_reference.cpp pinned_values.cpp
-                                  result_tables.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
+add_executable(serrate_regression allocations.cpp gradients.cpp jobs.cpp npy_files.cpp pinned_reference.cpp
+                                  pinned_values.cpp result_tables.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
 target_link_libraries(serrate_regression PRIVATE serrate_test_main serrate_jobs serrate_npy serrate_unary_calls)
 foreach(target serrate_test_main serrate_regression serrate_kokkos_tests serrate_unary_calls)
   target_compile_options(${target} PRIVATE -O0)
@@ -59,6 +59,8 @@ foreach(way installed fetched)
                    -DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake)
   set_tests_properties(consumer.${way} PROPERTIES LABELS build)
 endforeach()
+
+add_subdirectory(manual)
 
 find_package(Python3 REQUIRED)
 add_test(NAME tools COMMAND Python3::Interpreter -m unittest discover -s tools/tests -t .

@@ -5,7 +5,7 @@ target_link_libraries(serrate_testing_runtime PUBLIC serrate_internals PRIVATE s
 target_compile_options(serrate_testing_runtime PRIVATE -O1)
 
 add_library(serrate_testing STATIC array.cpp compare.cpp dtype.cpp events.cpp guarded.cpp layout.cpp random.cpp tensors.cpp
-                                   tuning.cpp unary.cpp)
+                                   statistics.cpp tuning.cpp unary.cpp)
 target_link_libraries(serrate_testing PUBLIC serrate_testing_runtime serrate_definitions)
 target_compile_options(serrate_testing PRIVATE $<$<CONFIG:Release>:-O2> -fno-fast-math -ffp-contract=off)
 

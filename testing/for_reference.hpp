@@ -7,6 +7,7 @@
 #include "reference/indexing.hpp"
 #include "reference/number_types.hpp"
 #include "reference/padding.hpp"
+#include "reference/products.hpp"
 #include "testing/dtype.hpp"
 
 namespace testbed {
@@ -19,6 +20,13 @@ inline reference::Bounds for_reference(serrate::Bounds bounds) {
   case serrate::Bounds::clip: return reference::Bounds::clip;
   }
   return reference::Bounds::check;
+}
+
+inline reference::Bag for_reference(serrate::BagOptions options) {
+  return {.mean = options.mean,
+          .bounds = for_reference(options.bounds),
+          .max = options.max,
+          .padding_index = options.padding_index};
 }
 
 inline reference::Padding for_reference(serrate::PadOptions options) {

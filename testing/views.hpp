@@ -118,6 +118,16 @@ FixedRankView<Data, Exec> view(const Exec& /*exec*/, const Region& region) {
   return View(reinterpret_cast<T*>(region.data), kokkos_layout(region, type_of<T>, View::rank(), View::rank()));
 }
 
+// A new View of rank 1 to 3, for an output that a test does not look at.
+template <class T, class Exec>
+Kokkos::DynRankView<T, Kokkos::LayoutRight, typename Exec::memory_space> spare_view(const Exec& /*exec*/,
+                                                                                    const Shape& shape) {
+  using View = Kokkos::DynRankView<T, Kokkos::LayoutRight, typename Exec::memory_space>;
+  const auto how = Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("spare"));
+  if (shape.size() == 1) return View(how, shape[0]);
+  return shape.size() == 2 ? View(how, shape[0], shape[1]) : View(how, shape[0], shape[1], shape[2]);
+}
+
 // Calls f(view) with a View of the region, whose type is one of these.
 template <class... T, class Exec, class F>
 void with_view(Types<T...> types, const Exec& exec, const Region& region, const F& f) {

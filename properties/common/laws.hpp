@@ -67,17 +67,21 @@ struct Op {
   void add_round_trips(const Gen<Call>& calls, const std::string& fed, const std::string& restored);
 };
 
-// Each is in properties/<family>.cpp. Grouping is the part of selection and indexing that starts from keys.
+// Each is in the file of its name in properties/. The larger families have several.
 std::vector<Op> elementwise_ops();
 std::vector<Op> grouping_ops();
 std::vector<Op> indexing_ops();
+std::vector<Op> keyed_ops();
 std::vector<Op> offsets_ops();
 std::vector<Op> padding_ops();
 std::vector<Op> patterns_ops();
+std::vector<Op> per_list_ops();
 std::vector<Op> products_ops();
 std::vector<Op> reduce_ops();
 std::vector<Op> scan_ops();
 std::vector<Op> selection_ops();
 std::vector<Op> sort_ops();
+std::vector<Op> statistics_ops();
+std::vector<Op> training_ops();
 
 }  // namespace properties

@@ -95,6 +95,14 @@ void jagged_local_index(const Exec& exec, const Offsets& lists, const Out& out) 
   detail::jagged_local_index(detail::erase_exec(exec), detail::level_of(lists), detail::index_output<Exec>(out));
 }
 
+/// Each list from its last row to its first: [[1, 2, 3], [4]] gives [[3, 2, 1], [4]].
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_reverse(const Exec& exec, const Values& values, const Offsets& lists, const Out& out) {
+  const detail::Region region("jagged_reverse");
+  detail::jagged_reverse(detail::erase_exec(exec), detail::moved_input<Exec, Out>(values), detail::level_of(lists),
+                         detail::moved_output<Exec>(out));
+}
+
 namespace detail {
 
 template <class Exec, class Values, class Indices, class Out, class Scalar>

@@ -6,6 +6,9 @@
 // them, and a position is in row-major order. Over lists it takes [N, ...] to [B, ...], and `empty` replaces the result
 // of an empty list.
 //
+// With `skip_nan`, a list of nothing but NaN counts as empty. So does such an axis, but its extreme is NaN and that
+// extreme's position -1.
+//
 // Over all axes `out` may be a plain variable, as in parallel_reduce, and the call then blocks. A floating result may
 // go into a wider type.
 //
@@ -26,15 +29,20 @@ void sum(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {
   detail::call_reduction<detail::Reduce::sum>(exec, x, out, options);
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
-void sum(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::sum>(exec, x, out);
+void sum(const Exec& exec, const X& x, Out& out, ReduceOptions options = {}) {
+  detail::call_reduction_into<detail::Reduce::sum>(exec, x, out, options);
 }
 
 /// The sum of each list: [[1, 2], [], [3]] gives [3, 0, 3].
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_sum(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
-                Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::sum>(exec, values, lists, out, empty);
+                Scalar empty = std::nullopt, ListReduceOptions options = {}) {
+  detail::call_list_reduction<detail::Reduce::sum>(exec, values, lists, out, empty, options);
+}
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_sum(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                ListReduceOptions options) {
+  detail::call_list_reduction<detail::Reduce::sum>(exec, values, lists, out, std::nullopt, options);
 }
 
 /// The mean, in the floating types. An empty axis gives NaN.
@@ -43,15 +51,20 @@ void mean(const Exec& exec, const X& x, const Out& out, ReduceOptions options = 
   detail::call_reduction<detail::Reduce::mean>(exec, x, out, options);
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
-void mean(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::mean>(exec, x, out);
+void mean(const Exec& exec, const X& x, Out& out, ReduceOptions options = {}) {
+  detail::call_reduction_into<detail::Reduce::mean>(exec, x, out, options);
 }
 
 /// The mean of each list: [[1, 2], [], [3]] gives [1.5, 0, 3].
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_mean(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
-                 Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::mean>(exec, values, lists, out, empty);
+                 Scalar empty = std::nullopt, ListReduceOptions options = {}) {
+  detail::call_list_reduction<detail::Reduce::mean>(exec, values, lists, out, empty, options);
+}
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_mean(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                 ListReduceOptions options) {
+  detail::call_list_reduction<detail::Reduce::mean>(exec, values, lists, out, std::nullopt, options);
 }
 
 /// The least element, or NaN if there is one. An empty axis throws.
@@ -60,15 +73,20 @@ void min(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {
   detail::call_reduction<detail::Reduce::min>(exec, x, out, options);
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
-void min(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::min>(exec, x, out);
+void min(const Exec& exec, const X& x, Out& out, ReduceOptions options = {}) {
+  detail::call_reduction_into<detail::Reduce::min>(exec, x, out, options);
 }
 
 /// The least element of each list. An empty list gives infinity, or the type's largest integer.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_min(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
-                Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::min>(exec, values, lists, out, empty);
+                Scalar empty = std::nullopt, ListReduceOptions options = {}) {
+  detail::call_list_reduction<detail::Reduce::min>(exec, values, lists, out, empty, options);
+}
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_min(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                ListReduceOptions options) {
+  detail::call_list_reduction<detail::Reduce::min>(exec, values, lists, out, std::nullopt, options);
 }
 
 /// The largest element, or NaN if there is one. An empty axis throws.
@@ -77,15 +95,20 @@ void max(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {
   detail::call_reduction<detail::Reduce::max>(exec, x, out, options);
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
-void max(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::max>(exec, x, out);
+void max(const Exec& exec, const X& x, Out& out, ReduceOptions options = {}) {
+  detail::call_reduction_into<detail::Reduce::max>(exec, x, out, options);
 }
 
 /// The largest element of each list. An empty list gives -infinity, or the type's least integer.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_max(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
-                Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::max>(exec, values, lists, out, empty);
+                Scalar empty = std::nullopt, ListReduceOptions options = {}) {
+  detail::call_list_reduction<detail::Reduce::max>(exec, values, lists, out, empty, options);
+}
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_max(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                ListReduceOptions options) {
+  detail::call_list_reduction<detail::Reduce::max>(exec, values, lists, out, std::nullopt, options);
 }
 
 /// The position of the first NaN, or else of the first least element. An empty axis throws.
@@ -94,15 +117,20 @@ void argmin(const Exec& exec, const X& x, const Out& out, ReduceOptions options 
   detail::call_reduction<detail::Reduce::argmin>(exec, x, out, options);
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
-void argmin(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::argmin>(exec, x, out);
+void argmin(const Exec& exec, const X& x, Out& out, ReduceOptions options = {}) {
+  detail::call_reduction_into<detail::Reduce::argmin>(exec, x, out, options);
 }
 
 /// That position in each list: [[5, 2, 2], [], [3]] gives [1, -1, 0].
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_argmin(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
-                   Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::argmin>(exec, values, lists, out, empty);
+                   Scalar empty = std::nullopt, ListReduceOptions options = {}) {
+  detail::call_list_reduction<detail::Reduce::argmin>(exec, values, lists, out, empty, options);
+}
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_argmin(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                   ListReduceOptions options) {
+  detail::call_list_reduction<detail::Reduce::argmin>(exec, values, lists, out, std::nullopt, options);
 }
 
 /// The position of the first NaN, or else of the first largest element. An empty axis throws.
@@ -111,15 +139,20 @@ void argmax(const Exec& exec, const X& x, const Out& out, ReduceOptions options 
   detail::call_reduction<detail::Reduce::argmax>(exec, x, out, options);
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
-void argmax(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::argmax>(exec, x, out);
+void argmax(const Exec& exec, const X& x, Out& out, ReduceOptions options = {}) {
+  detail::call_reduction_into<detail::Reduce::argmax>(exec, x, out, options);
 }
 
 /// That position in each list: [[2, 5, 5], [], [3]] gives [1, -1, 0].
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_argmax(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
-                   Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::argmax>(exec, values, lists, out, empty);
+                   Scalar empty = std::nullopt, ListReduceOptions options = {}) {
+  detail::call_list_reduction<detail::Reduce::argmax>(exec, values, lists, out, empty, options);
+}
+template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
+void jagged_argmax(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                   ListReduceOptions options) {
+  detail::call_list_reduction<detail::Reduce::argmax>(exec, values, lists, out, std::nullopt, options);
 }
 
 /// Whether any element of a mask is true. An empty axis gives false.
@@ -129,14 +162,14 @@ void any(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
 void any(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::any>(exec, x, out);
+  detail::call_reduction_into<detail::Reduce::any>(exec, x, out, {});
 }
 
 /// Whether any element of each list is true. An empty list gives false.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_any(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
                 Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::any>(exec, values, lists, out, empty);
+  detail::call_list_reduction<detail::Reduce::any>(exec, values, lists, out, empty, {});
 }
 
 /// Whether all elements of a mask are true. An empty axis gives true.
@@ -146,14 +179,14 @@ void all(const Exec& exec, const X& x, const Out& out, ReduceOptions options = {
 }
 template <detail::Instance Exec, detail::AnyView X, detail::Number Out>
 void all(const Exec& exec, const X& x, Out& out) {
-  detail::call_reduction_into<detail::Reduce::all>(exec, x, out);
+  detail::call_reduction_into<detail::Reduce::all>(exec, x, out, {});
 }
 
 /// Whether all elements of each list are true. An empty list gives true.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out, class Scalar = std::nullopt_t>
 void jagged_all(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
                 Scalar empty = std::nullopt) {
-  detail::call_list_reduction<detail::Reduce::all>(exec, values, lists, out, empty);
+  detail::call_list_reduction<detail::Reduce::all>(exec, values, lists, out, empty, {});
 }
 
 }  // namespace serrate

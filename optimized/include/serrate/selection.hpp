@@ -63,6 +63,15 @@ Plan jagged_filter(const Exec& exec, const Offsets& lists, const Mask& mask) {
           memory};
 }
 
+/// x[mask]: keeps the rows whose entry in the mask [N] is true, as one list.
+template <detail::Instance Exec, detail::AnyView Mask>
+Plan filter(const Exec& exec, const Mask& mask) {
+  const detail::Region region("filter");
+  detail::Allocations<Exec> memory{exec, "filter"};
+  return {detail::dense_filter_plan(detail::erase_exec(exec), detail::mask_input<Exec>(mask), memory.allocate()),
+          memory};
+}
+
 /// Chooses whole lists, by indices, which may repeat, or by a mask [B]. bool and uint8 are masks.
 template <detail::Instance Exec, detail::AnyView Choice>
 Plan jagged_select(const Exec& exec, const Offsets& lists, const Choice& choice, Bounds bounds = Bounds::check) {
@@ -173,6 +182,17 @@ void jagged_index_add(const Exec& exec, const Plan& plan, const Values& values, 
   detail::require_one_type<Values, Out>();
   const detail::Region region("jagged_index_add");
   detail::add_by_plan(detail::erase_exec(exec), plan, detail::input<Exec>(values), detail::output<Exec>(out));
+}
+
+/// Merges each list of lists into one: [[[1], [2, 3]], [[4]]] gives [[1, 2, 3], [4]]. The values stay where they are,
+/// so the new int64 entries keep the row numbers of `inner`.
+template <detail::Instance Exec>
+Offsets jagged_flatten(const Exec& exec, const Offsets& outer, const Offsets& inner) {
+  const detail::Region region("jagged_flatten");
+  detail::Allocations<Exec> memory{exec, "jagged_flatten"};
+  const detail::Level merged = detail::flattened_level(detail::erase_exec(exec), detail::level_of(outer),
+                                                       detail::level_of(inner), memory.allocate());
+  return detail::offsets_of(merged, memory.views[0]);
 }
 
 /// The plan that follows each list of `a` with the same list of `b`.

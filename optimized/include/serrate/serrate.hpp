@@ -2,15 +2,19 @@
 
 #include <serrate/elementwise.hpp>
 #include <serrate/error.hpp>
+#include <serrate/gradients.hpp>
 #include <serrate/half.hpp>
 #include <serrate/indexing.hpp>
+#include <serrate/keyed.hpp>
 #include <serrate/offsets.hpp>
 #include <serrate/padding.hpp>
 #include <serrate/patterns.hpp>
+#include <serrate/per_list.hpp>
 #include <serrate/products.hpp>
 #include <serrate/reduce.hpp>
 #include <serrate/scan.hpp>
 #include <serrate/scratch.hpp>
 #include <serrate/selection.hpp>
 #include <serrate/sort.hpp>
+#include <serrate/statistics.hpp>
 #include <serrate/version.hpp>

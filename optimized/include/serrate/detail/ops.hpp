@@ -77,12 +77,23 @@ void weighted_bincount(Exec exec, const Tensor& keys, const Tensor& weights, con
 
 void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options);
 // Over all axes, into one element in the host's memory. Blocks.
-void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result);
+void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result, ReduceOptions options);
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
-                  std::optional<std::uint64_t> empty);
+                  std::optional<std::uint64_t> empty, ListReduceOptions options = {});
 // `rows` is a table if there are indices. They and the weights may be null.
 void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor* weights,
           const Tensor& out, BagOptions options);
+// Returns the number of ids. The weights may be null.
+std::int64_t bag_gradient(Exec exec, const Tensor& table, const Tensor& indices, const Level& lists,
+                          const Tensor* weights, const Tensor& gradient, const Tensor& ids, const Tensor& rows,
+                          BagOptions options);
+void pool_gradients(Exec exec, const Tensor& values, const Level& lists, const Tensor& weights, const Tensor& gradient,
+                    const Tensor& values_gradient, const Tensor& weights_gradient);
+void dot_gradients(Exec exec, const Tensor& values, const Level& lists, const Tensor& vectors, const Tensor& gradient,
+                   const Tensor& values_gradient, const Tensor& vectors_gradient);
+void attend(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& queries,
+            const Tensor& out, AttentionOptions options);
+void cumsum(Exec exec, const Tensor& x, const Tensor& out, ScanOptions options);
 void scan_lists(Exec exec, Scan op, const Tensor& values, const Level& lists, const Tensor& out);
 void softmax_gradient(Exec exec, const Tensor& softmax, const Tensor& gradient, const Level& lists, const Tensor& out);
 void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& vectors,
@@ -102,7 +113,7 @@ void prefer_huge_pages(void* memory, std::size_t bytes);
 Level uniform_level(Exec exec, std::int64_t count, std::int64_t length, const Allocate& allocate);
 Level rebased_level(Exec exec, const Level& lists, const Allocate& allocate);
 Level level_of_runs(Exec exec, const Tensor& keys, const Allocate& allocate);
-void jagged_lengths(Exec exec, const Level& lists, const Tensor& out);
+void jagged_lengths(Exec exec, const Level& lists, const Tensor& out, const char* op = "jagged_lengths");
 
 void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, std::uint64_t pad,
                      PadOptions options = {});
@@ -115,6 +126,10 @@ void jagged_mul(Exec exec, const Tensor& values, const Levels& lists, const Tens
 void jagged_add_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out);
+// `op` is add, sub, mul or div.
+void combine_per_list(Exec exec, const char* name, Binary op, const Tensor& values, const Level& lists,
+                      const Tensor& per_list, const Tensor& out);
+void jagged_reverse(Exec exec, const Tensor& values, const Level& lists, const Tensor& out);
 void jagged_list_index(Exec exec, const Level& lists, const Tensor& out);
 void jagged_local_index(Exec exec, const Level& lists, const Tensor& out);
 // With one index per list if `index_lists` is null.
@@ -122,6 +137,9 @@ void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tens
                  const Tensor& out, std::uint64_t fill);
 void jagged_sort(Exec exec, const Tensor& values, const Level& lists, const Tensor& out, SortOptions options);
 void jagged_argsort(Exec exec, const Tensor& values, const Level& lists, const Tensor& out, SortOptions options);
+// With one query per list if `query_lists` is null.
+void jagged_searchsorted(Exec exec, const Tensor& values, const Level& lists, const Tensor& queries,
+                         const Level* query_lists, const Tensor& out, SearchOptions options);
 
 // Lists [first_list, last_list), which hold rows [first_row, last_row).
 struct Part {

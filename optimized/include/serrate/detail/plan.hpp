@@ -23,12 +23,17 @@ struct PairData {
   const std::int64_t *first, *second;
 };
 
+enum class Keyed : std::uint8_t { keys, samples };
+
+PlanData dense_filter_plan(Exec exec, const Tensor& mask, const Allocate& allocate);
 PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate);
 // A filter by the caller's own kernels: one finds the new lengths, and one writes the rows that are kept.
 PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate,
                       const std::function<void(std::int64_t* lengths)>& count,
                       const std::function<void(const std::int64_t* entries, std::int64_t* sources)>& write);
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate);
+PlanData keyed_plan(Exec exec, Keyed chosen, const Level& lists, std::int64_t key_count, const Tensor& indices,
+                    Bounds bounds, const Allocate& allocate);
 // `start` is an int64 scalar, or has an entry per list.
 PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor& start, std::int64_t length,
                      const Allocate& allocate);
@@ -37,6 +42,11 @@ PlanData top_k_plan(Exec exec, const Tensor& values, const Level& lists, std::in
 // Groups rows [0, the number of keys) if `lists` is null.
 PlanData group_plan(Exec exec, const Level* lists, const Tensor& keys, std::int64_t count, const Allocate& allocate);
 PlanData unique_plan(Exec exec, const Tensor& values, const Level& lists, const Allocate& allocate);
+// Allocates and fills `first`, `counts` and `inverse`, in that order. Returns the number of distinct values.
+std::int64_t unique_rows(Exec exec, const Tensor& values, const Allocate& allocate);
+// The last step, which blocks.
+void unique_values(Exec exec, const Tensor& values, const std::int64_t* first, const Tensor& out);
+Level flattened_level(Exec exec, const Level& outer, const Level& inner, const Allocate& allocate);
 Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate);
 // Within each list of `a` if `b` is null.
 PairData pair_rows(Exec exec, const Level& a, const Level* b, const Allocate& allocate);

@@ -34,6 +34,11 @@ constexpr void require_result_Position() {
 }
 
 template <class X, class Out>
+constexpr void require_result_Count() {
+  static_assert(dtype_of<Out> == DType::i64, "serrate: counts must be int64");
+}
+
+template <class X, class Out>
 constexpr void require_result_Mask() {
   require_Mask<Out>();
 }
@@ -67,17 +72,17 @@ void call_reduction(const Exec& exec, const X& x, const Out& out, ReduceOptions 
 
 // The op writes a `Result`, which the variable then holds exactly.
 template <Reduce kOp, class Exec, class X, class Variable>
-void call_reduction_into(const Exec& exec, const X& x, Variable& out) {
+void call_reduction_into(const Exec& exec, const X& x, Variable& out, ReduceOptions options) {
   using Element = typename X::non_const_value_type;
   constexpr bool widens =
       std::is_floating_point_v<Variable> && is_floating(dtype_of<X>) && sizeof(Variable) > sizeof(Element);
-  constexpr bool is_total = kOp == Reduce::sum || kOp == Reduce::mean;
+  constexpr bool is_total = kOp != Reduce::min && kOp != Reduce::max;
   using Narrow = std::conditional_t<is_total && sizeof(Element) == 2, float, Element>;
   using Result = std::conditional_t<widens, Narrow, Variable>;
   require_types<kOp, X, Kokkos::View<Result, Kokkos::HostSpace>>();
   const Region region(name_of(kOp));
   Result result;
-  reduce_to_host(erase_exec(exec), kOp, input<Exec>(x), find_dtype<Result>(), &result);
+  reduce_to_host(erase_exec(exec), kOp, input<Exec>(x), find_dtype<Result>(), &result, options);
   if constexpr (widens && sizeof(Result) == 2) {
     out = static_cast<float>(result);
   } else {
@@ -86,12 +91,13 @@ void call_reduction_into(const Exec& exec, const X& x, Variable& out) {
 }
 
 template <Reduce kOp, class Exec, class Values, class Out, class Scalar>
-void call_list_reduction(const Exec& exec, const Values& values, const Offsets& lists, const Out& out, Scalar empty) {
+void call_list_reduction(const Exec& exec, const Values& values, const Offsets& lists, const Out& out, Scalar empty,
+                         ListReduceOptions options) {
   require_types<kOp, Values, Out>();
   const char* name = jagged_name_of(kOp);
   const Region region(name);
   reduce_lists(erase_exec(exec), kOp, input<Exec>(values), level_of(lists), output<Exec>(out),
-               empty_bits<Out>(name, empty));
+               empty_bits<Out>(name, empty), options);
 }
 
 }  // namespace serrate::detail

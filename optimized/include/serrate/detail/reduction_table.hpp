@@ -5,14 +5,19 @@
 //   result  the type of its result
 //   empty   what an empty list gives by default
 // clang-format off
-#define SERRATE_REDUCTIONS(X)                     \
-  /* name   types       result    empty */        \
-  X(sum,    Summable,   Summed,   zero)           \
-  X(mean,   Floating,   Summed,   zero)           \
-  X(min,    Arithmetic, Same,     highest)        \
-  X(max,    Arithmetic, Same,     lowest)         \
-  X(argmin, Arithmetic, Position, no_position)    \
-  X(argmax, Arithmetic, Position, no_position)    \
-  X(any,    Mask,       Mask,     zero)           \
-  X(all,    Mask,       Mask,     one)
+#define SERRATE_REDUCTIONS(X)                         \
+  /* name          types       result    empty */     \
+  X(sum,           Summable,   Summed,   zero)        \
+  X(mean,          Floating,   Summed,   zero)        \
+  X(min,           Arithmetic, Same,     highest)     \
+  X(max,           Arithmetic, Same,     lowest)      \
+  X(argmin,        Arithmetic, Position, no_position) \
+  X(argmax,        Arithmetic, Position, no_position) \
+  X(any,           Mask,       Mask,     zero)        \
+  X(all,           Mask,       Mask,     one)         \
+  X(prod,          Arithmetic, Summed,   one)         \
+  X(var,           Floating,   Summed,   zero)        \
+  X(stddev,        Floating,   Summed,   zero)        \
+  X(logsumexp,     Floating,   Summed,   lowest)      \
+  X(count_nonzero, Summable,   Count,    zero)
 // clang-format on

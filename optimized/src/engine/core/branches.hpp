@@ -41,6 +41,9 @@
   X(jagged_as_dense, simd)          \
   X(jagged_by_columns, simd)        \
   X(repeat_narrow_rows, simd)       \
+  X(reverse_narrow_rows, simd)      \
+  X(attention_fused, simd)          \
+  X(groups_by_counting, simd)       \
   X(convert_strided, simd)          \
   X(list_in_pieces, simd)           \
   X(pieces_in_turn, simd)           \

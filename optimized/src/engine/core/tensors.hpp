@@ -76,6 +76,16 @@ inline Tensor rows_of(const Tensor& tensor, std::int64_t first, std::int64_t las
   return slice_of(tensor, 0, first, last);
 }
 
+// The View without that axis, at one place along it.
+inline Tensor part_of(const Tensor& tensor, int axis, std::int64_t place) {
+  Tensor part = slice_of(tensor, axis, place, place + 1);
+  for (--part.rank; axis < part.rank; ++axis) {
+    part.extent[axis] = part.extent[axis + 1];
+    part.stride[axis] = part.stride[axis + 1];
+  }
+  return part;
+}
+
 // A vector [N] as [N, 1, ...], which broadcasts across the columns.
 inline Tensor as_column(Tensor vector, int rank) {
   for (; vector.rank < rank; ++vector.rank) {

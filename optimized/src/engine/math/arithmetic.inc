@@ -24,3 +24,17 @@ struct Mul {
     return a * b;
   }
 };
+
+struct Sub {
+  template <class V>
+  static SERRATE_LANEWISE V apply(V a, V b) {
+    return a - b;
+  }
+};
+
+struct Div {
+  template <class V>
+  static SERRATE_LANEWISE V apply(V a, V b) {
+    return a / b;
+  }
+};

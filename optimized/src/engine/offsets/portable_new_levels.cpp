@@ -106,8 +106,7 @@ Level level_of_runs(Exec exec, const Tensor& keys, const Allocate& allocate) {
   });
 }
 
-void jagged_lengths(Exec exec, const Level& lists, const Tensor& out) {
-  const char* op = "jagged_lengths";
+void jagged_lengths(Exec exec, const Level& lists, const Tensor& out, const char* op) {
   check_shape(op, {"out", out}, {&lists.size, 1});
   check_memory(op, exec, lists, {"out", out}, {});
   check_holds(op, out, lists.max_length);

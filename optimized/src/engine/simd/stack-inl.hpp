@@ -45,6 +45,12 @@ class Stack {
     return shuffled<A>(x, hn::Add(load_lanes<Index>(column_of_), splat<Index>(row * width)));
   }
 
+  // For `shuffled`: the rows from the last to the first.
+  HWY_INLINE VectorOf<Index> reversal() const {
+    const auto opposite = hn::Sub(splat<Index>(rows - 1), row_of_lanes());
+    return hn::Add(hn::Mul(opposite, splat<Index>(width)), load_lanes<Index>(column_of_));
+  }
+
   // The upper half of the rows that are left after that many halvings, in the place of the lower.
   template <class B>
   HWY_INLINE VectorOf<B> upper_half(VectorOf<B> x, int halving) const {

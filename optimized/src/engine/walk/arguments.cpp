@@ -63,4 +63,28 @@ Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead) {
   return loop;
 }
 
+ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Dim& axis, const Loop& others) {
+  constexpr std::int64_t kShortAxis = 16;
+  const bool writes_rows = axis.stride[0] != 0;
+  Dim lists{1, {}};
+  Loop columns;
+  columns.lead = kFollowInput;
+  for (const Dim* dim = others.dim; dim < others.dim + others.rank; ++dim) {
+    const auto continues = [&](int operand) { return dim->stride[operand] == axis.extent * axis.stride[operand]; };
+    if (lists.extent == 1 && continues(1) && (!writes_rows || continues(0))) {
+      lists = *dim;
+    } else {
+      columns.add(dim->extent, dim->stride);
+    }
+  }
+  columns.merge();
+  const std::int64_t per_list = writes_rows ? 0 : lists.stride[0];
+  return {.name = op,
+          .lists = Lists::even(lists.extent, axis.extent),
+          .operand = {{.data = out.data, .dtype = out.dtype, .per_row = axis.stride[0], .per_list = per_list},
+                      {.data = x.data, .dtype = x.dtype, .per_row = axis.stride[1], .per_list = 0}},
+          .columns = columns,
+          .forces_across = lists.extent * axis.extent < kShortAxis};
+}
+
 }  // namespace serrate::detail

@@ -38,6 +38,10 @@ inline ListOperand by_list(const Tensor& tensor) {
 // The loop over the axes after the first, which the tensors share. The output comes first.
 Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead);
 
+// A dense axis as lists that lie end to end in operands 0 and 1. One of the other dimensions serves as the lists if it
+// continues the axis in each operand that has rows, and the rest are the columns.
+ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Dim& axis, const Loop& others);
+
 // The operands whose memory order a loop may follow.
 inline constexpr int kFollowOutput = 0, kFollowInput = 1;
 

@@ -89,6 +89,26 @@ class RunWriter {
       move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_ && out_.down >= kShortestRaggedStream);
   }
 
+  // `end` is the row after the run's last, which comes first.
+  HWY_INLINE void reverse(const Source& source, std::int64_t end, std::int64_t rows) {
+    auto [to, skipped, count] = next(rows);
+    if (count <= 0) return;
+    const std::int64_t down = source.rows.down;
+    end -= skipped;
+    if (source.packed && 2 * down <= kVector && down % 2 == 0) {
+      reach(Branch::reverse_narrow_rows);
+      const hn::ScalableTag<std::uint16_t> pairs;
+      const auto reversal = stack_.reversal();
+      for (const std::int64_t step = stack_.rows; end >= step; end -= step, count -= step, to += step * down) {
+        if (count <= 0) return;
+        const std::byte* from = source.rows.data + (end - step) * down;
+        if (writable_ - to < kVector || source.readable - from < kVector) break;
+        store_bytes(pairs, shuffled<std::uint16_t>(load_bytes(pairs, from), reversal), to);
+      }
+    }
+    if (count > 0) copy_strided(to, {source.rows.data + (end - 1) * down, source.rows.across, -down}, count);
+  }
+
  private:
   static constexpr std::int64_t kFewRows = 128;  // that cost less to copy one by one than to hand on
 
@@ -155,7 +175,9 @@ struct Written {
 void gather_columns(Exec exec, const RunJob& job, const Written written, const Strips& strips) {
   reach(Branch::runs_by_columns);
   const int size = size_of(job.operand[0].dtype);
-  const std::int64_t per_row = job.operand[1].per_row, step = job.kind == RunJob::broadcast ? 0 : per_row;
+  const bool reverses = job.kind == RunJob::reversed;
+  const std::int64_t per_row = job.operand[1].per_row;
+  const std::int64_t step = job.kind == RunJob::broadcast ? 0 : reverses ? -per_row : per_row;
   for_each_stretch(
       exec, job.name, written.lists, 1, 8 * strips.size(), [&](std::int64_t, const Stretch& stretch) HWY_ATTR {
         const Workspace<std::int64_t[2][kGatheredRows + 2 * kLanesOf<std::int64_t>]> workspace;
@@ -168,7 +190,8 @@ void gather_columns(Exec exec, const RunJob& job, const Written written, const S
               const std::int64_t skipped = (begin - written.lists[first]) * step;
               number_lists(offsets, starts, count, step, [=, sources = job.starts](std::int64_t i) HWY_ATTR {
                 const std::int64_t list = written.number(first + i);
-                return (sources.data != nullptr ? sources.nonnegative(list) : list) * per_row + (i == 0 ? skipped : 0);
+                const std::int64_t row = sources.data != nullptr ? sources.nonnegative(list) : list;
+                return (reverses ? row - 1 : row) * per_row + (i == 0 ? skipped : 0);
               });
               for (std::int64_t column = 0; column < strips.size(); ++column) {
                 const Steps at = strips[column].at;
@@ -223,6 +246,12 @@ void host_move_runs(Exec exec, const RunJob& job) {
       return [x = writer.source(job, 1, strip, job.a.last), starts = job.starts](RunWriter& out, std::int64_t list,
                                                                                  std::int64_t length)
                  HWY_ATTR { out.copy(x, starts.nonnegative(list) * x.rows.down, length); };
+    });
+  } else if (job.kind == RunJob::reversed) {
+    write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
+      return [x = writer.source(job, 1, strip, job.a.last), ends = job.starts](RunWriter& out, std::int64_t list,
+                                                                               std::int64_t length)
+                 HWY_ATTR { out.reverse(x, ends.nonnegative(list), length); };
     });
   } else if (job.kind == RunJob::concatenated) {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {

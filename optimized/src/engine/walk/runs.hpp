@@ -11,6 +11,7 @@ struct RunJob : ListJob {
   enum Kind : std::uint8_t {
     from_starts,   // the rows from starts[list] on
     concatenated,  // the list of `a` in operand 1, and then that of `b` in operand 2
+    reversed,      // the rows before starts[list], backwards
     broadcast,     // row `list`
   };
 

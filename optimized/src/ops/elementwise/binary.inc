@@ -9,8 +9,6 @@
       return expression;                           \
     }                                              \
   }
-SERRATE_FORMULA(Sub, a - b);
-SERRATE_FORMULA(Div, a / b);
 SERRATE_FORMULA(Minimum, select(b == b, at_most(a, b), b));
 SERRATE_FORMULA(Maximum, select(b == b, at_least(a, b), b));
 SERRATE_FORMULA(Equal, a == b);
@@ -49,7 +47,6 @@ auto with_arithmetic(MapOp op, DType dtype, F f) {
   case MapOp::name: return with_##types(dtype, [&]<class T>(T) { return f(Signature<__VA_ARGS__>()); })
   switch (op) {
     SERRATE_CASE(add, Arithmetic, Add, T, T, T);
-    SERRATE_CASE(add3, Arithmetic, Add, T, T, T, T);
     SERRATE_CASE(sub, Arithmetic, Sub, T, T, T);
     SERRATE_CASE(mul, Arithmetic, Mul, T, T, T);
     SERRATE_CASE(div, Floating, Div, T, T, T);
@@ -75,6 +72,7 @@ auto with_arithmetic(MapOp op, DType dtype, F f) {
     SERRATE_UNARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW
   case MapOp::cast:
+  case MapOp::add3:     // only the host maps it
   case MapOp::greater:  // these two run as less and less_equal
   case MapOp::greater_equal: break;
   }

@@ -37,6 +37,7 @@ enum class MapOp : std::uint8_t {
 #undef SERRATE_ROW
 };
 
+constexpr MapOp as_map(Binary op) { return static_cast<MapOp>(static_cast<int>(MapOp::add) + static_cast<int>(op)); }
 constexpr bool is_unary(MapOp op) { return op < MapOp::copy; }
 constexpr bool has_float_scalar(MapOp op) { return op >= MapOp::add_float && op <= MapOp::float_div; }
 
@@ -52,6 +53,11 @@ struct MapJob {
 
 // The arguments are already checked.
 void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs);
+
+// A copy, or a cast if the dtypes differ.
+inline void convert_all(Exec exec, const char* name, const Tensor& out, const Tensor& x) {
+  map(exec, name, x.dtype == out.dtype ? MapOp::copy : MapOp::cast, out, {&x});
+}
 
 RunKernel unary_kernel(MapOp op, DType dtype);
 RunKernel arithmetic_kernel(MapOp op, DType dtype);

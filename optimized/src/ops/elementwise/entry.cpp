@@ -95,7 +95,7 @@ void binary(Exec exec, Binary op, const Tensor& a, const Tensor& b, const Tensor
     return map_with_float(exec, op, a, b, out);
   if (op == Binary::greater) return map(exec, name, MapOp::less, out, {&b, &a});
   if (op == Binary::greater_equal) return map(exec, name, MapOp::less_equal, out, {&b, &a});
-  map(exec, name, static_cast<MapOp>(static_cast<int>(MapOp::add) + static_cast<int>(op)), out, {&a, &b});
+  map(exec, name, as_map(op), out, {&a, &b});
 }
 
 void logical_not(Exec exec, const Tensor& x, const Tensor& out) {
@@ -118,7 +118,7 @@ void clamp(Exec exec, const Tensor& x, const Tensor& low, const Tensor& high, co
 void cast(Exec exec, const Tensor& x, const Tensor& out) {
   check_shape("cast", {"out", out}, shape_of(x));
   check_memory("cast", {"out", out}, {updatable("x", x)});
-  map(exec, "cast", x.dtype == out.dtype ? MapOp::copy : MapOp::cast, out, {&x});
+  convert_all(exec, "cast", out, x);
 }
 
 }  // namespace serrate::detail

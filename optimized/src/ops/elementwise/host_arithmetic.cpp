@@ -14,7 +14,10 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 #include "ops/elementwise/binary.inc"
 
-RunKernel arithmetic_kernel(MapOp op, DType dtype) { return with_arithmetic(op, dtype, MakeRunKernel()); }
+RunKernel arithmetic_kernel(MapOp op, DType dtype) {
+  if (op != MapOp::add3) return with_arithmetic(op, dtype, MakeRunKernel());
+  return with_Arithmetic(dtype, []<class T>(T) { return MakeRunKernel()(Signature<Add, T, T, T, T>()); });
+}
 
 }  // namespace serrate::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

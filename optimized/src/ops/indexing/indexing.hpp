@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include <serrate/detail/tensor.hpp>
+#include <serrate/detail/ops.hpp>
 #include <serrate/options.hpp>
 
 #include "engine/core/check.hpp"
@@ -100,6 +100,10 @@ Tensor rows_of_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor&
 // The inverse. `compute` is given such a View to write, and the other rows of `out` get `fill`.
 void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& out, std::uint64_t fill,
                      const std::function<void(const Tensor&)>& compute);
+
+// combine_per_list, for arguments that are already checked.
+void combine_checked(Exec exec, const char* name, Binary op, const Tensor& values, const Level& lists,
+                     const Tensor& per_list, const Tensor& out);
 
 // put_along_axis, as a step of another op.
 void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,

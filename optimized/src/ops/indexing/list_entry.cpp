@@ -93,6 +93,25 @@ void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, con
   move_runs(exec, RunJob(job, RunJob::broadcast));
 }
 
+void jagged_reverse(Exec exec, const Tensor& values, const Level& lists, const Tensor& out) {
+  const char* op = "jagged_reverse";
+  check_rows(op, lists, {"values", values});
+  check_shape(op, {"out", out}, shape_of(values));
+  check_memory(op, exec, lists, {"out", out}, {{"values", values}});
+  if (lists.max_length <= 1) {
+    const Tensor same = rows_of(values, lists.first, lists.last);
+    return map(exec, op, MapOp::copy, rows_of(out, lists.first, lists.last), {&same});
+  }
+  RunJob job({.name = op,
+              .lists = Lists::of(lists),
+              .operand = {by_row(out), by_row(values)},
+              .columns = columns_of({&out, &values}, kFollowOutput)},
+             RunJob::reversed);
+  job.starts = entries_of(rows_of(entries_tensor(lists), 1, lists.size + 1));
+  job.a.last = lists.last;
+  move_runs(exec, job);
+}
+
 void jagged_list_index(Exec exec, const Level& lists, const Tensor& out) {
   number(exec, "jagged_list_index", lists, out, Numbered::by_list);
 }

@@ -63,4 +63,8 @@ void host_dot(Exec exec, const Product& job);
 inline constexpr std::int64_t kMostNarrow = 8;
 void host_times_along_rows(Exec exec, const Product& job);
 
+// Attention in one pass, for contiguous rows of a and queries b. `out` has a row per list.
+inline constexpr std::int64_t kWidestAttention = 2048;
+void host_attend(Exec exec, const Product& job, double scale);
+
 }  // namespace serrate::detail

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
+#include <string>
 
 #include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
@@ -30,8 +32,24 @@ std::uint64_t empty_list_result(Reduce op, DType dtype) {
   unreachable();
 }
 
+// An empty axis has no mean, and one of skipped NaNs no extreme.
+std::uint64_t empty_axis_result(Reduce op, DType dtype) {
+  const bool is_undefined = op == Reduce::mean || op == Reduce::var || op == Reduce::stddev || finds_extreme(op);
+  if (is_undefined && is_floating(dtype)) return floating_bits(dtype, std::numeric_limits<long double>::quiet_NaN());
+  return empty_list_result(op, dtype);
+}
+
+Rule checked_rule(const char* name, Reduce op, DType dtype, bool skip_nan, double correction) {
+  if (!std::isgreaterequal(correction, 0) || std::isinf(correction))
+    fail(name, "correction is ", std::to_string(correction), ", but must be finite and not negative");
+  const bool counts_a_mask = op == Reduce::count_nonzero && dtype == DType::boolean;
+  return {
+      .op = counts_a_mask ? Reduce::sum : op, .skips_nan = skip_nan && is_floating(dtype), .correction = correction};
+}
+
 void run_reduction(Exec exec, const Reduction& job) {
   if (job.lists.size == 0 || job.columns.size == 0) return;
+  if (job.is_statistic()) return use_simd(exec) ? host_statistics(exec, job) : portable_statistics(exec, job);
   if (!use_simd(exec)) return portable_reduce(exec, job);
   if (job.op == Reduce::any || job.op == Reduce::all) return host_decide(exec, job);
   host_reduce(exec, job);
@@ -70,10 +88,36 @@ void reduce_dimension(Exec exec, const char* name, Reduce op, const Tensor& x, c
                  .operand = {results, rows},
                  .columns = columns,
                  .forces_across = axis.extent <= 1},
-                op);
+                {op});
   job.terms_per_row = terms_per_row;
-  if (op == Reduce::mean) job.empty = floating_bits(out.dtype, std::numeric_limits<long double>::quiet_NaN());
+  job.empty = empty_axis_result(op, out.dtype);
   run_reduction(exec, job);
+}
+
+void find_statistic(Exec exec, const char* name, Rule rule, const Tensor& x, const Tensor& out, const Dim& axis,
+                    const Loop& others) {
+  if (others.size == 0) return;
+  Reduction job(lists_along(name, out, x, axis, others), rule);
+  job.empty = empty_axis_result(rule.op, out.dtype);
+  if (axis.extent > 0) return run_reduction(exec, job);
+  const Tensor empty = scalar_tensor(out.dtype, job.empty);
+  map(exec, name, MapOp::copy, out, {&empty});
+}
+
+// A statistic of runs cannot be joined from their results, so elements that are not one run are copied into one.
+void find_statistic_of_all(Exec exec, const char* name, Rule rule, Tensor x, const Tensor& out, const Loop& all) {
+  Scratch scratch(exec, name);
+  const std::int64_t step = all.size > 1 && all.rank == 1 ? all.dim[0].stride[1] : size_of(x.dtype);
+  if (all.size > 1 && all.rank > 1) {
+    auto* memory = scratch.take<std::byte>(all.size * step);
+    const Tensor run =
+        finds_position(rule.op) ? packed_like(x, memory, x.dtype) : packed_in_its_order(x, memory, x.dtype);
+    map(exec, name, MapOp::copy, run, {&x});
+    x = run;
+  }
+  Loop none;
+  none.merge();
+  find_statistic(exec, name, rule, x, out, {all.size, {0, step}}, none);
 }
 
 void reduce_run(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out, std::int64_t count,
@@ -110,7 +154,8 @@ void find_position_in_runs(Exec exec, const char* name, Reduce op, const Tensor&
                                .out = reinterpret_cast<std::int64_t*>(out.data)});
 }
 
-void reduce_all(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out) {
+void reduce_all(Exec exec, const char* name, Rule rule, const Tensor& x, const Tensor& out) {
+  const Reduce op = rule.op;
   // Only a position depends on the order. Its row-major number, as an operand, keeps other orders from merging.
   Loop all;
   all.lead = kFollowInput;
@@ -118,6 +163,7 @@ void reduce_all(Exec exec, const char* name, Reduce op, const Tensor& x, const T
     all.add(x.extent[axis], {finds_position(op) ? all.size : 0, byte_stride(x, axis)});
   }
   all.merge();
+  if (rule.is_statistic()) return find_statistic_of_all(exec, name, rule, x, out, all);
   if (all.rank <= 1 || all.size == 0) return reduce_run(exec, name, op, x, out, all.size, all.dim[0].stride[1]);
   if (finds_position(op)) return find_position_in_runs(exec, name, op, x, out, all);
 
@@ -139,8 +185,8 @@ void reduce_all(Exec exec, const char* name, Reduce op, const Tensor& x, const T
 
 }  // namespace
 
-Reduction::Reduction(const ListJob& job, Reduce op)
-    : ListJob(job), op(op), empty(empty_list_result(op, job.operand[0].dtype)) {
+Reduction::Reduction(const ListJob& job, Rule rule)
+    : ListJob(job), Rule(rule), empty(empty_list_result(op, job.operand[0].dtype)) {
   for (ListOperand* of : {&operand[0], &operand[1]}) {
     if (is_mask(of->dtype)) of->dtype = DType::boolean;
   }
@@ -148,7 +194,8 @@ Reduction::Reduction(const ListJob& job, Reduce op)
 
 void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const Tensor& out) {
   if (job.lists.size == 0 || job.columns.size == 0) return;
-  if (job.lists.have_one_row_each() && job.indices.data == nullptr && job.weights.data == nullptr) {
+  const bool is_plain = !job.is_statistic() && job.indices.data == nullptr && job.weights.data == nullptr;
+  if (is_plain && job.lists.have_one_row_each()) {
     reach(Branch::lists_of_one_row);
     Tensor only = finds_position(job.op) ? scalar_tensor(out.dtype, 0) : rows_of(rows, job.lists.first, job.lists.last);
     Tensor results = out;
@@ -171,6 +218,7 @@ void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const
 
 void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options) {
   const char* name = name_of(op);
+  const Rule rule = checked_rule(name, op, x.dtype, options.skip_nan, options.correction);
   const int axis = options.axis ? check_axis(name, *options.axis, {"x", x}) : -1;
   const bool keeps_axes = out.rank == x.rank;
   std::int64_t shape[kMaxRank];
@@ -182,7 +230,7 @@ void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, Reduc
   }
   check_shape(name, {"out", out}, {shape, end});
   check_memory(name, {"out", out}, {{"x", x}});
-  if (axis < 0) return reduce_all(exec, name, op, x, out);
+  if (axis < 0) return reduce_all(exec, name, rule, x, out);
 
   Loop others;
   others.lead = kFollowInput;
@@ -190,20 +238,22 @@ void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, Reduc
     if (d != axis) others.add(x.extent[d], {byte_stride(out, d > axis && !keeps_axes ? d - 1 : d), byte_stride(x, d)});
   }
   others.merge();
-  reduce_dimension(exec, name, op, x, out, {x.extent[axis], {0, byte_stride(x, axis)}}, others);
+  const Dim along{x.extent[axis], {0, byte_stride(x, axis)}};
+  if (rule.is_statistic()) return find_statistic(exec, name, rule, x, out, along, others);
+  reduce_dimension(exec, name, rule.op, x, out, along, others);
 }
 
-void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result) {
+void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result, ReduceOptions options) {
   Scratch scratch(exec, name_of(op));
   Tensor out = vector_tensor(exec.space == Space::device ? scratch.take<std::uint64_t>(1) : result, dtype, 1);
   out.rank = 0;
-  reduce_axis(exec, op, x, out, {});
+  reduce_axis(exec, op, x, out, options);
   if (exec.space == Space::device)
     copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(size_of(dtype)));
 }
 
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
-                  std::optional<std::uint64_t> empty) {
+                  std::optional<std::uint64_t> empty, ListReduceOptions options) {
   const char* name = jagged_name_of(op);
   check_rows(name, lists, {"values", values});
   check_columns(name, {"out", out}, lists.size, values);
@@ -212,7 +262,7 @@ void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists
                  .lists = Lists::of(lists),
                  .operand = {by_list(out), by_row(values)},
                  .columns = columns_of({&out, &values}, kFollowInput)},
-                op);
+                checked_rule(name, op, values.dtype, options.skip_nan, options.correction));
   if (empty) job.empty = is_mask(out.dtype) ? std::min<std::uint64_t>(*empty, 1) : *empty;
   reduce_each_list(exec, job, values, out);
 }

@@ -65,9 +65,9 @@ HWY_NOINLINE void fold_narrow(const Fold fold, const Settler<Fold> settle, const
   }
 }
 
-// Rows of more than a vector, whose last steps back to overlap the one before. With kDetail a sum's rows have offsets
-// and weights, and an extreme keeps its positions.
-template <class T, class Fold, bool kDetail>
+// Rows of more than a vector, whose last steps back to overlap the one before. Listed rows have offsets, and
+// in a sum weights.
+template <class T, class Fold, bool kIsListed, bool kPositions>
 class Wide {
  public:
   using A = typename Fold::A;
@@ -104,7 +104,6 @@ class Wide {
  private:
   using Position = hwy::MakeSigned<A>;
   static constexpr std::int64_t kLanes = kLanesOf<A>, kGroupRows = 8;
-  static constexpr bool kIsListed = kDetail && !Fold::kChooses;
 
   // Positions [from, until) of a list.
   struct Group {
@@ -138,11 +137,11 @@ class Wide {
         fetch_ahead<kVectors * kLanes>(x + column, group.ahead);
       }
       for (int k = 0; k < kVectors; ++k) {
-        if constexpr (kIsListed) {
+        if constexpr (kIsListed && !Fold::kChooses) {
           state[k].value =
               hn::MulAdd(splat<A>(static_cast<const A*>(rows.weights)[row]), load_lanes<A>(x + at[k]), state[k].value);
         } else {
-          fold.template add<kDetail>(state[k], load_lanes<A>(x + at[k]), splat<Position>(i));
+          fold.template add<kPositions>(state[k], load_lanes<A>(x + at[k]), splat<Position>(i));
         }
       }
     }
@@ -150,8 +149,8 @@ class Wide {
       for (int k = 0; k < kVectors; ++k) held[k] = state[k];
     } else {
       for (int k = 0; k < kVectors; ++k)
-        settle.template store<kDetail && Fold::kChooses>(state[k], splat<Position>(group.length), to,
-                                                         group.list * to.pitch + at[k], kLanes);
+        settle.template store<kPositions>(state[k], splat<Position>(group.length), to, group.list * to.pitch + at[k],
+                                          kLanes);
     }
   }
 };

@@ -50,8 +50,8 @@ struct AccumulatingFold {
   static constexpr bool kChooses = false;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
 
-  // Whether rows may come with weights, or positions may be wanted.
-  static constexpr bool kHasDetail = std::is_same_v<Operation, Addition> && std::is_floating_point_v<A>;
+  // Whether rows may be looked up or weighted.
+  static constexpr bool kMayBeListed = std::is_same_v<Operation, Addition> && std::is_floating_point_v<A>;
   static constexpr A kIdentity = Operation::template kIdentity<A>;
 
   explicit AccumulatingFold(Reduce op) : divides(op == Reduce::mean) {}
@@ -139,8 +139,8 @@ struct ExtremeFold {
   using Position = hwy::MakeSigned<A>;
   using Mask = hn::Mask<hn::ScalableTag<A>>;
   static constexpr bool kChooses = true;
-  static constexpr bool kHasDetail = true;
   static constexpr bool kFloating = std::is_floating_point_v<A>;
+  static constexpr bool kMayBeListed = kFloating;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
   static constexpr A kLeast = kFloating ? -std::numeric_limits<A>::infinity() : kLowest<A>;
 

@@ -150,9 +150,11 @@ class Reducer final : public ListFolder {
     if (rows.width <= kLanes && gives_positions_)
       return fold_narrow<T, Fold::kChooses>(fold_, settle, stack_, rows, batch, to);
     if (rows.width <= kLanes) return fold_narrow<T, false>(fold_, settle, stack_, rows, batch, to);
-    if (gives_positions_ || rows.offsets != nullptr)
-      return Wide<T, Fold, Fold::kHasDetail>::lists(fold_, settle, rows, batch, to);
-    Wide<T, Fold, false>::lists(fold_, settle, rows, batch, to);
+    if constexpr (Fold::kMayBeListed) {
+      if (rows.offsets != nullptr) return Wide<T, Fold, true, Fold::kChooses>::lists(fold_, settle, rows, batch, to);
+    }
+    if (gives_positions_) return Wide<T, Fold, false, Fold::kChooses>::lists(fold_, settle, rows, batch, to);
+    Wide<T, Fold, false, false>::lists(fold_, settle, rows, batch, to);
   }
 
   // Both leave the result in the first piece's place.

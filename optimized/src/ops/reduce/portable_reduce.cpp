@@ -1,74 +1,13 @@
-#include <algorithm>
 #include <limits>
 
-#include "engine/core/convert.hpp"
 #include "engine/math/scalar_lanes.hpp"
-#include "engine/tiles/fold_portably.hpp"
-#include "ops/reduce/reduce.hpp"
+#include "ops/reduce/reducing.hpp"
 
 namespace serrate::detail {
 
 namespace scalar {
 #include "ops/reduce/folds.inc"
 }  // namespace scalar
-
-// The lists of a dense View may have gaps between them.
-struct SpacedRows {
-  explicit SpacedRows(const Reduction& job)
-      : per_row(job.operand[1].per_row),
-        gap(job.lists.size > 1 ? job.operand[1].per_list : 0),
-        length(std::max<std::int64_t>(job.lists.max_length, 1)) {}
-
-  bool are_even() const { return gap == 0; }
-  static SERRATE_INLINE std::int64_t key(std::int64_t row) { return row; }
-  SERRATE_INLINE std::int64_t offset(std::int64_t row) const {
-    const std::int64_t even = row * per_row;
-    return gap == 0 ? even : even + length.split(row) * gap;
-  }
-
-  std::int64_t per_row, gap;
-  Divisor length;
-};
-
-// The same, or rows of a table.
-struct PooledRows : SpacedRows {
-  explicit PooledRows(const Reduction& job) : SpacedRows(job), indices(job.indices), table(job.table) {}
-
-  bool are_even() const { return SpacedRows::are_even() && indices.data == nullptr; }
-  SERRATE_INLINE std::int64_t key(std::int64_t row) const { return indices.data != nullptr ? indices[row] : row; }
-  SERRATE_INLINE std::int64_t offset(std::int64_t key) const {
-    return indices.data != nullptr ? table.offset(key) : SpacedRows::offset(key);
-  }
-
-  Entries indices;
-  Axis table;
-};
-
-template <class T, class Rows>
-struct Reducing {
-  using Element = T;
-  static constexpr Yields kYields = Yields::one_per_list;
-
-  explicit Reducing(const Reduction& job) : rows(job), out(job.operand[0].dtype), op(job.op), empty(job.empty) {}
-
-  bool has_even_rows() const { return rows.are_even(); }
-
-  SERRATE_INLINE void finish_empty(std::byte* to) const {
-    if (out_size == 4) return write(to, static_cast<std::uint32_t>(empty));
-    if (out_size == 8) return write(to, empty);
-    if (out_size == 2) return write(to, static_cast<std::uint16_t>(empty));
-    write(to, static_cast<std::uint8_t>(empty));
-  }
-
-  Rows rows;
-  DType out;
-  int out_size = size_of(out);
-  Reduce op;
-  std::uint64_t empty;
-};
-
-template <class T>
-inline constexpr bool kIsFloating = std::is_floating_point_v<Computed<T>>;
 
 template <class T, class Operation, bool kPools = kIsFloating<T> && std::is_same_v<Operation, scalar::Addition>>
 struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows>> {
@@ -112,7 +51,7 @@ struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows
 
 // It looks for the greatest term. For the least element, the terms are the elements in reverse order.
 template <class T>
-struct Choosing : Reducing<T, SpacedRows> {
+struct Choosing : Reducing<T, std::conditional_t<kIsFloating<T>, PooledRows, SpacedRows>> {
   using Term = Computed<T>;
   using Bits = std::conditional_t<sizeof(Term) == 4, std::uint32_t, std::uint64_t>;
   static constexpr Second kSecond = Second::nothing;
@@ -147,14 +86,8 @@ struct ChoosingValue : Choosing<T> {
   static SERRATE_INLINE A join(A earlier, A later) { return Choosing<T>::is_beaten(earlier, later) ? later : earlier; }
 
   SERRATE_INLINE void finish(std::byte* to, A best, std::int64_t /*first_row*/, std::int64_t /*length*/) const {
-    write(to, static_cast<T>(this->flip(best)));
+    write_sum<T>(to, this->out, this->flip(best));
   }
-};
-
-template <class A, class Row>
-struct alignas(8) Chosen {
-  A value;
-  Row row;
 };
 
 template <class T, class A = Computed<T>>

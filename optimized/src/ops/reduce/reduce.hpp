@@ -11,15 +11,24 @@
 
 namespace serrate::detail {
 
-// From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool.
-struct Reduction : ListJob {
-  // With the default result for an empty list.
-  Reduction(const ListJob& job, Reduce op);
-
+// What a reduction computes.
+struct Rule {
   Reduce op;
+  bool skips_nan = false;
+  double correction = 0;
+
+  // It takes more than one join of the elements, so it has kernels of its own. They need lists without gaps.
+  bool is_statistic() const { return skips_nan || op > Reduce::prod; }
+};
+
+// From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool.
+struct Reduction : ListJob, Rule {
+  // With the default result for an empty list.
+  Reduction(const ListJob& job, Rule rule);
+
   std::uint64_t empty;             // an element of the output
   std::int64_t terms_per_row = 1;  // for a mean of sums
-  // A sum may look its rows up in a table, and may weigh them. Either has no data if not.
+  // A floating sum or extreme may look its rows up in a table, and a sum may weigh them. Either has no data if not.
   Entries indices = {};
   Axis table = {};
   ListOperand weights = {};
@@ -50,6 +59,8 @@ void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const
 void host_decide(Exec exec, const Reduction& job);  // any and all
 void host_reduce(Exec exec, const Reduction& job);
 void portable_reduce(Exec exec, const Reduction& job);
+void host_statistics(Exec exec, const Reduction& job);
+void portable_statistics(Exec exec, const Reduction& job);
 
 // The best position in each run of x is known. This finds the best of those, and writes its row-major number.
 struct BestOfRuns {

@@ -73,12 +73,6 @@ class Softmax final : public TiledScan<A> {
     find_sums(lists, tiles);
   }
 
-  // Over whole blocks. Ones after the inputs keep those lanes off the formulas' slow routes.
-  static void apply(const RunKernel& kernel, A* from, A* to, std::int64_t count) {
-    for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>) store_lanes(splat<A>(1), from + count + i);
-    kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
-  }
-
   // Never -inf, so that elements of -inf count for nothing even where there are no others.
   HWY_NOINLINE static void find_largest(TileLists<A> lists, Tiles<A>& tiles) {
     fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
@@ -93,7 +87,7 @@ class Softmax final : public TiledScan<A> {
     map_lines(lists, tiles.largest, tiles.second, [x = tiles.input[0]](std::int64_t at, V largest) HWY_ATTR {
       return hn::Sub(load_lanes<A>(x + at), largest);
     });
-    if (needs_exponential) apply(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
+    if (needs_exponential) apply_to_tile(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
   }
 
   HWY_NOINLINE void find_sums(TileLists<A> lists, Tiles<A>& tiles) const {
@@ -124,7 +118,7 @@ class Softmax final : public TiledScan<A> {
     for (std::int64_t i = 0; i < count; ++i) {
       A* sums = this->sums_in(partial, i);
       for (std::int64_t c = 0; c < width; ++c) factor[c] = sums[width + c] - largest[c];
-      apply(exp_, factor, factor, width);
+      apply_to_tile(exp_, factor, factor, width);
       for (std::int64_t c = 0; c < width; ++c) sums[c] *= factor[c];
     }
     std::copy_n(largest, width, this->sums_in(partial, count - 1) + width);
@@ -142,7 +136,7 @@ class Softmax final : public TiledScan<A> {
                   return f(at, number);
                 });
     };
-    if (normalizes()) apply(scale_, tiles.sums, tiles.sums, lists.count * lists.width);
+    if (normalizes()) apply_to_tile(scale_, tiles.sums, tiles.sums, lists.count * lists.width);
     if (op_ == Scan::softmax) {
       map([x](std::int64_t at, V inverse) HWY_ATTR { return hn::Mul(load_lanes<A>(x + at), inverse); });
     } else if (op_ == Scan::log_softmax) {

@@ -12,8 +12,8 @@
 #include "engine/simd/converter.hpp"
 #include "engine/simd/workspace.hpp"
 #include "engine/walk/host_batch-inl.hpp"
+#include "engine/walk/host_lines-inl.hpp"
 #include "engine/walk/host_walk.hpp"
-#include "ops/scan/host_lines-inl.hpp"
 #include "ops/scan/scan.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -126,13 +126,8 @@ class TiledScan : public ListFolder {
     tiles.output = is_direct ? reinterpret_cast<A*>(rows_in(job_, 0, strip, 0, begin).data) : tiles.result;
   }
 
-  // Of the right type and end to end, with rows after them for what a pass may spill.
   bool is_tile(int operand, const Strip& strip, std::int64_t rows_after) const {
-    const Plane rows = rows_in(job_, operand, strip, 0, 0);
-    const bool spills = strip.width <= kLanesOf<A> || strip.width % kLanesOf<A> != 0;
-    return job_.operand[operand].dtype == kDTypeOf<A> && (strip.width == 1 || rows.across == sizeof(A)) &&
-           rows.down == strip.width * std::int64_t{sizeof(A)} &&
-           (!spills || rows_after * strip.width >= ShortLists<A>::kSpan);
+    return can_be_tile<A>(job_.operand[operand].dtype, rows_in(job_, operand, strip, 0, 0), strip.width, rows_after);
   }
 
   Stack<A> stack_;

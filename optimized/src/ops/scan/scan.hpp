@@ -13,6 +13,9 @@ struct ScanJob : ListJob {
   Scan op;
 };
 
+// scan_lists, as a step of another op.
+void scan_as(Exec exec, const char* name, Scan op, const Tensor& values, const Level& lists, const Tensor& out);
+
 void host_scan(Exec exec, const ScanJob& job);
 void portable_scan(Exec exec, const ScanJob& job);
 

@@ -9,6 +9,7 @@
 #include "engine/offsets/levels.hpp"
 #include "engine/walk/arguments.hpp"
 #include "engine/walk/numbering.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 #include "ops/sort/sort.hpp"
 
@@ -36,18 +37,6 @@ PlanData count_and_write(Exec exec, const char* op, const Lists& lists, const Al
   return plan_of_rows(kept, sources, lists);
 }
 
-// It blocks until the plan is ready.
-PlanData filter(Exec exec, const char* op, const Lists& lists, Tensor mask, const Allocate& allocate) {
-  mask.dtype = DType::boolean;
-  if (use_simd(exec)) return host_filter(exec, op, lists, mask, allocate);
-  if (use_teams(exec) && lists.size > 0) return team_filter(exec, op, lists, mask, allocate);
-  return count_and_write(
-      exec, op, lists, allocate, [&](std::int64_t* lengths) { count_kept_plainly(exec, op, lists, mask, lengths); },
-      [&](const std::int64_t* entries, std::int64_t* sources) {
-        write_kept_plainly(exec, op, lists, mask, entries, sources);
-      });
-}
-
 PlanData runs_plan(Exec exec, const char* op, Measure measure, std::int64_t count, const Allocate& allocate) {
   std::int64_t* entries = allocate(count + 1);
   measure.starts = allocate(count);
@@ -67,13 +56,35 @@ Made when_ready(Exec exec, const char* op, const Made& made) {
 
 }  // namespace
 
+PlanData filter_rows(Exec exec, const char* op, const Lists& lists, Tensor mask, const Allocate& allocate) {
+  mask.dtype = DType::boolean;
+  if (use_simd(exec)) return host_filter(exec, op, lists, mask, allocate);
+  if (use_teams(exec) && lists.size > 0) return team_filter(exec, op, lists, mask, allocate);
+  return count_and_write(
+      exec, op, lists, allocate, [&](std::int64_t* lengths) { count_kept_plainly(exec, op, lists, mask, lengths); },
+      [&](const std::int64_t* entries, std::int64_t* sources) {
+        write_kept_plainly(exec, op, lists, mask, entries, sources);
+      });
+}
+
+PlanData filter_into(Exec exec, const char* op, const Lists& lists, const Tensor& mask, std::int64_t* memory) {
+  return filter_rows(exec, op, lists, mask, [&](std::int64_t count) { return std::exchange(memory, memory + count); });
+}
+
+PlanData dense_filter_plan(Exec exec, const Tensor& mask, const Allocate& allocate) {
+  const char* op = "filter";
+  check_rank(op, {"mask", mask}, 1);
+  check_size(op, {"mask", mask});
+  return filter_rows(exec, op, Lists::even(1, mask.extent[0]), mask, allocate);
+}
+
 PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate) {
   const char* op = "jagged_filter";
   check_reach(op, exec, lists);
   check_rank(op, {"mask", mask}, 1);
   check_rows(op, lists, {"mask", mask});
   check_size(op, {"mask", mask});
-  return filter(exec, op, Lists::of(lists), mask, allocate);
+  return filter_rows(exec, op, Lists::of(lists), mask, allocate);
 }
 
 PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate, const CountRows& count,
@@ -93,10 +104,8 @@ PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds
   Scratch scratch(exec, op);
   if (is_mask(choice.dtype)) {
     check_shape(op, argument, {&lists.size, 1});
-    // Taken now, as the filter's own scratch would release whatever is taken while it lives.
-    auto* memory = scratch.take<std::int64_t>(2 + lists.size);
-    const PlanData chosen = filter(exec, op, Lists::even(1, lists.size), choice,
-                                   [&](std::int64_t count) { return std::exchange(memory, memory + count); });
+    const PlanData chosen =
+        filter_into(exec, op, Lists::even(1, lists.size), choice, scratch.take<std::int64_t>(2 + lists.size));
     indices = vector_tensor(chosen.sources, chosen.lists.last);
     bounds = Bounds::clip;
   }
@@ -105,6 +114,32 @@ PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds
   const Axis axis = checked_axis(exec, op, {"the lists", numbered}, 0, indices, bounds, indices.extent[0] > 0);
   const Measure measure{.kind = Measure::select, .a = Lists::of(lists), .numbers = entries_of(indices), .choice = axis};
   return runs_plan(exec, op, measure, indices.extent[0], allocate);
+}
+
+PlanData keyed_plan(Exec exec, Keyed chosen, const Level& lists, std::int64_t key_count, const Tensor& given,
+                    Bounds bounds, const Allocate& allocate) {
+  const bool by_key = chosen == Keyed::keys;
+  const char* op = by_key ? "permute_keys" : "select_samples";
+  const Argument argument{by_key ? "keys" : "samples", given};
+  check_reach(op, exec, lists);
+  check_rank(op, argument, 1);
+  check_size(op, argument);
+  if (key_count < 1 || lists.size % key_count != 0)
+    fail(op, "key_count is ", key_count, ", but must be positive and divide the ", lists.size, " lists");
+  const std::int64_t samples = lists.size / key_count, taken = given.extent[0];
+  std::int64_t count = 0;
+  if (__builtin_mul_overflow(taken, by_key ? samples : key_count, &count) || count > kMostLists)
+    fail(op, "the size of the new lists overflows 64 bits");
+  const WideIndices indices(exec, op, argument, nullptr);
+  const Tensor numbered = vector_tensor(nullptr, DType::u8, by_key ? key_count : samples);
+  const Measure measure{
+      .kind = by_key ? Measure::select_keys : Measure::select_samples,
+      .a = Lists::of(lists),
+      .numbers = entries_of(*indices),
+      .choice = checked_axis(exec, op, {by_key ? "the keys" : "the samples", numbered}, 0, *indices, bounds, taken > 0),
+      .samples = samples,
+      .new_samples = Divisor(std::max<std::int64_t>(by_key ? samples : taken, 1))};
+  return runs_plan(exec, op, measure, count, allocate);
 }
 
 PlanData window_plan(Exec exec, const char* op, const Level& lists, const Tensor& start, std::int64_t length,
@@ -184,10 +219,33 @@ PlanData unique_plan(Exec exec, const Tensor& values, const Level& lists, const 
   mark_new_values(exec, job, is_new);
 
   std::int64_t* sources = nullptr;  // the filter asks for them last
-  const PlanData kept = filter(exec, op, places, vector_tensor(is_new, DType::boolean, all.total()),
-                               [&](std::int64_t count) { return sources = allocate(count); });
+  const PlanData kept = filter_rows(exec, op, places, vector_tensor(is_new, DType::boolean, all.total()),
+                                    [&](std::int64_t count) { return sources = allocate(count); });
   look_up_rows(exec, job, sources, kept.lists.last);
   return when_ready(exec, op, plan_of_rows(kept.lists, sources, all));
+}
+
+Level flattened_level(Exec exec, const Level& outer, const Level& inner, const Allocate& allocate) {
+  const char* op = "jagged_flatten";
+  check_reach(op, exec, outer);
+  check_reach(op, exec, inner);
+  if (outer.last > inner.size)
+    fail(op, "the last offset of outer, entry ", outer.size, ", is ", outer.last, ", but inner has ", inner.size,
+         " lists");
+  const Tensor entries = vector_tensor(allocate(outer.size + 1), outer.size + 1);
+  const Tensor starts = entries_tensor(inner);
+  Scratch scratch(exec, op);
+  if (outer.entries.data == nullptr || inner.entries.data == nullptr) {
+    const Tensor first = scalar_tensor(DType::i64, static_cast<std::uint64_t>(inner.first));
+    map(exec, op, MapOp::copy, entries, {&first});
+  } else if (inner.entries.wide) {
+    take_as(exec, op, starts, entries_tensor(outer), entries, {.bounds = Bounds::trusted});
+  } else {
+    const Tensor narrow = vector_tensor(scratch.take<std::int32_t>(outer.size + 1), starts.dtype, outer.size + 1);
+    take_as(exec, op, starts, entries_tensor(outer), narrow, {.bounds = Bounds::trusted});
+    map(exec, op, MapOp::cast, entries, {&narrow});
+  }
+  return checked_level(exec, entries, op);
 }
 
 Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate) {

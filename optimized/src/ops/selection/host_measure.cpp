@@ -20,7 +20,7 @@ RunningSum scan_measures(const Measure& shared, std::int64_t first, std::int64_t
   constexpr std::int64_t kBatch = 512;
   const Measure measure = shared;  // a copy stays in registers across the stores
   RunningSum sum;
-  if constexpr (kKind == Measure::select) {
+  if constexpr (kKind == Measure::select || kKind == Measure::select_keys || kKind == Measure::select_samples) {
     const Entries all = measure.a.entries;
     for (std::int64_t i = first; i < last; ++i) entries[i + 1] = sum.add(measured<kKind>(measure, all, all, i));
     return sum;

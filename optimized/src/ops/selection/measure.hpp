@@ -10,11 +10,23 @@
 
 namespace serrate::detail {
 
+// The old list that new list i comes from.
+template <Measure::Kind kKind>
+SERRATE_INLINE std::int64_t source_list(const Measure& measure, std::int64_t i) {
+  const auto chosen = [&](std::int64_t place) { return measure.choice.offset(measure.numbers[place]); };
+  if constexpr (kKind == Measure::select_keys || kKind == Measure::select_samples) {
+    const std::int64_t key = measure.new_samples.split(i);
+    return kKind == Measure::select_keys ? chosen(key) * measure.samples + i : key * measure.samples + chosen(i);
+  } else {
+    return kKind == Measure::select ? chosen(i) : i;
+  }
+}
+
 // Of new list i. `a` and `b` give the offsets of the measure's lists.
 template <Measure::Kind kKind, class Offsets>
 SERRATE_INLINE std::int64_t measured(const Measure& measure, const Offsets& a, const Offsets& b, std::int64_t i) {
   const auto least = [](std::int64_t x, std::int64_t y) { return x < y ? x : y; };
-  const std::int64_t list = kKind == Measure::select ? measure.choice.offset(measure.numbers[i]) : i;
+  const std::int64_t list = source_list<kKind>(measure, i);
   std::int64_t first = a[list];
   std::int64_t n = a[list + 1] - first;
   if constexpr (kKind == Measure::window || kKind == Measure::window_per_list) {
@@ -43,6 +55,8 @@ auto with_kind(Measure::Kind kind, const F& f) {
     SERRATE_CASE(window);
     SERRATE_CASE(window_per_list);
     SERRATE_CASE(select);
+    SERRATE_CASE(select_keys);
+    SERRATE_CASE(select_samples);
     SERRATE_CASE(concatenate);
     SERRATE_CASE(pairs);
     SERRATE_CASE(cross);

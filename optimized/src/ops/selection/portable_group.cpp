@@ -94,4 +94,21 @@ void look_up_rows(Exec exec, const SortedRows& job, std::int64_t* places, std::i
   launch(exec, job.name, LookUpRows{.sorted = job.sorted, .places = places, .count = count}, 32);
 }
 
+// No row is named twice, so these writes need no order.
+struct PutGroups {
+  const std::int64_t *rows, *groups;
+  std::int64_t* to;
+  std::int64_t count;
+
+  std::int64_t threads() const { return count; }
+  SERRATE_INLINE void operator()(std::int64_t place) const { to[rows[place]] = groups[place]; }
+};
+
+void Groups::number_by_group(Exec exec, const char* op, std::int64_t* to) const {
+  Scratch own(exec, op);
+  auto* groups = own.take<std::int64_t>(lists.last);
+  number_rows(exec, {.name = op, .lists = lists, .out = numbers_at(groups), .per_list = 1});
+  launch(exec, op, PutGroups{.rows = rows, .groups = groups, .to = to, .count = lists.last}, 32);
+}
+
 }  // namespace serrate::detail

@@ -3,20 +3,33 @@
 // The steps that plans are made of. Their arguments are already checked.
 
 #include <cstdint>
+#include <optional>
 
 #include <serrate/detail/plan.hpp>
 
 #include "engine/walk/lists.hpp"
+#include "engine/walk/nonempty.hpp"
 #include "ops/indexing/indexing.hpp"
 
 namespace serrate::detail {
 
 // The length of each new list, from one or two old ones.
 struct Measure {
-  enum Kind : std::uint8_t { window, window_per_list, select, concatenate, pairs, cross } kind;
+  enum Kind : std::uint8_t {
+    window,
+    window_per_list,
+    select,
+    select_keys,
+    select_samples,
+    concatenate,
+    pairs,
+    cross
+  } kind;
   Lists a = {}, b = {};
   Entries numbers = {};  // the start of each window, or the chosen lists
   Axis choice = {};
+  std::int64_t samples = 0;  // under each old key
+  Divisor new_samples = {};
   std::int64_t start = 0, length = 0;
   std::int64_t* starts = nullptr;  // if not null, gets the first source row of each list
 };
@@ -67,7 +80,29 @@ void mark_new_values(Exec exec, const SortedRows& job, bool* mask);
 // Replaces each of `count` places by the row that stands there.
 void look_up_rows(Exec exec, const SortedRows& job, std::int64_t* places, std::int64_t count);
 
-// The plan that keeps the rows whose entry in the mask is true.
+// The rows with each distinct key, in ascending order of the keys and then of the rows.
+struct Groups {
+  // A `limit` promises integer keys in [0, limit). It blocks.
+  Groups(Exec exec, const char* op, const Tensor& keys, std::optional<std::int64_t> limit);
+
+  // Writes the first row of each group.
+  void first_rows(Exec exec, const char* op, std::int64_t* to) const;
+  // Writes the key of each group, as the integers of `out`.
+  void write_keys(Exec exec, const char* op, const Tensor& keys, const Tensor& out) const;
+  // Writes the group of each row.
+  void number_by_group(Exec exec, const char* op, std::int64_t* to) const;
+
+  Scratch scratch;
+  std::optional<NonEmpty> counted;  // where the groups come from a list for every key
+  Lists lists;                      // of places in `rows`
+  std::int64_t* rows;
+};
+
+// The plan that keeps the rows whose entry in the mask is true. It blocks until the plan is ready.
+PlanData filter_rows(Exec exec, const char* op, const Lists& lists, Tensor mask, const Allocate& allocate);
+// The same in memory for an entry per list, one more, and a source per row.
+PlanData filter_into(Exec exec, const char* op, const Lists& lists, const Tensor& mask, std::int64_t* memory);
+// Its form on the SIMD paths.
 PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate);
 // The same for at least one list.
 PlanData team_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate);

@@ -41,4 +41,14 @@ inline void sort(Exec exec, const Sorting& job) {
   portable_sort(exec, job);
 }
 
+// Places each query in the sorted list that has the number of its own.
+struct Searching {
+  const char* name;
+  Lists lists, query_lists;
+  ListOperand values, queries, out;
+  bool passes_equals;
+};
+
+void portable_search(Exec exec, const Searching& job);
+
 }  // namespace serrate::detail

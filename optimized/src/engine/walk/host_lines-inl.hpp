@@ -9,6 +9,7 @@
 #define SERRATE_HOST_LINES_INL
 #endif
 
+#include "engine/simd/converter.hpp"
 #include "engine/simd/stack-inl.hpp"
 #include "engine/walk/host_short-inl.hpp"
 
@@ -24,6 +25,22 @@ struct TileLists {
 
   HWY_INLINE bool is_wide() const { return width > kLanesOf<A>; }
 };
+
+// Whether an operand's rows can stand for a tile: they lie end to end, with rows after them for what a pass may spill.
+template <class A>
+bool can_be_tile(DType dtype, Plane rows, std::int64_t width, std::int64_t rows_after) {
+  const bool spills = width <= kLanesOf<A> || width % kLanesOf<A> != 0;
+  return dtype == kDTypeOf<A> && (width == 1 || rows.across == sizeof(A)) &&
+         rows.down == width * std::int64_t{sizeof(A)} && (!spills || rows_after * width >= ShortLists<A>::kSpan);
+}
+
+// Runs a unary kernel over whole blocks of a tile. Ones after the inputs keep those lanes off the formulas' slow
+// routes.
+template <class A>
+void apply_to_tile(const RunKernel& kernel, A* from, A* to, std::int64_t count) {
+  for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>) store_lanes(splat<A>(1), from + count + i);
+  kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
+}
 
 // Gives each list and column one number, from the vectors load(element).
 template <class Join, class A, class Load>

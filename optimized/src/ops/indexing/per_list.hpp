@@ -1,0 +1,17 @@
+#pragma once
+
+#include <serrate/detail/ops.hpp>
+
+#include "engine/walk/lists.hpp"
+
+namespace serrate::detail {
+
+// Operand 1 has a row for each row, and operand 2 one for each list. Their columns may have a stride of 0.
+struct PerListJob : ListJob {
+  Binary op;
+};
+
+void host_per_list(Exec exec, const PerListJob& job);
+void portable_per_list(Exec exec, const PerListJob& job);
+
+}  // namespace serrate::detail

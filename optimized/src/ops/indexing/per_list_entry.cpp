@@ -1,0 +1,64 @@
+// Arithmetic with one value or row per list.
+
+#include <optional>
+
+#include "engine/core/tensors.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/indexing/indexing.hpp"
+#include "ops/indexing/per_list.hpp"
+
+namespace serrate::detail {
+namespace {
+
+void check_operand(const char* name, const Argument& operand, std::int64_t rows, const Tensor& out) {
+  const Tensor& given = operand.tensor;
+  bool fits = given.rank >= 1 && given.rank <= out.rank && given.extent[0] == rows;
+  for (int axis = 1; fits && axis < given.rank; ++axis)
+    fits = given.extent[axis] == out.extent[axis] || given.extent[axis] == 1;
+  if (!fits) {
+    fail(name, operand.name, " has shape ", shape_of(given), ", but must have ", rows,
+         " rows, whose axes are the first of those in out's shape ", shape_of(out), " or 1");
+  }
+}
+
+// With the rank of `out`, and no stride where it broadcasts.
+Tensor spread_over(const Tensor& operand, const Tensor& out) {
+  Tensor spread = as_column(operand, out.rank);
+  for (int axis = 1; axis < out.rank; ++axis) spread.stride[axis] *= spread.extent[axis] == 1 ? 0 : 1;
+  return spread;
+}
+
+}  // namespace
+
+void combine_checked(Exec exec, const char* name, Binary op, const Tensor& values, const Level& lists,
+                     const Tensor& per_list, const Tensor& out) {
+  Lists used = Lists::of(lists);
+  if (used.total() == 0 || element_count(out) == 0) return;
+  const Tensor a = spread_over(values, out);
+  if (used.have_one_row_each()) {
+    const Tensor only = rows_of(a, lists.first, lists.last), b = as_column(per_list, out.rank);
+    return map(exec, name, as_map(op), rows_of(out, lists.first, lists.last), {&only, &b});
+  }
+  std::optional<NonEmpty> some;
+  if (should_drop_empty(exec, used)) used = some.emplace(exec, name, Lists::of(lists)).lists;
+  const Tensor b = spread_over(some ? rows_of_nonempty(exec, name, *some, per_list) : per_list, out);
+  const PerListJob job{{.name = name,
+                        .lists = used,
+                        .operand = {by_row(out), by_row(a), by_list(b)},
+                        .columns = columns_of({&out, &a, &b}, kFollowOutput)},
+                       op};
+  if (use_simd(exec)) return host_per_list(exec, job);
+  portable_per_list(exec, job);
+}
+
+void combine_per_list(Exec exec, const char* name, Binary op, const Tensor& values, const Level& lists,
+                      const Tensor& per_list, const Tensor& out) {
+  check_rows(name, lists, {"out", out});
+  check_operand(name, {"values", values}, out.extent[0], out);
+  check_operand(name, {"per_list", per_list}, lists.size, out);
+  check_memory(name, exec, lists, {"out", out}, {updatable("values", values), {"per_list", per_list}});
+  combine_checked(exec, name, op, values, lists, per_list, out);
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,53 @@
+#include "engine/core/branches.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/products/steps.hpp"
+#include "ops/scan/scan.hpp"
+
+namespace serrate::detail {
+namespace {
+
+constexpr const char* kName = "jagged_attention";
+
+// The kernels of the three separate ops, with the scores in scratch.
+void attend_in_steps(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
+                     double scale) {
+  const DType dtype = computed(factors.rows.dtype);
+  Scratch scratch(exec, kName);
+  const Tensor scores = blank_like(scratch, vector_tensor(nullptr, lists.last), dtype);
+  dot_checked(exec, kName, factors, lists, queries, scores);
+  if (scale != 1) {
+    const Tensor used = rows_of(scores, lists.first, lists.last),
+                 by = scalar_tensor(dtype, floating_bits(dtype, scale));
+    map(exec, kName, MapOp::mul, used, {&used, &by});
+  }
+  scan_as(exec, kName, Scan::softmax, scores, lists, scores);
+  pool_checked(exec, kName, Reduce::sum, factors, lists, &scores, out);
+}
+
+void attend_one_head(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
+                     double scale) {
+  const std::int64_t columns = out.extent[1];
+  const bool has_contiguous_rows = factors.rows.stride[1] == 1 && queries.stride[1] == 1;
+  if (!use_simd(exec) || !has_contiguous_rows || columns <= kMostNarrow || columns > kWidestAttention)
+    return attend_in_steps(exec, factors, lists, queries, out, scale);
+  reach(Branch::attention_fused);
+  host_attend(exec, product_of(kName, factors, lists, queries, out), scale);
+}
+
+}  // namespace
+
+void attend(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& queries,
+            const Tensor& out, AttentionOptions options) {
+  GivenFactors given(exec, kName, rows, indices, lists, {"out", out});
+  check_vectors(kName, *given, lists, {"queries", queries});
+  check_shape(kName, {"out", out}, shape_of(queries));
+  check_memory(kName, {"out", out}, {{"queries", queries}});
+  const Factors& factors = given.with_checked_indices(exec, kName, lists, options.bounds);
+  if (element_count(out) == 0) return;
+  if (rows.rank == 2) return attend_one_head(exec, factors, lists, queries, out, options.scale);
+  for (std::int64_t head = 0; head < out.extent[1]; ++head)
+    attend_one_head(exec, factors.head(head), lists, part_of(queries, 1, head), part_of(out, 1, head), options.scale);
+}
+
+}  // namespace serrate::detail

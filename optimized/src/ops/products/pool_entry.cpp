@@ -1,0 +1,65 @@
+// jagged_pool and embedding_bag.
+
+#include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/products/steps.hpp"
+#include "ops/reduce/reduce.hpp"
+
+namespace serrate::detail {
+namespace {
+
+void pool_one_head(Exec exec, const char* name, Reduce op, const Factors& factors, const Level& lists,
+                   const Tensor* weights, const Tensor& out) {
+  const Tensor& rows = factors.rows;
+  const bool keeps_type = out.dtype == rows.dtype && (weights == nullptr || weights->dtype == rows.dtype);
+  if (Lists::of(lists).have_one_row_each() && keeps_type) {
+    if (factors.indices && weights == nullptr) {
+      const Bounds bounds = factors.table.bounds == Bounds::check ? Bounds::trusted : factors.table.bounds;
+      return take_as(exec, name, rows, rows_of(*factors.indices, lists.first, lists.last), out, {.bounds = bounds});
+    }
+    if (!factors.indices && weights != nullptr) {
+      const Tensor only = rows_of(rows, lists.first, lists.last);
+      const Tensor by = as_column(rows_of(*weights, lists.first, lists.last), rows.rank);
+      return map(exec, name, MapOp::mul, out, {&only, &by});
+    }
+  }
+  Reduction job({.name = name,
+                 .lists = Lists::of(lists),
+                 .operand = {by_list(out), by_row(rows)},
+                 .columns = columns_of({&out, &rows}, kFollowInput)},
+                {op});
+  if (op == Reduce::max) job.empty = 0;
+  if (weights != nullptr) job.weights = by_row(*weights);
+  if (factors.indices) job.indices = entries_of(*factors.indices);
+  job.table = factors.table;
+  reduce_each_list(exec, job, rows, out);
+}
+
+}  // namespace
+
+void pool_checked(Exec exec, const char* name, Reduce op, const Factors& factors, const Level& lists,
+                  const Tensor* weights, const Tensor& out) {
+  if (element_count(out) == 0) return;
+  if (weights == nullptr || weights->rank == 1) return pool_one_head(exec, name, op, factors, lists, weights, out);
+  for (std::int64_t head = 0; head < out.extent[1]; ++head) {
+    const Tensor own = part_of(*weights, 1, head);
+    pool_one_head(exec, name, op, factors.head(head), lists, &own, part_of(out, 1, head));
+  }
+}
+
+void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor* weights,
+          const Tensor& out, BagOptions options) {
+  const char* name = indices != nullptr ? "embedding_bag" : "jagged_pool";
+  GivenFactors given(exec, name, rows, indices, lists, {"out", out});
+  check_columns(name, {"out", out}, lists.size, rows);
+  check_bag(name, *given, weights, options);
+  if (weights != nullptr) check_memory(name, {"out", out}, {{"weights", *weights}});
+  const Factors& factors = given.with_checked_indices(exec, name, lists, options.bounds);
+  const Reduce op = options.max ? Reduce::max : options.mean ? Reduce::mean : Reduce::sum;
+  if (!options.padding_index || lists.first == lists.last)
+    return pool_checked(exec, name, op, factors, lists, weights, out);
+  const PlainBags bags(exec, name, factors, lists, weights, options.padding_index);
+  pool_checked(exec, name, op, bags.factors, bags.lists, bags.weights_if_any(), out);
+}
+
+}  // namespace serrate::detail

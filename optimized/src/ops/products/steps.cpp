@@ -1,0 +1,87 @@
+#include "ops/products/steps.hpp"
+
+#include "engine/core/tensors.hpp"
+#include "engine/walk/arguments.hpp"
+#include "ops/selection/selection.hpp"
+
+namespace serrate::detail {
+
+Factors Factors::head(std::int64_t number) const {
+  return {.rows = part_of(rows, 1, number), .indices = indices, .table = table};
+}
+
+GivenFactors::GivenFactors(Exec exec, const char* op, const Tensor& rows, const Tensor* indices, const Level& lists,
+                           const Argument& out)
+    : factors_{.rows = rows} {
+  if (indices != nullptr) {
+    check_rank(op, {"indices", *indices}, 1);
+    factors_.indices = *wide_.emplace(exec, op, Argument{"indices", *indices}, &out.tensor);
+  }
+  if (rows.rank == 0) fail(op, factors_.source().name, " has rank 0, but must have rows");
+  check_rows(op, lists, factors_.elements());
+  check_memory(op, exec, lists, out, {factors_.source(), factors_.elements()});
+}
+
+const Factors& GivenFactors::with_checked_indices(Exec exec, const char* op, const Level& lists, Bounds bounds) {
+  if (factors_.indices) {
+    factors_.table = checked_axis(exec, op, factors_.source(), 0, rows_of(*factors_.indices, lists.first, lists.last),
+                                  bounds, lists.last > lists.first, lists.first);
+  }
+  return factors_;
+}
+
+void check_vectors(const char* op, const Factors& factors, const Level& lists, const Argument& per_list) {
+  if (factors.rows.rank != 2 && factors.rows.rank != 3)
+    fail(op, factors.source().name, " has rank ", factors.rows.rank, ", but must have rank 2, or 3 with heads");
+  check_columns(op, per_list, lists.size, factors.rows);
+}
+
+void check_per_row(const char* op, const Factors& factors, const Argument& argument, bool heads) {
+  const std::int64_t shape[] = {factors.elements().tensor.extent[0], heads ? factors.rows.extent[1] : 0};
+  check_shape(op, argument, {shape, heads ? 2U : 1U});
+}
+
+void check_bag(const char* op, const Factors& factors, const Tensor* weights, BagOptions options) {
+  if (options.max && (options.mean || weights != nullptr)) fail(op, "max goes with neither mean nor weights");
+  if (weights != nullptr)
+    check_per_row(op, factors, {"weights", *weights}, weights->rank == 2 && factors.rows.rank > 2);
+  const std::int64_t rows = factors.rows.extent[0];
+  if (options.padding_index && (*options.padding_index < -rows || *options.padding_index >= rows))
+    fail(op, "padding_index is ", *options.padding_index, ", but the table has ", rows, " rows");
+}
+
+PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Level& given_lists,
+                     const Tensor* given_weights, std::optional<std::int64_t> padding_index)
+    : scratch(exec, op), lists(given_lists) {
+  const std::int64_t table_rows = given.rows.extent[0];
+  const DType dtype = table_rows <= INT32_MAX ? DType::i32 : DType::i64;
+  Tensor rows = blank_like(scratch, rows_of(given.elements().tensor, 0, lists.last), dtype);
+  Resolution job{.indices = entries_of(given.elements().tensor),
+                 .table = given.table,
+                 .first = lists.first,
+                 .last = lists.last,
+                 .rows = by_row(rows),
+                 .padding_row = padding_index.value_or(0) + (padding_index.value_or(0) < 0 ? table_rows : 0),
+                 .is_kept = padding_index ? scratch.take<bool>(lists.last) : nullptr};
+  job.table.stride = 1;
+  resolve_indices(exec, op, job);
+  if (given_weights != nullptr) weights = *given_weights;
+
+  if (padding_index) {
+    const PlanData kept =
+        filter_into(exec, op, Lists::of(lists), vector_tensor(job.is_kept, DType::boolean, lists.last),
+                    scratch.take<std::int64_t>(lists.size + 1 + lists.last - lists.first));
+    lists = kept.lists;
+    const auto keep = [&](const Tensor& all) {
+      const Tensor some = blank_like(scratch, rows_of(all, 0, lists.last), all.dtype);
+      take_as(exec, op, all, vector_tensor(kept.sources, lists.last), some, {.bounds = Bounds::trusted});
+      return some;
+    };
+    rows = keep(rows);
+    if (weights) weights = keep(*weights);
+  }
+  const Axis table{.extent = table_rows, .stride = given.table.stride, .bounds = Bounds::trusted, .index_type = dtype};
+  factors = {.rows = given.rows, .indices = rows, .table = table};
+}
+
+}  // namespace serrate::detail

@@ -1,0 +1,237 @@
+// What a statistic knows of some rows, found in a few passes over a tile of them. Included once per target.
+#if defined(SERRATE_HOST_SUMMARIES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_HOST_SUMMARIES_INL
+#undef SERRATE_HOST_SUMMARIES_INL
+#else
+#define SERRATE_HOST_SUMMARIES_INL
+#endif
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/core/convert.hpp"
+#include "engine/walk/host_lines-inl.hpp"
+#include "ops/elementwise/elementwise.hpp"
+#include "ops/reduce/reduce.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+// Each array has a number for each list and column.
+template <class A>
+struct Summaries {
+  A* count;   // of the elements that are not skipped
+  A* total;   // the sum, product, count or extreme; or the sum of the squares or exponentials about the pivot
+  A* pivot;   // near the mean, or the largest element
+  A* offset;  // the mean less the pivot, or the extreme's position
+};
+
+// Some lists in a tile of packed rows.
+template <class A>
+struct RowsToSum {
+  TileLists<A> lists;
+  const A* x;
+  A* work;                // a second tile
+  const std::byte* next;  // what should be fetched meanwhile
+  std::int64_t next_step;
+};
+
+struct Multiplying {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::Mul(a, b);
+  }
+};
+
+template <class A>
+class Summarizer {
+ public:
+  explicit Summarizer(Rule rule) : rule_(rule), exp_(detail::unary_kernel(MapOp::exp, kDTypeOf<A>)) {}
+
+  void summarize(const RowsToSum<A>& rows, Summaries<A> to) const {
+    if (rule_.skips_nan) {
+      sum_up(rows, to.count, [](V x) HWY_ATTR { return hn::IfThenElseZero(hn::Eq(x, x), splat<A>(1)); });
+    } else {
+      count_all(rows.lists, to.count);
+    }
+    if (finds_extreme(rule_.op)) return find_extremes(rows, to);
+    if (rule_.op == Reduce::logsumexp) return sum_powers(rows, to);
+    if (rule_.op == Reduce::count_nonzero) return count_nonzero(rows, to);
+    if (rule_.op == Reduce::prod) return multiply(rows, to);
+    sum_up(rows, to.total, unless_skipped(-A{0}));
+    if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) sum_squares(rows, to);
+  }
+
+  // Joins the summary of later rows into that of earlier ones, for all but the counts and the extremes.
+  void join(Summaries<A> earlier, Summaries<A> later, std::int64_t width, A* work) const {
+    if (rule_.op == Reduce::logsumexp) return join_powers(earlier, later, width, work);
+    if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) return join_squares(earlier, later, width);
+    for (std::int64_t c = 0; c < width; ++c) {
+      earlier.count[c] += later.count[c];
+      earlier.total[c] =
+          rule_.op == Reduce::prod ? earlier.total[c] * later.total[c] : earlier.total[c] + later.total[c];
+    }
+  }
+
+ private:
+  using V = VectorOf<A>;
+  static constexpr std::int64_t kLanes = kLanesOf<A>;
+  static constexpr A kInfinity = std::numeric_limits<A>::infinity();
+
+  // A function that gives `absent` for a lane of x that is skipped, and else that of `kept`, or x itself.
+  auto unless_skipped(A absent) const {
+    return [absent, skips = rule_.skips_nan](V x, auto... kept) HWY_ATTR {
+      const V lanes[] = {kept..., x};
+      return skips ? hn::IfThenElse(hn::Eq(x, x), lanes[0], splat<A>(absent)) : lanes[0];
+    };
+  }
+
+  template <class Join, class Term>
+  static HWY_INLINE void fold(const RowsToSum<A>& rows, A identity, A* to, Term term) {
+    fold_lines<Join>(rows.lists, identity, to,
+                     [term, x = rows.x, next = rows.next, step = rows.next_step](std::int64_t at) HWY_ATTR {
+                       prefetch<kSecondCache>(next, at * step);
+                       return term(load_lanes<A>(x + at));
+                     });
+  }
+
+  template <class Term>
+  static HWY_NOINLINE void sum_up(const RowsToSum<A>& rows, A* to, Term term) {
+    fold<Adding>(rows, -A{0}, to, term);
+  }
+
+  template <class Join>
+  static HWY_NOINLINE void fold_work(const RowsToSum<A>& rows, A identity, A* to) {
+    fold_lines<Join>(rows.lists, identity, to,
+                     [work = rows.work](std::int64_t at) HWY_ATTR { return load_lanes<A>(work + at); });
+  }
+
+  static void count_all(TileLists<A> lists, A* counts) {
+    const std::int32_t* starts = lists.starts;
+    if (lists.width == 1) {
+      for (std::int64_t list = 0; list < lists.count; ++list)
+        counts[list] = static_cast<A>(starts[list + 1] - starts[list]);
+      return;
+    }
+    const auto width = static_cast<A>(lists.width);
+    for (std::int64_t list = 0; list < lists.count; ++list, counts += lists.width) {
+      const V count = splat<A>(static_cast<A>(starts[list + 1] - starts[list]) / width);
+      for (std::int64_t c = 0; c < lists.width; c += kLanes) store_lanes(count, counts + c);
+    }
+  }
+
+  HWY_NOINLINE void count_nonzero(const RowsToSum<A>& rows, Summaries<A> to) const {
+    sum_up(rows, to.total, [kept = unless_skipped(0)](V x) HWY_ATTR {
+      return kept(x, hn::IfThenZeroElse(hn::Eq(x, splat<A>(0)), splat<A>(1)));
+    });
+  }
+
+  HWY_NOINLINE void multiply(const RowsToSum<A>& rows, Summaries<A> to) const {
+    fold<Multiplying>(rows, 1, to.total, unless_skipped(1));
+  }
+
+  // Of the elements times `sign` that are not NaN.
+  static HWY_NOINLINE void find_largest(const RowsToSum<A>& rows, A sign, A* to) {
+    fold<Maximizing>(rows, -kInfinity, to, [sign](V x) HWY_ATTR {
+      return hn::IfThenElse(hn::Eq(x, x), hn::Mul(x, splat<A>(sign)), splat<A>(-kInfinity));
+    });
+  }
+
+  // The extreme is read from its place, which tells the sign of a zero.
+  HWY_NOINLINE void find_extremes(const RowsToSum<A>& rows, Summaries<A> to) const {
+    const A sign = finds_least(rule_.op) ? -1 : 1;
+    const TileLists<A> lists = rows.lists;
+    find_largest(rows, sign, to.pivot);
+    map_lines(lists, to.pivot, rows.work, [sign, x = rows.x](std::int64_t at, V best) HWY_ATTR {
+      return hn::IfThenElse(hn::Eq(hn::Mul(load_lanes<A>(x + at), splat<A>(sign)), best),
+                            hn::Add(lane_numbers<A>(), splat<A>(at)), splat<A>(kInfinity));
+    });
+    fold_work<Minimizing>(rows, kInfinity, to.offset);
+    const auto width = static_cast<A>(lists.width);
+    for (std::int64_t list = 0, i = 0; list < lists.count; ++list) {
+      for (std::int64_t c = 0; c < lists.width; ++c, ++i) {
+        if (to.count[i] == 0) continue;
+        const auto at = static_cast<std::int64_t>(to.offset[i]);
+        to.total[i] = rows.x[at];
+        to.offset[i] = static_cast<A>(at - lists.starts[list] - c) / width;
+      }
+    }
+  }
+
+  // The pivot is finite, so infinite elements add 0 or infinity.
+  HWY_NOINLINE void sum_powers(const RowsToSum<A>& rows, Summaries<A> to) const {
+    const TileLists<A> lists = rows.lists;
+    find_largest(rows, 1, to.pivot);
+    for (A* at = to.pivot; at < to.pivot + lists.count * lists.width; at += kLanes)
+      store_lanes(hn::Clamp(load_lanes<A>(at), splat<A>(kLowest<A>), splat<A>(kHighest<A>)), at);
+    map_lines(lists, to.pivot, rows.work,
+              [x = rows.x, kept = unless_skipped(-kInfinity)](std::int64_t at, V pivot) HWY_ATTR {
+                const V lanes = load_lanes<A>(x + at);
+                return kept(lanes, hn::Sub(lanes, pivot));
+              });
+    apply_to_tile(exp_, rows.work, rows.work, lists.starts[lists.count]);
+    fold_work<Adding>(rows, -A{0}, to.total);
+  }
+
+  // From the sums. The distances from the rounded mean add up to its error, which corrects their squares.
+  HWY_NOINLINE void sum_squares(const RowsToSum<A>& rows, Summaries<A> to) const {
+    const TileLists<A> lists = rows.lists;
+    const std::int64_t numbers = lists.count * lists.width;
+    const auto divided = [to](const A* sums, std::int64_t i) HWY_ATTR {
+      return hn::Div(load_lanes<A>(sums + i), hn::Max(load_lanes<A>(to.count + i), splat<A>(1)));
+    };
+    for (std::int64_t i = 0; i < numbers; i += kLanes) store_lanes(divided(to.total, i), to.pivot + i);
+    map_lines(lists, to.pivot, rows.work, [x = rows.x, kept = unless_skipped(0)](std::int64_t at, V pivot) HWY_ATTR {
+      const V lanes = load_lanes<A>(x + at);
+      return kept(lanes, hn::Sub(lanes, pivot));
+    });
+    fold_work<Adding>(rows, -A{0}, to.offset);
+    fold_lines<Adding>(lists, A{0}, to.total, [work = rows.work](std::int64_t at) HWY_ATTR {
+      return hn::Mul(load_lanes<A>(work + at), load_lanes<A>(work + at));
+    });
+    for (std::int64_t i = 0; i < numbers; i += kLanes) {
+      const V offset = divided(to.offset, i);
+      const V squares = hn::NegMulAdd(offset, load_lanes<A>(to.offset + i), load_lanes<A>(to.total + i));
+      store_lanes(hn::IfThenZeroElse(hn::Lt(squares, splat<A>(0)), squares), to.total + i);
+      store_lanes(offset, to.offset + i);
+    }
+  }
+
+  // After Chan, Golub and LeVeque (1979).
+  static void join_squares(Summaries<A> a, Summaries<A> b, std::int64_t width) {
+    for (std::int64_t c = 0; c < width; c += kLanes) {
+      const auto load = [&](const A* numbers) HWY_ATTR { return load_first<A>(numbers + c, width - c); };
+      const auto store = [&](V lanes, A* to) HWY_ATTR { hn::StoreN(lanes, hn::ScalableTag<A>(), to + c, width - c); };
+      const V earlier = load(a.count), later = load(b.count), count = hn::Add(earlier, later);
+      const auto has_earlier = hn::Gt(earlier, splat<A>(0));
+      const V pivot = hn::IfThenElse(has_earlier, load(a.pivot), load(b.pivot));
+      const V apart = hn::IfThenElseZero(
+          hn::Gt(later, splat<A>(0)), hn::Add(hn::Sub(load(b.pivot), pivot), hn::Sub(load(b.offset), load(a.offset))));
+      const V step = hn::Mul(apart, hn::Div(later, hn::Max(count, splat<A>(1))));
+      store(hn::MulAdd(hn::Mul(apart, step), earlier, hn::Add(load(a.total), load(b.total))), a.total);
+      store(hn::Add(load(a.offset), step), a.offset);
+      store(pivot, a.pivot);
+      store(count, a.count);
+    }
+  }
+
+  void join_powers(Summaries<A> a, Summaries<A> b, std::int64_t width, A* work) const {
+    for (std::int64_t c = 0; c < width; ++c) work[c] = -std::abs(a.pivot[c] - b.pivot[c]);
+    apply_to_tile(exp_, work, work, width);
+    for (std::int64_t c = 0; c < width; ++c) {
+      const bool rises = a.pivot[c] < b.pivot[c];
+      a.total[c] = (rises ? b : a).total[c] + (rises ? a : b).total[c] * work[c];
+      a.pivot[c] = std::max(a.pivot[c], b.pivot[c]);
+      a.count[c] += b.count[c];
+    }
+  }
+
+  Rule rule_;
+  RunKernel exp_;
+};
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

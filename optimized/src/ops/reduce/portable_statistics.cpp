@@ -1,0 +1,219 @@
+// The statistics, and the reductions that skip NaN. Each Folder's partial result shows whether it has any element.
+
+#include <cmath>
+#include <limits>
+
+#include "ops/reduce/reducing.hpp"
+
+namespace serrate::detail {
+
+template <class T, class Joined, class Whole = Joined>
+struct Measuring : Reducing<T, SpacedRows> {
+  using Term = Computed<T>;
+  using Partial = Joined;
+  using Carried = Whole;
+  static constexpr Second kSecond = Second::nothing;
+  static constexpr int kRows = 128 / sizeof(Joined);
+
+  explicit Measuring(const Reduction& job) : Measuring::Reducing(job), skips_nan(job.skips_nan) {}
+
+  static SERRATE_INLINE Term term(T element) { return convert<Term>(element); }
+  SERRATE_INLINE bool is_skipped(Term x) const { return skips_nan & (x != x); }
+  SERRATE_INLINE void put(std::byte* to, Term result) const { write_sum<T>(to, this->out, result); }
+
+  bool skips_nan;
+};
+
+// A sum, mean or product of the elements that are not NaN.
+template <class A, class Count>
+struct Counted {
+  A total;
+  Count count;
+};
+
+template <class T, class A = Computed<T>>
+struct TotallingSome : Measuring<T, Counted<A, std::int32_t>, Counted<A, std::int64_t>> {
+  explicit TotallingSome(const Reduction& job)
+      : TotallingSome::Measuring(job), multiplies(job.op == Reduce::prod), nothing(multiplies ? A{1} : -A{0}) {}
+
+  SERRATE_INLINE Counted<A, std::int32_t> of_row(A x, A /*second*/, int /*row*/) const {
+    return {x == x ? x : nothing, x == x ? 1 : 0};
+  }
+  static SERRATE_INLINE Counted<A, std::int64_t> carried(Counted<A, std::int32_t> own, std::int64_t /*first_row*/) {
+    return {own.total, own.count};
+  }
+
+  template <class V>
+  SERRATE_INLINE V identity() const {
+    return {nothing, 0};
+  }
+  template <class V>
+  SERRATE_INLINE V join(V a, V b) const {
+    return {multiplies ? a.total * b.total : a.total + b.total, a.count + b.count};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Counted<A, std::int64_t> whole, std::int64_t /*first_row*/,
+                             std::int64_t /*length*/) const {
+    if (whole.count == 0) return this->finish_empty(to);
+    this->put(to, this->op == Reduce::mean ? whole.total / static_cast<A>(whole.count) : whole.total);
+  }
+
+  bool multiplies;
+  A nothing;
+};
+
+// `total` is the number of those that are not zero.
+template <class T, class Own = Counted<std::int32_t, std::int32_t>, class Whole = Counted<std::int64_t, std::int64_t>>
+struct Counting : Measuring<T, Own, Whole> {
+  using Term = Computed<T>;
+  using Measuring<T, Own, Whole>::Measuring;
+
+  SERRATE_INLINE Own of_row(Term x, Term /*second*/, int /*row*/) const {
+    const int counts = this->is_skipped(x) ? 0 : 1;
+    return {x != 0 ? counts : 0, counts};
+  }
+  static SERRATE_INLINE Whole carried(Own own, std::int64_t /*first_row*/) { return {own.total, own.count}; }
+
+  template <class V>
+  static SERRATE_INLINE V identity() {
+    return {0, 0};
+  }
+  template <class V>
+  static SERRATE_INLINE V join(V a, V b) {
+    return {a.total + b.total, a.count + b.count};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Whole whole, std::int64_t /*first_row*/, std::int64_t /*length*/) const {
+    if (whole.count == 0) return this->finish_empty(to);
+    write(to, whole.total);
+  }
+};
+
+// The first of the best elements that are not NaN. Its value is NaN while there is none.
+template <class T, class A = Computed<T>>
+struct ChoosingAmongSome : Measuring<T, Chosen<A, std::int32_t>, Chosen<A, std::int64_t>> {
+  explicit ChoosingAmongSome(const Reduction& job)
+      : ChoosingAmongSome::Measuring(job), wants_least(finds_least(job.op)) {}
+
+  static SERRATE_INLINE Chosen<A, std::int32_t> of_row(A x, A /*second*/, int row) { return {x, row}; }
+  static SERRATE_INLINE Chosen<A, std::int64_t> carried(Chosen<A, std::int32_t> best, std::int64_t first_row) {
+    return {best.value, first_row + best.row};
+  }
+
+  template <class V>
+  static SERRATE_INLINE V identity() {
+    return {kNone, 0};
+  }
+  template <class V>
+  SERRATE_INLINE V join(V earlier, V later) const {
+    const bool is_better = wants_least ? later.value < earlier.value : later.value > earlier.value;
+    const bool wins = is_better | (earlier.value != earlier.value);
+    return {wins ? later.value : earlier.value, wins ? later.row : earlier.row};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Chosen<A, std::int64_t> best, std::int64_t first_row,
+                             std::int64_t /*length*/) const {
+    if (best.value != best.value) return this->finish_empty(to);
+    if (finds_position(this->op)) return write<std::int64_t>(to, best.row - first_row);
+    this->put(to, best.value);
+  }
+
+  static constexpr A kNone = std::numeric_limits<A>::quiet_NaN();
+  bool wants_least;
+};
+
+// The mean is pivot + offset. The pivot is one of the elements, so that a large mean takes no digits from the rest.
+template <class A>
+struct Moments {
+  A count, pivot, offset;
+  A squares;  // of the distances from the mean
+};
+
+template <class T, class A = Computed<T>>
+struct Spreading : Measuring<T, Moments<A>> {
+  explicit Spreading(const Reduction& job) : Spreading::Measuring(job), correction(job.correction) {}
+
+  // x - x is NaN for an element that is not finite.
+  SERRATE_INLINE Moments<A> of_row(A x, A /*second*/, int /*row*/) const {
+    return this->is_skipped(x) ? Moments<A>{} : Moments<A>{.count = 1, .pivot = x, .offset = 0, .squares = x - x};
+  }
+  static SERRATE_INLINE Moments<A> carried(Moments<A> own, std::int64_t /*first_row*/) { return own; }
+
+  template <class>
+  static SERRATE_INLINE Moments<A> identity() {
+    return {};
+  }
+
+  // After Chan, Golub and LeVeque (1979).
+  static SERRATE_INLINE Moments<A> join(Moments<A> a, Moments<A> b) {
+    if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+    const A count = a.count + b.count;
+    const A apart = (b.pivot - a.pivot) + (b.offset - a.offset);
+    const A step = apart * (b.count / count);
+    return {.count = count,
+            .pivot = a.pivot,
+            .offset = a.offset + step,
+            .squares = (a.squares + b.squares) + apart * step * a.count};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Moments<A> whole, std::int64_t /*first_row*/,
+                             std::int64_t /*length*/) const {
+    if (whole.count == 0) return this->finish_empty(to);
+    const auto freedom = static_cast<A>(whole.count - correction);
+    const A variance = freedom > 0 ? whole.squares / freedom : kUndefined;
+    this->put(to, this->op == Reduce::stddev ? std::sqrt(variance) : variance);
+  }
+
+  static constexpr A kUndefined = std::numeric_limits<A>::quiet_NaN();
+  double correction;
+};
+
+// The sum of exp(x - largest). Each of the largest elements adds 1, even an infinite one, so it is 0 only without any.
+template <class A>
+struct Powers {
+  A largest, sum;
+};
+
+template <class T, class A = Computed<T>>
+struct Exponentiating : Measuring<T, Powers<A>> {
+  using Measuring<T, Powers<A>>::Measuring;
+
+  SERRATE_INLINE Powers<A> of_row(A x, A /*second*/, int /*row*/) const {
+    return {x == x ? x : kLeast, x == x ? 1 : this->skips_nan ? 0 : x};
+  }
+  static SERRATE_INLINE Powers<A> carried(Powers<A> own, std::int64_t /*first_row*/) { return own; }
+
+  template <class>
+  static SERRATE_INLINE Powers<A> identity() {
+    return {kLeast, 0};
+  }
+
+  static SERRATE_INLINE Powers<A> join(Powers<A> a, Powers<A> b) {
+    const Powers<A> high = a.largest < b.largest ? b : a;
+    const Powers<A> low = a.largest < b.largest ? a : b;
+    const A distance = low.largest == high.largest ? 0 : low.largest - high.largest;
+    return {high.largest, high.sum + low.sum * std::exp(distance)};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Powers<A> whole, std::int64_t /*first_row*/,
+                             std::int64_t /*length*/) const {
+    if (whole.sum == 0) return this->finish_empty(to);
+    this->put(to, whole.largest + std::log(whole.sum));
+  }
+
+  static constexpr A kLeast = -std::numeric_limits<A>::infinity();
+};
+
+void portable_statistics(Exec exec, const Reduction& job) {
+  const DType dtype = job.operand[1].dtype;
+  if (job.op == Reduce::count_nonzero)
+    return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, Counting<T>(job)); });
+  with_Floating(dtype, [&]<class T>(T) {
+    if (job.op == Reduce::var || job.op == Reduce::stddev) return fold_portably(exec, job, Spreading<T>(job));
+    if (job.op == Reduce::logsumexp) return fold_portably(exec, job, Exponentiating<T>(job));
+    if (finds_extreme(job.op)) return fold_portably(exec, job, ChoosingAmongSome<T>(job));
+    fold_portably(exec, job, TotallingSome<T>(job));
+  });
+}
+
+}  // namespace serrate::detail

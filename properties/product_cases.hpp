@@ -1,0 +1,198 @@
+#pragma once
+
+// What the properties of the products and of their gradients share. The reference, given the magnitudes of the factors,
+// gives the sum of those of the terms.
+
+#include <algorithm>
+#include <optional>
+
+#include "properties/common/family.hpp"
+#include "reference/products.hpp"
+
+namespace properties::products {
+
+inline constexpr Range kFactors = {-2, 2};
+
+// The rows are table[indices[i]].
+struct Lookup {
+  std::int64_t table_rows = 1;
+  Type index_type = Type::i64;
+  Bounds bounds = Bounds::check;
+};
+
+struct Case {
+  Basics basics;
+  Lists lists;
+  Columns columns;  // of what is pooled
+  Shape matrix;     // the inner and outer extent of a dot or matrix product
+  Lookup lookup;
+  bool writes_float = false;   // for a 16-bit type
+  bool float_weights = false;  // the same
+  bool unweighted = false;     // an embedding bag
+  bool takes_mean = false;     // an embedding bag
+  bool takes_max = false;      // an embedding bag, in place of the last two
+  std::int64_t padding = 0;    // an embedding bag's padding index, modulo the table's rows, unless it is 0
+  std::int64_t heads = 0;      // of pooling and dot products
+  bool is_shared = false;      // the matrix
+};
+
+inline Gen<Case> cases() {
+  const auto lookups = build<Lookup>(set(&Lookup::table_rows, between(1, 20)),
+                                     set(&Lookup::index_type, integer_types()), set(&Lookup::bounds, bounds()));
+  return build<Case>(set(&Case::basics, basics(Floating::list(), values_to_fold())), set(&Case::lists, lists()),
+                     set(&Case::columns, columns()), set(&Case::matrix, shapes_of_rank(2)), set(&Case::lookup, lookups),
+                     set(&Case::writes_float, once_in(3)), set(&Case::float_weights, once_in(3)),
+                     set(&Case::unweighted, once_in(2)), set(&Case::takes_mean, once_in(2)),
+                     set(&Case::takes_max, once_in(4)),
+                     set(&Case::padding, weighted({{2, exactly(0)}, {1, between(1, 40)}})),
+                     set(&Case::heads, one_of<std::int64_t>({0, 0, 0, 1, 3})), set(&Case::is_shared, once_in(3)));
+}
+
+inline void add_factors(Call& call, const Case& c, const std::string& name, const Shape& shape) {
+  call.add(name, c.basics.values.array(name, call.type, shape, kFactors));
+}
+
+// A number for each row and head.
+inline Shape per_head(const Case& c, const Jagged& jagged) {
+  return c.heads > 0 ? Shape{jagged.rows, c.heads} : Shape{jagged.rows};
+}
+
+// The lists of rows that are pooled.
+inline Jagged pooled(const Case& c) {
+  Shape columns = c.columns.within(c.basics.budget / (1 + c.heads), c.heads > 0 ? 2 : 3);
+  if (c.heads > 0) columns = with_rows(c.heads, columns.empty() ? Shape{1} : columns);
+  return {c.lists, columns, c.basics.budget};
+}
+
+inline void add_weights(Call& call, const Case& c, const Jagged& jagged) {
+  call.add("weights",
+           c.basics.values.array("weights", same_or_float(call.type, c.float_weights), per_head(c, jagged), kFactors));
+}
+
+inline void add_lookup(Call& call, const Case& c, const Jagged& jagged) {
+  const auto& [rows, index_type, bounds] = c.lookup;
+  add_factors(call, c, "table", with_rows(rows, jagged.columns));
+  call.add("indices", c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds),
+           Role::choice);
+  const Integers& entries = jagged.entries;
+  if (bounds == Bounds::check && entries.back() > entries.front())
+    call.faults.insert(call.faults.end(), 8, index_outside("indices", rows, entries.front(), entries.back()));
+}
+
+inline reference::Indices table_rows(const Call& call, Bounds bounds) {
+  return indices(as_signed(call["indices"], call["table"].shape[0], bounds));
+}
+
+inline serrate::BagOptions bag_options(const Case& c) {
+  const std::int64_t rows = c.lookup.table_rows;
+  return {.mean = c.takes_mean && !c.takes_max,
+          .bounds = c.lookup.bounds,
+          .max = c.takes_max,
+          .padding_index = c.padding == 0 ? std::nullopt : std::optional(c.padding % (2 * rows) - rows)};
+}
+
+inline bool has_weights(const Case& c) { return !c.unweighted && !c.takes_max; }
+
+inline std::string form_of_bag(const Case& c) {
+  return c.takes_max ? "with max" : has_weights(c) ? "with weights" : "without weights";
+}
+
+inline std::string bag_source(serrate::BagOptions options) {
+  const std::string padding =
+      options.padding_index ? ", .padding_index = " + std::to_string(*options.padding_index) : "";
+  return "serrate::BagOptions{.mean = " + source_of(options.mean) + ", .bounds = " + source_of(options.bounds) +
+         ", .max = " + source_of(options.max) + padding + "}";
+}
+
+// `set_options(call, options)` sets how it runs.
+inline void add_bag_faults(Call& call, const Case& c,
+                           const std::function<void(Call&, serrate::BagOptions)>& set_options) {
+  call.faults.emplace_back(
+      [options = bag_options(c), rows = c.lookup.table_rows, set_options](Call& spoiled, Random& random) mutable {
+        const std::int64_t way = random.below(3);
+        if (way == 0) options.mean = options.max = true;
+        if (way > 0) options.padding_index = way == 1 ? rows : -rows - 1;
+        set_options(spoiled, options);
+      });
+}
+
+// What the manual adds for a padding index.
+inline std::int64_t padding_scratch(const Case& c, const Jagged& jagged) {
+  return c.padding == 0 ? 0 : 32 * count(per_head(c, jagged)) + 16 * jagged.lists;
+}
+
+inline Call finished(Call call, const Case& c, const Shape& out, const std::string& options = "") {
+  call.add_output({same_or_float(call.type, c.writes_float), out});
+  call.set_source(options);
+  add_list_faults(call);
+  if (call.form != "shared") call.faults.emplace_back(one_more_list);
+  call.most_scratch += usual_scratch(call);
+  return c.basics.laid_out(std::move(call));
+}
+
+// A Run that calls f(exec, T{}, arguments, lists, out).
+template <class F>
+Run with_lists_and_output(F f) {
+  return for_types<Floating>([f]<class T>(const auto& exec, T element, Arguments& in) {
+    with_same_or_float<T>(exec, in["out"],
+                          [&](const auto& out) { f(exec, element, in, offsets(exec, in["lists"]), out); });
+  });
+}
+
+// Calls the reference with each factor passed through `read`.
+using Read = Tensor<Real> (*)(const Array&);
+using Definition = std::function<Tensor<Real>(const Call&, const Integers& lists, Read read)>;
+using Tolerance = Real (Terms::*)() const;
+
+// Of a result with a row per list, whose terms are the list's rows. A mean's magnitudes come divided by the length.
+inline Expect per_list(const Definition& definition, Tolerance tolerance) {
+  return [=](const Call& call, const Array& out) {
+    const Integers lists = integers_of(call["lists"]);
+    const Tensor<Real> magnitudes = definition(call, lists, magnitudes_of);
+    const Precision precision(out.type);
+    return within_per_list(out.type, definition(call, lists, reals), lists, [&](std::size_t i, Real length) {
+      const Real magnitude = magnitudes.data()[i] * (tolerance == &Terms::slack_of_mean ? length : 1);
+      return (Terms{precision, length, magnitude}.*tolerance)();
+    });
+  };
+}
+
+// Of a jagged result, each element of which has that many terms.
+inline Expect per_row(const Definition& definition, std::int64_t terms) {
+  return [=](const Call& call, const Array& out) {
+    const Integers lists = integers_of(call["lists"]);
+    const Tensor<Real> magnitudes = definition(call, lists, magnitudes_of);
+    const Precision precision(out.type);
+    const auto slack = [&](std::size_t i) {
+      return Terms{precision, static_cast<Real>(terms), magnitudes.data()[i]}.slack_of_dot();
+    };
+    return in_lists(out, lists, within(out.type, definition(call, lists, reals), slack));
+  };
+}
+
+// The extents of a product within the budget, and lists whose rows have the inner one.
+struct Product {
+  Product(const Case& c, bool is_dot)
+      : extents(fitted({c.matrix[0], is_dot ? 1 : c.matrix[1]}, c.basics.budget / (c.basics.budget < 100 ? 5 : 2))),
+        jagged(c.lists, {}, c.basics.budget,
+               1 + std::max({inner() * outer() / 16, inner() / 2, outer() / 2}) * (is_dot ? 1 + c.heads : 1)) {
+    jagged.columns = is_dot && c.heads > 0 ? Shape{c.heads, inner()} : Shape{inner()};
+  }
+
+  std::int64_t inner() const { return extents[0]; }
+  std::int64_t outer() const { return extents[1]; }
+
+  Shape extents;
+  Jagged jagged;
+};
+
+inline Op op_of(const std::string& name, Call (*call_of)(const Case&), const std::vector<std::string>& forms = {}) {
+  Op op{.name = name, .types = Floating::list(), .share = 4, .forms = forms};
+  const auto calls = calls_from(cases(), call_of);
+  op.add_common_laws(calls);
+  op.add_bounds_scratch(calls);
+  op.add_ignores_threads(calls);
+  return op;
+}
+
+}  // namespace properties::products
