@@ -1,4 +1,4 @@
-foreach(example adl attention dimuon pad_lists pad_muons particles sum_lists)
+foreach(example adl attention dimuon pad_lists pad_muons particles sum_lists train)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE Serrate::serrate serrate_npy)
 endforeach()
@@ -13,6 +13,9 @@ endif()
 
 add_test(NAME example.attention COMMAND attention)
 set_tests_properties(example.attention PROPERTIES PASS_REGULAR_EXPRESSION "Pooled 4096 histories")
+
+add_test(NAME example.train COMMAND train)
+set_tests_properties(example.train PROPERTIES PASS_REGULAR_EXPRESSION "The loss fell")
 
 add_test(NAME example.particles COMMAND particles)
 set_tests_properties(example.particles PROPERTIES PASS_REGULAR_EXPRESSION "13824 particles have .* cancel to 0.000000")
