@@ -6,7 +6,8 @@ add_library(serrate_baselines STATIC baselines.cpp)
 target_link_libraries(serrate_baselines PUBLIC serrate_loops PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp typed_workloads.cpp workloads.cpp
-                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/selection.cpp ops/sums.cpp ops/typed.cpp
+                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/keyed.cpp ops/per_list.cpp ops/selection.cpp
+                                     ops/statistics.cpp ops/sums.cpp ops/training.cpp ops/typed.cpp
                                      survey/calls.cpp survey/cases.cpp survey/placed.cpp)
 target_link_libraries(serrate_workloads PUBLIC serrate_testing PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)

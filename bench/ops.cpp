@@ -9,7 +9,8 @@ const std::vector<Op>& ops() {
   static const std::vector<Op> all = [] {
     std::vector<Op> joined;
     for (const auto add : {add_elementwise_ops, add_padding_ops, add_reduce_ops, add_scan_ops, add_product_ops,
-                           add_indexing_ops, add_sort_ops, add_selection_ops, add_typed_ops, add_jobs}) {
+                           add_indexing_ops, add_sort_ops, add_selection_ops, add_statistics, add_per_list_ops,
+                           add_keyed_ops, add_training_ops, add_typed_ops, add_jobs}) {
       add(joined);
     }
     return joined;

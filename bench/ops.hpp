@@ -37,6 +37,10 @@ void add_scan_ops(std::vector<Op>& all);
 void add_product_ops(std::vector<Op>& all);
 void add_sort_ops(std::vector<Op>& all);
 void add_selection_ops(std::vector<Op>& all);
+void add_statistics(std::vector<Op>& all);
+void add_per_list_ops(std::vector<Op>& all);
+void add_keyed_ops(std::vector<Op>& all);
+void add_training_ops(std::vector<Op>& all);
 void add_jobs(std::vector<Op>& all);
 void add_typed_ops(std::vector<Op>& all);
 

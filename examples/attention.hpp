@@ -14,10 +14,7 @@ inline void attend(const Kokkos::DefaultExecutionSpace& exec, const Rows<const s
   const serrate::Offsets& lists = recent.offsets();
   const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "attend");
   const Rows<std::int64_t*> kept(fresh, lists.total());
-  const Rows<float*> weights(fresh, lists.total());  // scores that bfloat16 cannot tell apart still weigh differently
 
   serrate::jagged_apply(exec, recent, ids, kept);
-  serrate::embedding_dot(exec, table, kept, lists, queries, weights);
-  serrate::jagged_softmax(exec, weights, lists, weights);
-  serrate::embedding_bag(exec, table, kept, lists, weights, out);
+  serrate::jagged_attention(exec, table, kept, lists, queries, out);
 }

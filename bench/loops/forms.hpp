@@ -139,6 +139,18 @@ HandLoop in_form(Index columns, Order order) {
 
 inline library::DType dtype_of(const Argument& argument) { return static_cast<library::DType>(argument.array.type); }
 
+// For the ops that only the survey has, which never draws bfloat16.
+template <class F>
+HandLoop with_surveyed_floats(const Argument& values, const F& f) {
+  return values.array.type == Type::f16 ? f(half{}) : values.array.type == Type::f32 ? f(float{}) : f(double{});
+}
+
+template <class F>
+HandLoop with_surveyed_numbers(const Argument& values, const F& f) {
+  if (is_floating(values.array.type)) return with_surveyed_floats(values, f);
+  return values.array.type == Type::i32 ? f(std::int32_t{}) : f(std::int64_t{});
+}
+
 // Each of these chooses by the type and the columns of `values`.
 template <class Loop>
 HandLoop for_floats(const Call& call, const Argument& values) {
@@ -150,6 +162,12 @@ template <class Loop>
 HandLoop for_numbers(const Call& call, const Argument& values) {
   return with_Arithmetic(dtype_of(values),
                          [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
+}
+
+template <class Loop>
+HandLoop for_surveyed_floats(const Call& call) {
+  return with_surveyed_floats(call.output,
+                              [&]<class T>(T) { return in_form<Loop, T>(columns_of(call.inputs[0]), order_of(call)); });
 }
 
 // For loops that only move elements.

@@ -53,8 +53,9 @@ void check_indices(const Tensor& indices, Index extent) {
 bench::HandLoop bench::hand_loop(const Call& call) {
   if (const HandLoop own = op_named(call.op).by_hand) return own;
   if (on_device() && !loops::kRunsOnDevices) return nullptr;
-  for (const auto family : {loops::elementwise, loops::indexing, loops::padding, loops::reduce, loops::scan,
-                            loops::products, loops::sort, loops::selection}) {
+  for (const auto family :
+       {loops::elementwise, loops::indexing, loops::padding, loops::reduce, loops::scan, loops::products, loops::sort,
+        loops::selection, loops::statistics, loops::per_list, loops::training}) {
     if (const HandLoop loop = family(call)) return loop;
   }
   return nullptr;

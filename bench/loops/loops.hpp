@@ -23,6 +23,9 @@ HandLoop scan(const Call& call);
 HandLoop products(const Call& call);
 HandLoop sort(const Call& call);
 HandLoop selection(const Call& call);
+HandLoop statistics(const Call& call);
+HandLoop per_list(const Call& call);
+HandLoop training(const Call& call);
 
 }  // namespace loops
 }  // namespace bench

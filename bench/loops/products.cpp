@@ -1,6 +1,6 @@
 // The matrices of the two bmm ops are square.
 
-#include "bench/loops/forms.hpp"
+#include "bench/loops/rows_times.hpp"
 
 namespace bench::loops {
 
@@ -32,24 +32,6 @@ struct Pool {
   }
 };
 
-// Calls done(row, the sum over k of x(source(row), k) * factor(k)) for rows [begin, end).
-template <class T, class F, class Source, class Factor, class Done>
-SERRATE_INLINE void dot_rows(const Table<const T, F>& x, Index begin, Index end, const Source& source,
-                             const Factor& factor, const Done& done) {
-  using C = Computed<T>;
-  constexpr Index kRows = F::kByColumns ? 256 : 1;  // at a time
-  for (Index first = begin; first < end; first += kRows) {
-    const Index rows = kRows == 1 || end - first > kRows ? kRows : end - first;
-    C sum[kRows];
-    for (Index i = 0; i < rows; ++i) sum[i] = 0;
-    for (Index k = 0; k < x.columns(); ++k) {
-      const C by = C(factor(k));
-      for (Index i = 0; i < rows; ++i) sum[i] += C(x(source(first + i), k)) * by;
-    }
-    for (Index i = 0; i < rows; ++i) done(first + i, T(sum[i]));
-  }
-}
-
 template <bool kLooksUp>
 struct Dot {
   template <class T, class F>
@@ -62,7 +44,7 @@ struct Dot {
         p.lists.level[0].size, LOOP_BODY(Index list) {
           dot_rows(
               x, offsets[list], offsets[list + 1], [&](Index row) { return kLooksUp ? indices[row] : row; },
-              [&](Index k) { return vectors(list, k); }, [&](Index row, T dot) { out(row) = dot; });
+              [&](Index k) { return vectors(list, k); }, [&](Index row, Computed<T> dot) { out(row) = T(dot); });
         });
   }
 };
@@ -70,32 +52,15 @@ struct Dot {
 struct TimesDense {
   template <class T, class F>
   static void run(const Operands& p) {
-    using C = Computed<T>;
     const Table<const T, F> x(p.in[0]);
     const Matrices<const T, F> matrices(p.in[1]);
     const Table<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]);
     each(
         p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          for (Index first = 0; first < x.columns() && begin < end; first += F::kBlock) {
-            if (F::kByColumns) {
-              dot_rows(
-                  x, begin, end, [](Index row) { return row; }, [&](Index k) { return matrices(list, k, first); },
-                  [&](Index row, T dot) { out(row, first) = dot; });
-              continue;
-            }
-            const Index width = F::block(x.width - first);
-            for (Index row = begin; row < end; ++row) {
-              C sum[F::kBlock];
-              for (Index c = 0; c < width; ++c) sum[c] = 0;
-              for (Index k = 0; k < x.columns(); ++k) {
-                const C by = C(x(row, k));
-                for (Index c = 0; c < width; ++c) sum[c] += by * C(matrices(list, k, first + c));
-              }
-              for (Index c = 0; c < width; ++c) out(row, first + c) = T(sum[c]);
-            }
-          }
+          multiply_rows(
+              x, offsets[list], offsets[list + 1], [&](Index k, Index column) { return matrices(list, k, column); },
+              out);
         });
   }
 };

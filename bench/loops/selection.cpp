@@ -28,6 +28,24 @@ Runs selected_runs(const Operands& p, const library::Allocate& allocate) {
   return {.count = count, .total = total, .offsets = ends, .starts = starts};
 }
 
+// The call's length is the number of keys.
+Runs keyed_runs(const Operands& p, const library::Allocate& allocate) {
+  const Numbers offsets(p.lists.level[0]), chosen(p.in[1]);
+  const bool by_key = p.call.op == "permute_keys";
+  const Index count = p.lists.level[0].size, samples = count / p.call.length;
+  check_indices(p.in[1], by_key ? p.call.length : samples);
+  Index* ends = allocate(count + 1);
+  Index* starts = allocate(count);
+  const Index total = scan_lengths(
+      count, ends, LOOP_BODY(Index i) {
+        const Index key = i / samples, sample = i % samples;
+        const Index list = by_key ? chosen[key] * samples + sample : key * samples + chosen[sample];
+        starts[i] = offsets[list];
+        return offsets[list + 1] - offsets[list];
+      });
+  return {.count = count, .total = total, .offsets = ends, .starts = starts};
+}
+
 // The workloads' windows are the lists' tails.
 Runs tails(const Operands& p, const library::Allocate& allocate) {
   const Numbers offsets(p.lists.level[0]);
@@ -46,7 +64,9 @@ Runs tails(const Operands& p, const library::Allocate& allocate) {
 struct CopyRuns {
   template <class T, class F>
   static void run(const Operands& p) {
-    const Runs runs = (p.call.op == "jagged_select" ? selected_runs : tails)(p, p.allocator());
+    const Runs runs = (p.call.op == "jagged_select"   ? selected_runs
+                       : p.call.op == "jagged_window" ? tails
+                                                      : keyed_runs)(p, p.allocator());
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     each(
@@ -79,10 +99,17 @@ struct AddToRuns {
   }
 };
 
-const Index* filtered_rows(const Operands& p) {
-  const Numbers offsets(p.lists.level[0]);
+// A dense filter takes its rows in blocks.
+struct Blocks {
+  static constexpr Index kRows = 4096;
+  Index rows;
+
+  SERRATE_INLINE Index operator[](Index block) const { return block * kRows < rows ? block * kRows : rows; }
+};
+
+template <class Offsets>
+const Index* filtered_rows(const Operands& p, Offsets offsets, Index lists) {
   const Vector<const std::uint8_t> mask(p.in[1]);
-  const Index lists = p.lists.level[0].size;
   const library::Allocate allocate = p.allocator();
   Index* kept = allocate(lists + 1);
   const Index total = scan_lengths(
@@ -104,7 +131,9 @@ const Index* filtered_rows(const Operands& p) {
 struct Filter {
   template <class T, class F>
   static void run(const Operands& p) {
-    const Index* rows = filtered_rows(p);
+    const Index all = p.in[1].extent[0];
+    const Index* rows = p.call.op == "filter" ? filtered_rows(p, Blocks{all}, all / Blocks::kRows + 1)
+                                              : filtered_rows(p, Numbers(p.lists.level[0]), p.lists.level[0].size);
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     each_element<F>(
@@ -188,8 +217,9 @@ void partition(const Operands& p) {
 
 HandLoop selection(const Call& call) {
   const std::string& op = call.op;
-  if (op == "jagged_filter") return for_words<Filter>(call, call.output);
-  if (op == "jagged_select" || op == "jagged_window") return for_words<CopyRuns>(call, call.output);
+  if (op == "jagged_filter" || op == "filter") return for_words<Filter>(call, call.output);
+  if (op == "jagged_select" || op == "jagged_window" || op == "permute_keys" || op == "select_samples")
+    return for_words<CopyRuns>(call, call.output);
   if (op == "jagged_concat") return for_words<Concatenate>(call, call.output);
   if (op == "jagged_pairs") return &pairs<true>;
   if (op == "jagged_cross") return &pairs<false>;

@@ -81,8 +81,18 @@ class Maker {
       product();
     } else if (family == "indexing" || family == "scatter") {
       indexing();
-    } else if (family == "reduction" || family == "list_reduction") {
+    } else if (family.ends_with("reduction") || family.ends_with("statistic")) {
       reduction();
+    } else if (family == "dense_rows") {
+      dense_rows();
+    } else if (family == "per_list") {
+      per_list();
+    } else if (family == "keyed") {
+      keyed();
+    } else if (family == "levels") {
+      levels();
+    } else if (family == "training" || family == "bag") {
+      training();
     } else if (!case_.columns) {
       of_lists_alone();
     } else if (case_.lengths) {
@@ -176,7 +186,8 @@ class Maker {
     }
   }
 
-  // A dense any or all must read every element. Per list, one element in fifty decides it.
+  // A dense any or all must read every element. Per list, one element in fifty decides it. A tenth of the elements are
+  // NaN where those are skipped, and half are zero where those are counted.
   void reduction() {
     const std::string& op = op_.name;
     const Shape shape = with_columns({rows_});
@@ -185,8 +196,14 @@ class Maker {
                     : op.ends_with("all") ? values(type_, shape, 1 - rare, 2)
                                           : values(shape)};
     call_.axis = case_.variant == "axis_1" ? 1 : 0;
+    std::vector<Bits>& bits = call_.inputs[0].array.bits;
+    for (Bits& element : bits) {
+      if (op.find("nan_") != std::string::npos && random_.below(10) == 0) element = bits_of(type_, NAN);
+      if (op.ends_with("nonzero") && random_.below(2) == 0) element = 0;
+    }
     call_.all_axes = !case_.lengths && shape.size() == 1;
-    const bool gives_int64 = op.find("arg") != std::string::npos || (op.ends_with("sum") && !is_floating(type_));
+    const bool gives_int64 = op.find("arg") != std::string::npos || op.ends_with("nonzero") ||
+                             ((op.ends_with("sum") || op.ends_with("prod")) && !is_floating(type_));
     give(gives_int64 ? Type::i64 : type_, case_.lengths     ? with_columns({lists_})
                                           : call_.axis == 1 ? Shape{rows_}
                                                             : with_columns({}));
@@ -257,13 +274,82 @@ class Maker {
 
   void add_reversed_lists() { call_.offsets.push_back(reference::from_lengths({lengths_.rbegin(), lengths_.rend()})); }
 
+  void add_filter() {
+    const std::vector<Bits>& kept = call_.inputs.emplace_back(mask({rows_})).array.bits;
+    give_rows(rows_ / std::ssize(kept) * std::ranges::count(kept, 1) +
+              std::count(kept.begin(), kept.begin() + rows_ % std::ssize(kept), 1));
+  }
+
+  // The dense cumsum, filter and unique, whose output is the inverse.
+  void dense_rows() {
+    call_.inputs = {rows(rows_)};
+    call_.axis = case_.variant == "axis_1" ? 1 : 0;
+    give_rows(rows_);
+    if (op_.name == "filter") add_filter();
+    if (op_.name == "unique") call_.output.array.type = Type::i64;
+  }
+
+  // A search has as many queries as elements in each list.
+  void per_list() {
+    call_.inputs = {rows(rows_)};
+    give_rows(rows_);
+    if (op_.name.ends_with("per_list"))
+      call_.inputs.push_back(case_.variant == "value" ? values({lists_}) : rows(lists_));
+    if (op_.name != "jagged_searchsorted") return;
+    call_.inputs.push_back(rows(rows_));
+    call_.output.array.type = Type::i64;
+    put_in_order();
+  }
+
+  // Every key or sample once, in a random order. Empty lists fill up the last key.
+  void keyed() {
+    constexpr std::int64_t kKeys = 8;
+    const std::int64_t samples = (lists_ + kKeys - 1) / kKeys;
+    call_.offsets[0].resize(samples * kKeys + 1, rows_);
+    call_.length = kKeys;
+    call_.inputs = {rows(rows_),
+                    {permutation(call_.offset_type, op_.name == "permute_keys" ? kKeys : samples, random_)}};
+    give_rows(rows_);
+  }
+
+  // The lists are the outer ones. The output is the merged offsets.
+  void levels() {
+    call_.offsets.push_back(reference::from_lengths(uniform_lengths(rows_, 4)));
+    give(Type::i64, {lists_ + 1});
+  }
+
+  void training() {
+    const std::string& op = op_.name;
+    const std::int64_t table_rows = op == "embedding_bag_backward" ? keys() : rows_ / 4 + 1;
+    const bool looks_up = op.starts_with("embedding");
+    call_.inputs = {rows(looks_up ? table_rows : rows_)};
+    if (looks_up) call_.inputs.push_back(indices({rows_}, table_rows));
+    give_rows(lists_);
+    if (op == "embedding_bag_padded") {
+      for (Bits& index : call_.inputs[1].array.bits) index = random_.below(10) == 0 ? 0 : index;
+    } else if (op == "embedding_bag_backward") {
+      // Every row is used, so the result is the whole table's gradient, which is what a plain loop writes.
+      std::vector<Bits>& used = call_.inputs[1].array.bits;
+      for (std::int64_t row = 0; row < table_rows; ++row) used[row * (rows_ / table_rows)] = row;
+      for (std::int64_t row = 1; row < rows_; ++row) std::swap(used[row], used[random_.below(row + 1)]);
+      call_.inputs.push_back(rows(lists_));
+      give_rows(table_rows);
+    } else if (op.ends_with("attention")) {
+      call_.inputs.push_back(rows(lists_));
+    } else if (op == "shared_bmm") {
+      call_.inputs.push_back(values(with_columns(with_columns({}))));
+      give_rows(rows_);
+    } else if (op.ends_with("backward")) {
+      call_.inputs.insert(call_.inputs.end(), {values({rows_}), rows(lists_)});
+      give_rows(rows_);
+    }
+  }
+
   void restructuring() {
     const std::string& op = op_.name;
     call_.inputs = {rows(rows_)};
     if (op == "jagged_filter") {
-      const std::vector<Bits>& kept = call_.inputs.emplace_back(mask({rows_})).array.bits;
-      give_rows(rows_ / std::ssize(kept) * std::ranges::count(kept, 1) +
-                std::count(kept.begin(), kept.begin() + rows_ % std::ssize(kept), 1));
+      add_filter();
     } else if (op == "jagged_window") {
       call_.inputs.push_back({.array = array_of(Type::i64, {}, {-kWindow}), .is_scalar = true});
       give_rows(rows_of_at_most(call_.length = kWindow));

@@ -23,11 +23,13 @@ bool is_surveyed(const Op& op) {
 
 bool has_lists(const Op& op) {
   if (op.family == "typed") return !is_one_of(op.name, {"group_by_key", "bincount", "from_runs"});
-  return !is_one_of(op.family,
-                    {"unary", "arithmetic", "predicate", "cast", "masking", "indexing", "scatter", "reduction"});
+  return !is_one_of(op.family, {"unary", "arithmetic", "predicate", "cast", "masking", "indexing", "scatter",
+                                "reduction", "statistic", "dense_rows"});
 }
 
-bool has_values(const Op& op) { return !is_one_of(op.family, {"typed", "numbering", "pairs", "partition", "offsets"}); }
+bool has_values(const Op& op) {
+  return !is_one_of(op.family, {"typed", "numbering", "pairs", "partition", "offsets", "levels"});
+}
 
 bool takes_masks(const Op& op) {
   return op.name.starts_with("logical") || is_one_of(op.name, {"any", "all", "jagged_any", "jagged_all"});
@@ -38,8 +40,8 @@ bool takes_integers(const Op& op) {
 }
 
 Integers columns_for(const Op& op) {
-  if (op.family == "sort" || op.name == "jagged_top_k") return {1};
-  if (op.family == "product") return {kColumns.begin() + 1, kColumns.end()};
+  if (op.family == "sort" || is_one_of(op.name, {"jagged_top_k", "jagged_searchsorted", "unique"})) return {1};
+  if (op.family == "product" || op.family == "training") return {kColumns.begin() + 1, kColumns.end()};
   return kColumns;
 }
 
@@ -51,12 +53,15 @@ std::vector<Layout> layouts_for(const Op& op, std::int64_t columns) {
 }
 
 Names variants_for(const Op& op, std::int64_t columns) {
-  if (op.family == "reduction" && columns > 1) return {"axis_0", "axis_1"};
+  if ((op.family == "reduction" || op.family == "statistic" || op.name == "cumsum") && columns > 1)
+    return {"axis_0", "axis_1"};
+  if (op.name.ends_with("per_list") && columns > 1) return {"row", "value"};
   if (is_one_of(op.name, {"add", "mul"}) && columns > 1) return {"whole", "per_row", "per_column"};
   if (op.name == "cast") return {"to_half", "to_float", "to_double", "to_int32"};
   if (op.family == "sort") return {"shuffled", "in_order"};
   if (op.name == "jagged_top_k") return {"k_1", "k_8"};
-  if (is_one_of(op.name, {"index_add", "group_by_key", "bincount"})) return {"few_keys", "many_keys"};
+  if (is_one_of(op.name, {"index_add", "group_by_key", "bincount", "embedding_bag_backward"}))
+    return {"few_keys", "many_keys"};
   return {};
 }
 

@@ -1,0 +1,171 @@
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "bench/loops/forms.hpp"
+
+namespace bench::loops {
+
+// kOp is one of + - * /.
+template <char kOp>
+struct WithPerList {
+  template <class T>
+  static SERRATE_INLINE T apply(T left, T right) {
+    const auto a = Computed<T>(left), b = Computed<T>(right);
+    return T(kOp == '+' ? a + b : kOp == '-' ? a - b : kOp == '*' ? a * b : a / b);
+  }
+
+  template <class T, class F>
+  static void run(const Operands& p) {
+    // Of one column in a table, only the values are strided.
+    using Packed = std::conditional_t<F::kOrder == Order::strided, Form<1, Order::right>, F>;
+    const Table<const T, F> x(p.in[0]);
+    const Table<T, Packed> out(p.out), rows(p.in[1]);
+    const Vector<const T> values(p.in[1]);
+    const Numbers offsets(p.lists.level[0]);
+    const bool has_values = p.in[1].rank == 1;
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          const Index begin = offsets[list], end = offsets[list + 1];
+          if (F::kColumns == 1 || has_values) {
+            in_rows<F>(begin, end, x.width, [&, value = values(list)](Index row, Index column) {
+              out(row, column) = apply(x(row, column), value);
+            });
+          } else {
+            in_rows<F>(begin, end, x.width,
+                       [&](Index row, Index column) { out(row, column) = apply(x(row, column), rows(list, column)); });
+          }
+        });
+  }
+};
+
+struct Reverse {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Table<const T, F> x(p.in[0]);
+    const Table<T, F> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          const Index begin = offsets[list], end = offsets[list + 1];
+          in_rows<F>(begin, end, x.width,
+                     [&](Index row, Index column) { out(row, column) = x(begin + end - 1 - row, column); });
+        });
+  }
+};
+
+struct Search {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Table<const T, F> x(p.in[0]);
+    const Vector<const T> queries(p.in[1]);
+    const Vector<Index> out(p.out);
+    const Numbers offsets(p.lists.level[0]);
+    each(
+        p.lists.level[0].size, LOOP_BODY(Index list) {
+          for (Index begin = offsets[list], end = offsets[list + 1], row = begin; row < end; ++row) {
+            Index low = begin;
+            for (Index high = end; low < high;) {
+              const Index middle = (low + high) / 2;
+              if (Computed<T>(x(middle)) < Computed<T>(queries(row))) {
+                low = middle + 1;
+              } else {
+                high = middle;
+              }
+            }
+            out(row) = low - begin;
+          }
+        });
+  }
+};
+
+// Down the columns, the threads share the blocks of them. Along the rows, they share those.
+struct DenseCumsum {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    using C = Computed<T>;
+    const Table<const T, F> x(p.in[0]);
+    const Table<T, F> out(p.out);
+    const Index rows = p.in[0].extent[0];
+    if (p.call.axis == 0) {
+      return each((x.width + F::kBlock - 1) / F::kBlock, LOOP_BODY(Index block) {
+        const Index first = block * F::kBlock, width = F::block(x.width - first);
+        C sum[F::kBlock] = {};
+        for (Index row = 0; row < rows; ++row) {
+          for (Index c = 0; c < width; ++c) out(row, first + c) = T(sum[c] += C(x(row, first + c)));
+        }
+      });
+    }
+    constexpr Index kRows = F::kByColumns ? 256 : 1;  // at a time
+    each_range(
+        rows, LOOP_BODY(Index begin, Index end) {
+          for (Index first = begin; first < end; first += kRows) {
+            const Index count = kRows == 1 || end - first > kRows ? kRows : end - first;
+            C sum[kRows] = {};
+            for (Index column = 0; column < x.columns(); ++column) {
+              for (Index i = 0; i < count; ++i) out(first + i, column) = T(sum[i] += C(x(first + i, column)));
+            }
+          }
+        });
+  }
+};
+
+// On one thread, by std::sort.
+struct Unique {
+  template <class T, class F>
+  static void run(const Operands& p) {
+    const Table<const T, F> x(p.in[0]);
+    const Vector<Index> inverse(p.out);
+    std::vector<std::pair<Computed<T>, Index>> sorted(p.in[0].extent[0]);
+    for (Index row = 0; row < std::ssize(sorted); ++row) sorted[row] = {Computed<T>(x(row)), row};
+    std::ranges::sort(sorted);
+    std::vector<Computed<T>> values;
+    std::vector<Index> counts;
+    for (const auto& [value, row] : sorted) {
+      if (values.empty() || values.back() != value) {
+        values.push_back(value);
+        counts.push_back(0);
+      }
+      ++counts.back();
+      inverse(row) = std::ssize(values) - 1;
+    }
+  }
+};
+
+// It does not find the longest list, as an Offsets must.
+void flatten(const Operands& p) {
+  const Numbers outer(p.lists.level[0]), inner(p.lists.level[1]);
+  const Vector<Index> merged(p.out);
+  each(p.out.extent[0], LOOP_BODY(Index i) { merged(i) = inner[outer[i]]; });
+}
+
+namespace {
+
+template <class Loop>
+HandLoop of_numbers(const Call& call) {
+  return with_surveyed_numbers(call.output,
+                               [&]<class T>(T) { return in_form<Loop, T>(columns_of(call.output), order_of(call)); });
+}
+
+template <class Loop>
+HandLoop of_one_column(const Call& call) {
+  return with_surveyed_numbers(call.inputs[0], [&]<class T>(T) { return in_one_column<Loop, T>(order_of(call)); });
+}
+
+}  // namespace
+
+HandLoop per_list(const Call& call) {
+  const std::string& op = call.op;
+  if (op == "jagged_add_per_list") return of_numbers<WithPerList<'+'>>(call);
+  if (op == "jagged_sub_per_list") return of_numbers<WithPerList<'-'>>(call);
+  if (op == "jagged_mul_per_list") return of_numbers<WithPerList<'*'>>(call);
+  if (op == "jagged_div_per_list") return for_surveyed_floats<WithPerList<'/'>>(call);
+  if (op == "jagged_reverse") return for_words<Reverse>(call, call.output);
+  if (op == "jagged_searchsorted") return of_one_column<Search>(call);
+  if (op == "cumsum") return of_numbers<DenseCumsum>(call);
+  if (op == "jagged_flatten") return &flatten;
+  if (op == "unique" && !on_device()) return of_one_column<Unique>(call);
+  return nullptr;
+}
+
+}  // namespace bench::loops
