@@ -44,6 +44,8 @@ struct Statistic {
   std::function<OfColumn(Type, Real correction)> slack;  // or null
   std::function<Run(serrate::ReduceOptions, bool is_jagged)> run;
 
+  bool is_spread() const { return name == "var" || name == "stddev"; }
+  double correction_in(const Case& c) const { return is_spread() ? static_cast<double>(c.half_corrections) / 2 : 0; }
   bool finds_position() const { return name.starts_with("arg"); }
   bool needs_elements() const { return result == Result::element || finds_position(); }
 };
@@ -69,8 +71,7 @@ Array values_for(const Statistic& op, const Case& c, const std::string& name, co
     Random chance = c.basics.values.at("changed", i++ / std::max<std::int64_t>(c.nan_run, 1));
     if (multiplies && !is_floating(type)) bits |= 1;
     if (op.name == "count_nonzero" && chance.below(3) == 0) bits = 0;
-    if (op.name == "var" || op.name == "stddev")
-      bits = bits_of(type, value_of(type, bits) + static_cast<Real>(c.shift));
+    if (op.is_spread()) bits = bits_of(type, value_of(type, bits) + static_cast<Real>(c.shift));
     if (skips_nan && c.nan_run > 0 && chance.below(2) == 0) bits = bits_of(type, kNaN);
   }
   return x;
@@ -113,8 +114,8 @@ void set_options(Call& call, const Statistic& op, serrate::ReduceOptions options
 
 Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOptions options) {
   set_options(call, op, options);
-  call.faults.emplace_back([&op, options](Call& spoiled, Random&) mutable {
-    options.correction = -1;
+  call.faults.emplace_back([&op, options](Call& spoiled, Random& random) mutable {
+    options.correction = op.is_spread() || random.below(2) == 0 ? -1 : 1;
     set_options(spoiled, op, options);
   });
   call.most_scratch = usual_scratch(call);
@@ -134,7 +135,7 @@ Call dense_call(const Statistic& op, const Case& c, bool skips_nan) {
     shape[axis] += std::min(2 * c.extra_length, c.basics.budget * shape[axis] / count(shape));
   const serrate::ReduceOptions options{.axis = over_all_axes ? reference::Axis() : c.axis.number(shape),
                                        .skip_nan = skips_nan,
-                                       .correction = static_cast<double>(c.half_corrections) / 2};
+                                       .correction = op.correction_in(c)};
 
   Call call = c.basics.start(op.name);
   call.add("x", values_for(op, c, "x", shape, skips_nan));
@@ -159,8 +160,7 @@ Call dense_call(const Statistic& op, const Case& c, bool skips_nan) {
 }
 
 Call jagged_call(const Statistic& op, const Case& c, bool skips_nan) {
-  const serrate::ReduceOptions options{.skip_nan = skips_nan,
-                                       .correction = static_cast<double>(c.half_corrections) / 2};
+  const serrate::ReduceOptions options{.skip_nan = skips_nan, .correction = op.correction_in(c)};
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   const Type out = output_type(op, c);
   Call call = c.basics.start("jagged_" + op.name);

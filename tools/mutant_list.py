@@ -167,6 +167,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/tiles/tile_packets.hpp": [
         ("loose element lost", "[[loose < aligned_ => loose <= aligned_]] ? loose"),
     ],
+    "engine/walk/arguments.cpp": [
+        ("output's gap ignored", "([[!writes_rows => true]] || continues(0))"),
+    ],
     "engine/walk/host_nonempty.cpp": [
         ("parts overwrite each other", "entries + place, [[chosen + place => chosen]]);"),
     ],
@@ -175,6 +178,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("spill past the end", "&& [[end + kLanes <= stretch.end => true]];"),
     ],
     "engine/walk/host_runs.cpp": [
+        ("reversal ignores the cut", "end -= [[skipped => 0]];"),
         ("spill past the end", "[[writable_ - to >= kVector => true]];"),
         ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
         ("chunk boundary", "* per_row + ([[i == 0 => false]] ? skipped : 0)"),
@@ -204,6 +208,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/walk/portable_runs.cpp": [
         ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
     ],
+    "engine/walk/run_locator.hpp": [
+        ("reversal starts late", "starts[list] - ([[kind == RunJob::reversed => false]] ? 1 : 0)"),
+    ],
     "ops/elementwise/binary.inc": [
         ("tie lost", "LessEqual, [[a <= b => a < b]])"),
         (
@@ -229,6 +236,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/host_narrow_add.cpp": [
         ("columns share their values", "values.data + [[c * values.across => 0]]);"),
     ],
+    "ops/indexing/host_per_list.cpp": [
+        ("spill in place", "[[updates => false]] ? 0 : stretch.end - end"),
+    ],
     "ops/indexing/host_positions.cpp": [
         (
             "reads the next list",
@@ -242,6 +252,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/indexing.hpp": [
         ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
         ("wrong negative wrap", "return [[place_of_ones - remainder => remainder]] +"),
+    ],
+    "ops/indexing/per_list_entry.cpp": [
+        ("unit axis not broadcast", "*= [[spread.extent[axis] == 1 => false]] ? 0 : 1"),
     ],
     "ops/indexing/portable_bincount.cpp": [
         ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
@@ -312,11 +325,18 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),
         ("list run twice", "cuts[i].list + ([[cuts[i].piece > 0 => cuts[i].piece > 1]] ? 1 : 0)"),
     ],
+    "ops/products/attention_entry.cpp": [
+        ("negative scale ignored", "if ([[scale != 1 => scale > 0]]) {"),
+    ],
     "ops/products/entry.cpp": [
         (
             "unweighted bags of any number",
             "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
         ),
+    ],
+    "ops/products/gradient_entry.cpp": [
+        ("mean's gradient not divided", "if ([[is_mean => false]]) gradient ="),
+        ("too little room accepted", "if ([[count > ids.extent[0] => count > ids.extent[0] + 1]])"),
     ],
     "ops/products/host_along_rows.cpp": [
         (
@@ -324,6 +344,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "[[list_of_row[row + kLanes - 1] < list + kLanes => list_of_row[row + kLanes - 1] <= list + kLanes]]",
         ),
         ("earlier columns lost", ".is_first = [[k == 0 => true]],"),
+    ],
+    "ops/products/host_attention.cpp": [
+        ("pieces not rescaled", "const A factor = [[std::exp(of_piece(i)[0] - largest) => A{1}]];"),
+        ("last columns skipped", "if ([[column < rows.width => column + 1 < rows.width]]) pool_block"),
     ],
     "ops/products/host_bmm.cpp": [
         ("empty list unwritten", "k < depth || [[!block.adds => false]];"),
@@ -336,11 +360,17 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/products/host_stacked-inl.hpp": [
         ("rows of the next list", "first_lanes<A>([[HWY_MIN(left, stack.rows) => stack.rows]] * stack.width)"),
     ],
+    "ops/products/portable_bags.cpp": [
+        ("first row gets no gradient", "[[position < 0 => position <= 0]] ? groups"),
+    ],
     "ops/products/portable_team_bmm.cpp": [
         ("last piece lost", "[[i < piece.count => i + 1 < piece.count]];"),
     ],
     "ops/products/result_tile.hpp": [
         ("row past the list", "if ([[i < rows => i <= rows]]) row.store"),
+    ],
+    "ops/products/steps.cpp": [
+        ("negative padding index", "([[padding_index.value_or(0) < 0 => false]] ? table_rows : 0)"),
     ],
     "ops/reduce/entry.cpp": [
         ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
@@ -365,6 +395,15 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/reduce/host_rows.cpp": [
         ("wrong weights", "strip, [[begin + row => begin]], std::min(most_rows_"),
     ],
+    "ops/reduce/host_statistics.cpp": [
+        ("later tie wins", "|| [[piece.pivot[c] > so_far.pivot[c] => piece.pivot[c] >= so_far.pivot[c]]])"),
+        ("correction dropped", "static_cast<A>([[job_.correction - correction => -correction]]);"),
+    ],
+    "ops/reduce/host_summaries-inl.hpp": [
+        ("mean's error not corrected", "const V offset = [[divided(to.offset, i) => splat<A>(0)]];"),
+        ("-0 counted", "[[holds_integers_ => true]] ? -1"),
+        ("sign of zero lost", "|| [[!hn::AllFalse(hn::ScalableTag<A>(), is_zero) => false]])"),
+    ],
     "ops/reduce/host_truth.cpp": [
         ("rows not joined", "found |= [[found >> half => 0]];"),
         ("row of the next list", "hn::Sub(bits_before(starts + 1), [[bits_before(starts) => hn::Set(words, 1)]])"),
@@ -376,6 +415,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("last tie wins", "!([[later <= earlier => later < earlier]])"),
         ("position not local", "best.row - [[first_row => 0]])"),
         ("NaN lost", "& ([[earlier == earlier => true]]);"),
+    ],
+    "ops/reduce/portable_statistics.cpp": [
+        ("offsets of the means ignored", "+ ([[b.offset - a.offset => A{0}]]);"),
+        ("infinite largest gives NaN", "[[low.largest == high.largest => false]] ? 0"),
     ],
     "ops/scan/host_cumsum-inl.hpp": [
         ("carry lost", "before = [[hn::Add(before, stack.repeated(own, stack.rows - 1)) => before]];"),
@@ -395,6 +438,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/selection/entry.cpp": [
         ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
     ],
+    "ops/selection/groups.cpp": [
+        ("high bit of the keys dropped", "bits_for([[*limit => *limit / 2]])"),
+    ],
     "ops/selection/host_filter.cpp": [
         ("spill into a neighbour", "kept_before + [[8 => 0]] > writable"),
         ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
@@ -407,6 +453,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("spill past the end", "|| [[at + kTabledPairs > stretch.end => end > stretch.end]])"),
     ],
     "ops/selection/measure.hpp": [
+        ("old samples for new", "key * [[measure.samples => 1]] + chosen(i)"),
         ("window not clamped", "n = least([[measure.length + lost => measure.length]], n"),
     ],
     "ops/selection/portable_filter.cpp": [
@@ -432,6 +479,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/sort/portable_radix.cpp": [
         ("later tile overwrites", "own.next_place += [[shared.counts[lane] => 0U]];"),
+    ],
+    "ops/sort/portable_search.cpp": [
+        ("NaN query passes its equals", "if ([[!passes_equals => false]]) count ="),
+        ("side ignored", "return [[x <= query => x < query]];"),
     ],
     "ops/sort/portable_select.cpp": [
         ("key at the bound dropped", "[[own.keys[i] <= shared.bound => own.keys[i] < shared.bound]])"),

@@ -21,7 +21,7 @@ struct TakeOptions {
 struct ReduceOptions {
   std::optional<int> axis = {};  ///< Without one, all axes. Negative axes count from the last.
   bool skip_nan = false;         ///< Leaves NaNs out, as if they were not there. Positions still count them.
-  double correction = 0;         ///< `var` and `stddev` divide by the number of elements less this.
+  double correction = 0;         ///< `var` and `stddev` divide by the number of elements less this. Others refuse it.
 };
 
 /// The same for a reduction over each list.

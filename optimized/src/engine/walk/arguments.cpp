@@ -63,15 +63,18 @@ Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead) {
   return loop;
 }
 
-ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Dim& axis, const Loop& others) {
-  constexpr std::int64_t kShortAxis = 16;
-  const bool writes_rows = axis.stride[0] != 0;
+ListJob lists_along(Exec exec, const char* op, const Tensor& out, const Tensor& x, const Dim& axis,
+                    const Loop& others) {
+  // The host reduces a short innermost axis faster with a lane for each of the other elements.
+  constexpr std::int64_t kShortAxis = 8;
+  const bool writes_rows = axis.stride[0] != 0, is_short = axis.extent < kShortAxis && !writes_rows &&
+                                                           others.dim[0].stride[1] > axis.stride[1] && use_simd(exec);
   Dim lists{1, {}};
   Loop columns;
   columns.lead = kFollowInput;
   for (const Dim* dim = others.dim; dim < others.dim + others.rank; ++dim) {
     const auto continues = [&](int operand) { return dim->stride[operand] == axis.extent * axis.stride[operand]; };
-    if (lists.extent == 1 && continues(1) && (!writes_rows || continues(0))) {
+    if (!is_short && lists.extent == 1 && continues(1) && (!writes_rows || continues(0))) {
       lists = *dim;
     } else {
       columns.add(dim->extent, dim->stride);
@@ -84,7 +87,7 @@ ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Di
           .operand = {{.data = out.data, .dtype = out.dtype, .per_row = axis.stride[0], .per_list = per_list},
                       {.data = x.data, .dtype = x.dtype, .per_row = axis.stride[1], .per_list = 0}},
           .columns = columns,
-          .forces_across = lists.extent * axis.extent < kShortAxis};
+          .forces_across = lists.extent * axis.extent < 2 * kShortAxis};
 }
 
 }  // namespace serrate::detail

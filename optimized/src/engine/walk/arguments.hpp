@@ -40,7 +40,7 @@ Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead);
 
 // A dense axis as lists that lie end to end in operands 0 and 1. One of the other dimensions serves as the lists if it
 // continues the axis in each operand that has rows, and the rest are the columns.
-ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Dim& axis, const Loop& others);
+ListJob lists_along(Exec exec, const char* op, const Tensor& out, const Tensor& x, const Dim& axis, const Loop& others);
 
 // The operands whose memory order a loop may follow.
 inline constexpr int kFollowOutput = 0, kFollowInput = 1;

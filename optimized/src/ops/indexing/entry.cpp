@@ -69,6 +69,10 @@ void check_keys(Exec exec, const char* op, const Argument& keys, std::int64_t co
        text_of_entry(bad.index, is_unsigned(keys.tensor.dtype)), ", but must be at least 0 and below ", count);
 }
 
+bool are_inside(Exec exec, const char* op, const Tensor& indices, std::int64_t count) {
+  return find_outside(exec, op, indices, {.least = 0, .extent = count}).position < 0;
+}
+
 Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
                   bool is_used, std::int64_t first_position) {
   if (bounds > Bounds::trusted)

@@ -74,6 +74,9 @@ class WideIndices {
 // Throws for a key outside [0, count). The keys may be the rows of a larger View from `first_position` on.
 void check_keys(Exec exec, const char* op, const Argument& keys, std::int64_t count, std::int64_t first_position);
 
+// Whether all indices are in [0, count). It blocks.
+bool are_inside(Exec exec, const char* op, const Tensor& indices, std::int64_t count);
+
 // How often each key occurs in each of some consecutive chunks of the keys.
 struct Histograms {
   std::uint32_t* counts;  // a row per chunk

@@ -13,12 +13,12 @@ namespace {
 
 void check_operand(const char* name, const Argument& operand, std::int64_t rows, const Tensor& out) {
   const Tensor& given = operand.tensor;
-  bool fits = given.rank >= 1 && given.rank <= out.rank && given.extent[0] == rows;
-  for (int axis = 1; fits && axis < given.rank; ++axis)
-    fits = given.extent[axis] == out.extent[axis] || given.extent[axis] == 1;
-  if (!fits) {
-    fail(name, operand.name, " has shape ", shape_of(given), ", but must have ", rows,
-         " rows, whose axes are the first of those in out's shape ", shape_of(out), " or 1");
+  if (given.rank == 0) fail(name, operand.name, " has rank 0, but must have rows");
+  if (given.extent[0] != rows) fail(name, operand.name, " has ", given.extent[0], " rows, but must have ", rows);
+  for (int axis = 1; axis < given.rank; ++axis) {
+    if (axis >= out.rank || (given.extent[axis] != out.extent[axis] && given.extent[axis] != 1))
+      fail(name, "axis ", axis, " of ", operand.name, ", of shape ", shape_of(given),
+           ", does not broadcast to out, of shape ", shape_of(out));
   }
 }
 

@@ -23,11 +23,11 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-// Rows with their weights, and the rows that will be scored next.
+// Rows with their weights.
 template <class A>
 struct Weighted {
   const std::byte* data;
-  const std::int64_t *offsets, *next_offsets;
+  const std::int64_t* offsets;
   const A* weights;
   std::int64_t count, width;
 };
@@ -42,8 +42,6 @@ HWY_INLINE void pool_block(const Weighted<A>& rows, std::int64_t column, A facto
   for (int k = 0; k < kVectors; ++k) sums[k] = splat<A>(0);
   for (std::int64_t i = 0; i < rows.count; ++i) {
     const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]);
-    for (std::size_t byte = 0; byte < kVectors * kLanes * sizeof(T); byte += kLine)
-      prefetch<kSecondCache>(rows.data + column * sizeof(T) + byte, rows.next_offsets[i]);
     const auto weight = splat<A>(rows.weights[i]);
     for (int k = 0; k < kVectors; ++k) sums[k] = hn::MulAdd(load_lanes<A>(x + place(k)), weight, sums[k]);
   }
@@ -132,7 +130,6 @@ class Attention final : public ListFolder {
     alignas(kLine) A scores[kBatchRows + kSpill], weights[kBatchRows + kSpill];
     alignas(kLine) A largest[kBatchRows + kSpill], sums[kBatchRows + kSpill];  // per list
     alignas(kLine) A results[kResults + kLanesOf<A>];
-    std::int64_t next_offsets[kBatchRows];
   };
 
   // Leaves exp(score - largest) for rows [begin, end), which are of `count` lists.
@@ -141,8 +138,6 @@ class Attention final : public ListFolder {
     const std::int64_t rows = end - begin;
     if (rows == 0) return void(std::fill_n(tiles.dots.starts, count + 1, 0));
     dot_batch<T>(job_, first, count, begin, end, tiles.dots);
-    for (std::int64_t i = 0; i < rows; ++i)
-      tiles.next_offsets[i] = job_.offset_of_row(std::min(end + i, job_.lists.last - 1));
     for (std::int64_t i = 0; i < rows; i += kLanesOf<A>)
       store_lanes(hn::Mul(load_lanes<A>(tiles.dots.sums + i), splat<A>(scale_)), tiles.scores + i);
 
@@ -160,7 +155,6 @@ class Attention final : public ListFolder {
     const std::int64_t start = tiles.dots.starts[list];
     return {.data = job_.a.data,
             .offsets = tiles.dots.offsets + start,
-            .next_offsets = tiles.next_offsets + start,
             .weights = tiles.weights + start,
             .count = tiles.dots.starts[list + 1] - start,
             .width = job_.a_columns};

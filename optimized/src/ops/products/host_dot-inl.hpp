@@ -16,8 +16,23 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kBatchRows = 256;
-inline constexpr std::int64_t kRowsAhead = 8;  // that are fetched meanwhile
-inline constexpr int kSharingRows = 4;         // of one list, that share each load of its vector
+inline constexpr std::int64_t kRowsAhead = 32;  // that are fetched meanwhile
+inline constexpr int kSharingRows = 4;          // of one list, that share each load of its vector
+
+// Calls with each multiple of the lanes for `part` give all elements of a cache line's worth. For bfloat16 they give
+// the even and then the odd ones of two vectors, which takes fewer steps.
+template <class A, class T>
+HWY_INLINE VectorOf<A> load_in_any_order(const T* x, std::int64_t part) {
+  if constexpr (std::is_same_v<T, bfloat16>) {
+    const hn::ScalableTag<std::uint32_t> tag;
+    const auto pairs = load_bytes(tag, reinterpret_cast<const std::byte*>(x + (part & -2 * kLanesOf<A>)));
+    const bool is_odd = (part & kLanesOf<A>) != 0;
+    return hn::BitCast(hn::ScalableTag<A>(),
+                       is_odd ? hn::And(pairs, hn::Set(tag, 0xffff0000)) : hn::ShiftLeft<16>(pairs));
+  } else {
+    return load_lanes<A>(x + part);
+  }
+}
 
 // Stores a vector for each row, whose lanes add up to its product with the vector.
 template <int kRows, class T, class A>
@@ -26,14 +41,21 @@ HWY_INLINE void multiply_rows(const std::byte* rows, const std::int64_t* offsets
   const auto row = [=](int i) HWY_ATTR { return reinterpret_cast<const T*>(rows + offsets[i]); };
   VectorOf<A> sum[kRows];
   for (int i = 0; i < kRows; ++i) sum[i] = splat<A>(width > 0 ? -A{0} : A{0});  // as 0 + -0 is 0
-  std::int64_t k = 0;
-  for (const std::int64_t whole = width & -kLanesOf<A>; k < whole; k += kLanesOf<A>) {
-    const auto factor = load_lanes<A>(vector + k);
-    if (k * sizeof(T) % kLine == 0) {
-      for (int i = 0; i < kRows; ++i) prefetch(rows, offsets[i + kRowsAhead] + k * std::int64_t{sizeof(T)});
-    }
-    for (int i = 0; i < kRows; ++i) sum[i] = hn::MulAdd(load_lanes<A>(row(i) + k), factor, sum[i]);
+  constexpr std::int64_t kPerLine = kLine / sizeof(T);
+  for (int i = 0; i < kRows; ++i) {
+    for (std::int64_t byte = 0; byte < width * std::int64_t{sizeof(T)}; byte += kLine)
+      prefetch(rows, offsets[i + kRowsAhead] + byte);
   }
+  const auto add = [&](auto load) HWY_ATTR {
+    const auto factor = load(vector);
+    for (int i = 0; i < kRows; ++i) sum[i] = hn::MulAdd(load(row(i)), factor, sum[i]);
+  };
+  std::int64_t k = 0;
+  for (; k + kPerLine <= width; k += kPerLine) {
+    for (std::int64_t j = 0; j < kPerLine; j += kLanesOf<A>)
+      add([=](const T* x) HWY_ATTR { return load_in_any_order<A>(x + k, j); });
+  }
+  for (; k + kLanesOf<A> <= width; k += kLanesOf<A>) add([=](const T* x) HWY_ATTR { return load_lanes<A>(x + k); });
   if (k < width) {
     // The lanes past the end add -0.
     const auto factor =
@@ -52,13 +74,28 @@ struct DotTiles {
   std::int64_t offsets[kBatchRows + kRowsAhead + kSharingRows];
 };
 
+// Of `count` rows from `begin` on. The first row stands for those past the last.
+inline void find_offsets(const Product& job, std::int64_t begin, std::int64_t count, std::int64_t* __restrict offsets) {
+  const std::int64_t present = std::min(count, job.lists.last - begin);
+  const Axis table = job.table;
+  const Entries indices = job.indices;
+  if (indices.data == nullptr) {
+    for (std::int64_t i = 0, down = job.a.down; i < present; ++i) offsets[i] = (begin + i) * down;
+  } else if (const std::int64_t* plain = indices.plain()) {
+#pragma GCC unroll 4
+    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(plain[begin + i]);
+  } else {
+    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(indices[begin + i]);
+  }
+  std::fill(offsets + present, offsets + count, offsets[0]);
+}
+
 // Rows [begin, end), which are of `count` lists.
 template <class T, class A>
 HWY_NOINLINE void dot_batch(const Product job, std::int64_t first, std::int64_t count, std::int64_t begin,
                             std::int64_t end, DotTiles<A>& tiles) {
   const std::int64_t rows = end - begin;
-  for (std::int64_t i = 0; i < rows + kRowsAhead + kSharingRows; ++i)
-    tiles.offsets[i] = job.offset_of_row(std::min(begin + i, job.lists.last - 1));
+  find_offsets(job, begin, rows + kRowsAhead + kSharingRows, tiles.offsets);
   find_starts_within(job.lists, first, count, begin, end, tiles.starts);
   const auto vector_of = [&](std::int64_t list) { return reinterpret_cast<const T*>(job.b.at(first + list, 0, 0)); };
   if (rows < 2 * kSharingRows * count) {

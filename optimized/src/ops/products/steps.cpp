@@ -2,6 +2,7 @@
 
 #include "engine/core/tensors.hpp"
 #include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {
@@ -54,23 +55,34 @@ PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Leve
                      const Tensor* given_weights, std::optional<std::int64_t> padding_index)
     : scratch(exec, op), lists(given_lists) {
   const std::int64_t table_rows = given.rows.extent[0];
-  const DType dtype = table_rows <= INT32_MAX ? DType::i32 : DType::i64;
-  Tensor rows = blank_like(scratch, rows_of(given.elements().tensor, 0, lists.last), dtype);
-  Resolution job{.indices = entries_of(given.elements().tensor),
-                 .table = given.table,
-                 .first = lists.first,
-                 .last = lists.last,
-                 .rows = by_row(rows),
-                 .padding_row = padding_index.value_or(0) + (padding_index.value_or(0) < 0 ? table_rows : 0),
-                 .is_kept = padding_index ? scratch.take<bool>(lists.last) : nullptr};
-  job.table.stride = 1;
-  resolve_indices(exec, op, job);
+  const std::int64_t padding_row = padding_index.value_or(0) + (padding_index.value_or(0) < 0 ? table_rows : 0);
+  bool* is_kept = padding_index ? scratch.take<bool>(lists.last) : nullptr;
+  const Tensor mask = vector_tensor(is_kept, DType::boolean, padding_index ? lists.last : 0);
+  Tensor rows = given.elements().tensor;
+  const Tensor used = rows_of(rows, lists.first, lists.last);
+  // Most indices are rows as they stand, which the host's vectors see at little cost.
+  const bool may_stand = use_simd(exec) && is_arithmetic(rows.dtype) && table_rows <= INT32_MAX;
+  if (!may_stand || !are_inside(exec, op, used, table_rows)) {
+    rows = blank_like(scratch, rows_of(rows, 0, lists.last), table_rows <= INT32_MAX ? DType::i32 : DType::i64);
+    Axis table = given.table;
+    table.stride = 1;
+    resolve_indices(exec, op,
+                    {.indices = entries_of(given.elements().tensor),
+                     .table = table,
+                     .first = lists.first,
+                     .last = lists.last,
+                     .rows = by_row(rows),
+                     .padding_row = padding_row,
+                     .is_kept = is_kept});
+  } else if (padding_index) {
+    const Tensor padding = scalar_tensor(rows.dtype, static_cast<std::uint64_t>(padding_row));
+    map(exec, op, MapOp::not_equal, rows_of(mask, lists.first, lists.last), {&used, &padding});
+  }
   if (given_weights != nullptr) weights = *given_weights;
 
   if (padding_index) {
-    const PlanData kept =
-        filter_into(exec, op, Lists::of(lists), vector_tensor(job.is_kept, DType::boolean, lists.last),
-                    scratch.take<std::int64_t>(lists.size + 1 + lists.last - lists.first));
+    const PlanData kept = filter_into(exec, op, Lists::of(lists), mask,
+                                      scratch.take<std::int64_t>(lists.size + 1 + lists.last - lists.first));
     lists = kept.lists;
     const auto keep = [&](const Tensor& all) {
       const Tensor some = blank_like(scratch, rows_of(all, 0, lists.last), all.dtype);
@@ -80,7 +92,8 @@ PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Leve
     rows = keep(rows);
     if (weights) weights = keep(*weights);
   }
-  const Axis table{.extent = table_rows, .stride = given.table.stride, .bounds = Bounds::trusted, .index_type = dtype};
+  const Axis table{
+      .extent = table_rows, .stride = given.table.stride, .bounds = Bounds::trusted, .index_type = rows.dtype};
   factors = {.rows = given.rows, .indices = rows, .table = table};
 }
 

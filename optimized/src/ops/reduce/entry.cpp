@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <string>
 
 #include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
@@ -40,8 +39,8 @@ std::uint64_t empty_axis_result(Reduce op, DType dtype) {
 }
 
 Rule checked_rule(const char* name, Reduce op, DType dtype, bool skip_nan, double correction) {
-  if (!std::isgreaterequal(correction, 0) || std::isinf(correction))
-    fail(name, "correction is ", std::to_string(correction), ", but must be finite and not negative");
+  if (!std::isgreaterequal(correction, 0) || std::isinf(correction)) fail(name, "correction is negative or not finite");
+  if (correction != 0 && op != Reduce::var && op != Reduce::stddev) fail(name, "only var and stddev take a correction");
   const bool counts_a_mask = op == Reduce::count_nonzero && dtype == DType::boolean;
   return {
       .op = counts_a_mask ? Reduce::sum : op, .skips_nan = skip_nan && is_floating(dtype), .correction = correction};
@@ -97,7 +96,7 @@ void reduce_dimension(Exec exec, const char* name, Reduce op, const Tensor& x, c
 void find_statistic(Exec exec, const char* name, Rule rule, const Tensor& x, const Tensor& out, const Dim& axis,
                     const Loop& others) {
   if (others.size == 0) return;
-  Reduction job(lists_along(name, out, x, axis, others), rule);
+  Reduction job(lists_along(exec, name, out, x, axis, others), rule);
   job.empty = empty_axis_result(rule.op, out.dtype);
   if (axis.extent > 0) return run_reduction(exec, job);
   const Tensor empty = scalar_tensor(out.dtype, job.empty);

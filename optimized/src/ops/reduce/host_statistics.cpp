@@ -20,7 +20,6 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kWidestStrip = 128;
 constexpr std::int64_t kBatchBytes = 8192, kBatchNumbers = 1024;  // of short lists, to stay in the first cache
 
 template <class A>
@@ -28,10 +27,11 @@ class Statistics final : public ListFolder {
  public:
   Statistics(const Reduction& job, std::int64_t width)
       : job_(job),
-        summarizer_(job),
+        summarizer_(job, !is_floating(job.operand[1].dtype)),
+        dtype_(is_floating(job.operand[1].dtype) ? job.operand[1].dtype : kDTypeOf<A>),
         stack_(width),
         gives_integers_(!is_floating(job.operand[0].dtype)),
-        in_(kDTypeOf<A>, job.operand[1].dtype),
+        in_(kDTypeOf<A>, dtype_),
         out_(job.operand[0].dtype, gives_integers_ ? DType::i64 : kDTypeOf<A>),
         log_(detail::unary_kernel(MapOp::log, kDTypeOf<A>)) {
     // No chain of additions is longer than twice 128.
@@ -111,7 +111,7 @@ class Statistics final : public ListFolder {
   }
 
   RowsToSum<A> read(const Strip& strip, std::int64_t begin, std::int64_t end, std::int64_t count, Tiles& tiles) const {
-    const DType dtype = job_.operand[1].dtype;
+    const DType dtype = dtype_;
     const Plane rows = rows_in(job_, 1, strip, 0, begin);
     const bool is_in_place = can_be_tile<A>(dtype, rows, strip.width, job_.lists.last - end);
     if (!is_in_place) in_(tile_of(tiles.x, strip.width), rows, strip.width, end - begin);
@@ -142,16 +142,17 @@ class Statistics final : public ListFolder {
   // One more piece of an extreme or a count. The position or the count is kept in `integers`.
   void take_in(Summaries<A> so_far, Summaries<A> piece, std::int64_t index, std::int64_t width,
                std::int64_t* integers) const {
+    if (job_.op == Reduce::count_nonzero) {
+      for (std::int64_t c = 0; c < width; ++c) integers[c] += static_cast<std::int32_t>(piece.total[c]);
+      for (std::int64_t c = 0; c < width; ++c) so_far.count[c] = std::max(so_far.count[c], piece.count[c]);
+      return;
+    }
     for (std::int64_t c = 0; c < width; ++c) {
-      if (piece.count[c] == 0) continue;
-      if (job_.op == Reduce::count_nonzero) {
-        integers[c] += static_cast<std::int64_t>(piece.total[c]);
-      } else if (index == 0 || so_far.count[c] == 0 || piece.pivot[c] > so_far.pivot[c]) {
-        so_far.pivot[c] = piece.pivot[c];
-        so_far.total[c] = piece.total[c];
-        integers[c] = (index << piece_shift) + static_cast<std::int64_t>(piece.offset[c]);
-      }
+      if (piece.count[c] == 0 || !(index == 0 || so_far.count[c] == 0 || piece.pivot[c] > so_far.pivot[c])) continue;
       so_far.count[c] = 1;
+      so_far.pivot[c] = piece.pivot[c];
+      so_far.total[c] = piece.total[c];
+      if (gives_integers_) integers[c] = (index << piece_shift) + static_cast<std::int64_t>(piece.offset[c]);
     }
   }
 
@@ -186,6 +187,7 @@ class Statistics final : public ListFolder {
 
   const Reduction& job_;
   Summarizer<A> summarizer_;
+  DType dtype_;  // of the input. Integers, which are only counted, pass as the floating type of their size.
   Stack<A> stack_;
   bool gives_integers_;
   Converter in_, out_;
@@ -195,10 +197,13 @@ class Statistics final : public ListFolder {
 
 }  // namespace
 
-// An integer stays non-zero as a floating number, which is all that its count asks.
 void host_statistics(Exec exec, const Reduction& job) {
-  const Strips strips(job.columns, job.runs_across() ? kWidestStrip : 1);
-  if (size_of(job.operand[1].dtype) == 8) return fold_lists(exec, job, strips, Statistics<double>(job, strips.width()));
+  // Wide strips read longer runs of memory, but cut long lists into more pieces.
+  const std::int64_t lane_bytes = std::max(size_of(job.operand[1].dtype), 4);
+  const std::int64_t typical = std::max<std::int64_t>(job.lists.total() / job.lists.size, 1);
+  const std::int64_t widest = std::clamp<std::int64_t>(2 * kBatchBytes / lane_bytes / typical, 128, kBatchNumbers);
+  const Strips strips(job.columns, job.runs_across() ? widest : 1);
+  if (lane_bytes == 8) return fold_lists(exec, job, strips, Statistics<double>(job, strips.width()));
   fold_lists(exec, job, strips, Statistics<float>(job, strips.width()));
 }
 

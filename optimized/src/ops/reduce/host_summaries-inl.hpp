@@ -21,7 +21,7 @@ namespace serrate::detail::HWY_NAMESPACE {
 // Each array has a number for each list and column.
 template <class A>
 struct Summaries {
-  A* count;   // of the elements that are not skipped
+  A* count;   // of the elements that are not skipped; for an extreme, only whether there are any
   A* total;   // the sum, product, count or extreme; or the sum of the squares or exponentials about the pivot
   A* pivot;   // near the mean, or the largest element
   A* offset;  // the mean less the pivot, or the extreme's position
@@ -44,18 +44,27 @@ struct Multiplying {
   }
 };
 
+// NaN loses to every number.
+struct MaximizingNumbers {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(a)), b, a);
+  }
+};
+
 template <class A>
 class Summarizer {
  public:
-  explicit Summarizer(Rule rule) : rule_(rule), exp_(detail::unary_kernel(MapOp::exp, kDTypeOf<A>)) {}
+  Summarizer(Rule rule, bool holds_integers)
+      : rule_(rule), holds_integers_(holds_integers), exp_(detail::unary_kernel(MapOp::exp, kDTypeOf<A>)) {}
 
   void summarize(const RowsToSum<A>& rows, Summaries<A> to) const {
+    if (finds_extreme(rule_.op)) return find_extremes(rows, to);
     if (rule_.skips_nan) {
       sum_up(rows, to.count, [](V x) HWY_ATTR { return hn::IfThenElseZero(hn::Eq(x, x), splat<A>(1)); });
     } else {
       count_all(rows.lists, to.count);
     }
-    if (finds_extreme(rule_.op)) return find_extremes(rows, to);
     if (rule_.op == Reduce::logsumexp) return sum_powers(rows, to);
     if (rule_.op == Reduce::count_nonzero) return count_nonzero(rows, to);
     if (rule_.op == Reduce::prod) return multiply(rows, to);
@@ -122,8 +131,11 @@ class Summarizer {
   }
 
   HWY_NOINLINE void count_nonzero(const RowsToSum<A>& rows, Summaries<A> to) const {
-    sum_up(rows, to.total, [kept = unless_skipped(0)](V x) HWY_ATTR {
-      return kept(x, hn::IfThenZeroElse(hn::Eq(x, splat<A>(0)), splat<A>(1)));
+    const hn::RebindToSigned<hn::ScalableTag<A>> tag;
+    const auto counted = hn::Set(tag, holds_integers_ ? -1 : kHighest<hwy::MakeSigned<A>>);
+    sum_up(rows, to.total, [=, kept = unless_skipped(0)](V x) HWY_ATTR {
+      const auto is_zero = hn::Eq(hn::And(hn::BitCast(tag, x), counted), hn::Zero(tag));
+      return kept(x, hn::IfThenZeroElse(hn::RebindMask(hn::ScalableTag<A>(), is_zero), splat<A>(1)));
     });
   }
 
@@ -131,18 +143,28 @@ class Summarizer {
     fold<Multiplying>(rows, 1, to.total, unless_skipped(1));
   }
 
-  // Of the elements times `sign` that are not NaN.
+  // Of the elements times `sign` that are not NaN. It is NaN if there are none.
   static HWY_NOINLINE void find_largest(const RowsToSum<A>& rows, A sign, A* to) {
-    fold<Maximizing>(rows, -kInfinity, to, [sign](V x) HWY_ATTR {
-      return hn::IfThenElse(hn::Eq(x, x), hn::Mul(x, splat<A>(sign)), splat<A>(-kInfinity));
-    });
+    fold<MaximizingNumbers>(rows, std::numeric_limits<A>::quiet_NaN(), to,
+                            [sign](V x) HWY_ATTR { return hn::Mul(x, splat<A>(sign)); });
   }
 
-  // The extreme is read from its place, which tells the sign of a zero.
   HWY_NOINLINE void find_extremes(const RowsToSum<A>& rows, Summaries<A> to) const {
     const A sign = finds_least(rule_.op) ? -1 : 1;
-    const TileLists<A> lists = rows.lists;
     find_largest(rows, sign, to.pivot);
+    // Only the order of the elements tells the sign of a zero.
+    auto is_zero = hn::MaskFalse(hn::ScalableTag<A>());
+    for (std::int64_t i = 0, size = rows.lists.count * rows.lists.width; i < size; i += kLanes) {
+      const V best = load_lanes<A>(to.pivot + i);
+      is_zero = hn::Or(is_zero, hn::And(hn::Eq(best, splat<A>(0)), first_lanes<A>(std::min(size - i, kLanes))));
+      store_lanes(hn::Mul(best, splat<A>(sign)), to.total + i);
+      store_lanes(hn::IfThenElseZero(hn::Eq(best, best), splat<A>(1)), to.count + i);
+    }
+    if (finds_position(rule_.op) || !hn::AllFalse(hn::ScalableTag<A>(), is_zero)) locate_extremes(rows, sign, to);
+  }
+
+  static HWY_NOINLINE void locate_extremes(const RowsToSum<A>& rows, A sign, Summaries<A> to) {
+    const TileLists<A> lists = rows.lists;
     map_lines(lists, to.pivot, rows.work, [sign, x = rows.x](std::int64_t at, V best) HWY_ATTR {
       return hn::IfThenElse(hn::Eq(hn::Mul(load_lanes<A>(x + at), splat<A>(sign)), best),
                             hn::Add(lane_numbers<A>(), splat<A>(at)), splat<A>(kInfinity));
@@ -163,8 +185,10 @@ class Summarizer {
   HWY_NOINLINE void sum_powers(const RowsToSum<A>& rows, Summaries<A> to) const {
     const TileLists<A> lists = rows.lists;
     find_largest(rows, 1, to.pivot);
-    for (A* at = to.pivot; at < to.pivot + lists.count * lists.width; at += kLanes)
-      store_lanes(hn::Clamp(load_lanes<A>(at), splat<A>(kLowest<A>), splat<A>(kHighest<A>)), at);
+    for (A* at = to.pivot; at < to.pivot + lists.count * lists.width; at += kLanes) {
+      const V largest = MaximizingNumbers::join(load_lanes<A>(at), splat<A>(kLowest<A>));
+      store_lanes(hn::Min(largest, splat<A>(kHighest<A>)), at);
+    }
     map_lines(lists, to.pivot, rows.work,
               [x = rows.x, kept = unless_skipped(-kInfinity)](std::int64_t at, V pivot) HWY_ATTR {
                 const V lanes = load_lanes<A>(x + at);
@@ -228,6 +252,7 @@ class Summarizer {
   }
 
   Rule rule_;
+  bool holds_integers_;  // whose bits lie in the lanes
   RunKernel exp_;
 };
 

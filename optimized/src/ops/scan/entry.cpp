@@ -55,7 +55,7 @@ void cumsum(Exec exec, const Tensor& x, const Tensor& out, ScanOptions options) 
     if (d != axis) others.add(x.extent[d], dimension(d).stride);
   }
   others.merge();
-  const ScanJob job{lists_along(name, out, x, dimension(axis), others), Scan::cumsum};
+  const ScanJob job{lists_along(exec, name, out, x, dimension(axis), others), Scan::cumsum};
   if (use_simd(exec)) return host_scan(exec, job);
   portable_scan(exec, job);
 }

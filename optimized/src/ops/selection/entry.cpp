@@ -232,20 +232,17 @@ Level flattened_level(Exec exec, const Level& outer, const Level& inner, const A
   if (outer.last > inner.size)
     fail(op, "the last offset of outer, entry ", outer.size, ", is ", outer.last, ", but inner has ", inner.size,
          " lists");
-  const Tensor entries = vector_tensor(allocate(outer.size + 1), outer.size + 1);
-  const Tensor starts = entries_tensor(inner);
-  Scratch scratch(exec, op);
-  if (outer.entries.data == nullptr || inner.entries.data == nullptr) {
-    const Tensor first = scalar_tensor(DType::i64, static_cast<std::uint64_t>(inner.first));
-    map(exec, op, MapOp::copy, entries, {&first});
-  } else if (inner.entries.wide) {
-    take_as(exec, op, starts, entries_tensor(outer), entries, {.bounds = Bounds::trusted});
-  } else {
-    const Tensor narrow = vector_tensor(scratch.take<std::int32_t>(outer.size + 1), starts.dtype, outer.size + 1);
-    take_as(exec, op, starts, entries_tensor(outer), narrow, {.bounds = Bounds::trusted});
-    map(exec, op, MapOp::cast, entries, {&narrow});
-  }
-  return checked_level(exec, entries, op);
+  if (inner.size == 0 && inner.first == 0) return uniform_level(exec, outer.size, 0, allocate);
+  std::int64_t* entries = allocate(outer.size + 1);
+  Level merged = measured_level(exec, op, {.kind = Measure::flatten, .a = Lists::of(outer), .b = Lists::of(inner)},
+                                outer.size, entries);
+  merged.first = outer.first == 0 ? inner.first : sliced_level(exec, inner, outer.first, outer.first).first;
+  if (merged.first == 0) return merged;
+  merged.last += merged.first;
+  const Tensor all = vector_tensor(entries, outer.size + 1),
+               first = scalar_tensor(DType::i64, static_cast<std::uint64_t>(merged.first));
+  map(exec, op, MapOp::add, all, {&all, &first});
+  return when_ready(exec, op, merged);
 }
 
 Level concatenated_level(Exec exec, const Level& a, const Level& b, const Allocate& allocate) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "engine/offsets/host_scan.hpp"
 #include "engine/walk/host_walk.hpp"
@@ -23,6 +24,15 @@ RunningSum scan_measures(const Measure& shared, std::int64_t first, std::int64_t
   if constexpr (kKind == Measure::select || kKind == Measure::select_keys || kKind == Measure::select_samples) {
     const Entries all = measure.a.entries;
     for (std::int64_t i = first; i < last; ++i) entries[i + 1] = sum.add(measured<kKind>(measure, all, all, i));
+    return sum;
+  }
+  if constexpr (kKind == Measure::flatten) {
+    const Entries outer = measure.a.entries, inner = measure.b.entries;
+    for (std::int64_t i = first, begin = first < last ? inner.nonnegative(outer.nonnegative(first)) : 0; i < last;
+         ++i) {
+      const std::int64_t end = inner.nonnegative(outer.nonnegative(i + 1));
+      entries[i + 1] = sum.add(end - std::exchange(begin, end));
+    }
     return sum;
   }
   std::int64_t buffers[2][kBatch + 1];

@@ -39,6 +39,7 @@ SERRATE_INLINE std::int64_t measured(const Measure& measure, const Offsets& a, c
     n = least(measure.length + lost, n - (from - lost));
     n = n < 0 ? 0 : n;
   }
+  if constexpr (kKind == Measure::flatten) n = b[first + n] - b[first];
   if constexpr (kKind == Measure::concatenate) n += b[i + 1] - b[i];
   if constexpr (kKind == Measure::pairs) n = n * (n - 1) / 2;
   if constexpr (kKind == Measure::cross) n *= b[i + 1] - b[i];
@@ -57,6 +58,7 @@ auto with_kind(Measure::Kind kind, const F& f) {
     SERRATE_CASE(select);
     SERRATE_CASE(select_keys);
     SERRATE_CASE(select_samples);
+    SERRATE_CASE(flatten);
     SERRATE_CASE(concatenate);
     SERRATE_CASE(pairs);
     SERRATE_CASE(cross);

@@ -21,6 +21,7 @@ struct Measure {
     select,
     select_keys,
     select_samples,
+    flatten,
     concatenate,
     pairs,
     cross

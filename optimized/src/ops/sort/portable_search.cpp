@@ -1,14 +1,27 @@
 // Binary searches, a thread for each query. No step branches on the elements, so a CPU runs several searches at once.
 
+#include <algorithm>
 #include <type_traits>
 
 #include "engine/core/dtypes.hpp"
 #include "engine/portable/elements.hpp"
 #include "engine/portable/launch.hpp"
-#include "engine/tiles/row_lists.hpp"
+#include "engine/walk/host_walk.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace serrate::detail {
+
+// The elements of 16 bits become integers that order as they do, with NaN as the highest.
+template <class T>
+SERRATE_INLINE auto comparable(const std::byte* element) {
+  if constexpr (kIsShortFloat<T>) {
+    constexpr int kInfinity = std::is_same_v<T, half> ? 0x7c00 : 0x7f80;
+    const int bits = read<std::int16_t>(element), magnitude = bits & 0x7fff;
+    return magnitude > kInfinity ? kHighest<int> : bits < 0 ? -magnitude : magnitude;
+  } else {
+    return read<T>(element);
+  }
+}
 
 template <class T>
 struct SearchLists : Searching {
@@ -16,38 +29,44 @@ struct SearchLists : Searching {
 
   SERRATE_INLINE void operator()(std::int64_t thread) const {
     const std::int64_t row = query_lists.first + thread;
-    place(query_lists.entries.data != nullptr ? query_lists.list_of(row) : row, row);
+    const std::int64_t list = query_lists.entries.data != nullptr ? query_lists.list_of(row) : row;
+    place(lists[list], lists.length(list), row);
   }
 
-  SERRATE_INLINE void place(std::int64_t list, std::int64_t row) const {
-    const std::int64_t first = lists[list];
-    std::int64_t left = lists[list + 1] - first;
-    const Key query = key_at(queries.at(0, 0, row));
-    if (left == 0 || (passes_equals && query == kHighest<Key>)) return out.put_index(row, left);
-    const Key limit = passes_equals ? query + 1 : query;
-    std::int64_t low = first;
-    for (; left > 1; left -= left >> 1) {
-      const std::int64_t middle = low + (left >> 1);
-      low = key_at(values.at(0, 0, middle)) < limit ? middle : low;
+  void place_all(const Stretch& stretch) const {
+    const SearchLists own = *this;  // a copy stays in registers across the stores
+    std::int64_t row = stretch.begin;
+    for (std::int64_t list = stretch.first_with_rows(); row < stretch.end; ++list) {
+      const std::int64_t end = std::min(own.query_lists[list + 1], stretch.end);
+      if (end <= row) continue;
+      const std::int64_t first = own.lists.entries.nonnegative(list),
+                         length = own.lists.entries.nonnegative(list + 1) - first;
+      for (; row < end; ++row) own.place(first, length, row);
     }
-    out.put_index(row, low - first + (key_at(values.at(0, 0, low)) < limit ? 1 : 0));
   }
 
  private:
-  // Integers that order as the elements do.
-  using Key =
-      std::conditional_t<std::is_integral_v<T>, T, std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>>;
-
-  static SERRATE_INLINE Key key_at(const std::byte* element) {
-    if constexpr (std::is_integral_v<T>) {
-      return read<T>(element);
-    } else if constexpr (kIsShortFloat<T>) {
-      constexpr Key kInfinity = std::is_same_v<T, half> ? 0x7c00 : 0x7f80;
-      const Key bits = read<std::int16_t>(element), magnitude = bits & 0x7fff;
-      return magnitude > kInfinity ? kHighest<Key> : bits < 0 ? -magnitude : magnitude;
+  // A floating NaN compares as false, so it stays after every number.
+  SERRATE_INLINE void place(std::int64_t first, std::int64_t length, std::int64_t row) const {
+    const auto query = comparable<T>(queries.at(0, 0, row));
+    std::int64_t count = length;
+    if (query != query) {
+      if (!passes_equals) count = count_leading(first, length, [](auto x) { return x == x; });
+    } else if (passes_equals) {
+      count = count_leading(first, length, [query](auto x) { return x <= query; });
     } else {
-      return sort_key(read<T>(element), false);
+      count = count_leading(first, length, [query](auto x) { return x < query; });
     }
+    out.put_index(row, count);
+  }
+
+  template <class IsBefore>
+  SERRATE_INLINE std::int64_t count_leading(std::int64_t first, std::int64_t left, const IsBefore& is_before) const {
+    if (left == 0) return 0;
+    std::int64_t low = first;
+    for (; left > 1; left -= left >> 1)
+      low += (left >> 1) & -std::int64_t{is_before(comparable<T>(values.at(0, 0, low + (left >> 1))))};
+    return low - first + (is_before(comparable<T>(values.at(0, 0, low))) ? 1 : 0);
   }
 };
 
@@ -57,8 +76,8 @@ void portable_search(Exec exec, const Searching& job) {
     if constexpr (!std::is_same_v<T, Flag>) {
       const SearchLists<T> search{job};
       if (use_teams(exec)) return launch(exec, job.name, search, kCostPerQuery);
-      for_each_row(exec, job.name, job.query_lists, kCostPerQuery,
-                   [search](std::int64_t list, std::int64_t row) { search.place(list, row); });
+      for_each_stretch(exec, job.name, job.query_lists, 1, kCostPerQuery,
+                       [&](std::int64_t, const Stretch& stretch) { search.place_all(stretch); });
     }
   });
 }
