@@ -8,8 +8,8 @@ from pathlib import Path
 
 # Kokkos's own scan passes an argument in memory on the branch that reports a failed assertion.
 KOKKOS_SCAN_LOCAL_BYTES = 8
-# Its teams divide once, on a branch for scratch memory of the second level.
-KOKKOS_TEAM_DIVISIONS = 1
+# Its teams divide on a branch for scratch memory of the second level: once in 4.6, and twice in 5.2.
+KOKKOS_TEAM_DIVISIONS = 2
 WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
 LOADS_IN_A_BATCH = 4
 # The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs a load and a store.

@@ -205,10 +205,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/walk/portable_pieces.hpp": [
         ("tree skips a partial", "for (int back = [[1 => 2]];"),
     ],
-    "engine/walk/portable_runs.cpp": [
-        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
-    ],
     "engine/walk/run_locator.hpp": [
+        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
         ("reversal starts late", "starts[list] - ([[kind == RunJob::reversed => false]] ? 1 : 0)"),
     ],
     "ops/elementwise/binary.inc": [
@@ -328,7 +326,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/products/attention_entry.cpp": [
         ("negative scale ignored", "if ([[scale != 1 => scale > 0]]) {"),
     ],
-    "ops/products/entry.cpp": [
+    "ops/products/pool_entry.cpp": [
         (
             "unweighted bags of any number",
             "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
@@ -353,7 +351,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("empty list unwritten", "k < depth || [[!block.adds => false]];"),
         ("stale buffer", "column > 0 && [[depth <= kBlockDepth => true]],"),
     ],
-    "ops/products/host_dot.cpp": [
+    "ops/products/host_dot-inl.hpp": [
         ("tail skipped", "if ([[k < width => k + 1 < width]])"),
         ("wrong list", "job.b.at([[first + list => list]], 0, 0)"),
     ],

@@ -15,7 +15,8 @@ struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows
   using Carried = std::conditional_t<kIsFloating<T>, Term, std::uint64_t>;
   using Partial = std::conditional_t<std::is_same_v<T, Flag>, Term, Carried>;
   static constexpr Second kSecond = kPools ? Second::weight_if_any : Second::nothing;
-  static constexpr int kRows = 128 / sizeof(Term);
+  // A product of int32 in 32 rows would spill.
+  static constexpr int kRows = 128 / (std::is_same_v<Operation, scalar::Addition> ? sizeof(Term) : sizeof(Partial));
 
   explicit Totalling(const Reduction& job) : Totalling::Reducing(job), terms_per_row(job.terms_per_row) {}
 
@@ -49,7 +50,7 @@ struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows
   std::int64_t terms_per_row;
 };
 
-// It looks for the greatest term. For the least element, the terms are the elements in reverse order.
+// It looks for the greatest. For the least, it first flips the order of the elements.
 template <class T>
 struct Choosing : Reducing<T, std::conditional_t<kIsFloating<T>, PooledRows, SpacedRows>> {
   using Term = Computed<T>;
@@ -62,7 +63,7 @@ struct Choosing : Reducing<T, std::conditional_t<kIsFloating<T>, PooledRows, Spa
   explicit Choosing(const Reduction& job) : Choosing::Reducing(job), flipped(finds_least(job.op) ? kReversal : 0) {}
 
   SERRATE_INLINE Term flip(Term x) const { return bit_cast<Term>(bit_cast<Bits>(x) ^ flipped); }
-  SERRATE_INLINE Term term(T element) const { return flip(static_cast<Term>(element)); }
+  static SERRATE_INLINE Term term(T element) { return static_cast<Term>(element); }
 
   // The first NaN wins, or else the first of the ties.
   static SERRATE_INLINE bool is_beaten(Term earlier, Term later) { return !(later <= earlier) & (earlier == earlier); }
@@ -76,7 +77,7 @@ struct ChoosingValue : Choosing<T> {
   using Carried = A;
   using Choosing<T>::Choosing;
 
-  static SERRATE_INLINE A of_row(A x, A /*second*/, int /*row*/) { return x; }
+  SERRATE_INLINE A of_row(A x, A /*second*/, int /*row*/) const { return this->flip(x); }
   static SERRATE_INLINE A carried(A partial, std::int64_t /*first_row*/) { return partial; }
 
   template <class>
@@ -96,7 +97,7 @@ struct ChoosingRow : Choosing<T> {
   using Carried = Chosen<A, std::int64_t>;
   using Choosing<T>::Choosing;
 
-  static SERRATE_INLINE Partial of_row(A x, A /*second*/, int row) { return {x, row}; }
+  SERRATE_INLINE Partial of_row(A x, A /*second*/, int row) const { return {this->flip(x), row}; }
   static SERRATE_INLINE Carried carried(Partial best, std::int64_t first_row) {
     return {best.value, first_row + best.row};
   }
