@@ -46,7 +46,7 @@ class Trainer {
 
  private:
   // The forward pass has checked the ids.
-  static constexpr serrate::Bounds kChecked = serrate::Bounds::trusted;
+  static constexpr serrate::Bounds kAlreadyChecked = serrate::Bounds::trusted;
 
   float forward() {
     const auto& [histories, ids, candidates, ratings] = batch_;
@@ -55,7 +55,8 @@ class Trainer {
     // These three are jagged_attention, but the backward pass needs the weights.
     serrate::embedding_dot(exec_, model_.history_table, ids, histories, query_, weights_);
     serrate::jagged_softmax(exec_, weights_, histories, weights_);
-    serrate::embedding_bag(exec_, model_.history_table, ids, histories, weights_, interest_, {.bounds = kChecked});
+    serrate::embedding_bag(exec_, model_.history_table, ids, histories, weights_, interest_,
+                           {.bounds = kAlreadyChecked});
     serrate::jagged_dot(exec_, interest_, one_each_, candidate_, error_);
     serrate::sub(exec_, error_, ratings, error_);
     serrate::mul(exec_, error_, error_, squares_);
@@ -69,9 +70,10 @@ class Trainer {
     const auto& [histories, ids, candidates, ratings] = batch_;
     const Kokkos::View<const float**, Kokkos::LayoutLeft> transposed(model_.projection.data(), width_, width_);
     serrate::jagged_dot_backward(exec_, interest_, one_each_, candidate_, error_, d_interest_, d_candidate_);
-    serrate::embedding_dot(exec_, model_.history_table, ids, histories, d_interest_, d_scores_, kChecked);
+    serrate::embedding_dot(exec_, model_.history_table, ids, histories, d_interest_, d_scores_, kAlreadyChecked);
     serrate::jagged_softmax_backward(exec_, weights_, d_scores_, histories, d_scores_);
-    serrate::embedding_bag(exec_, model_.history_table, ids, histories, d_scores_, d_query_, {.bounds = kChecked});
+    serrate::embedding_bag(exec_, model_.history_table, ids, histories, d_scores_, d_query_,
+                           {.bounds = kAlreadyChecked});
     serrate::jagged_jagged_bmm(exec_, candidate_, d_query_, one_each_, d_projection_);
     serrate::jagged_dense_bmm(exec_, d_query_, one_each_, transposed, through_query_);
     serrate::add(exec_, d_candidate_, through_query_, d_candidate_);
@@ -80,7 +82,7 @@ class Trainer {
   void update() {
     update_histories(weights_, d_interest_);  // through the pooling
     update_histories(d_scores_, query_);      // and through the scores
-    serrate::index_add(exec_, d_candidate_, batch_.candidates, model_.candidate_table, {.bounds = kChecked});
+    serrate::index_add(exec_, d_candidate_, batch_.candidates, model_.candidate_table, {.bounds = kAlreadyChecked});
     serrate::add(exec_, model_.projection, d_projection_, model_.projection);
   }
 
@@ -88,10 +90,10 @@ class Trainer {
   void update_histories(const Numbers& per_id, const Matrix& per_user) {
     const std::int64_t count =
         serrate::embedding_bag_backward(exec_, model_.history_table, batch_.ids, batch_.histories, per_id, per_user,
-                                        used_ids_, d_rows_, {.bounds = kChecked});
+                                        used_ids_, d_rows_, {.bounds = kAlreadyChecked});
     const std::pair<std::int64_t, std::int64_t> used(0, count);
     serrate::index_add(exec_, Kokkos::subview(d_rows_, used, Kokkos::ALL), Kokkos::subview(used_ids_, used),
-                       model_.history_table, {.bounds = kChecked});
+                       model_.history_table, {.bounds = kAlreadyChecked});
   }
 
   Matrix per_user(const char* label) const { return Matrix(label, users_, width_); }

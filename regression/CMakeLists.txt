@@ -7,7 +7,8 @@ target_link_libraries(serrate_unary_calls PUBLIC serrate_testing PRIVATE serrate
 # Tests that use Kokkos themselves. In a CUDA build only these go through nvcc.
 add_library(serrate_kokkos_tests OBJECT example_jobs.cpp found_cases.cpp known_faults.cpp kokkos_manners.cpp large_cases.cpp
                                         long_lists.cpp pinned_library.cpp public_api.cpp scratch_cases.cpp sparse_masks.cpp
-                                        sum_cases.cpp surroundings.cpp toolbox_api.cpp own_code.cpp own_data.cpp)
+                                        sum_cases.cpp surroundings.cpp toolbox_api.cpp own_code.cpp own_data.cpp
+                                        extreme_magnitudes.cpp)
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)
 set_source_files_properties(found_cases.cpp PROPERTIES COMPILE_DEFINITIONS SERRATE_TEAMS_ON_THE_HOST)
 

@@ -61,12 +61,10 @@ OfColumn slack_of_variance(Type type, Real correction) {
     const Real n = terms.count, u = terms.precision.unit;
     if (n <= correction || !is_finite(x)) return kNoSlack;
     const auto [least, largest] = std::ranges::minmax(x);
-    const Real range = largest - least, drift = growth(n) * u * std::max(largest, -least);
-    if (std::max(terms.magnitude, n * (range + drift) * (range + drift)) >= terms.precision.overflows_from)
-      return HUGE_VALL;
+    const Real range = largest - least;
+    if (n * range * range >= terms.precision.overflows_from) return HUGE_VALL;
     const Real spread = terms_of(type, reference::distances_from_mean(x)).magnitude;
-    const Real of_squares =
-        (4 * growth(n) + 32) * u * (range * spread + n * drift * drift) + n * n * terms.precision.least;
+    const Real of_squares = (4 * growth(n) + 32) * u * range * spread + n * n * terms.precision.least;
     return of_squares / (n - correction) + terms.precision.least;
   };
 }
@@ -108,7 +106,7 @@ Reals slack_of_attention(Type type, const Reals& values, const reference::Offset
     const Real of_weight = std::expm1(2 * of_score) + softmax_error(precision, length, 2 * size);
     const Real of_sum = Terms{precision, length, slack.flat(i)}.slack(growth(length) + 2);
     const Real total = slack.flat(i) * of_weight + of_sum + 2 * precision.least * sums.flat(i);
-    const bool is_bounded = std::isfinite(total) && sums.flat(i) < precision.overflows_from && of_weight < 1;
+    const bool is_bounded = std::isfinite(total) && of_weight < 1;
     slack.flat(i) = length == 0 ? kNoSlack : is_bounded ? total : HUGE_VALL;
   }
   return slack;

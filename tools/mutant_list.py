@@ -344,7 +344,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("earlier columns lost", ".is_first = [[k == 0 => true]],"),
     ],
     "ops/products/host_attention.cpp": [
-        ("pieces not rescaled", "const A factor = [[std::exp(of_piece(i)[0] - largest) => A{1}]];"),
+        ("pieces not rescaled", "*= [[std::exp(of_piece(i)[0] - largest) => A{1}]];"),
         ("last columns skipped", "if ([[column < rows.width => column + 1 < rows.width]]) pool_block"),
     ],
     "ops/products/host_bmm.cpp": [
@@ -398,7 +398,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("correction dropped", "static_cast<A>([[job_.correction - correction => -correction]]);"),
     ],
     "ops/reduce/host_summaries-inl.hpp": [
-        ("mean's error not corrected", "const V offset = [[divided(to.offset, i) => splat<A>(0)]];"),
+        ("infinity skipped", "return [[skips => false]] ? hn::IfThenElse(hn::IsInf(x)"),
         ("-0 counted", "[[holds_integers_ => true]] ? -1"),
         ("sign of zero lost", "|| [[!hn::AllFalse(hn::ScalableTag<A>(), is_zero) => false]])"),
     ],

@@ -10,16 +10,16 @@ namespace {
 constexpr const char* kName = "jagged_attention";
 
 // The kernels of the three separate ops, with the scores in scratch.
-void attend_in_steps(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
-                     double scale) {
-  const DType dtype = computed(factors.rows.dtype);
-  Scratch scratch(exec, kName);
+void attend_in_steps(Exec exec, const Factors& given, const Level& given_lists, const Tensor& queries,
+                     const Tensor& out, double scale) {
+  const DType dtype = computed(given.rows.dtype);
+  FromRowZero shifted(exec, kName, given, given_lists);
+  auto& [scratch, factors, lists] = shifted;
   const Tensor scores = blank_like(scratch, vector_tensor(nullptr, lists.last), dtype);
   dot_checked(exec, kName, factors, lists, queries, scores);
   if (scale != 1) {
-    const Tensor used = rows_of(scores, lists.first, lists.last),
-                 by = scalar_tensor(dtype, floating_bits(dtype, scale));
-    map(exec, kName, MapOp::mul, used, {&used, &by});
+    const Tensor by = scalar_tensor(dtype, floating_bits(dtype, scale));
+    map(exec, kName, MapOp::mul, scores, {&scores, &by});
   }
   scan_as(exec, kName, Scan::softmax, scores, lists, scores);
   pool_checked(exec, kName, Reduce::sum, factors, lists, &scores, out);

@@ -83,7 +83,8 @@ void jagged_dense_bmm(Exec exec, const Tensor& values, const Level& lists, const
   const char* name = "jagged_dense_bmm";
   const bool is_shared = matrices.rank == 2;
   check_rank(name, {"values", values}, 2);
-  if (!is_shared) check_rank(name, {"matrices", matrices}, 3);
+  if (!is_shared && matrices.rank != 3)
+    fail(name, "matrices has rank ", matrices.rank, ", but must have rank 3, or 2 if the lists share it");
   check_rows(name, lists, {"values", values});
   const std::int64_t columns = matrices.extent[matrices.rank - 1];
   const std::int64_t of_matrices[] = {lists.size, values.extent[1], columns}, of_out[] = {values.extent[0], columns};

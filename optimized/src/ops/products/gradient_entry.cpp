@@ -35,8 +35,8 @@ void sum_by_id(Exec exec, const PlainBags& bags, const Groups& groups, Tensor gr
   Scratch scratch(exec, kBagName);
   const Tensor order = vector_tensor(groups.rows, groups.lists.last);
   const auto in_order = [&](const Tensor& per_row) {
-    const Tensor used = rows_of(per_row, lists.first, lists.last), sorted = blank_like(scratch, used, used.dtype);
-    take_as(exec, kBagName, used, order, sorted, {.bounds = Bounds::trusted});
+    const Tensor sorted = blank_like(scratch, per_row, per_row.dtype);
+    take_as(exec, kBagName, per_row, order, sorted, {.bounds = Bounds::trusted});
     return sorted;
   };
   const DType index_type = lists.size <= INT32_MAX ? DType::i32 : DType::i64;
@@ -85,6 +85,9 @@ void check_gradients(const char* name, Exec exec, const Tensor& values, const Le
   const Factors factors{.rows = values};
   check_rows(name, lists, factors.source());
   check_vectors(name, factors, lists, per_list);
+  if (values.rank == 3 && per_row.tensor.rank == 1)
+    fail(name, "values has rank 3 and so has heads, but ", per_row.name,
+         " has none; without heads, pass values [N, D]");
   check_per_row(name, factors, per_row, values.rank == 3);
   const Argument first{"values_gradient", values_gradient};
   check_shape(name, first, shape_of(values));
@@ -103,7 +106,8 @@ std::int64_t bag_gradient(Exec exec, const Tensor& table, const Tensor& indices,
   check_columns(name, {"gradient", gradient}, lists.size, table);
   check_rank(name, {"ids", ids}, 1);
   check_columns(name, {"rows", rows}, ids.extent[0], table);
-  check_holds(name, ids, table.extent[0] - 1);
+  if (ids.dtype == DType::i32 && table.extent[0] - 1 > INT32_MAX)
+    fail(name, "ids has 32 bits, but the table has ", table.extent[0], " rows");
   const Argument factors = weights != nullptr ? Argument{"weights", *weights} : Argument{"indices", indices};
   check_memory(name, {"rows", rows}, {{"gradient", gradient}, factors});
   check_memory(name, exec, lists, {"ids", ids},
@@ -112,19 +116,17 @@ std::int64_t bag_gradient(Exec exec, const Tensor& table, const Tensor& indices,
   if (lists.first == lists.last) return 0;
 
   const PlainBags bags(exec, name, checked, lists, weights, options.padding_index);
-  const Tensor keys = rows_of(bags.factors.elements().tensor, bags.lists.first, bags.lists.last);
+  const Tensor keys = bags.factors.elements().tensor;
   if (keys.extent[0] == 0) return 0;
   const Groups groups(exec, name, keys, table.extent[0]);
   const std::int64_t count = groups.lists.size;
   if (count > ids.extent[0])
     fail(name, "there are ", count, " distinct ids, but ids and rows have room for ", ids.extent[0]);
   groups.write_keys(exec, name, keys, rows_of(ids, 0, count));
-  if (element_count(gradient) == 0) return count;
-  if (options.max) {
-    add_to_largest(exec, bags, groups, gradient, rows_of(rows, 0, count));
-  } else {
-    sum_by_id(exec, bags, groups, gradient, options.mean, rows_of(rows, 0, count));
-  }
+  const Tensor written = rows_of(rows, 0, count);
+  if (!options.max) sum_by_id(exec, bags, groups, gradient, options.mean, written);
+  if (options.max && element_count(written) > 0) add_to_largest(exec, bags, groups, gradient, written);
+  fence(exec, name);
   return count;
 }
 

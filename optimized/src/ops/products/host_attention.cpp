@@ -42,13 +42,13 @@ HWY_INLINE void pool_block(const Weighted<A>& rows, std::int64_t column, A facto
   for (int k = 0; k < kVectors; ++k) sums[k] = splat<A>(0);
   for (std::int64_t i = 0; i < rows.count; ++i) {
     const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]);
-    const auto weight = splat<A>(rows.weights[i]);
+    const auto weight = splat<A>(rows.weights[i] * factor);
     for (int k = 0; k < kVectors; ++k) sums[k] = hn::MulAdd(load_lanes<A>(x + place(k)), weight, sums[k]);
   }
-  for (int k = 0; k < kVectors; ++k) store_lanes(hn::Mul(sums[k], splat<A>(factor)), to + place(k));
+  for (int k = 0; k < kVectors; ++k) store_lanes(sums[k], to + place(k));
 }
 
-// Writes the weighted sum times `factor`, and may write a vector past it.
+// Writes the sum with each weight times `factor`, and may write a vector past it.
 template <class T, class A>
 HWY_NOINLINE void pool_rows(const Weighted<A> rows, A factor, A* to) {
   constexpr std::int64_t kLanes = kLanesOf<A>;
@@ -56,9 +56,9 @@ HWY_NOINLINE void pool_rows(const Weighted<A> rows, A factor, A* to) {
     auto sum = splat<A>(0);
     for (std::int64_t i = 0; i < rows.count; ++i) {
       const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]);
-      sum = hn::MulAdd(load_first<A>(x, rows.width), splat<A>(rows.weights[i]), sum);
+      sum = hn::MulAdd(load_first<A>(x, rows.width), splat<A>(rows.weights[i] * factor), sum);
     }
-    return store_lanes(hn::Mul(sum, splat<A>(factor)), to);
+    return store_lanes(sum, to);
   }
   std::int64_t column = 0;
   for (; rows.width - column > 7 * kLanes; column += 8 * kLanes) pool_block<8, T>(rows, column, factor, to);
@@ -67,7 +67,8 @@ HWY_NOINLINE void pool_rows(const Weighted<A> rows, A factor, A* to) {
   if (column < rows.width) pool_block<1, T>(rows, column, factor, to);
 }
 
-// A piece's partial result is its largest score, the sum of its exponentials, and its rows weighted by those.
+// A piece's partial result is its largest score, the sum of its exponentials, and the mean of its rows weighted by
+// those.
 template <class T, class A = Computed<T>>
 class Attention final : public ListFolder {
  public:
@@ -90,8 +91,7 @@ class Attention final : public ListFolder {
       count = lists_that_fit(lists, first, std::min({last - first, kBatchRows, kResults / width}), kBatchRows / 2);
       weigh(first, count, lists[first], lists[first + count], *tiles);
       for (std::int64_t list = 0; list < count; ++list) {
-        const Weighted<A> rows = rows_of_list(list, *tiles);
-        pool_rows<T>(rows, rows.count > 0 ? 1 / tiles->sums[list] : 1, tiles->results + list * width);
+        pool_rows<T>(rows_of_list(list, *tiles), 1 / tiles->sums[list], tiles->results + list * width);
       }
       write(first, count, tiles->results);
     }
@@ -100,7 +100,7 @@ class Attention final : public ListFolder {
   void fold(const Strip& /*strip*/, const Piece& piece, std::byte* partial) const override {
     const Workspace<Tiles> tiles;
     weigh(piece.list, 1, piece.begin, piece.end, *tiles);
-    pool_rows<T>(rows_of_list(0, *tiles), A{1}, tiles->results);
+    pool_rows<T>(rows_of_list(0, *tiles), tiles->sums[0] == 0 ? 0 : 1 / tiles->sums[0], tiles->results);
     A* to = reinterpret_cast<A*>(partial);
     to[0] = tiles->largest[0];
     to[1] = tiles->sums[0];
@@ -108,18 +108,21 @@ class Attention final : public ListFolder {
   }
 
   void join(const Strip& /*strip*/, const Piece& piece, std::byte* partial) const override {
-    const std::int64_t summed = 1 + job_.a_columns;
+    const std::int64_t width = job_.a_columns;
     const auto of_piece = [&](std::int64_t i) { return reinterpret_cast<A*>(partial + i * partial_bytes); };
     A largest = kLowest<A>;
     for (std::int64_t i = 0; i < piece.count; ++i) largest = std::max(largest, of_piece(i)[0]);
+    // The places of the largest scores now serve to add up the sums.
+    for (std::int64_t i = 0; i < piece.count; ++i)
+      of_piece(i)[0] = of_piece(i)[1] *= std::exp(of_piece(i)[0] - largest);
+    scan_partials<A>(partial, partial_bytes, piece.count, 1);
+    const A total = of_piece(piece.count - 1)[0];
     for (std::int64_t i = 0; i < piece.count; ++i) {
-      const A factor = std::exp(of_piece(i)[0] - largest);
-      for (A* number = of_piece(i) + 1; number <= of_piece(i) + summed; ++number) *number *= factor;
+      const A share = of_piece(i)[1] / total;
+      for (A* number = of_piece(i) + 2; number < of_piece(i) + 2 + width; ++number) *number *= share;
     }
-    scan_partials<A>(partial + sizeof(A), partial_bytes, piece.count, summed);
-    A* total = of_piece(piece.count - 1) + 1;
-    for (std::int64_t c = 1; c < summed; ++c) total[c] /= total[0];
-    write(piece.list, 1, total + 1);
+    scan_partials<A>(partial + 2 * sizeof(A), partial_bytes, piece.count, width);
+    write(piece.list, 1, of_piece(piece.count - 1) + 2);
   }
 
  private:
@@ -136,7 +139,11 @@ class Attention final : public ListFolder {
   HWY_NOINLINE void weigh(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end,
                           Tiles& tiles) const {
     const std::int64_t rows = end - begin;
-    if (rows == 0) return void(std::fill_n(tiles.dots.starts, count + 1, 0));
+    if (rows == 0) {
+      std::fill_n(tiles.dots.starts, count + 1, 0);
+      std::fill_n(tiles.sums, count, 0);
+      return;
+    }
     dot_batch<T>(job_, first, count, begin, end, tiles.dots);
     for (std::int64_t i = 0; i < rows; i += kLanesOf<A>)
       store_lanes(hn::Mul(load_lanes<A>(tiles.dots.sums + i), splat<A>(scale_)), tiles.scores + i);

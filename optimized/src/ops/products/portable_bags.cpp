@@ -6,12 +6,12 @@
 namespace serrate::detail {
 
 struct ResolveIndices : Resolution {
-  std::int64_t threads() const { return last - first; }
+  std::int64_t threads() const { return count; }
 
   SERRATE_INLINE void operator()(std::int64_t thread) const {
-    const std::int64_t row = table.offset(indices[first + thread]);
-    rows.put_index(first + thread, row);
-    if (is_kept != nullptr) is_kept[first + thread] = row != padding_row;
+    const std::int64_t row = table.offset(indices[thread]);
+    rows.put_index(thread, row);
+    if (is_kept != nullptr) is_kept[thread] = row != padding_row;
   }
 };
 
@@ -25,8 +25,7 @@ struct RouteToLargest : Routing {
   SERRATE_INLINE void operator()(std::int64_t thread) const {
     std::int64_t column = thread;
     const std::int64_t list = per_list.split(column), position = positions[thread];
-    positions[thread] =
-        position < 0 ? groups * columns : group_of_row[lists[list] - lists.first + position] * columns + column;
+    positions[thread] = position < 0 ? groups * columns : group_of_row[lists[list] + position] * columns + column;
   }
 };
 

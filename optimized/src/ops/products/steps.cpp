@@ -51,38 +51,50 @@ void check_bag(const char* op, const Factors& factors, const Tensor* weights, Ba
     fail(op, "padding_index is ", *options.padding_index, ", but the table has ", rows, " rows");
 }
 
+FromRowZero::FromRowZero(Exec exec, const char* op, const Factors& given, const Level& given_lists)
+    : scratch(exec, op), factors(given), lists(given_lists) {
+  Tensor& elements = factors.indices ? *factors.indices : factors.rows;
+  elements = rows_of(elements, lists.first, lists.last);
+  if (lists.first == 0) return;
+  auto* entries = scratch.take<std::int64_t>(lists.size + 1);
+  const Tensor shifted = vector_tensor(entries, lists.size + 1);
+  const Tensor first = scalar_tensor(DType::i64, static_cast<std::uint64_t>(lists.first));
+  convert_all(exec, op, shifted, entries_tensor(lists));
+  map(exec, op, MapOp::sub, shifted, {&shifted, &first});
+  lists = made_level(exec, entries, lists.size, lists.last - lists.first, lists.max_length);
+}
+
 PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Level& given_lists,
                      const Tensor* given_weights, std::optional<std::int64_t> padding_index)
-    : scratch(exec, op), lists(given_lists) {
+    : FromRowZero(exec, op, given, given_lists) {
   const std::int64_t table_rows = given.rows.extent[0];
   const std::int64_t padding_row = padding_index.value_or(0) + (padding_index.value_or(0) < 0 ? table_rows : 0);
   bool* is_kept = padding_index ? scratch.take<bool>(lists.last) : nullptr;
   const Tensor mask = vector_tensor(is_kept, DType::boolean, padding_index ? lists.last : 0);
-  Tensor rows = given.elements().tensor;
-  const Tensor used = rows_of(rows, lists.first, lists.last);
+  const Tensor used = factors.elements().tensor;
+  Tensor rows = used;
   // Most indices are rows as they stand, which the host's vectors see at little cost.
   const bool may_stand = use_simd(exec) && is_arithmetic(rows.dtype) && table_rows <= INT32_MAX;
   if (!may_stand || !are_inside(exec, op, used, table_rows)) {
-    rows = blank_like(scratch, rows_of(rows, 0, lists.last), table_rows <= INT32_MAX ? DType::i32 : DType::i64);
+    rows = blank_like(scratch, used, table_rows <= INT32_MAX ? DType::i32 : DType::i64);
     Axis table = given.table;
     table.stride = 1;
     resolve_indices(exec, op,
-                    {.indices = entries_of(given.elements().tensor),
+                    {.indices = entries_of(used),
                      .table = table,
-                     .first = lists.first,
-                     .last = lists.last,
+                     .count = lists.last,
                      .rows = by_row(rows),
                      .padding_row = padding_row,
                      .is_kept = is_kept});
   } else if (padding_index) {
     const Tensor padding = scalar_tensor(rows.dtype, static_cast<std::uint64_t>(padding_row));
-    map(exec, op, MapOp::not_equal, rows_of(mask, lists.first, lists.last), {&used, &padding});
+    map(exec, op, MapOp::not_equal, mask, {&used, &padding});
   }
-  if (given_weights != nullptr) weights = *given_weights;
+  if (given_weights != nullptr) weights = rows_of(*given_weights, given_lists.first, given_lists.last);
 
   if (padding_index) {
-    const PlanData kept = filter_into(exec, op, Lists::of(lists), mask,
-                                      scratch.take<std::int64_t>(lists.size + 1 + lists.last - lists.first));
+    const PlanData kept =
+        filter_into(exec, op, Lists::of(lists), mask, scratch.take<std::int64_t>(lists.size + 1 + lists.last));
     lists = kept.lists;
     const auto keep = [&](const Tensor& all) {
       const Tensor some = blank_like(scratch, rows_of(all, 0, lists.last), all.dtype);

@@ -64,16 +64,22 @@ void dot_checked(Exec exec, const char* name, const Factors& factors, const Leve
 Product product_of(const char* name, const Factors& factors, const Level& lists, const Tensor& per_list,
                    const Tensor& out);
 
-// Bags whose indices are rows of the table as they stand, and none of which is the padding index.
-struct PlainBags {
+// The same lists and factors from row 0 on, so that scratch with an entry per row needs none for earlier rows.
+struct FromRowZero {
+  FromRowZero(Exec exec, const char* op, const Factors& given, const Level& given_lists);
+
+  Scratch scratch;
+  Factors factors;
+  Level lists;
+};
+
+// Bags from row 0 on, whose indices are rows of the table as they stand, and none of which is the padding index.
+struct PlainBags : FromRowZero {
   PlainBags(Exec exec, const char* op, const Factors& given, const Level& given_lists, const Tensor* given_weights,
             std::optional<std::int64_t> padding_index);
 
   const Tensor* weights_if_any() const { return weights ? &*weights : nullptr; }
 
-  Scratch scratch;
-  Factors factors;
-  Level lists;
   std::optional<Tensor> weights;
 };
 
@@ -81,7 +87,7 @@ struct PlainBags {
 struct Resolution {
   Entries indices;
   Axis table;  // with a stride of 1
-  std::int64_t first, last;
+  std::int64_t count;
   ListOperand rows;
   std::int64_t padding_row;
   bool* is_kept;
@@ -93,7 +99,7 @@ void resolve_indices(Exec exec, const char* op, const Resolution& job);
 // row of its group, or the place after all rows for an empty list.
 struct Routing {
   Lists lists;
-  const std::int64_t* group_of_row;  // from the lists' first row on
+  const std::int64_t* group_of_row;
   std::int64_t groups, columns;
   std::int64_t* positions;
 };

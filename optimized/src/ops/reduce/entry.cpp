@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sstream>
 
 #include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
@@ -39,7 +40,8 @@ std::uint64_t empty_axis_result(Reduce op, DType dtype) {
 }
 
 Rule checked_rule(const char* name, Reduce op, DType dtype, bool skip_nan, double correction) {
-  if (!std::isgreaterequal(correction, 0) || std::isinf(correction)) fail(name, "correction is negative or not finite");
+  if (!std::isgreaterequal(correction, 0) || std::isinf(correction))
+    fail(name, "correction is ", (std::ostringstream() << correction).str(), ", but must be finite and not negative");
   if (correction != 0 && op != Reduce::var && op != Reduce::stddev) fail(name, "only var and stddev take a correction");
   const bool counts_a_mask = op == Reduce::count_nonzero && dtype == DType::boolean;
   return {

@@ -118,6 +118,7 @@ class Statistics final : public ListFolder {
     return {.lists = {tiles.starts, count, strip.width, &stack_},
             .x = is_in_place ? reinterpret_cast<const A*>(rows.data) : tiles.x,
             .work = tiles.work,
+            .spare = tiles.x,
             .next = rows.data + (end - begin) * rows.down,
             .next_step = rows.down == strip.width * size_of(dtype) ? size_of(dtype) : 0};
   }

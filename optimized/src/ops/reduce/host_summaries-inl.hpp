@@ -22,8 +22,8 @@ namespace serrate::detail::HWY_NAMESPACE {
 template <class A>
 struct Summaries {
   A* count;   // of the elements that are not skipped; for an extreme, only whether there are any
-  A* total;   // the sum, product, count or extreme; or the sum of the squares or exponentials about the pivot
-  A* pivot;   // near the mean, or the largest element
+  A* total;   // the sum, product, count or extreme; or the sum of the squares about the mean, or of exp(x - pivot)
+  A* pivot;   // an element, such as the largest
   A* offset;  // the mean less the pivot, or the extreme's position
 };
 
@@ -33,6 +33,7 @@ struct RowsToSum {
   TileLists<A> lists;
   const A* x;
   A* work;                // a second tile
+  A* spare;               // a third, which may be that of x
   const std::byte* next;  // what should be fetched meanwhile
   std::int64_t next_step;
 };
@@ -68,8 +69,8 @@ class Summarizer {
     if (rule_.op == Reduce::logsumexp) return sum_powers(rows, to);
     if (rule_.op == Reduce::count_nonzero) return count_nonzero(rows, to);
     if (rule_.op == Reduce::prod) return multiply(rows, to);
+    if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) return sum_squares(rows, to);
     sum_up(rows, to.total, unless_skipped(-A{0}));
-    if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) sum_squares(rows, to);
   }
 
   // Joins the summary of later rows into that of earlier ones, for all but the counts and the extremes.
@@ -198,28 +199,42 @@ class Summarizer {
     fold_work<Adding>(rows, -A{0}, to.total);
   }
 
-  // From the sums. The distances from the rounded mean add up to its error, which corrects their squares.
+  static void copy_first_rows(const RowsToSum<A>& rows, A* to) {
+    const TileLists<A> lists = rows.lists;
+    const std::int32_t last_row = std::max(lists.starts[lists.count] - static_cast<std::int32_t>(lists.width), 0);
+    for (std::int64_t list = 0; list < lists.count && lists.starts[lists.count] > 0; ++list, to += lists.width) {
+      const A* row = rows.x + std::min(lists.starts[list], last_row);
+      for (std::int64_t c = 0; c < lists.width; c += kLanes) store_lanes(load_lanes<A>(row + c), to + c);
+    }
+  }
+
+  // The pivot is one of the elements, so that a large mean takes no digits from the rest.
   HWY_NOINLINE void sum_squares(const RowsToSum<A>& rows, Summaries<A> to) const {
     const TileLists<A> lists = rows.lists;
-    const std::int64_t numbers = lists.count * lists.width;
-    const auto divided = [to](const A* sums, std::int64_t i) HWY_ATTR {
-      return hn::Div(load_lanes<A>(sums + i), hn::Max(load_lanes<A>(to.count + i), splat<A>(1)));
-    };
-    for (std::int64_t i = 0; i < numbers; i += kLanes) store_lanes(divided(to.total, i), to.pivot + i);
-    map_lines(lists, to.pivot, rows.work, [x = rows.x, kept = unless_skipped(0)](std::int64_t at, V pivot) HWY_ATTR {
-      const V lanes = load_lanes<A>(x + at);
-      return kept(lanes, hn::Sub(lanes, pivot));
-    });
-    fold_work<Adding>(rows, -A{0}, to.offset);
-    fold_lines<Adding>(lists, A{0}, to.total, [work = rows.work](std::int64_t at) HWY_ATTR {
-      return hn::Mul(load_lanes<A>(work + at), load_lanes<A>(work + at));
-    });
-    for (std::int64_t i = 0; i < numbers; i += kLanes) {
-      const V offset = divided(to.offset, i);
-      const V squares = hn::NegMulAdd(offset, load_lanes<A>(to.offset + i), load_lanes<A>(to.total + i));
-      store_lanes(hn::IfThenZeroElse(hn::Lt(squares, splat<A>(0)), squares), to.total + i);
-      store_lanes(offset, to.offset + i);
+    if (rule_.skips_nan) {
+      find_largest(rows, 1, to.pivot);
+    } else {
+      copy_first_rows(rows, to.pivot);
     }
+    map_lines(lists, to.pivot, rows.work, [rows, skips = rule_.skips_nan](std::int64_t at, V pivot) HWY_ATTR {
+      prefetch<kSecondCache>(rows.next, at * rows.next_step);
+      const V x = load_lanes<A>(rows.x + at), distance = hn::Sub(x, pivot);
+      // Infinity less itself must not be skipped as if it were a NaN of the input.
+      return skips ? hn::IfThenElse(hn::IsInf(x), x, distance) : distance;
+    });
+    const auto distance = [work = rows.work](std::int64_t at) HWY_ATTR { return load_lanes<A>(work + at); };
+    const auto kept = unless_skipped(0);
+    fold_lines<Adding>(lists, A{0}, to.offset, [=](std::int64_t at) HWY_ATTR { return kept(distance(at)); });
+    for (std::int64_t i = 0; i < lists.count * lists.width; i += kLanes) {
+      const V count = hn::Max(load_lanes<A>(to.count + i), splat<A>(1));
+      store_lanes(hn::Div(load_lanes<A>(to.offset + i), count), to.offset + i);
+    }
+    map_lines(lists, to.offset, rows.spare, [=](std::int64_t at, V offset) HWY_ATTR {
+      const V from_mean = hn::Sub(distance(at), offset);
+      return kept(distance(at), hn::Mul(from_mean, from_mean));
+    });
+    fold_lines<Adding>(lists, A{0}, to.total,
+                       [squares = rows.spare](std::int64_t at) HWY_ATTR { return load_lanes<A>(squares + at); });
   }
 
   // After Chan, Golub and LeVeque (1979).

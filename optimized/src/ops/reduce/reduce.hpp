@@ -18,7 +18,10 @@ struct Rule {
   double correction = 0;
 
   // It takes more than one join of the elements, so it has kernels of its own. They need lists without gaps.
-  bool is_statistic() const { return skips_nan || op > Reduce::prod; }
+  bool is_statistic() const {
+    return skips_nan || op == Reduce::var || op == Reduce::stddev || op == Reduce::logsumexp ||
+           op == Reduce::count_nonzero;
+  }
 };
 
 // From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool.

@@ -132,13 +132,13 @@ PlanData keyed_plan(Exec exec, Keyed chosen, const Level& lists, std::int64_t ke
     fail(op, "the size of the new lists overflows 64 bits");
   const WideIndices indices(exec, op, argument, nullptr);
   const Tensor numbered = vector_tensor(nullptr, DType::u8, by_key ? key_count : samples);
-  const Measure measure{
-      .kind = by_key ? Measure::select_keys : Measure::select_samples,
-      .a = Lists::of(lists),
-      .numbers = entries_of(*indices),
-      .choice = checked_axis(exec, op, {by_key ? "the keys" : "the samples", numbered}, 0, *indices, bounds, taken > 0),
-      .samples = samples,
-      .new_samples = Divisor(std::max<std::int64_t>(by_key ? samples : taken, 1))};
+  const Measure measure{.kind = by_key ? Measure::select_keys : Measure::select_samples,
+                        .a = Lists::of(lists),
+                        .numbers = entries_of(*indices),
+                        .choice = checked_axis(exec, op, {by_key ? "the batch's keys" : "each key's samples", numbered},
+                                               0, *indices, bounds, taken > 0),
+                        .samples = samples,
+                        .new_samples = Divisor(std::max<std::int64_t>(by_key ? samples : taken, 1))};
   return runs_plan(exec, op, measure, count, allocate);
 }
 
