@@ -35,7 +35,7 @@ foreach(target serrate_properties_common serrate_properties_families serrate_pro
 endforeach()
 
 add_test(NAME properties COMMAND serrate_properties --threads 3)
-set_tests_properties(properties PROPERTIES LABELS properties ENVIRONMENT ${test_environment})
+set_tests_properties(properties PROPERTIES LABELS properties COST 100 ENVIRONMENT ${test_environment})
 
 find_package(Python3 REQUIRED)
 add_test(NAME properties.every_op_has_them

@@ -63,6 +63,8 @@ endforeach()
 
 add_subdirectory(manual)
 
+set_tests_properties(consumer.fetched PROPERTIES COST 100)  # it takes long, so it starts first
+
 find_package(Python3 REQUIRED)
 add_test(NAME tools COMMAND Python3::Interpreter -m unittest discover -s tools/tests -t .
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -489,6 +489,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("sign of zero lost", "([[key != sign_ => true]] && key != all_)"),
     ],
     "ops/sort/team_merge.hpp": [
-        ("unstable merge", "[[is_later ? other_key <= key : other_key < key => is_later ? other_key < key : other_key <= key]];"),
+        (
+            "unstable merge",
+            "[[is_later ? other_key <= key : other_key < key => is_later ? other_key < key : other_key <= key]];",
+        ),
     ],
 }

@@ -1,6 +1,7 @@
 """Times the step of examples/train.hpp beside the same step in PyTorch, on the same data.
 
-Usage: python -m bench.peers.train_step PROGRAM [--threads N], where PROGRAM is the built example and Python has PyTorch.
+Usage: python -m bench.peers.train_step PROGRAM [--threads N]
+PROGRAM is the built example, and this Python needs PyTorch.
 """
 
 import argparse

@@ -51,9 +51,10 @@ struct LaneRows {
   SERRATE_INLINE void join_prefixes(const Folder& folder) {
     if constexpr (ChoosesOne<Folder>) {
       SERRATE_UNROLL
-      for (int i = 1; i < kRows; ++i)
-        prefix[i] =
-            folder.chosen(is_last(i - 1) | folder.is_beaten(prefix[i - 1], prefix[i]), prefix[i - 1], prefix[i]);
+      for (int i = 1; i < kRows; ++i) {
+        const bool is_beaten = folder.is_beaten(prefix[i - 1], prefix[i]);
+        prefix[i] = folder.chosen(is_last(i - 1) | is_beaten, prefix[i - 1], prefix[i]);
+      }
     } else {
       run_forward(prefix, [&](const Partial& a, const Partial& b) { return folder.join(a, b); });
     }

@@ -50,7 +50,7 @@ struct Accumulating : Adding<T, A> {
     if constexpr (std::is_integral_v<A>) return sum;
     const bool is_last = (own == total) & (total != 0);
     const bool overshoots = (own < total) & (sum > through);
-    return is_last | overshoots ? through : sum;
+    return (is_last | overshoots) ? through : sum;
   }
 };
 
