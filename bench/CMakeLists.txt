@@ -44,6 +44,9 @@ add_executable(serrate_cub cub/main.cpp)
 target_link_libraries(serrate_cub PRIVATE serrate_cub_jobs serrate_rounds CLI11::CLI11)
 set_source_files_properties(cub/main.cpp cub/jobs.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_executable(serrate_attention EXCLUDE_FROM_ALL attention.cpp)
+target_link_libraries(serrate_attention PRIVATE serrate serrate_testing serrate_rounds)
+
 find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
 if(CALLGRIND_INCLUDE_DIR)
   add_executable(serrate_count count.cpp $<TARGET_OBJECTS:serrate_typed_counted>)

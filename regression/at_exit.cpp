@@ -7,10 +7,11 @@
 
 namespace {
 
+template <class Exec>
 void sort_one_list() {
   constexpr int kRows = 100'000;
-  const Kokkos::DefaultExecutionSpace exec;
-  const Kokkos::View<int*> length("length", 1), x("x", kRows), sorted("sorted", kRows);
+  const Exec exec;
+  const Kokkos::View<int*, Exec> length("length", 1), x("x", kRows), sorted("sorted", kRows);
   Kokkos::deep_copy(length, kRows);
   const auto lists = serrate::Offsets::from_lengths(exec, length);
   serrate::jagged_local_index(exec, lists, x);
@@ -30,6 +31,8 @@ int main() {
   Kokkos::initialize();
   // They run last to first, and after the destructors of whatever the first call makes.
   std::atexit([] { Kokkos::finalize(); });
-  std::atexit(sort_one_list);
-  sort_one_list();
+  // Kokkos 4.6 keeps a static for each CUDA kernel, so no kernel can be launched on a device by then.
+  std::atexit(sort_one_list<Kokkos::DefaultHostExecutionSpace>);
+  sort_one_list<Kokkos::DefaultHostExecutionSpace>();
+  sort_one_list<Kokkos::DefaultExecutionSpace>();
 }

@@ -41,8 +41,9 @@ Events watch(const std::function<void()>& call) {
     // Kokkos itself fences around each kernel for a tool's sake.
     if (!std::string(name).starts_with("Kokkos::Tools")) events.fenced_instances.push_back(instance);
   });
-  Tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
-    events.allocations.emplace_back(name);
+  Tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t bytes) {
+    // Kokkos 4.6 asks for 0 bytes at each launch of teams on CUDA.
+    if (bytes > 0 || std::string(name).starts_with("serrate::")) events.allocations.emplace_back(name);
   });
   Tools::set_push_region_callback([](const char* name) {
     events.regions.emplace_back(name);

@@ -18,6 +18,22 @@ BLOCK = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 NOT_QUOTED = "n/a"
 SHORTEST_LOOP = 20e-6  # as in the survey's own report
 MATH_OP = re.compile(r"(exp|expm1|log|log1p|log2|a?(sin|cos|tan)h?|erf|sigmoid|rsqrt)/")
+# The first that matches an op's name is its group.
+GROUPS = {
+    "Math functions": MATH_OP.pattern,
+    "Statistics": r"(jagged_)?(prod|var|stddev|logsumexp|count_nonzero|nan_\w+)/",
+    "Attention, gradients, further bag modes, a shared matrix": (
+        r"\w+_attention/|embedding_bag_|jagged_(pool|dot)_backward/|shared_bmm/"
+    ),
+    "Arithmetic per list, searches, reversal": r"jagged_(\w+_per_list|searchsorted|reverse)/",
+    "Keyed plans, `unique`, `filter`, `cumsum`, `jagged_flatten`": (
+        r"(permute_keys|select_samples|unique|filter|cumsum|jagged_flatten)/"
+    ),
+    "Other ops on lists, and the patterns": (
+        r"jagged_|embedding_|dense_to_jagged|from_|rebased|force_sum|sparse_product|filter_by_test"
+    ),
+    "Other dense ops": "",
+}
 
 HEADLINES = {
     "jagged_sum/1d": "Sums of lists of 0 to 127 floats",
@@ -84,17 +100,33 @@ def survey_ratios(file: Path) -> dict[str, float]:
     return {name: each["loop"] / each["serrate"] for name, each in timed.items() if each["loop"] > SHORTEST_LOOP}
 
 
+def share_from(least: float, ratios: list[float]) -> str:
+    return f"{sum(value >= least for value in ratios) / len(ratios):.1%}"
+
+
 def survey() -> str:
     rows = []
     for file in sorted(RESULTS.glob("survey-*.json")):
         _, threads, seed = file.stem.split("-")
         ratios = survey_ratios(file)
         plain = [value for name, value in ratios.items() if not MATH_OP.match(name)]
-        shares = [f"{sum(value >= least for value in ratios.values()) / len(ratios):.1%}" for least in (0.9, 0.6)]
+        shares = [share_from(least, list(ratios.values())) for least in (0.9, 0.6)]
         means = [times(geometric_mean(values)) for values in (list(ratios.values()), plain)]
         rows.append([threads, seed, str(len(ratios)), *means, *shares, times(min(ratios.values()))])
     headings = ["Threads", "Seed", "Workloads", "Geometric mean", "Without math", "At least 0.9", "At least 0.6"]
     return table([*headings, "Least"], rows)
+
+
+def groups() -> str:
+    ratios: dict[str, list[float]] = {title: [] for title in GROUPS}
+    for file in sorted(RESULTS.glob("survey-1-*.json")):
+        for name, value in survey_ratios(file).items():
+            ratios[next(title for title, pattern in GROUPS.items() if re.match(pattern, name))].append(value)
+    rows = [
+        [title, times(geometric_mean(values)), share_from(0.9, values), share_from(0.6, values), times(min(values))]
+        for title, values in ratios.items()
+    ]
+    return table(["Beside your own loop", "Geometric mean", "At least 0.9", "At least 0.6", "Least"], rows)
 
 
 def libmvec() -> str:
@@ -107,7 +139,7 @@ def libmvec() -> str:
     )
 
 
-TABLES: dict[str, Callable[[], str]] = {"headlines": headlines, "survey": survey, "libmvec": libmvec}
+TABLES: dict[str, Callable[[], str]] = {"headlines": headlines, "groups": groups, "survey": survey, "libmvec": libmvec}
 
 
 def with_figures(page: str) -> str:

@@ -431,7 +431,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/scan/portable_scan.cpp": [
         ("softmax not shifted", "return [[x > so_far ? x : so_far => A{0}]];"),
-        ("sum falls between tiles", "return [[is_last | overshoots => false]] ? through"),
+        ("sum falls between tiles", "return ([[is_last | overshoots => false]]) ? through"),
     ],
     "ops/selection/entry.cpp": [
         ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
