@@ -125,8 +125,10 @@ reference::TableGradient<Real> table_gradient(const Call& call, serrate::BagOpti
 Call bag_gradient_call(Case c) {
   const bool has_float_gradient = std::exchange(c.float_weights, false);
   c.lookup.index_type = size_of(c.lookup.index_type) == 8 ? Type::i64 : Type::i32;
-  const serrate::BagOptions options = bag_options(c);
   const Jagged jagged = pooled(c);
+  // Ids of more than a byte take a further pass of the sort.
+  if (count(jagged.columns) <= 4 && c.lookup.table_rows % 2 == 0) c.lookup.table_rows += 400;
+  const serrate::BagOptions options = bag_options(c);
   Call call = c.basics.start("embedding_bag_backward");
   call.form = form_of_bag(c);
   add_lookup(call, c, jagged);

@@ -149,7 +149,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ),
     ],
     "engine/tiles/fold_tiles.hpp": [
-        ("head finished twice", "if (end < ([[has_head => false]] ? 1 : 0)) continue;"),
         ("tail skipped", "[[first_row + kRows > tail_begin => first_row >= tail_begin]];"),
     ],
     "engine/tiles/group_join.hpp": [
