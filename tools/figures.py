@@ -119,9 +119,8 @@ def survey() -> str:
 
 def groups() -> str:
     ratios: dict[str, list[float]] = {title: [] for title in GROUPS}
-    for file in sorted(RESULTS.glob("survey-1-*.json")):
-        for name, value in survey_ratios(file).items():
-            ratios[next(title for title, pattern in GROUPS.items() if re.match(pattern, name))].append(value)
+    for name, value in survey_ratios(RESULTS / "summary.json").items():
+        ratios[next(title for title, pattern in GROUPS.items() if re.match(pattern, name))].append(value)
     rows = [
         [title, times(geometric_mean(values)), share_from(0.9, values), share_from(0.6, values), times(min(values))]
         for title, values in ratios.items()

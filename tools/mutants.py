@@ -32,7 +32,7 @@ LIKELY_OPS = {
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
-    "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any)|jagged_(pool|broadcast)|embedding_bag",
+    "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any|pool|broadcast)|embedding_bag",
     "patterns/|team_|tuples": "jagged_(for_each|reduce|scan)",
     "group|histograms|new_levels": (
         "group_by_key|jagged_(transpose|unique|lengths)|bincount|from_runs|rebased|uniform"
