@@ -111,16 +111,15 @@ class Statistics final : public ListFolder {
   }
 
   RowsToSum<A> read(const Strip& strip, std::int64_t begin, std::int64_t end, std::int64_t count, Tiles& tiles) const {
-    const DType dtype = dtype_;
     const Plane rows = rows_in(job_, 1, strip, 0, begin);
-    const bool is_in_place = can_be_tile<A>(dtype, rows, strip.width, job_.lists.last - end);
+    const bool is_in_place = can_be_tile<A>(dtype_, rows, strip.width, job_.lists.last - end);
     if (!is_in_place) in_(tile_of(tiles.x, strip.width), rows, strip.width, end - begin);
     return {.lists = {tiles.starts, count, strip.width, &stack_},
             .x = is_in_place ? reinterpret_cast<const A*>(rows.data) : tiles.x,
             .work = tiles.work,
             .spare = tiles.x,
             .next = rows.data + (end - begin) * rows.down,
-            .next_step = rows.down == strip.width * size_of(dtype) ? size_of(dtype) : 0};
+            .next_step = rows.down == strip.width * size_of(dtype_) ? size_of(dtype_) : 0};
   }
 
   // Within a tile, counts and positions are exact in A.

@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "engine/core/convert.hpp"
+#include "engine/math/vector_lanes-inl.hpp"
 #include "engine/walk/host_lines-inl.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
@@ -17,6 +18,8 @@
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
+
+#include "ops/reduce/folds.inc"
 
 // Each array has a number for each list and column.
 template <class A>
@@ -36,13 +39,6 @@ struct RowsToSum {
   A* spare;               // a third, which may be that of x
   const std::byte* next;  // what should be fetched meanwhile
   std::int64_t next_step;
-};
-
-struct Multiplying {
-  template <class V>
-  static HWY_INLINE V join(V a, V b) {
-    return hn::Mul(a, b);
-  }
 };
 
 // NaN loses to every number.
@@ -141,7 +137,7 @@ class Summarizer {
   }
 
   HWY_NOINLINE void multiply(const RowsToSum<A>& rows, Summaries<A> to) const {
-    fold<Multiplying>(rows, 1, to.total, unless_skipped(1));
+    fold<Multiplication>(rows, 1, to.total, unless_skipped(1));
   }
 
   // Of the elements times `sign` that are not NaN. It is NaN if there are none.
