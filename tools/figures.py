@@ -50,7 +50,7 @@ HEADLINES = {
     "sin/double/1e5": "`sin`, 10^5 doubles",
     "force_sum/even": "Your own force sum in `jagged_reduce`",
     "force_sum/one_huge": "That force sum with one huge list",
-    "attention/4096": "Attention over 4,096 histories",
+    "attention/4096": "Attention over 4,096 histories, in three calls",
     "dimuon/1e7": "A dimuon selection on 10^7 events",
 }
 
