@@ -111,5 +111,45 @@ TEST(Sums, ScoresOfSixteenBitRowsMayStayFloat) {
   });
 }
 
+// Where most lists are empty, the queries of the others are copied.
+TEST(Sums, OneQueryMayStandForAllLists) {
+  constexpr std::size_t kLists = 256, kWidth = 32;
+  Values lengths(kLists), query(kWidth), scores(16), attended(kLists * kWidth);
+  const Matrix<float> rows("rows", 16, kWidth), out("out", kLists, kWidth);
+  Values elements(rows.size());
+  for (std::size_t c = 0; c < kWidth; ++c) query[c] = 200.0 * static_cast<double>(c);
+  for (std::size_t row = 0; row < 16; ++row) {
+    elements[row * kWidth + row] = 1;
+    scores[row] = query[row];
+    ++lengths[row / 2 * 30];
+    attended[row / 2 * 30 * kWidth + row] = static_cast<double>(row % 2);
+  }
+  filled(rows, elements);
+  const auto one = vector_of<float>(query);
+  const Kokkos::View<float**, Kokkos::LayoutStride> queries(one.data(), Kokkos::LayoutStride(kLists, 0, kWidth, 1));
+  const View<float*> dots("dots", 16);
+  on_each_path([&] {
+    serrate::jagged_dot(Exec(), rows, lists_of(lengths), queries, dots);
+    EXPECT_EQ(values_of(dots), scores);
+    serrate::jagged_attention(Exec(), rows, lists_of(lengths), queries, out);
+    EXPECT_EQ(values_of(out), attended);
+  });
+}
+
+// One by one, a float sum of these would be nearly 1% too large.
+TEST(Sums, TheGradientOfACommonIdKeepsItsDigits) {
+  constexpr std::size_t kUses = 1 << 20;
+  const View<int*> indices("indices", kUses), ids("ids", 1);
+  const auto gradient = filled(Matrix<float>("gradient", 1, 2), {0.1, -0.1});
+  const Matrix<float> rows("rows", 1, 2);
+  for (const std::size_t table_rows : {std::size_t{1}, kUses}) {
+    const Matrix<float> table("table", table_rows, 2);
+    on_each_path([&] {
+      EXPECT_EQ(serrate::embedding_bag_backward(Exec(), table, indices, one_list(kUses), gradient, ids, rows), 1);
+      EXPECT_THAT(values_of(rows), ElementsAre(testing::DoubleNear(104857.6, 4), testing::DoubleNear(-104857.6, 4)));
+    });
+  }
+}
+
 }  // namespace
 }  // namespace regression

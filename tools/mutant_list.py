@@ -235,6 +235,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/indexing/host_per_list.cpp": [
         ("spill in place", "[[updates => false]] ? 0 : stretch.end - end"),
+        ("one factor for a whole stack", "factor += [[stack.rows => 1]])"),
     ],
     "ops/indexing/host_positions.cpp": [
         (
@@ -331,8 +332,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
         ),
     ],
-    "ops/products/gradient_entry.cpp": [
-        ("mean's gradient not divided", "if ([[is_mean => false]]) gradient ="),
+    "ops/products/bag_gradient_entry.cpp": [
+        ("mean's gradient not divided", "bags.weights); if ([[is_mean => false]]) gradient ="),
+        ("the same in a table", "kName); if ([[is_mean => false]]) gradient ="),
         ("too little room accepted", "if ([[count > ids.extent[0] => count > ids.extent[0] + 1]])"),
     ],
     "ops/products/host_along_rows.cpp": [
@@ -345,6 +347,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/products/host_attention.cpp": [
         ("pieces not rescaled", "*= [[std::exp(of_piece(i)[0] - largest) => A{1}]];"),
         ("last columns skipped", "if ([[column < rows.width => column + 1 < rows.width]]) pool_block"),
+    ],
+    "ops/products/host_bag_gradient.cpp": [
+        ("carry not added", "if ([[uses[id] < period => uses[id] <= period]]) continue;"),
+        ("ids of later parts lost", "all.uses[id] |= [[more.uses[id] => 0]];"),
+        ("written without room", "if ([[used <= job.room => true]]) write_used"),
+        ("unused ids written", "if ([[count < last - first => false]] || sums.pitch"),
     ],
     "ops/products/host_bmm.cpp": [
         ("empty list unwritten", "k < depth || [[!block.adds => false]];"),
@@ -389,6 +397,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/reduce/host_reduce.cpp": [
         ("last tie wins", "int{!([[later.value[c] <= best[c] => later.value[c] < best[c] ]])}"),
     ],
+    "ops/reduce/host_passes-inl.hpp": [
+        ("earlier rows lost", "[[done == 0 => done <= kGroupRows]] ? splat<A>(identity)"),
+        ("rows apart read as packed", "if ([[rows.pitch == width => true]]) return rows;"),
+    ],
     "ops/reduce/host_rows.cpp": [
         ("wrong weights", "strip, [[begin + row => begin]], std::min(most_rows_"),
     ],
@@ -397,7 +409,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("correction dropped", "static_cast<A>([[job_.correction - correction => -correction]]);"),
     ],
     "ops/reduce/host_summaries-inl.hpp": [
-        ("infinity skipped", "return [[skips => false]] ? hn::IfThenElse(hn::IsInf(x)"),
+        ("squares about the pivot", "hn::Sub(hn::Sub(x, pivot), [[offset => splat<A>(0)]]);"),
         ("-0 counted", "[[holds_integers_ => true]] ? -1"),
         ("sign of zero lost", "|| [[!hn::AllFalse(hn::ScalableTag<A>(), is_zero) => false]])"),
     ],
@@ -420,6 +432,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/scan/host_cumsum-inl.hpp": [
         ("carry lost", "before = [[hn::Add(before, stack.repeated(own, stack.rows - 1)) => before]];"),
         ("carry of a piece lost", "carry[c] = [[high => added]];"),
+        ("sums run on into the next list", "std::fill_n(sums, [[width => list == first ? width : 0]], kNothing);"),
     ],
     "ops/scan/host_softmax-inl.hpp": [
         ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),

@@ -21,8 +21,8 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
-    "statistics|summaries": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
-    "per_list": "jagged_.*_per_list",
+    "statistics|summaries|passes": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
+    "per_list": "jagged_(.*_per_list|dot_backward)",
     "attention": "jagged_attention",
     "gradient|bags|steps|groups": "embedding_bag.*",
     "portable_search|run_locator|walk/arguments": "jagged_(searchsorted|reverse|concat|broadcast)|cumsum",

@@ -42,12 +42,15 @@
   X(jagged_by_columns, simd)        \
   X(repeat_narrow_rows, simd)       \
   X(reverse_narrow_rows, simd)      \
+  X(rows_multiplied_out, simd)      \
   X(attention_fused, simd)          \
   X(groups_by_counting, simd)       \
+  X(gradient_in_a_table, simd)      \
   X(convert_strided, simd)          \
   X(list_in_pieces, simd)           \
   X(pieces_in_turn, simd)           \
   X(scan_in_place, simd)            \
+  X(scan_of_rows_apart, simd)       \
   X(lists_in_lanes, simd)           \
   X(reduce_stacked, simd)           \
   X(reduce_interleaved, simd)       \

@@ -17,6 +17,8 @@ class Divisor {
     magic_ = static_cast<std::uint64_t>((((Wide{1} << shift_) - wide) << 64) / wide) + 1;
   }
 
+  std::int64_t value() const { return divisor_; }
+
   // Returns the quotient, and leaves the remainder in n, which is not negative.
   SERRATE_INLINE std::int64_t split(std::int64_t& n) const {
     const auto number = static_cast<std::uint64_t>(n);

@@ -104,14 +104,15 @@ inline Tensor packed_like(Tensor tensor, void* data, DType dtype) {
   return tensor;
 }
 
-// The same, with the axes in the order that the tensor's own memory has them.
+// The same, with the axes in the order that the tensor's own memory has them. Broadcast axes go outermost, so a
+// contiguous axis stays contiguous.
 inline Tensor packed_in_its_order(const Tensor& tensor, void* data, DType dtype) {
+  const auto order_of = [&](int axis) { return tensor.stride[axis] == 0 ? INT64_MAX : tensor.stride[axis]; };
   Tensor packed = packed_like(tensor, data, dtype);
   for (int axis = 0; axis < tensor.rank; ++axis) {
     packed.stride[axis] = 1;
     for (int other = 0; other < tensor.rank; ++other) {
-      const bool is_inner =
-          tensor.stride[other] < tensor.stride[axis] || (tensor.stride[other] == tensor.stride[axis] && other > axis);
+      const bool is_inner = order_of(other) < order_of(axis) || (order_of(other) == order_of(axis) && other > axis);
       if (is_inner) packed.stride[axis] *= tensor.extent[other];
     }
   }

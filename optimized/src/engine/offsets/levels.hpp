@@ -5,7 +5,12 @@
 
 #include <serrate/detail/ops.hpp>
 
+#include "engine/walk/lists.hpp"
+
 namespace serrate::detail {
+
+// Fills `entries` with the offsets of the same lengths from row 0 on. It does not block.
+Level level_from_zero(Exec exec, const char* op, const Lists& lists, std::int64_t* entries);
 
 // scanned_level, as a step of another op. A bool length is 1 if its byte is not 0.
 Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries);

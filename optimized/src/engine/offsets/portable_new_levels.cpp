@@ -61,18 +61,22 @@ namespace {
 constexpr std::int64_t kCostPerList = 16;
 
 Level copied_level(Exec exec, const char* op, const Lists& lists, const Allocate& allocate) {
-  std::int64_t* entries = allocate(lists.size + 1);
+  const Level copy = level_from_zero(exec, op, lists, allocate(lists.size + 1));
+  fence(exec, op);  // so that other instances may use it
+  return copy;
+}
+
+}  // namespace
+
+Level level_from_zero(Exec exec, const char* op, const Lists& lists, std::int64_t* entries) {
   if (use_simd(exec)) {
     entries[0] = 0;
     host_number_lists(exec, op, lists, PerList::ends, numbers_at(entries + 1));
   } else {
     launch(exec, op, WriteEntries{.lists = lists, .entries = entries}, kCostPerList);
   }
-  fence(exec, op);  // so that other instances may use it
   return made_level(exec, entries, lists.size, lists.total(), lists.max_length);
 }
-
-}  // namespace
 
 Level uniform_level(Exec exec, std::int64_t count, std::int64_t length, const Allocate& allocate) {
   const char* op = "Offsets::uniform";

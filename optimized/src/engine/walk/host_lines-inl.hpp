@@ -42,46 +42,64 @@ void apply_to_tile(const RunKernel& kernel, A* from, A* to, std::int64_t count) 
   kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
 }
 
-// Gives each list and column one number, from the vectors load(element).
+// Joins the vectors load(element) of one list of narrow rows, lane by lane.
 template <class Join, class A, class Load>
-HWY_INLINE void fold_lines(TileLists<A> lists, A identity, A* numbers, Load load) {
+HWY_INLINE VectorOf<A> fold_line(std::int64_t at, std::int64_t end, std::int64_t step, A identity, Load load) {
+  VectorOf<A> total = splat<A>(identity);
+  // One total alone would wait for each join. From this length on, the mispredicted end of a further loop pays.
+  constexpr std::int64_t kManyVectors = 16;
+  if (end - at > kManyVectors * step) {
+    for (; at + 4 * step < end; at += 4 * step) {
+      const auto earlier = Join::join(load(at), load(at + step));
+      total = Join::join(total, Join::join(earlier, Join::join(load(at + 2 * step), load(at + 3 * step))));
+    }
+  }
+  for (; at + step < end; at += step) total = Join::join(total, load(at));
+  return hn::IfThenElse(first_lanes<A>(end - at), Join::join(total, load(at)), total);
+}
+
+// fold_lines for rows of at most a vector.
+template <class Join, class A, class Load>
+HWY_INLINE void fold_narrow_lines(TileLists<A> lists, A identity, A* numbers, Load load) {
   const VectorOf<A> start = splat<A>(identity);
   const auto fold = [=](std::int64_t list, std::int64_t step) HWY_ATTR {
-    std::int64_t at = lists.starts[list];
-    const std::int64_t end = lists.starts[list + 1];
-    VectorOf<A> total = start;
-    for (; at + step < end; at += step) total = Join::join(total, load(at));
-    return hn::IfThenElse(first_lanes<A>(end - at), Join::join(total, load(at)), total);
+    return fold_line<Join>(lists.starts[list], lists.starts[list + 1], step, identity, load);
   };
-  if (lists.is_wide()) {
-    for (std::int64_t list = 0; list < lists.count; ++list, numbers += lists.width) {
-      for (std::int64_t c = 0; c < lists.width; c += kLanesOf<A>) store_lanes(start, numbers + c);
-      std::int64_t at = lists.starts[list];
-      const std::int64_t end = lists.starts[list + 1], width = lists.width;
-      // Two rows at a time, which halves the traffic to the numbers.
-      for (; at + width < end; at += 2 * width) {
-        for (std::int64_t c = 0; c < width; c += kLanesOf<A>)
-          store_lanes(Join::join(load_lanes<A>(numbers + c), Join::join(load(at + c), load(at + width + c))),
-                      numbers + c);
-      }
-      for (std::int64_t c = 0; c < width && at < end; c += kLanesOf<A>)
-        store_lanes(Join::join(load_lanes<A>(numbers + c), load(at + c)), numbers + c);
-    }
-  } else if (lists.width > 1) {
+  if (lists.width > 1) {
     const Stack<A> stack = *lists.stack;
     for (std::int64_t list = 0; list < lists.count; ++list)
       store_lanes(stack.template joined<Join>(fold(list, stack.step)), numbers + list * stack.width);
-  } else {
-    alignas(kLine) A totals[kLanesOf<A> * kLanesOf<A>];
-    for (std::int64_t first = 0; first < lists.count; first += kLanesOf<A>) {
-      if (first + kLanesOf<A> <= lists.count && ShortLists<A>::fit(lists.starts + first)) {
-        store_lanes(ShortLists<A>(lists.starts + first, load).template joined<Join>(start), numbers + first);
-        continue;
-      }
-      for (std::int64_t i = 0; i < kLanesOf<A>; ++i)
-        store_lanes(first + i < lists.count ? fold(first + i, kLanesOf<A>) : start, totals + i * kLanesOf<A>);
-      store_lanes(joined_each<Join>(totals), numbers + first);
+    return;
+  }
+  alignas(kLine) A totals[kLanesOf<A> * kLanesOf<A>];
+  for (std::int64_t first = 0; first < lists.count; first += kLanesOf<A>) {
+    if (first + kLanesOf<A> <= lists.count && ShortLists<A>::fit(lists.starts + first)) {
+      store_lanes(ShortLists<A>(lists.starts + first, load).template joined<Join>(start), numbers + first);
+      continue;
     }
+#pragma GCC unroll 1
+    for (std::int64_t i = 0; i < kLanesOf<A>; ++i)
+      store_lanes(first + i < lists.count ? fold(first + i, kLanesOf<A>) : start, totals + i * kLanesOf<A>);
+    store_lanes(joined_each<Join>(totals), numbers + first);
+  }
+}
+
+// Gives each list and column one number, from the vectors load(element).
+template <class Join, class A, class Load>
+HWY_INLINE void fold_lines(TileLists<A> lists, A identity, A* numbers, Load load) {
+  if (!lists.is_wide()) return fold_narrow_lines<Join>(lists, identity, numbers, load);
+  for (std::int64_t list = 0; list < lists.count; ++list, numbers += lists.width) {
+    for (std::int64_t c = 0; c < lists.width; c += kLanesOf<A>) store_lanes(splat<A>(identity), numbers + c);
+    std::int64_t at = lists.starts[list];
+    const std::int64_t end = lists.starts[list + 1], width = lists.width;
+    // Two rows at a time, which halves the traffic to the numbers.
+    for (; at + width < end; at += 2 * width) {
+      for (std::int64_t c = 0; c < width; c += kLanesOf<A>)
+        store_lanes(Join::join(load_lanes<A>(numbers + c), Join::join(load(at + c), load(at + width + c))),
+                    numbers + c);
+    }
+    for (std::int64_t c = 0; c < width && at < end; c += kLanesOf<A>)
+      store_lanes(Join::join(load_lanes<A>(numbers + c), load(at + c)), numbers + c);
   }
 }
 

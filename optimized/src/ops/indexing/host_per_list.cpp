@@ -35,13 +35,42 @@ template <class A>
 HWY_NOINLINE void combine_lines(Binary op, TileLists<A> lists, const A* values, const A* per_list, A* to) {
   using V = VectorOf<A>;
   const auto apply = [&](auto formula) HWY_ATTR {
-    map_lines(lists, per_list, to,
-              [=](std::int64_t at, V b) HWY_ATTR { return formula(load_lanes<A>(values + at), b); });
+    map_lines(lists, per_list, to, [=](std::int64_t at, V b) HWY_ATTR {
+      fetch_later_lines<kVector>(values + at);
+      fetch_later_lines<kVector>(to + at);
+      return formula(load_lanes<A>(values + at), b);
+    });
   };
   if (op == Binary::add) return apply([](V a, V b) HWY_ATTR { return hn::Add(a, b); });
   if (op == Binary::sub) return apply([](V a, V b) HWY_ATTR { return hn::Sub(a, b); });
   if (op == Binary::mul) return apply([](V a, V b) HWY_ATTR { return hn::Mul(a, b); });
   if constexpr (std::is_floating_point_v<A>) apply([](V a, V b) HWY_ATTR { return hn::Div(a, b); });
+}
+
+// The product of a number for each row and a row for each list, as in the gradients.
+template <class A>
+HWY_NOINLINE void multiply_out(TileLists<A> lists, const A* per_row, const A* per_list, A* to) {
+  const Stack<A> stack = *lists.stack;
+  const auto width = static_cast<std::int32_t>(lists.width);
+  for (std::int64_t list = 0; list < lists.count; ++list, per_list += width) {
+    const A* factor = per_row + lists.starts[list] / width;
+    A* const end = to + lists.starts[list + 1];
+    if (lists.is_wide()) {
+      for (A* row = to + lists.starts[list]; row < end; row += width, ++factor) {
+        const auto by = splat<A>(*factor);
+        for (std::int64_t c = 0; c < width; c += kLanesOf<A>) {
+          fetch_later_lines<kVector>(row + c);
+          store_lanes(hn::Mul(by, load_lanes<A>(per_list + c)), row + c);
+        }
+      }
+      continue;
+    }
+    const auto rows = stack.repeated(load_lanes<A>(per_list));
+    for (A* at = to + lists.starts[list]; at < end; at += stack.step, factor += stack.rows) {
+      fetch_later_lines<kVector>(at);
+      store_lanes(hn::Mul(shuffled<A>(load_lanes<A>(factor), stack.row_of_lanes()), rows), at);
+    }
+  }
 }
 
 template <class A>
@@ -63,16 +92,28 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
     Plane of_lists = rows_in(job, 2, strip, first, 0);
     of_lists.down = job.operand[2].per_list;
     const A* per_list = as_tile(of_lists, count, job.lists.size - (first + count), tiles->per_list);
-    const A* values = as_tile(rows_in(job, 1, strip, 0, begin), end - begin, stretch.end - end, tiles->values);
     // In place, what spills would land on rows that are still to be read.
     const bool updates = job.operand[0].data == job.operand[1].data;
     const Plane out = rows_in(job, 0, strip, 0, begin);
     const bool is_direct = can_be_tile<A>(dtype, out, width, updates ? 0 : stretch.end - end);
-    combine_lines<A>(job.op, {tiles->starts, count, width, &stack}, values, per_list,
-                     is_direct ? reinterpret_cast<A*>(out.data) : tiles->results);
+    A* const results = is_direct ? reinterpret_cast<A*>(out.data) : tiles->results;
+    const TileLists<A> lists{tiles->starts, count, width, &stack};
+    const Plane values = rows_in(job, 1, strip, 0, begin);
+    if (job.op == Binary::mul && width > 1 && values.across == 0) {
+      reach(Branch::rows_multiplied_out);
+      read(tile_of(tiles->values, 1), values, 1, end - begin);
+      multiply_out(lists, tiles->values, per_list, results);
+    } else {
+      combine_lines(job.op, lists, as_tile(values, end - begin, stretch.end - end, tiles->values), per_list, results);
+    }
     if (!is_direct) write(out, tile_of(tiles->results, width), width, end - begin);
   };
-  for_each_batch_of_rows(job.lists, stretch, Tiles<A>::kElements / width, combine_batch);
+  // Only a batch with rows after it can do without the tiles, so the last one is kept short.
+  Stretch most = stretch, rest = stretch;
+  most.end = rest.begin = std::max(stretch.begin, stretch.end - ShortLists<A>::kSpan);
+  if (most.end > most.begin) rest.first = job.lists.list_of(rest.begin) + 1;
+  for (const Stretch& part : {most, rest})
+    for_each_batch_of_rows(job.lists, part, Tiles<A>::kElements / width, combine_batch);
 }
 
 }  // namespace

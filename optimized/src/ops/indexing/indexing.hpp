@@ -97,6 +97,10 @@ Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, 
 void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
                  std::int64_t count, const Axis& axis);
 
+// The byte offsets of `count` rows from `begin` on: in the table if the indices have data, and else `per_row` apart.
+void find_row_offsets(Entries indices, Axis table, std::int64_t per_row, std::int64_t begin, std::int64_t count,
+                      std::int64_t* offsets);
+
 // The rows of a View [B, ...] that belong to the lists that have rows, in their scratch.
 Tensor rows_of_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& per_list);
 

@@ -32,7 +32,15 @@ void attend_one_head(Exec exec, const Factors& factors, const Level& lists, cons
   if (!use_simd(exec) || !has_contiguous_rows || columns <= kMostNarrow || columns > kWidestAttention)
     return attend_in_steps(exec, factors, lists, queries, out, scale);
   reach(Branch::attention_fused);
-  host_attend(exec, product_of(kName, factors, lists, queries, out), scale);
+  if (!should_drop_empty(exec, Lists::of(lists)))
+    return host_attend(exec, product_of(kName, factors, lists, queries, out), scale);
+  NonEmpty some(exec, kName, Lists::of(lists));
+  const Tensor their_queries = rows_of_nonempty(exec, kName, some, queries);
+  spread_nonempty(exec, kName, some, out, 0, [&](const Tensor& results) {
+    Product job = product_of(kName, factors, lists, their_queries, results);
+    job.lists = some.lists;
+    host_attend(exec, job, scale);
+  });
 }
 
 }  // namespace

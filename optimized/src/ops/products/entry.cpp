@@ -30,12 +30,12 @@ Lists as_one_list(const Level& lists, std::initializer_list<Matrices*> jagged_op
 void times_dense(Exec exec, Product job, const Tensor& per_list) {
   if (job.lists.total() == 0 || job.b_columns == 0) return;
   if (!use_simd(exec)) return portable_times_dense(exec, job);
-  const bool has_strided_rows = job.a.across != size_of(job.dtype) || job.b.down != size_of(job.dtype);
   std::optional<NonEmpty> some;
   if (should_drop_empty(exec, job.lists)) {
     job.lists = some.emplace(exec, job.name, job.lists).lists;
     job.b = dense(rows_of_nonempty(exec, job.name, *some, per_list));
   }
+  const bool has_strided_rows = job.a.across != size_of(job.dtype) || job.b.down != size_of(job.dtype);
   const bool is_narrow = job.a_columns <= kMostNarrow && job.b_columns <= kMostNarrow;
   if (job.a_columns > 0 && (is_narrow || (job.b_columns == 1 && has_strided_rows)))
     return host_times_along_rows(exec, job);

@@ -48,6 +48,21 @@ HWY_INLINE void pool_block(const Weighted<A>& rows, std::int64_t column, A facto
   for (int k = 0; k < kVectors; ++k) store_lanes(sums[k], to + place(k));
 }
 
+// The same for eight whole vectors of bfloat16, whose even and odd columns are quicker to take apart.
+template <class T>
+HWY_INLINE void pool_pairs(const Weighted<float>& rows, std::int64_t column, float factor, float* to) {
+  constexpr std::int64_t kLanes = kLanesOf<float>, kVectors = 8;
+  VectorOf<float> sums[kVectors];
+  for (auto& sum : sums) sum = splat<float>(0);
+  for (std::int64_t i = 0; i < rows.count; ++i) {
+    const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]) + column;
+    const auto weight = splat<float>(rows.weights[i] * factor);
+    for (int k = 0; k < kVectors; ++k) sums[k] = hn::MulAdd(load_in_any_order<float>(x, k * kLanes), weight, sums[k]);
+  }
+  for (int k = 0; k < kVectors; k += 2)
+    hn::StoreInterleaved2(sums[k], sums[k + 1], hn::ScalableTag<float>(), to + column + k * kLanes);
+}
+
 // Writes the sum with each weight times `factor`, and may write a vector past it.
 template <class T, class A>
 HWY_NOINLINE void pool_rows(const Weighted<A> rows, A factor, A* to) {
@@ -61,6 +76,9 @@ HWY_NOINLINE void pool_rows(const Weighted<A> rows, A factor, A* to) {
     return store_lanes(sum, to);
   }
   std::int64_t column = 0;
+  if constexpr (std::is_same_v<T, bfloat16>) {
+    for (; rows.width - column >= 8 * kLanes; column += 8 * kLanes) pool_pairs<T>(rows, column, factor, to);
+  }
   for (; rows.width - column > 7 * kLanes; column += 8 * kLanes) pool_block<8, T>(rows, column, factor, to);
   for (; rows.width - column > 3 * kLanes; column += 4 * kLanes) pool_block<4, T>(rows, column, factor, to);
   for (; rows.width - column > kLanes; column += 2 * kLanes) pool_block<2, T>(rows, column, factor, to);

@@ -77,16 +77,7 @@ struct DotTiles {
 // Of `count` rows from `begin` on. The first row stands for those past the last.
 inline void find_offsets(const Product& job, std::int64_t begin, std::int64_t count, std::int64_t* __restrict offsets) {
   const std::int64_t present = std::min(count, job.lists.last - begin);
-  const Axis table = job.table;
-  const Entries indices = job.indices;
-  if (indices.data == nullptr) {
-    for (std::int64_t i = 0, down = job.a.down; i < present; ++i) offsets[i] = (begin + i) * down;
-  } else if (const std::int64_t* plain = indices.plain()) {
-#pragma GCC unroll 4
-    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(plain[begin + i]);
-  } else {
-    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(indices[begin + i]);
-  }
+  find_row_offsets(job.indices, job.table, job.a.down, begin, present, offsets);
   std::fill(offsets + present, offsets + count, offsets[0]);
 }
 

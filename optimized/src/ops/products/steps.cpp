@@ -1,6 +1,7 @@
 #include "ops/products/steps.hpp"
 
 #include "engine/core/tensors.hpp"
+#include "engine/offsets/levels.hpp"
 #include "engine/walk/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
@@ -55,13 +56,7 @@ FromRowZero::FromRowZero(Exec exec, const char* op, const Factors& given, const 
     : scratch(exec, op), factors(given), lists(given_lists) {
   Tensor& elements = factors.indices ? *factors.indices : factors.rows;
   elements = rows_of(elements, lists.first, lists.last);
-  if (lists.first == 0) return;
-  auto* entries = scratch.take<std::int64_t>(lists.size + 1);
-  const Tensor shifted = vector_tensor(entries, lists.size + 1);
-  const Tensor first = scalar_tensor(DType::i64, static_cast<std::uint64_t>(lists.first));
-  convert_all(exec, op, shifted, entries_tensor(lists));
-  map(exec, op, MapOp::sub, shifted, {&shifted, &first});
-  lists = made_level(exec, entries, lists.size, lists.last - lists.first, lists.max_length);
+  if (lists.first > 0) lists = level_from_zero(exec, op, Lists::of(lists), scratch.take<std::int64_t>(lists.size + 1));
 }
 
 PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Level& given_lists,

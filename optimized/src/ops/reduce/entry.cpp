@@ -56,6 +56,16 @@ void run_reduction(Exec exec, const Reduction& job) {
   host_reduce(exec, job);
 }
 
+// Lists of one row each, as the columns of a single row.
+Reduction as_one_row(Reduction job) {
+  job.operand[1].data = job.operand[1].at(0, 0, job.lists.first);
+  job.columns.add(job.lists.size, {job.operand[0].per_list, job.operand[1].per_row});
+  job.columns.merge();
+  job.lists = Lists::even(1, 1);
+  job.forces_across = true;
+  return job;
+}
+
 // Which of the other dimensions serves as the lists.
 int lists_dimension(Exec exec, const Dim& axis, const Loop& others) {
   // A team takes only the axis, the lists and one more dimension, so those must give it enough to do.
@@ -204,6 +214,11 @@ void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const
     results.dtype = job.operand[0].dtype;
     const bool is_copy = only.dtype == results.dtype && only.dtype != DType::boolean;
     return map(exec, job.name, is_copy ? MapOp::copy : MapOp::cast, results, {&only});
+  }
+  if (job.is_statistic() && job.lists.have_one_row_each() && use_simd(exec)) {
+    constexpr std::int64_t kLongRun = 16;
+    const Reduction of_one_row = as_one_row(job);
+    if (of_one_row.columns.dim[0].extent >= kLongRun) return run_reduction(exec, of_one_row);
   }
   if (!should_drop_empty(exec, job.lists)) return run_reduction(exec, job);
   NonEmpty some(exec, job.name, job.lists);

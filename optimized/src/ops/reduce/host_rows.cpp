@@ -146,19 +146,9 @@ const void* RowReader::weights(std::int64_t begin, std::int64_t count, Room& roo
 }
 
 Rows RowReader::listed(const Strip& strip, std::int64_t begin, std::int64_t count, Room& room) const {
-  const Axis table = job_.table;  // copies stay in registers across the stores
-  const Entries indices = job_.indices;
-  const std::int64_t per_row = job_.operand[1].per_row;
   const std::int64_t present = std::min(count + kRowsAhead, job_.lists.last - begin);
   std::int64_t* offsets = room.offsets;
-  if (indices.data == nullptr) {
-    for (std::int64_t i = 0; i < present; ++i) offsets[i] = (begin + i) * per_row;
-  } else if (const std::int64_t* plain = indices.plain()) {
-#pragma GCC unroll 4
-    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(plain[begin + i]);
-  } else {
-    for (std::int64_t i = 0; i < present; ++i) offsets[i] = table.offset(indices[begin + i]);
-  }
+  find_row_offsets(job_.indices, job_.table, job_.operand[1].per_row, begin, present, offsets);
   std::fill(offsets + present, offsets + count + kRowsAhead, 0);
   return {.data = job_.operand[1].data + strip.at[1],
           .width = strip.width,

@@ -1,4 +1,4 @@
-// The statistics, and the reductions that skip NaN. Rows pass through tiles of float or double.
+// The statistics, and the reductions that skip NaN. Rows of other types, and strided ones, pass through tiles.
 
 #include "engine/core/simd.hpp"
 
@@ -34,8 +34,8 @@ class Statistics final : public ListFolder {
         in_(kDTypeOf<A>, dtype_),
         out_(job.operand[0].dtype, gives_integers_ ? DType::i64 : kDTypeOf<A>),
         log_(detail::unary_kernel(MapOp::log, kDTypeOf<A>)) {
-    // No chain of additions is longer than twice 128.
-    piece_shift = piece_shift_for(std::min(128 * stack_.rows, kCapacity / 2 / width));
+    // No chain of additions is longer than twice 128. Narrow rows join in fours first.
+    piece_shift = piece_shift_for(std::min(width > kLanesOf<A> ? 128 : 512 * stack_.rows, kCapacity / 2 / width));
     partial_bytes = 4 * width * std::int64_t{sizeof(A)};
     row_cost = width * std::int64_t{sizeof(A)} * (job.op == Reduce::logsumexp ? 8 : 3);
     if (!gives_integers_)
@@ -112,14 +112,24 @@ class Statistics final : public ListFolder {
 
   RowsToSum<A> read(const Strip& strip, std::int64_t begin, std::int64_t end, std::int64_t count, Tiles& tiles) const {
     const Plane rows = rows_in(job_, 1, strip, 0, begin);
-    const bool is_in_place = can_be_tile<A>(dtype_, rows, strip.width, job_.lists.last - end);
+    const TileLists<A> lists{tiles.starts, count, strip.width, &stack_};
+    const bool lie_apart =
+        lists.is_wide() && dtype_ == kDTypeOf<A> && rows.across == sizeof(A) && rows.down != strip.width * rows.across;
+    const bool is_in_place = lie_apart || can_be_tile<A>(dtype_, rows, strip.width, job_.lists.last - end);
     if (!is_in_place) in_(tile_of(tiles.x, strip.width), rows, strip.width, end - begin);
-    return {.lists = {tiles.starts, count, strip.width, &stack_},
+    // A strip that has all of its rows is followed by its neighbour.
+    const bool is_last_of_strip = lie_apart && end - begin == job_.lists.total();
+    const std::int64_t to_next = is_last_of_strip ? strip.width * rows.across : (end - begin) * rows.down;
+    const bool is_alike = rows.down == strip.width * std::int64_t{sizeof(A)};
+    const auto from_tile = reinterpret_cast<std::intptr_t>(rows.data) - reinterpret_cast<std::intptr_t>(tiles.x);
+    return {.lists = lists,
             .x = is_in_place ? reinterpret_cast<const A*>(rows.data) : tiles.x,
+            .pitch = lie_apart ? rows.down / rows.across : strip.width,
             .work = tiles.work,
             .spare = tiles.x,
-            .next = rows.data + (end - begin) * rows.down,
-            .next_step = rows.down == strip.width * size_of(dtype_) ? size_of(dtype_) : 0};
+            .ahead = is_in_place ? to_next
+                     : is_alike  ? from_tile + to_next
+                                 : 0};
   }
 
   // Within a tile, counts and positions are exact in A.

@@ -1,4 +1,4 @@
-// What a statistic knows of some rows, found in a few passes over a tile of them. Included once per target.
+// What a statistic knows of some rows, found in a few passes over them. Included once per target.
 #if defined(SERRATE_HOST_SUMMARIES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SERRATE_HOST_SUMMARIES_INL
 #undef SERRATE_HOST_SUMMARIES_INL
@@ -11,8 +11,8 @@
 
 #include "engine/core/convert.hpp"
 #include "engine/math/vector_lanes-inl.hpp"
-#include "engine/walk/host_lines-inl.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/reduce/host_passes-inl.hpp"
 #include "ops/reduce/reduce.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -28,17 +28,6 @@ struct Summaries {
   A* total;   // the sum, product, count or extreme; or the sum of the squares about the mean, or of exp(x - pivot)
   A* pivot;   // an element, such as the largest
   A* offset;  // the mean less the pivot, or the extreme's position
-};
-
-// Some lists in a tile of packed rows.
-template <class A>
-struct RowsToSum {
-  TileLists<A> lists;
-  const A* x;
-  A* work;                // a second tile
-  A* spare;               // a third, which may be that of x
-  const std::byte* next;  // what should be fetched meanwhile
-  std::int64_t next_step;
 };
 
 // NaN loses to every number.
@@ -62,7 +51,7 @@ class Summarizer {
     } else {
       count_all(rows.lists, to.count);
     }
-    if (rule_.op == Reduce::logsumexp) return sum_powers(rows, to);
+    if (rule_.op == Reduce::logsumexp) return sum_powers(packed(rows), to);
     if (rule_.op == Reduce::count_nonzero) return count_nonzero(rows, to);
     if (rule_.op == Reduce::prod) return multiply(rows, to);
     if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) return sum_squares(rows, to);
@@ -93,18 +82,9 @@ class Summarizer {
     };
   }
 
-  template <class Join, class Term>
-  static HWY_INLINE void fold(const RowsToSum<A>& rows, A identity, A* to, Term term) {
-    fold_lines<Join>(rows.lists, identity, to,
-                     [term, x = rows.x, next = rows.next, step = rows.next_step](std::int64_t at) HWY_ATTR {
-                       prefetch<kSecondCache>(next, at * step);
-                       return term(load_lanes<A>(x + at));
-                     });
-  }
-
   template <class Term>
   static HWY_NOINLINE void sum_up(const RowsToSum<A>& rows, A* to, Term term) {
-    fold<Adding>(rows, -A{0}, to, term);
+    fold_terms<Adding>(rows, -A{0}, to, term);
   }
 
   template <class Join>
@@ -137,13 +117,13 @@ class Summarizer {
   }
 
   HWY_NOINLINE void multiply(const RowsToSum<A>& rows, Summaries<A> to) const {
-    fold<Multiplication>(rows, 1, to.total, unless_skipped(1));
+    fold_terms<Multiplication>(rows, A{1}, to.total, unless_skipped(1));
   }
 
   // Of the elements times `sign` that are not NaN. It is NaN if there are none.
   static HWY_NOINLINE void find_largest(const RowsToSum<A>& rows, A sign, A* to) {
-    fold<MaximizingNumbers>(rows, std::numeric_limits<A>::quiet_NaN(), to,
-                            [sign](V x) HWY_ATTR { return hn::Mul(x, splat<A>(sign)); });
+    fold_terms<MaximizingNumbers>(rows, std::numeric_limits<A>::quiet_NaN(), to,
+                                  [sign](V x) HWY_ATTR { return hn::Mul(x, splat<A>(sign)); });
   }
 
   HWY_NOINLINE void find_extremes(const RowsToSum<A>& rows, Summaries<A> to) const {
@@ -157,7 +137,8 @@ class Summarizer {
       store_lanes(hn::Mul(best, splat<A>(sign)), to.total + i);
       store_lanes(hn::IfThenElseZero(hn::Eq(best, best), splat<A>(1)), to.count + i);
     }
-    if (finds_position(rule_.op) || !hn::AllFalse(hn::ScalableTag<A>(), is_zero)) locate_extremes(rows, sign, to);
+    if (finds_position(rule_.op) || !hn::AllFalse(hn::ScalableTag<A>(), is_zero))
+      locate_extremes(packed(rows), sign, to);
   }
 
   static HWY_NOINLINE void locate_extremes(const RowsToSum<A>& rows, A sign, Summaries<A> to) {
@@ -197,40 +178,36 @@ class Summarizer {
 
   static void copy_first_rows(const RowsToSum<A>& rows, A* to) {
     const TileLists<A> lists = rows.lists;
-    const std::int32_t last_row = std::max(lists.starts[lists.count] - static_cast<std::int32_t>(lists.width), 0);
-    for (std::int64_t list = 0; list < lists.count && lists.starts[lists.count] > 0; ++list, to += lists.width) {
-      const A* row = rows.x + std::min(lists.starts[list], last_row);
-      for (std::int64_t c = 0; c < lists.width; c += kLanes) store_lanes(load_lanes<A>(row + c), to + c);
+    const auto width = static_cast<std::int32_t>(lists.width);
+    const std::int32_t last_row = lists.starts[lists.count] - width;
+    for (std::int64_t list = 0; list < lists.count && last_row >= 0; ++list, to += width) {
+      const std::int32_t start = std::min(lists.starts[list], last_row);
+      const A* row = rows.x + (rows.pitch == width ? start : start / width * rows.pitch);
+      std::int64_t c = 0;
+      for (; c + kLanes < width; c += kLanes) store_lanes(load_lanes<A>(row + c), to + c);
+      c = HWY_MAX(width - kLanes, 0);
+      store_lanes(load_lanes<A>(row + c), to + c);
     }
   }
 
   // The pivot is one of the elements, so that a large mean takes no digits from the rest.
   HWY_NOINLINE void sum_squares(const RowsToSum<A>& rows, Summaries<A> to) const {
-    const TileLists<A> lists = rows.lists;
     if (rule_.skips_nan) {
       find_largest(rows, 1, to.pivot);
     } else {
       copy_first_rows(rows, to.pivot);
     }
-    map_lines(lists, to.pivot, rows.work, [rows, skips = rule_.skips_nan](std::int64_t at, V pivot) HWY_ATTR {
-      prefetch<kSecondCache>(rows.next, at * rows.next_step);
-      const V x = load_lanes<A>(rows.x + at), distance = hn::Sub(x, pivot);
-      // Infinity less itself must not be skipped as if it were a NaN of the input.
-      return skips ? hn::IfThenElse(hn::IsInf(x), x, distance) : distance;
-    });
-    const auto distance = [work = rows.work](std::int64_t at) HWY_ATTR { return load_lanes<A>(work + at); };
     const auto kept = unless_skipped(0);
-    fold_lines<Adding>(lists, A{0}, to.offset, [=](std::int64_t at) HWY_ATTR { return kept(distance(at)); });
-    for (std::int64_t i = 0; i < lists.count * lists.width; i += kLanes) {
+    fold_about<Adding>(rows, A{0}, {to.pivot, to.pivot}, to.offset,
+                       [kept](V x, V pivot, V /*offset*/) HWY_ATTR { return kept(x, hn::Sub(x, pivot)); });
+    for (std::int64_t i = 0; i < rows.lists.count * rows.lists.width; i += kLanes) {
       const V count = hn::Max(load_lanes<A>(to.count + i), splat<A>(1));
       store_lanes(hn::Div(load_lanes<A>(to.offset + i), count), to.offset + i);
     }
-    map_lines(lists, to.offset, rows.spare, [=](std::int64_t at, V offset) HWY_ATTR {
-      const V from_mean = hn::Sub(distance(at), offset);
-      return kept(distance(at), hn::Mul(from_mean, from_mean));
+    fold_about<Adding>(rows, A{0}, {to.pivot, to.offset}, to.total, [kept](V x, V pivot, V offset) HWY_ATTR {
+      const V from_mean = hn::Sub(hn::Sub(x, pivot), offset);
+      return kept(x, hn::Mul(from_mean, from_mean));
     });
-    fold_lines<Adding>(lists, A{0}, to.total,
-                       [squares = rows.spare](std::int64_t at) HWY_ATTR { return load_lanes<A>(squares + at); });
   }
 
   // After Chan, Golub and LeVeque (1979).

@@ -55,6 +55,7 @@ class Cumsum final : public TiledScan<A> {
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
+    if (lie_apart(strip)) return accumulate_apart(strip, first, last);
     this->in_batches(strip, first, last,
                      [](TileLists<A> lists, Tiles<A>& tiles) { accumulate<false>(lists, tiles, nullptr); });
   }
@@ -106,6 +107,31 @@ class Cumsum final : public TiledScan<A> {
   using V = VectorOf<A>;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
   static constexpr A kNothing = -A{0};  // as 0 + -0 is 0
+
+  // Wide rows that are ready for vectors but do not lie end to end, as those of a dense axis in LayoutLeft.
+  bool lie_apart(const Strip& strip) const {
+    const auto is_ready = [&](int operand) {
+      return this->job_.operand[operand].dtype == kDTypeOf<A> && this->job_.columns.dim[0].stride[operand] == sizeof(A);
+    };
+    const bool is_packed = this->job_.operand[1].per_row == strip.width * std::int64_t{sizeof(A)};
+    return strip.width >= 4 * kLanes && is_ready(0) && is_ready(1) && !is_packed;
+  }
+
+  HWY_NOINLINE void accumulate_apart(const Strip& strip, std::int64_t first, std::int64_t last) const {
+    reach(Branch::scan_of_rows_apart);
+    using Wrapping = std::conditional_t<std::is_integral_v<A>, hwy::MakeUnsigned<A>, A>;
+    const ScanJob& job = this->job_;
+    const std::int64_t width = strip.width;
+    alignas(kLine) Wrapping sums[kWidestStrip];
+    for (std::int64_t list = first; list < last; ++list) {
+      std::fill_n(sums, width, kNothing);
+      for (std::int64_t row = job.lists[list], end = job.lists[list + 1]; row < end; ++row) {
+        const auto* x = reinterpret_cast<const Wrapping*>(rows_in(job, 1, strip, 0, row).data);
+        auto* out = reinterpret_cast<Wrapping*>(rows_in(job, 0, strip, 0, row).data);
+        for (std::int64_t c = 0; c < width; ++c) out[c] = sums[c] += x[c];
+      }
+    }
+  }
 
   static void advance(A* __restrict carry, const A* __restrict total, std::int64_t width) {
     for (std::int64_t c = 0; c < width; ++c) {

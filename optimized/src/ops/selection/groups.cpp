@@ -69,9 +69,8 @@ std::int64_t unique_rows(Exec exec, const Tensor& values, const Allocate& alloca
   const std::int64_t size = groups.lists.size, rows = values.extent[0];
   groups.first_rows(exec, op, allocate(size));
 
-  const std::int64_t* entries = groups.lists.entries.plain();
-  const Tensor begins = vector_tensor(entries, size), ends = vector_tensor(entries + 1, size);
-  map(exec, op, MapOp::sub, vector_tensor(allocate(size), size), {&ends, &begins});
+  const Level places = made_level(exec, groups.lists.entries.plain(), size, rows, groups.lists.max_length);
+  jagged_lengths(exec, places, vector_tensor(allocate(size), size), op);
   groups.number_by_group(exec, op, allocate(rows));
   return size;
 }

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "engine/offsets/host_scan.hpp"
+#include "engine/simd/stream.hpp"
 #include "engine/walk/host_walk.hpp"
 #include "ops/selection/measure.hpp"
 
@@ -16,23 +17,63 @@ struct Batch {
   std::int64_t operator[](std::int64_t list) const { return entries[list - first]; }
 };
 
+// How far ahead an offset that is read out of order is fetched.
+constexpr std::int64_t kListsAhead = 32;
+
+// The list need not exist.
+void fetch_entry(const Entries& entries, std::int64_t list) { prefetch(entries.data, list * entries.step); }
+
+RunningSum scan_flattened(const Measure measure, std::int64_t first, std::int64_t last, std::int64_t* entries) {
+  const Entries outer = measure.a.entries, inner = measure.b.entries;
+  RunningSum sum;
+  std::int64_t begin = first < last ? inner.nonnegative(outer.nonnegative(first)) : 0;
+  const auto add = [&](std::int64_t i) {
+    const std::int64_t end = inner.nonnegative(outer.nonnegative(i + 1));
+    entries[i + 1] = sum.add(end - std::exchange(begin, end));
+  };
+  const bool skips_lines = measure.a.total() * inner.step > measure.a.size * kLine;
+  for (; skips_lines && first + kListsAhead < last; ++first) {
+    fetch_entry(inner, outer.nonnegative(first + kListsAhead));
+    add(first);
+  }
+  for (; first < last; ++first) add(first);
+  return sum;
+}
+
+// A key at a time, which spares each list a division.
+template <Measure::Kind kKind>
+RunningSum scan_keyed(const Measure measure, std::int64_t first, std::int64_t last, std::int64_t* entries) {
+  constexpr bool kByKey = kKind == Measure::select_keys;
+  const Entries all = measure.a.entries;
+  const auto chosen = [&](std::int64_t place) { return measure.choice.offset(measure.numbers[place]); };
+  RunningSum sum;
+  while (first < last) {
+    std::int64_t sample = first;
+    const std::int64_t key = measure.new_samples.split(sample);
+    const std::int64_t of_key = (kByKey ? chosen(key) : key) * measure.samples;
+    for (const std::int64_t end = std::min(last, first - sample + measure.new_samples.value()); first < end;
+         ++first, ++sample) {
+      if (!kByKey && first + kListsAhead < end)
+        fetch_entry(all, of_key + static_cast<std::uint32_t>(measure.numbers[sample + kListsAhead]));
+      const std::int64_t list = of_key + (kByKey ? sample : chosen(sample)), start = all.nonnegative(list);
+      entries[first + 1] = sum.add(all.nonnegative(list + 1) - start);
+      measure.starts[first] = start;
+    }
+  }
+  return sum;
+}
+
 template <Measure::Kind kKind>
 RunningSum scan_measures(const Measure& shared, std::int64_t first, std::int64_t last, std::int64_t* entries) {
   constexpr std::int64_t kBatch = 512;
+  if constexpr (kKind == Measure::flatten) return scan_flattened(shared, first, last, entries);
+  if constexpr (kKind == Measure::select_keys || kKind == Measure::select_samples)
+    return scan_keyed<kKind>(shared, first, last, entries);
   const Measure measure = shared;  // a copy stays in registers across the stores
   RunningSum sum;
-  if constexpr (kKind == Measure::select || kKind == Measure::select_keys || kKind == Measure::select_samples) {
+  if constexpr (kKind == Measure::select) {
     const Entries all = measure.a.entries;
     for (std::int64_t i = first; i < last; ++i) entries[i + 1] = sum.add(measured<kKind>(measure, all, all, i));
-    return sum;
-  }
-  if constexpr (kKind == Measure::flatten) {
-    const Entries outer = measure.a.entries, inner = measure.b.entries;
-    for (std::int64_t i = first, begin = first < last ? inner.nonnegative(outer.nonnegative(first)) : 0; i < last;
-         ++i) {
-      const std::int64_t end = inner.nonnegative(outer.nonnegative(i + 1));
-      entries[i + 1] = sum.add(end - std::exchange(begin, end));
-    }
     return sum;
   }
   std::int64_t buffers[2][kBatch + 1];

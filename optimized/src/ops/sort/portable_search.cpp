@@ -36,6 +36,9 @@ struct SearchLists : Searching {
   void place_all(const Stretch& stretch) const {
     const SearchLists own = *this;  // a copy stays in registers across the stores
     std::int64_t row = stretch.begin;
+    if (lists.have_one_row_each() && query_lists.have_one_row_each()) {
+      for (; row < stretch.end; ++row) own.place(own.lists.first + (row - own.query_lists.first), 1, row);
+    }
     for (std::int64_t list = stretch.first_with_rows(); row < stretch.end; ++list) {
       const std::int64_t end = std::min(own.query_lists[list + 1], stretch.end);
       if (end <= row) continue;
