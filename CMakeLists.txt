@@ -30,10 +30,15 @@ if(PROJECT_IS_TOP_LEVEL AND SERRATE_CCACHE AND NOT Kokkos_ENABLE_CUDA AND NOT CM
   set(CMAKE_CXX_COMPILER_LAUNCHER ${SERRATE_CCACHE})
 endif()
 add_compile_options(-Wall -Wextra $<$<BOOL:${SERRATE_WARNINGS_AS_ERRORS}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT Kokkos_ENABLE_CUDA)
+  # GCC would spend up to a tenth of its time collecting garbage below this size.
+  add_compile_options(--param=ggc-min-heapsize=524288)
+endif()
 
 add_subdirectory(optimized)
 
 if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
+  include(cmake/one_unit.cmake)
   add_subdirectory(examples/npy)
   add_subdirectory(reference)
   add_subdirectory(testing)

@@ -11,6 +11,7 @@ add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workl
                                      survey/calls.cpp survey/cases.cpp survey/placed.cpp)
 target_link_libraries(serrate_workloads PUBLIC serrate_testing PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
+serrate_compile_as_one_unit(serrate_workloads)
 
 # A user compiles their own loops for their own CPU. The counted copy must be the same on every machine.
 foreach(target serrate_typed serrate_typed_counted)

@@ -11,8 +11,6 @@
 namespace bench {
 namespace {
 
-using serrate::detail::Tensor;
-
 constexpr std::int64_t kDeviceCacheBytes = 64 << 20;
 
 std::int64_t repeats_for(const Workload& workload, const Call& call, Scale scale) {
@@ -24,7 +22,7 @@ std::int64_t repeats_for(const Workload& workload, const Call& call, Scale scale
 
 bool is_column_major(const Call& call) { return !call.output.strides.empty(); }
 
-void fill_with_repeats(const Tensor& whole, const Tensor& part) {
+void fill_with_repeats(const library::Tensor& whole, const library::Tensor& part) {
   if (part.is_scalar) return;
   const std::vector<std::byte> bytes = read_bytes(part.data, bytes_of(part));
   for (std::size_t at = 0; at < bytes_of(whole); at += bytes.size()) write_bytes(whole.data + at, bytes);
@@ -64,7 +62,7 @@ Instance::Instance(const Workload& workload, Scale scale)
   reset();
 }
 
-Tensor Instance::repeated(Tensor tensor, bool repeats_too) {
+library::Tensor Instance::repeated(library::Tensor tensor, bool repeats_too) {
   if (tensor.is_scalar) return tensor;
   if (repeats_too && tensor.rank > 0) tensor.extent[is_column_major(call) ? tensor.rank - 1 : 0] *= repeats;
   tensor.data = memory_.emplace_back(bytes_of(tensor)).data();
@@ -73,14 +71,15 @@ Tensor Instance::repeated(Tensor tensor, bool repeats_too) {
 
 Operands Instance::make_copy() {
   Operands copy{call};
-  for (const Tensor& input : base_.in) copy.in.push_back(repeated(input, call.op != "take" || copy.in.empty()));
+  for (const library::Tensor& input : base_.in)
+    copy.in.push_back(repeated(input, call.op != "take" || copy.in.empty()));
   copy.out = call.in_place ? copy.in[0] : repeated(base_.out, true);
   for (Integers entries : call.offsets) {
     const std::size_t lists = entries.size() - 1;
     for (std::size_t i = 0; !is_column_major(call) && i < lists * static_cast<std::size_t>(repeats - 1); ++i) {
       entries.push_back(entries[i + 1] + entries[lists]);
     }
-    const Tensor offsets =
+    const library::Tensor offsets =
         repeated(tensor_of({.type = Type::i64, .shape = {std::ssize(entries)}, .strides = {1}}), false);
     write_bytes(offsets.data, std::as_bytes(std::span(entries)));
     copy.add_level(offsets);

@@ -7,6 +7,8 @@ cache=${SERRATE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/serrate}
 [[ $cache == /* ]] || { cache=$PWD/$cache && export SERRATE_CACHE=$cache; } # scripts change folder, and programs store it
 
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$root} # so that builds of other revisions share its cache
+export CCACHE_DEPEND=1 # a miss need not run the preprocessor first
+export CCACHE_IGNOREOPTIONS='-Ioptimized/* -I_deps/*' # the folder of version.hpp, which alone differs in a consumer's build
 
 say() { printf '==> %s\n' "$*" >&2; }
 

@@ -49,6 +49,11 @@ endforeach()
 get_target_property(kokkos_options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
 if(kokkos_options MATCHES "-extended-lambda")
   target_compile_options(serrate PRIVATE --fmad=false)
+else()
+  # Most of these is the teams, which only tests run here. At -O3 they take half as long again to compile.
+  set_property(SOURCE src/ops/reduce/portable_reduce.cpp src/ops/reduce/portable_statistics.cpp
+                      src/ops/scan/portable_scan.cpp
+               APPEND PROPERTY COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-ftree-vectorize>")
 endif()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Serrate)

@@ -19,19 +19,11 @@ add_executable(serrate_properties $<TARGET_OBJECTS:serrate_definitions> $<TARGET
                                   $<TARGET_OBJECTS:serrate_properties_drawing>)
 target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families)
 
-# Most of a file's time would go into the same headers and templates of Kokkos, RapidCheck and xtensor.
-set_target_properties(serrate_properties_common serrate_properties_families
-                      PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-
-# Gives editors and clang-tidy each file's flags.
-add_library(serrate_properties_by_file OBJECT EXCLUDE_FROM_ALL ${families} ${common})
-target_link_libraries(serrate_properties_by_file PRIVATE serrate serrate_testing rapidcheck CLI11::CLI11
-                                                         nlohmann_json::nlohmann_json)
-
 # A run's time goes into the library, the reference, testing/ and the drawing of numbers.
-foreach(target serrate_properties_common serrate_properties_families serrate_properties_by_file)
+foreach(target serrate_properties_common serrate_properties_families)
   target_compile_options(${target} PRIVATE -O0 -fno-fast-math)
   target_compile_definitions(${target} PRIVATE SERRATE_TEAMS_ON_THE_HOST)
+  serrate_compile_as_one_unit(${target})
 endforeach()
 
 add_test(NAME properties COMMAND serrate_properties --threads 3)

@@ -19,6 +19,12 @@ foreach(target serrate_test_main serrate_regression serrate_kokkos_tests serrate
   target_compile_options(${target} PRIVATE -O0)
 endforeach()
 set_source_files_properties(large_cases.cpp PROPERTIES COMPILE_OPTIONS -O2)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING AND NOT Kokkos_ENABLE_CUDA)
+  # Without wide vectors, filling and checking take as long as the ops.
+  set_source_files_properties(large_cases.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+endif()
+serrate_compile_as_one_unit(serrate_kokkos_tests)
+serrate_compile_as_one_unit(serrate_regression)
 
 find_package(Threads REQUIRED)
 add_executable(serrate_accuracy accuracy.cpp accuracy_main.cpp)
@@ -36,10 +42,14 @@ add_test(NAME large COMMAND serrate_regression --gtest_filter=Large.*)
 set_tests_properties(at_exit regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
 set_tests_properties(large PROPERTIES LABELS large RUN_SERIAL ON)
 
+# consumer.installed includes each of the other headers alone.
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/optimized/include/serrate/*.hpp)
 add_library(serrate_headers_alone OBJECT EXCLUDE_FROM_ALL)
 foreach(header ${public_headers})
   cmake_path(GET header STEM name)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/consumer/released/${name}.cpp)
+    continue()
+  endif()
   file(CONFIGURE OUTPUT alone/${name}.cpp CONTENT "#include <serrate/${name}.hpp>\n")
   target_sources(serrate_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${name}.cpp)
 endforeach()
@@ -62,8 +72,6 @@ foreach(way installed fetched)
 endforeach()
 
 add_subdirectory(manual)
-
-set_tests_properties(consumer.fetched PROPERTIES COST 100)  # it takes long, so it starts first
 
 find_package(Python3 REQUIRED)
 add_test(NAME tools COMMAND Python3::Interpreter -m unittest discover -s tools/tests -t .

@@ -21,8 +21,8 @@ using serrate::half;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 
-constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
-constexpr long double kNaN = std::numeric_limits<long double>::quiet_NaN();
+constexpr long double kLongInfinity = std::numeric_limits<long double>::infinity();
+constexpr long double kLongNaN = std::numeric_limits<long double>::quiet_NaN();
 
 template <class T, class Exec>
 auto vector(GuardedIn<Exec>& memory, const Numbers& numbers) {
@@ -116,7 +116,7 @@ TEST(KnownFault, ListLongerThanTheDenseOperand_Fbgemm1013) {
     };
   };
   expect_output({10, 40, 0, 120}, multiply({1, 2, 3, 4}));
-  expect_output({10, 40, kNaN, 120}, multiply({1, 2, kInfinity, 4}));
+  expect_output({10, 40, kLongNaN, 120}, multiply({1, 2, kLongInfinity, 4}));
 }
 
 TEST(KnownFault, OffsetsThatStartAboveZero_Awkward1406) {
@@ -157,10 +157,11 @@ TEST(KnownFault, SoftmaxFarFromZero_Kokkos1048) {
   const long double low = 1 - high;
   const long double error = 20 * Precision(Type::f32).unit;  // the manual's bound for the larger of two elements
   const auto softmax = [](const auto& exec, auto& memory) {
-    serrate::jagged_softmax(exec, vector<float>(memory, {-300, -301, 500, 499, -kInfinity, 0, -kInfinity, -kInfinity}),
-                            lists(memory, {0, 2, 2, 4, 6, 8}), output<float*>(memory, {8}));
+    serrate::jagged_softmax(
+        exec, vector<float>(memory, {-300, -301, 500, 499, -kLongInfinity, 0, -kLongInfinity, -kLongInfinity}),
+        lists(memory, {0, 2, 2, 4, 6, 8}), output<float*>(memory, {8}));
   };
-  expect_output({high, low, high, low, 0, 1, kNaN, kNaN}, softmax,
+  expect_output({high, low, high, low, 0, 1, kLongNaN, kLongNaN}, softmax,
                 {.any_nan = true, .slack = {high * error, low * error, high * error, low * error, 0, 0, 0, 0}});
 }
 
@@ -212,9 +213,9 @@ TEST(KnownFault, SignOfZero_Luau2439) {
 }
 
 TEST(KnownFault, NaNLostInAVector_Highway1016) {
-  expect_unary("exp", {kNaN, -kInfinity, kInfinity}, {kNaN, 0, kInfinity});
-  expect_unary("log", {kNaN, -1, 0, kInfinity}, {kNaN, kNaN, -kInfinity, kInfinity});
-  expect_unary("acos", {1.0000001, 1, -1}, {kNaN, 0, 3.1415927});
+  expect_unary("exp", {kLongNaN, -kLongInfinity, kLongInfinity}, {kLongNaN, 0, kLongInfinity});
+  expect_unary("log", {kLongNaN, -1, 0, kLongInfinity}, {kLongNaN, kLongNaN, -kLongInfinity, kLongInfinity});
+  expect_unary("acos", {1.0000001, 1, -1}, {kLongNaN, 0, 3.1415927});
 }
 
 TEST(KnownFault, EarlyOverflow_Sleef461) {

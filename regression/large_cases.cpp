@@ -14,23 +14,48 @@ using View = Kokkos::View<Data, Kokkos::LayoutRight>;
 
 constexpr Index kCount = (Index{1} << 31) + 1000;
 
-Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> range(Index count) { return {Exec(), 0, count}; }
+constexpr bool kOnHost = Kokkos::SpaceAccessibility<Kokkos::HostSpace, Exec::memory_space>::accessible;
+// A byte may alias what a lambda captures, so only a loop on local copies becomes vector code.
+constexpr Index kBlock = kOnHost ? 4096 : 1;
+
+Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>> blocks(Index count) {
+  return {Exec(), 0, (count + kBlock - 1) / kBlock};
+}
+
+KOKKOS_INLINE_FUNCTION Index end_of(Index block, Index count) {
+  return (block + 1) * kBlock < count ? (block + 1) * kBlock : count;
+}
 
 template <class Data, class... Extents>
 View<Data> uninitialized(Extents... extents) {
-  return View<Data>(Kokkos::view_alloc("large", Kokkos::WithoutInitializing), extents...);
+  const View<Data> view(Kokkos::view_alloc("large", Kokkos::WithoutInitializing), extents...);
+  // A million page faults would take longer than the test.
+  if constexpr (kOnHost) serrate::detail::prefer_huge_pages(view.data(), view.size() * sizeof(*view.data()));
+  return view;
 }
 
 template <class T, class F>
 void generate(T* data, Index count, F f) {
-  Kokkos::parallel_for(range(count), KOKKOS_LAMBDA(Index i) { data[i] = static_cast<T>(f(i)); });
+  Kokkos::parallel_for(
+      blocks(count), KOKKOS_LAMBDA(Index block) {
+        T* const to = data;
+        const F element = f;
+        for (Index i = block * kBlock, end = end_of(block, count); i < end; ++i) to[i] = static_cast<T>(element(i));
+      });
 }
 
 template <class T, class F>
 Index mismatches(const T* data, Index count, F f) {
   Index wrong = 0;
   Kokkos::parallel_reduce(
-      range(count), KOKKOS_LAMBDA(Index i, Index & sum) { sum += data[i] == static_cast<T>(f(i)) ? 0 : 1; }, wrong);
+      blocks(count),
+      KOKKOS_LAMBDA(Index block, Index & sum) {
+        int in_block = 0;
+        for (Index i = block * kBlock, end = end_of(block, count); i < end; ++i)
+          in_block += data[i] == static_cast<T>(f(i)) ? 0 : 1;
+        sum += in_block;
+      },
+      wrong);
   return wrong;
 }
 
@@ -55,12 +80,13 @@ struct WholeAndHalf {
   KOKKOS_FUNCTION Index operator()(Index i) const { return 0x4280 + 2 * Mark()(i) + half; }
 };
 
-struct One {
-  KOKKOS_FUNCTION Index operator()(Index /*i*/) const { return 1; }
+struct Every {
+  Index value;
+  KOKKOS_FUNCTION Index operator()(Index /*i*/) const { return value; }
 };
 
 struct MaskedMark {
-  KOKKOS_FUNCTION Index operator()(Index i) const { return i % 1024 == 1 ? 200 : Mark()(i); }
+  KOKKOS_FUNCTION Index operator()(Index i) const { return (i & 1023) == 1 ? 200 : Mark()(i); }
 };
 
 struct ReversedRows {
@@ -68,7 +94,7 @@ struct ReversedRows {
 };
 
 struct PaddedRows {
-  KOKKOS_FUNCTION Index operator()(Index i) const { return i % (Index{1} << 30) < 1024 ? 1 + (i >> 30) : 7; }
+  KOKKOS_FUNCTION Index operator()(Index i) const { return (i & ((1 << 30) - 1)) < 1024 ? 1 + (i >> 30) : 7; }
 };
 
 struct FirstRows {
@@ -78,6 +104,12 @@ struct FirstRows {
 struct CutLists {
   KOKKOS_FUNCTION Index operator()(Index i) const { return i < 2 ? 1 + i : i >= kCount - 2 ? 5 + i - kCount : 0; }
 };
+
+// Kokkos's own fill writes a byte at a time.
+template <class Data>
+void poison(const View<Data>& view) {
+  generate(view.data(), static_cast<Index>(view.size()), Every{255});
+}
 
 TEST(Large, Unary) {
   const auto x = uninitialized<serrate::bfloat16*>(kCount);
@@ -97,7 +129,7 @@ TEST(Large, LongAxisInEachPlace_Kokkos4192) {
     on_each_elementwise_path([&] {
       Kokkos::deep_copy(x, 0);
       serrate::exp(Exec(), x, x);
-      EXPECT_EQ(mismatches(x.data(), kLong, One()), 0);
+      EXPECT_EQ(mismatches(x.data(), kLong, Every{1}), 0);
     });
   }
 }
@@ -119,7 +151,7 @@ TEST(Large, Take) {
   const auto out = uninitialized<Byte**>(2, kCount / 2);
   generate(x.data(), kCount, Mark());
   on_each_elementwise_path([&] {
-    Kokkos::deep_copy(out, 255);
+    poison(out);
     serrate::take(Exec(), x, vector_of<int>({1, 0}), out);
     EXPECT_EQ(mismatches(out.data(), kCount, ReversedRows()), 0);
 
@@ -135,7 +167,7 @@ TEST(Large, PaddedOutput_Fbgemm5755) {
   const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<int>({1, 1, 1}));
   generate(values.data(), 3072, FirstRows());
   on_each_elementwise_path([&] {
-    Kokkos::deep_copy(dense, 255);
+    poison(dense);
     serrate::jagged_to_dense(Exec(), values, lists, dense, 7);
     EXPECT_EQ(mismatches(dense.data(), Index{3} << 30, PaddedRows()), 0);
   });
@@ -145,7 +177,7 @@ TEST(Large, JaggedRows) {
   const auto values = uninitialized<Byte*>(kCount);
   const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<Index>({kCount - 2, 2}));
   on_each_elementwise_path([&] {
-    Kokkos::deep_copy(values, 255);
+    poison(values);
     serrate::dense_to_jagged(Exec(), filled(View<Byte**>("dense", 2, 2), {1, 2, 3, 4}), lists, values);
     EXPECT_EQ(mismatches(values.data(), kCount, CutLists()), 0);
     const View<Byte**> back("back", 2, 2);
@@ -183,7 +215,7 @@ TEST(Large, Restructuring) {
   const auto x = uninitialized<Byte*>(kCount);
   const View<Byte*> ends("ends", 2);
   on_each_path([&] {
-    Kokkos::deep_copy(x, 255);
+    poison(x);
     serrate::jagged_broadcast(Exec(), vector_of<Byte>({3, 4}), long_and_short(), x);
     serrate::jagged_apply(Exec(), serrate::jagged_tail(Exec(), long_and_short(), 1), x, ends);
     EXPECT_EQ(values_of(ends), (Values{3, 4}));

@@ -26,10 +26,6 @@ Values whole_numbers(Index count, Index below) {
   return values;
 }
 
-serrate::Offsets lists_of(const Values& lengths) {
-  return serrate::Offsets::from_lengths(Exec(), vector_of<int>(lengths));
-}
-
 // The first k rows of each list, largest first.
 Values top_rows(const Values& values, const Values& lengths, Index k) {
   Values result;

@@ -11,6 +11,7 @@
 #include <gmock/gmock.h>
 
 #include "engine/core/tuning.hpp"
+#include "regression/errors.hpp"
 #include "regression/views.hpp"
 
 namespace regression {
@@ -20,8 +21,6 @@ using Kokkos::ALL;
 using Kokkos::View;
 using serrate::Offsets;
 using testing::ElementsAre;
-
-auto fails_with(const std::string& words) { return testing::ThrowsMessage<serrate::Error>(testing::HasSubstr(words)); }
 
 template <class T, class Scalar>
 T converted(Scalar value) {

@@ -29,10 +29,6 @@ using Host = Kokkos::DefaultHostExecutionSpace;
 template <class Data, class Layout = Kokkos::LayoutRight>
 using HostView = View<Data, Layout, Kokkos::HostSpace>;
 
-serrate::Offsets lists_of(const Values& lengths) {
-  return serrate::Offsets::from_lengths(Exec(), vector_of<int>(lengths));
-}
-
 template <class T>
 void move_into_a_scope_that_ends(T& original) {
   T constructed = std::move(original);  // NOLINT(performance-move-const-arg): as a user would write it

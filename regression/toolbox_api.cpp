@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "regression/errors.hpp"
 #include "regression/views.hpp"
 
 namespace regression {
@@ -24,8 +25,6 @@ using testing::ElementsAre;
 using testing::Pointwise;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-auto fails_with(const std::string& words) { return testing::ThrowsMessage<serrate::Error>(testing::HasSubstr(words)); }
 
 // What f writes into a new vector.
 template <class T, class F>

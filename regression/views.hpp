@@ -51,6 +51,10 @@ Values values_of(const View& view) {
   return values;
 }
 
+inline serrate::Offsets lists_of(const Values& lengths) {
+  return serrate::Offsets::from_lengths(Exec(), vector_of<int>(lengths));
+}
+
 // Runs f on each path that the default execution space has.
 template <class F>
 void on_each_path(F f) {

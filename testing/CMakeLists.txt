@@ -8,6 +8,7 @@ add_library(serrate_testing STATIC array.cpp compare.cpp dtype.cpp events.cpp gu
                                    statistics.cpp tuning.cpp unary.cpp)
 target_link_libraries(serrate_testing PUBLIC serrate_testing_runtime serrate_definitions)
 target_compile_options(serrate_testing PRIVATE $<$<CONFIG:Release>:-O2> -fno-fast-math -ffp-contract=off)
+serrate_compile_as_one_unit(serrate_testing)
 
 add_library(serrate_jobs STATIC jobs.cpp)
 target_link_libraries(serrate_jobs PUBLIC serrate_testing PRIVATE serrate)

@@ -131,10 +131,14 @@ HandLoop in_columns(Index columns) {
 }
 
 template <class Loop, class T>
-HandLoop in_form(Index columns, Order order) {
-  if (columns == 1) return in_one_column<Loop, T>(order);
+HandLoop in_several_columns(Index columns, Order order) {
   if (order == Order::right) return in_columns<Loop, T, Order::right>(columns);
   return in_columns<Loop, T, Order::left>(columns);
+}
+
+template <class Loop, class T>
+HandLoop in_form(Index columns, Order order) {
+  return columns == 1 ? in_one_column<Loop, T>(order) : in_several_columns<Loop, T>(columns, order);
 }
 
 inline library::DType dtype_of(const Argument& argument) { return static_cast<library::DType>(argument.array.type); }

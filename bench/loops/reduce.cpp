@@ -120,6 +120,19 @@ struct PerList {
   }
 };
 
+// Of each column's parts, which have a row each.
+template <class Fold, class V, class Result>
+void join_parts(const V* values, const Index* positions, Index parts, Index columns, Index rows, Result* out) {
+  each(
+      columns, LOOP_BODY(Index column) {
+        V value = values[column];
+        Index position = positions[column];
+        for (Index i = column + columns; i < parts * columns; i += columns)
+          Fold::add(value, position, values[i], positions[i]);
+        out[column] = Result(Fold::result(value, position, rows));
+      });
+}
+
 // Down the rows of [N], [N, columns] or each matrix of [B, N, columns]. As in a parallel_reduce, the threads take a
 // part each of a single matrix.
 template <class Fold>
@@ -148,15 +161,7 @@ struct DownRows {
             positions[i * columns + column] = begin + position;
           });
         });
-    if (parts == 1) return;
-    each(
-        columns, LOOP_BODY(Index column) {
-          V value = values[column];
-          Index position = positions[column];
-          for (Index i = column + columns; i < parts * columns; i += columns)
-            Fold::add(value, position, values[i], positions[i]);
-          out[column] = Result(Fold::result(value, position, rows));
-        });
+    if (parts > 1) join_parts<Fold>(values, positions, parts, columns, rows, out);
   }
 };
 
@@ -191,19 +196,14 @@ struct AlongRows {
 
 namespace {
 
-// Calls f(Loop(), the columns that it sees).
-template <class Fold, class Choose>
-HandLoop in_its_direction(const Call& call, const Choose& f) {
-  const Shape& shape = call.inputs[0].array.shape;
-  if (!call.offsets.empty()) return f(PerList<Fold>(), columns_of(call.inputs[0]));
-  if (shape.size() > 1 && call.axis == 1 && count(shape) == shape[0] * shape[1]) return f(AlongRows<Fold>(), shape[1]);
-  return f(DownRows<Fold>(), columns_of(call.inputs[0]));
-}
-
 template <class Fold, class T>
 HandLoop of_type(const Call& call) {
-  return in_its_direction<Fold>(
-      call, [&]<class Loop>(Loop, Index columns) { return in_form<Loop, T>(columns, order_of(call)); });
+  const Shape& shape = call.inputs[0].array.shape;
+  const Index columns = columns_of(call.inputs[0]);
+  if (!call.offsets.empty()) return in_form<PerList<Fold>, T>(columns, order_of(call));
+  if (shape.size() > 1 && call.axis == 1 && count(shape) == shape[0] * shape[1])
+    return in_several_columns<AlongRows<Fold>, T>(shape[1], order_of(call));
+  return in_form<DownRows<Fold>, T>(columns, order_of(call));
 }
 
 template <class Fold>

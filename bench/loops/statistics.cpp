@@ -213,6 +213,19 @@ struct OfEachRow {
   }
 };
 
+// Fills the row of pairs that follows those of the parts.
+template <class Of, class V, class Result>
+void join_parts(Pair<V>* pairs, Index parts, Index columns, Index rows, int pass, Result* out) {
+  each(
+      columns, LOOP_BODY(Index column) {
+        Pair<V> whole = pairs[column];
+        for (Index i = column + columns; i < parts * columns; i += columns)
+          whole = {pass == 0 ? Of::join(whole.first, pairs[i].first) : whole.first, whole.second + pairs[i].second};
+        pairs[parts * columns + column] = whole;
+        out[column] = Result(Of::result(whole.first, whole.second, rows));
+      });
+}
+
 // Down each column. As in a parallel_reduce for each pass, the threads take a part of the rows each.
 template <class Of>
 struct OfEachColumn {
@@ -241,14 +254,7 @@ struct OfEachColumn {
                 pairs[part * x.width + column + c] = {some.first[c], some.second[c]};
             }
           });
-      each(
-          x.width, LOOP_BODY(Index column) {
-            Pair<V> whole = pairs[column];
-            for (Index i = column + x.width; i < parts * x.width; i += x.width)
-              whole = {pass == 0 ? Of::join(whole.first, pairs[i].first) : whole.first, whole.second + pairs[i].second};
-            wholes[column] = whole;
-            out[column] = typename Some::Result(Of::result(whole.first, whole.second, rows));
-          });
+      join_parts<Of>(pairs, parts, x.width, rows, pass, out);
     }
   }
 };
@@ -260,8 +266,7 @@ HandLoop in_its_direction(const Call& call) {
   const Index columns = columns_of(call.inputs[0]);
   if (!call.offsets.empty()) return in_form<OfEachList<Of>, T>(columns, order_of(call));
   if (call.axis == 0) return in_form<OfEachColumn<Of>, T>(columns, order_of(call));
-  if (order_of(call) == Order::right) return in_columns<OfEachRow<Of>, T, Order::right>(columns);
-  return in_columns<OfEachRow<Of>, T, Order::left>(columns);
+  return in_several_columns<OfEachRow<Of>, T>(columns, order_of(call));
 }
 
 template <class Of>

@@ -4,13 +4,17 @@ function(run)
 endfunction()
 
 set(work ${BUILD}/consumer-${WAY})
+set(build ${work}/build)
 file(REMOVE_RECURSE ${work})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/ DESTINATION ${work}/project)
-load_cache(${BUILD} READ_WITH_PREFIX our_ CMAKE_GENERATOR CMAKE_CXX_COMPILER Kokkos_DIR hwy_DIR)
+set(settings CMAKE_BUILD_TYPE SERRATE_AVX512 SERRATE_WARNINGS_AS_ERRORS)
+load_cache(${BUILD} READ_WITH_PREFIX our_ CMAKE_GENERATOR CMAKE_CXX_COMPILER Kokkos_DIR hwy_DIR ${settings})
+set(configure ${CMAKE_COMMAND} -S ${work}/project -G ${our_CMAKE_GENERATOR}
+              -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
 
 if(WAY STREQUAL installed)
   run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
-  set(options -DCMAKE_PREFIX_PATH=${work}/prefix)
+  run(${configure} -B ${build} -DCMAKE_PREFIX_PATH=${work}/prefix)
 else()
   # A repository of the files as they are now, committed or not.
   file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/ci ${SOURCE}/cmake ${SOURCE}/optimized DESTINATION ${work}/repository)
@@ -18,14 +22,22 @@ else()
   run(${git} init --quiet --initial-branch main)
   run(${git} add .)
   run(${git} commit --quiet --message snapshot)
-  set(options -DSERRATE_GIT_URL=file://${work}/repository -DKokkos_DIR=${our_Kokkos_DIR} -Dhwy_DIR=${our_hwy_DIR}
-              -DSERRATE_AVX512=OFF)
+  list(APPEND configure -DSERRATE_GIT_URL=file://${work}/repository -DKokkos_DIR=${our_Kokkos_DIR}
+                        -Dhwy_DIR=${our_hwy_DIR})
+  run(${configure} -B ${build} -DSERRATE_AVX512=OFF)
+
+  # ccache already has the library's objects, for a build that has our settings and our path to the sources.
+  if(LAUNCHER MATCHES ccache)
+    set(build ${BUILD}-consumer)
+    foreach(setting ${settings})
+      list(APPEND configure -D${setting}=${our_${setting}})
+    endforeach()
+    run(${configure} -B ${build} --fresh -DFETCHCONTENT_SOURCE_DIR_SERRATE=${SOURCE})
+  endif()
 endif()
 
-run(${CMAKE_COMMAND} -S ${work}/project -B ${work}/build -G ${our_CMAKE_GENERATOR} ${options}
-    -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
-run(${CMAKE_COMMAND} --build ${work}/build --parallel 2)
-run(${work}/build/consumer)
+run(${CMAKE_COMMAND} --build ${build} --parallel 2)
+run(${build}/consumer)
 if(WAY STREQUAL installed)
-  run(${work}/build/released)
+  run(${build}/released)
 endif()
