@@ -187,7 +187,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("list too long", "splat<Index>([[kLongest => kLongest + 1]])"),
         (
             "order depends on neighbours",
-            "return [[Join::join(tree<Join, kCount / 2>(first, identity), tree<Join, kCount / 2>(first + kCount / 2, identity)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity), kCount == 4 ? element(first + 2, identity) : identity), kCount == 4 ? element(first + 3, identity) : tree<Join, kCount / 2>(first + kCount / 2, identity))]];",
+            "return [[Join::join(tree<Join, kCount / 2>(first, identity, term), tree<Join, kCount / 2>(first + kCount / 2, identity, term)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity, term), kCount == 4 ? element(first + 2, identity, term) : identity), kCount == 4 ? element(first + 3, identity, term) : tree<Join, kCount / 2>(first + kCount / 2, identity, term))]];",
         ),
     ],
     "engine/walk/host_walk.cpp": [
@@ -342,6 +342,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "list beyond the shuffle",
             "[[list_of_row[row + kLanes - 1] < list + kLanes => list_of_row[row + kLanes - 1] <= list + kLanes]]",
         ),
+        ("first list's matrix for all", "job.b.at([[first + list => first]], k, 0)"),
         ("earlier columns lost", ".is_first = [[k == 0 => true]],"),
     ],
     "ops/products/host_attention.cpp": [
@@ -492,6 +493,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/sort/portable_search.cpp": [
         ("NaN query passes its equals", "if ([[!passes_equals => false]]) count ="),
+        ("last step of several skipped", "step(0, [[1 => 0]]);"),
         ("side ignored", "return [[x <= query => x < query]];"),
     ],
     "ops/sort/portable_select.cpp": [

@@ -58,6 +58,7 @@
   X(reduce_gathered, simd)          \
   X(extreme_searched, simd)         \
   X(product_along_rows, simd)       \
+  X(product_of_stacks, simd)        \
   X(bmm_stacked, simd)              \
   X(bmm_in_place, simd)             \
   X(bmm_buffered, simd)             \

@@ -58,28 +58,36 @@ HWY_INLINE VectorOf<A> fold_line(std::int64_t at, std::int64_t end, std::int64_t
   return hn::IfThenElse(first_lanes<A>(end - at), Join::join(total, load(at)), total);
 }
 
-// fold_lines for rows of at most a vector.
-template <class Join, class A, class Load>
-HWY_INLINE void fold_narrow_lines(TileLists<A> lists, A identity, A* numbers, Load load) {
+// fold_lines for rows of at most a vector. It joins term(load(element), own), where own(array) gives each lane the
+// array's entry for its list and column.
+template <class Join, class A, class Load, class Term = AsItIs>
+HWY_INLINE void fold_narrow_lines(TileLists<A> lists, A identity, A* numbers, Load load, Term term = {}) {
   const VectorOf<A> start = splat<A>(identity);
-  const auto fold = [=](std::int64_t list, std::int64_t step) HWY_ATTR {
-    return fold_line<Join>(lists.starts[list], lists.starts[list + 1], step, identity, load);
+  const auto fold = [=](std::int64_t list, std::int64_t step, auto own) HWY_ATTR {
+    return fold_line<Join>(lists.starts[list], lists.starts[list + 1], step, identity,
+                           [=](std::int64_t at) HWY_ATTR { return term(load(at), own); });
   };
   if (lists.width > 1) {
     const Stack<A> stack = *lists.stack;
-    for (std::int64_t list = 0; list < lists.count; ++list)
-      store_lanes(stack.template joined<Join>(fold(list, stack.step)), numbers + list * stack.width);
+    for (std::int64_t list = 0, i = 0; list < lists.count; ++list, i += stack.width) {
+      const auto own = [&stack, i](const A* array) HWY_ATTR { return stack.repeated(load_lanes<A>(array + i)); };
+      store_lanes(stack.template joined<Join>(fold(list, stack.step, own)), numbers + i);
+    }
     return;
   }
   alignas(kLine) A totals[kLanesOf<A> * kLanesOf<A>];
   for (std::int64_t first = 0; first < lists.count; first += kLanesOf<A>) {
     if (first + kLanesOf<A> <= lists.count && ShortLists<A>::fit(lists.starts + first)) {
-      store_lanes(ShortLists<A>(lists.starts + first, load).template joined<Join>(start), numbers + first);
+      const auto own = [first](const A* array) HWY_ATTR { return load_lanes<A>(array + first); };
+      const auto of_lanes = [=](VectorOf<A> x) HWY_ATTR { return term(x, own); };
+      store_lanes(ShortLists<A>(lists.starts + first, load).template joined<Join>(start, of_lanes), numbers + first);
       continue;
     }
 #pragma GCC unroll 1
-    for (std::int64_t i = 0; i < kLanesOf<A>; ++i)
-      store_lanes(first + i < lists.count ? fold(first + i, kLanesOf<A>) : start, totals + i * kLanesOf<A>);
+    for (std::int64_t i = 0; i < kLanesOf<A>; ++i) {
+      const auto own = [list = first + i](const A* array) HWY_ATTR { return splat<A>(array[list]); };
+      store_lanes(first + i < lists.count ? fold(first + i, kLanesOf<A>, own) : start, totals + i * kLanesOf<A>);
+    }
     store_lanes(joined_each<Join>(totals), numbers + first);
   }
 }

@@ -12,6 +12,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
+struct AsItIs {
+  template <class V, class... Unused>
+  HWY_INLINE V operator()(V x, Unused... /*unused*/) const {
+    return x;
+  }
+};
+
 // Their elements all sit in four registers, where a shuffle finds one of each list. That is much faster than a gather.
 template <class A>
 class ShortLists {
@@ -36,31 +43,33 @@ class ShortLists {
     for (int i = 0; i < 4; ++i) held_[i] = load(starts[0] + i * kLanesOf<A>);
   }
 
-  HWY_INLINE VectorOf<A> element(int position, VectorOf<A> absent) const {
+  template <class Term = AsItIs>
+  HWY_INLINE VectorOf<A> element(int position, VectorOf<A> absent, Term term = {}) const {
     const hn::ScalableTag<A> tag;
     const auto at = hn::Add(begin_, splat<Index>(position));
     const auto lanes = hn::IndicesFromVec(tag, hn::And(at, splat<Index>(kSpan / 2 - 1)));
     const auto found = hn::IfThenElse(hn::RebindMask(tag, hn::Lt(at, splat<Index>(kSpan / 2))),
                                       hn::TwoTablesLookupLanes(tag, held_[0], held_[1], lanes),
                                       hn::TwoTablesLookupLanes(tag, held_[2], held_[3], lanes));
-    return hn::IfThenElse(hn::RebindMask(tag, hn::Lt(at, end_)), found, absent);
+    return hn::IfThenElse(hn::RebindMask(tag, hn::Lt(at, end_)), term(found), absent);
   }
 
   // In the order of joined_each, so a list's bits do not depend on whether its neighbours are short too.
-  template <class Join>
-  HWY_INLINE VectorOf<A> joined(VectorOf<A> identity) const {
-    return Join::join(tree<Join, kLongest>(0, identity), identity);
+  template <class Join, class Term = AsItIs>
+  HWY_INLINE VectorOf<A> joined(VectorOf<A> identity, Term term = {}) const {
+    return Join::join(tree<Join, kLongest>(0, identity, term), identity);
   }
 
  private:
   using Index = hwy::MakeSigned<A>;
 
-  template <class Join, int kCount>
-  HWY_INLINE VectorOf<A> tree(int first, VectorOf<A> identity) const {
+  template <class Join, int kCount, class Term>
+  HWY_INLINE VectorOf<A> tree(int first, VectorOf<A> identity, Term term) const {
     if constexpr (kCount == 1) {
-      return element(first, identity);
+      return element(first, identity, term);
     } else {
-      return Join::join(tree<Join, kCount / 2>(first, identity), tree<Join, kCount / 2>(first + kCount / 2, identity));
+      return Join::join(tree<Join, kCount / 2>(first, identity, term),
+                        tree<Join, kCount / 2>(first + kCount / 2, identity, term));
     }
   }
 

@@ -80,6 +80,7 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
   const std::int64_t width = strip.width;
   const Stack<A> stack(width);
   const Workspace<Tiles<A>> tiles;
+  const bool is_large = should_stream(job.lists.total() * job.columns.size, 2 * size_of(dtype));
   const auto combine_batch = [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
     find_starts(job.lists, first, count, begin, tiles->starts, static_cast<std::int32_t>(width));
     tiles->starts[0] = 0;
@@ -95,7 +96,8 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
     // In place, what spills would land on rows that are still to be read.
     const bool updates = job.operand[0].data == job.operand[1].data;
     const Plane out = rows_in(job, 0, strip, 0, begin);
-    const bool is_direct = can_be_tile<A>(dtype, out, width, updates ? 0 : stretch.end - end);
+    const bool is_tile = can_be_tile<A>(dtype, out, width, updates ? 0 : stretch.end - end);
+    const bool streams = is_tile && is_large && !updates, is_direct = is_tile && !streams;
     A* const results = is_direct ? reinterpret_cast<A*>(out.data) : tiles->results;
     const TileLists<A> lists{tiles->starts, count, width, &stack};
     const Plane values = rows_in(job, 1, strip, 0, begin);
@@ -106,7 +108,12 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
     } else {
       combine_lines(job.op, lists, as_tile(values, end - begin, stretch.end - end, tiles->values), per_list, results);
     }
-    if (!is_direct) write(out, tile_of(tiles->results, width), width, end - begin);
+    const Plane tile = tile_of(tiles->results, width);
+    if (streams) {
+      move_bytes<kCopy>(out.data, tile.data, (end - begin) * tile.down, true);
+    } else if (!is_direct) {
+      write(out, tile, width, end - begin);
+    }
   };
   // Only a batch with rows after it can do without the tiles, so the last one is kept short.
   Stretch most = stretch, rest = stretch;
@@ -114,6 +121,7 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
   if (most.end > most.begin) rest.first = job.lists.list_of(rest.begin) + 1;
   for (const Stretch& part : {most, rest})
     for_each_batch_of_rows(job.lists, part, Tiles<A>::kElements / width, combine_batch);
+  finish_stream(is_large);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "engine/simd/converter.hpp"
 #include "engine/simd/workspace.hpp"
@@ -14,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "ops/products/host_along_rows.cpp"
 #include <hwy/foreach_target.h>
 
+#include "engine/simd/stack-inl.hpp"
 #include "engine/walk/host_batch-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -27,7 +29,13 @@ template <class A>
 class AlongRows {
  public:
   AlongRows(const Product& job, const Stretch& stretch)
-      : job_(job), last_row_(stretch.end), in_(kDTypeOf<A>, job.dtype), out_(job.out_dtype, kDTypeOf<A>) {}
+      : job_(job), last_row_(stretch.end), in_(kDTypeOf<A>, job.dtype), out_(job.out_dtype, kDTypeOf<A>) {
+    const std::int64_t widest = std::max(job.a_columns, job.b_columns);
+    const bool has_packed_results =
+        job.out_dtype == kDTypeOf<A> && job.out.across == sizeof(A) && job.out.down == job.b_columns * job.out.across;
+    if (has_narrow_rows() && has_packed_results && job.b_columns > 1 && job.b.across == sizeof(A) && widest <= kLanes)
+      stack_.emplace(job.b_columns, widest);
+  }
 
   // Rows [begin, end), which are of `count` lists.
   void multiply(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) const {
@@ -35,6 +43,8 @@ class AlongRows {
     find_starts_within(job_.lists, first, count, begin, end, tiles_->starts);
     tiles_->shares_vectors = count * kLanes > rows;
     const bool by_list = !tiles_->shares_vectors && job_.a_columns <= 4;
+    if (by_list && stack_ && end + kLanes <= last_row_)
+      return kByStack[job_.a_columns - 2](job_, *stack_, tiles_->starts, first, count, begin);
     const std::int64_t units = by_list ? count : cut_into_vectors(count, rows);
     const Plane out{job_.out.at(0, begin, 0), job_.out.down, job_.out.across};
     const bool is_direct = job_.out_dtype == kDTypeOf<A> && out.across == sizeof(A) && end + kLanes <= last_row_;
@@ -194,6 +204,33 @@ class AlongRows {
     }
   }
 
+  // The same again for packed narrow results. A vector holds a stack of whole rows, so nothing is transposed.
+  template <int kDepth>
+  static void multiply_stacks(const Product& job, const Stack<A>& stack, const Index* starts, std::int64_t first,
+                              std::int64_t count, std::int64_t begin) {
+    reach(Branch::product_of_stacks);
+    const auto* x = reinterpret_cast<const A*>(job.a.at(0, begin, 0));
+    auto* out = reinterpret_cast<A*>(job.out.at(0, begin, 0));
+    const std::int64_t width = stack.width, height = stack.rows;
+    VectorOf<Index> column[kDepth];
+    for (int k = 0; k < kDepth; ++k)
+      column[k] = hn::Add(hn::Mul(stack.row_of_lanes(), splat<Index>(kDepth)), splat<Index>(k));
+    for (std::int64_t list = 0; list < count; ++list) {
+      VectorOf<A> factors[kDepth];
+      for (int k = 0; k < kDepth; ++k)
+        factors[k] = stack.repeated(load_first<A>(reinterpret_cast<const A*>(job.b.at(first + list, k, 0)), width));
+      for (std::int64_t row = starts[list], last = starts[list + 1]; row < last; row += height) {
+        fetch_later_lines<kVector>(x + row * kDepth);
+        const auto rows = load_lanes<A>(x + row * kDepth);
+        auto sums = hn::Mul(shuffled<A>(rows, column[0]), factors[0]);
+        for (int k = 1; k < kDepth; ++k) sums = hn::MulAdd(shuffled<A>(rows, column[k]), factors[k], sums);
+        store_lanes(sums, out + row * width);
+      }
+    }
+  }
+
+  static constexpr decltype(&multiply_stacks<2>) kByStack[] = {&multiply_stacks<2>, &multiply_stacks<3>,
+                                                               &multiply_stacks<4>};
   using Kernel = void (*)(Tiles&, Pass);
   static constexpr Kernel kAdders[] = {&add_products<0>, &add_products<2>, &add_products<3>, &add_products<4>};
   static constexpr Kernel kByList[2][4] = {
@@ -203,6 +240,7 @@ class AlongRows {
   const Product& job_;
   std::int64_t last_row_;  // that this thread writes
   Converter in_, out_;
+  std::optional<Stack<A>> stack_;  // of the results, where the operands allow it
   Workspace<Tiles> tiles_;
 };
 

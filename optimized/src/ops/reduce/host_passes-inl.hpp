@@ -94,14 +94,10 @@ template <class Join, class A, class Term>
 HWY_INLINE void fold_about(const RowsToSum<A>& rows, A identity, Centres<A> centres, A* to, Term term) {
   const TileLists<A> lists = rows.lists;
   if (lists.is_wide()) return fold_wide_rows<Join>(rows, identity, centres, to, term);
-  const Stack<A> stack = *lists.stack;
-  for (std::int64_t list = 0, i = 0; list < lists.count; ++list, i += stack.width) {
-    const auto load = [=, x = rows.x, ahead = rows.ahead, pivot = stack.repeated(load_lanes<A>(centres.pivot + i)),
-                       offset = stack.repeated(load_lanes<A>(centres.offset + i))](std::int64_t at)
-                          HWY_ATTR { return term(load_and_fetch(x + at, ahead), pivot, offset); };
-    const auto total = fold_line<Join>(lists.starts[list], lists.starts[list + 1], stack.step, identity, load);
-    store_lanes(stack.template joined<Join>(total), to + i);
-  }
+  fold_narrow_lines<Join>(
+      lists, identity, to,
+      [x = rows.x, ahead = rows.ahead](std::int64_t at) HWY_ATTR { return load_and_fetch(x + at, ahead); },
+      [term, centres](VectorOf<A> x, auto own) HWY_ATTR { return term(x, own(centres.pivot), own(centres.offset)); });
 }
 
 // Joins term(x).

@@ -180,6 +180,10 @@ class Summarizer {
     const TileLists<A> lists = rows.lists;
     const auto width = static_cast<std::int32_t>(lists.width);
     const std::int32_t last_row = lists.starts[lists.count] - width;
+    if (width == 1 && last_row >= 0) {
+      for (std::int64_t list = 0; list < lists.count; ++list) to[list] = rows.x[std::min(lists.starts[list], last_row)];
+      return;
+    }
     for (std::int64_t list = 0; list < lists.count && last_row >= 0; ++list, to += width) {
       const std::int32_t start = std::min(lists.starts[list], last_row);
       const A* row = rows.x + (rows.pitch == width ? start : start / width * rows.pitch);

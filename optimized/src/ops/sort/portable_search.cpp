@@ -1,6 +1,7 @@
 // Binary searches, a thread for each query. No step branches on the elements, so a CPU runs several searches at once.
 
 #include <algorithm>
+#include <functional>
 #include <type_traits>
 
 #include "engine/core/dtypes.hpp"
@@ -44,11 +45,36 @@ struct SearchLists : Searching {
       if (end <= row) continue;
       const std::int64_t first = own.lists.entries.nonnegative(list),
                          length = own.lists.entries.nonnegative(list + 1) - first;
+      while (row + kTogether <= end && length > 1 && own.place_together(first, length, row)) row += kTogether;
       for (; row < end; ++row) own.place(first, length, row);
     }
   }
 
  private:
+  static constexpr int kTogether = 8;
+
+  // Each step waits for its load, so several queries of one list take their steps in turn. Gives up on a NaN.
+  bool place_together(std::int64_t first, std::int64_t length, std::int64_t row) const {
+    decltype(comparable<T>(nullptr)) sought[kTogether];
+    for (int i = 0; i < kTogether; ++i) {
+      sought[i] = comparable<T>(queries.at(0, 0, row + i));
+      if (sought[i] != sought[i]) return false;
+    }
+    const auto search = [&](const auto& is_before) {
+      std::int64_t low[kTogether] = {};
+      const auto step = [&](std::int64_t ahead, std::int64_t by) {
+        const std::byte* from = values.at(0, 0, first + ahead);
+        for (int i = 0; i < kTogether; ++i)
+          low[i] += by & -std::int64_t{is_before(comparable<T>(from + low[i] * values.per_row), sought[i])};
+      };
+      for (std::int64_t left = length; left > 1; left -= left >> 1) step(left >> 1, left >> 1);
+      step(0, 1);
+      for (int i = 0; i < kTogether; ++i) out.put_index(row + i, low[i]);
+    };
+    passes_equals ? search(std::less_equal()) : search(std::less());
+    return true;
+  }
+
   // A floating NaN compares as false, so it stays after every number.
   SERRATE_INLINE void place(std::int64_t first, std::int64_t length, std::int64_t row) const {
     const auto query = comparable<T>(queries.at(0, 0, row));
