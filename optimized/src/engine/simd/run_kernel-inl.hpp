@@ -94,9 +94,12 @@ struct Runner {
   static void run(std::byte* out, const RunInputs& inputs, std::int64_t count, bool stream) {
     const std::byte* const data[] = {inputs.data[I]...};  // copies stay in registers across the stores
     const std::int64_t mask[] = {inputs.mask[I]...};
+    const bool fetches = kVector == kLine && tuning().fetches_runs;
     for (std::int64_t i = 0; i < count; i += V::kCount) {
-      (fetch_later_lines<V::kCount * sizeof(In)>(reinterpret_cast<const In*>(data[I]) + (i & mask[I])), ...);
-      if (!stream) fetch_later_lines<V::kCount * sizeof(Out)>(reinterpret_cast<Out*>(out) + i);
+      if (fetches) {
+        (fetch_later_lines<V::kCount * sizeof(In)>(reinterpret_cast<const In*>(data[I]) + (i & mask[I])), ...);
+        if (!stream) fetch_later_lines<V::kCount * sizeof(Out)>(reinterpret_cast<Out*>(out) + i);
+      }
       const auto result = Formula::apply(load_block<V>(reinterpret_cast<const In*>(data[I]) + (i & mask[I]))...);
       store_block(result, reinterpret_cast<Out*>(out) + i, stream);
     }
