@@ -99,13 +99,21 @@ void copy_runs(const Runs& runs, const Axis& axis) {
       }
     }
   }
+  // The CPU alone has too few runs under way to hide the misses in a large table. Those of fixed length need no help.
+  const bool is_large = kBytes == 0 && axis.extent * stride > 4 * tuning().near_bytes;
+  const std::int64_t ahead = is_large ? std::max<std::int64_t>(16 * kLine / std::max(bytes, kLine), 2) : 2;
+  for (; is_large && bytes <= kLine && count > ahead; --count, out += out_step, x += x_step, indices += index_step) {
+    const std::byte* later = x + ahead * x_step + offset(indices + ahead * index_step);
+    prefetch(later, 0);
+    prefetch(later, bytes - 1);
+    move_bytes<kCopy>(out, x + offset(indices), bytes, stream);
+  }
   _Pragma("GCC unroll 4") for (; count > 0; --count, out += out_step, x += x_step, indices += index_step) {
     if constexpr (kBytes == 0) {
-      constexpr std::int64_t kAhead = 2;
-      if (bytes <= kLine || count <= kAhead) {
+      if (bytes <= kLine || count <= ahead) {
         move_bytes<kCopy>(out, x + offset(indices), bytes, stream);
       } else {
-        copy_and_fetch(out, x + offset(indices), bytes, x + kAhead * x_step + offset(indices + kAhead * index_step),
+        copy_and_fetch(out, x + offset(indices), bytes, x + ahead * x_step + offset(indices + ahead * index_step),
                        stream);
       }
     } else {
