@@ -34,6 +34,7 @@ struct Case {
   std::int64_t padding = 0;    // an embedding bag's padding index, modulo the table's rows, unless it is 0
   std::int64_t heads = 0;      // of pooling and dot products
   bool is_shared = false;      // the matrix
+  bool is_narrow = false;      // a matrix product, whose extents are then 2 to 4 and whose arguments have no gaps
 };
 
 inline Gen<Case> cases() {
@@ -45,7 +46,8 @@ inline Gen<Case> cases() {
                      set(&Case::unweighted, once_in(2)), set(&Case::takes_mean, once_in(2)),
                      set(&Case::takes_max, once_in(4)),
                      set(&Case::padding, weighted({{2, exactly(0)}, {1, between(1, 40)}})),
-                     set(&Case::heads, one_of<std::int64_t>({0, 0, 0, 1, 3})), set(&Case::is_shared, once_in(3)));
+                     set(&Case::heads, one_of<std::int64_t>({0, 0, 0, 1, 3})), set(&Case::is_shared, once_in(3)),
+                     set(&Case::is_narrow, once_in(3)));
 }
 
 inline void add_factors(Call& call, const Case& c, const std::string& name, const Shape& shape) {

@@ -103,7 +103,16 @@ Call embedding_dot_call(const Case& c) {
   return finished(std::move(call), c, per_head(c, product.jagged), source_of(bounds));
 }
 
-Call dense_bmm_call(const Case& c) {
+// Narrow products have kernels of their own, which free extents and layouts would seldom reach.
+Case narrowed(Case c) {
+  if (!c.is_narrow) return c;
+  for (std::int64_t& extent : c.matrix) extent = 2 + extent % 3;
+  for (Placement& placement : c.basics.layouts.placements) placement.kind = Placement::Kind::as_the_others;
+  return c;
+}
+
+Call dense_bmm_call(const Case& drawn) {
+  const Case c = narrowed(drawn);
   Call call = c.basics.start("jagged_dense_bmm");
   call.form = c.is_shared ? "shared" : "per list";
   const Product product(c, false);
@@ -120,7 +129,8 @@ Call dense_bmm_call(const Case& c) {
   return finished(std::move(call), c, {product.jagged.rows, product.outer()});
 }
 
-Call jagged_bmm_call(const Case& c) {
+Call jagged_bmm_call(const Case& drawn) {
+  const Case c = narrowed(drawn);
   Call call = c.basics.start("jagged_jagged_bmm");
   call.form = c.is_shared ? "shared" : "per list";
   const Product product(c, false);

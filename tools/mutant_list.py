@@ -343,6 +343,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "[[list_of_row[row + kLanes - 1] < list + kLanes => list_of_row[row + kLanes - 1] <= list + kLanes]]",
         ),
         ("first list's matrix for all", "job.b.at([[first + list => first]], k, 0)"),
+        ("stack spills past the end", "by_list && stack_ && [[end + kLanes <= last_row_ => true]])"),
         ("earlier columns lost", ".is_first = [[k == 0 => true]],"),
     ],
     "ops/products/host_attention.cpp": [

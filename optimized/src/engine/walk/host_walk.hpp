@@ -88,6 +88,16 @@ void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, std::int
   }
 }
 
+// The same, with the last `tail` rows in batches of their own. Only a batch with rows after it may spill past its end.
+template <class F>
+void for_each_batch_and_tail(const Lists& lists, const Stretch& stretch, std::int64_t most, std::int64_t tail,
+                             const F& f) {
+  Stretch body = stretch, rest = stretch;
+  body.end = rest.begin = std::max(stretch.begin, stretch.end - tail);
+  if (body.end > body.begin) rest.first = lists.list_of(rest.begin) + 1;
+  for (const Stretch& part : {body, rest}) for_each_batch_of_rows(lists, part, most, f);
+}
+
 // How many whole lists from `first` on fit the limits. It is at least one.
 inline std::int64_t lists_that_fit(const Lists& lists, std::int64_t first, std::int64_t most_lists,
                                    std::int64_t most_rows) {

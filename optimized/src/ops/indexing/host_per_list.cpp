@@ -115,12 +115,7 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
       write(out, tile, width, end - begin);
     }
   };
-  // Only a batch with rows after it can do without the tiles, so the last one is kept short.
-  Stretch most = stretch, rest = stretch;
-  most.end = rest.begin = std::max(stretch.begin, stretch.end - ShortLists<A>::kSpan);
-  if (most.end > most.begin) rest.first = job.lists.list_of(rest.begin) + 1;
-  for (const Stretch& part : {most, rest})
-    for_each_batch_of_rows(job.lists, part, Tiles<A>::kElements / width, combine_batch);
+  for_each_batch_and_tail(job.lists, stretch, Tiles<A>::kElements / width, ShortLists<A>::kSpan, combine_batch);
   finish_stream(is_large);
 }
 

@@ -247,7 +247,7 @@ class AlongRows {
 template <class A>
 void multiply_stretch(const Product& job, const Stretch& stretch) {
   const AlongRows<A> product(job, stretch);
-  for_each_batch_of_rows(job.lists, stretch, kBatch, [&](auto... batch) { product.multiply(batch...); });
+  for_each_batch_and_tail(job.lists, stretch, kBatch, kLanesOf<A>, [&](auto... batch) { product.multiply(batch...); });
 }
 
 }  // namespace
