@@ -6,6 +6,7 @@
 // the embeddings of the user's history, and takes the dot product of the result and the candidate's embedding.
 
 #include <cstdint>
+#include <string>
 #include <utility>
 
 #include <serrate/serrate.hpp>
@@ -96,7 +97,7 @@ class Trainer {
                        model_.history_table, {.bounds = kAlreadyChecked});
   }
 
-  Matrix per_user(const char* label) const { return Matrix(label, users_, width_); }
+  Matrix per_user(const std::string& label) const { return Matrix(label, users_, width_); }
 
   Exec exec_;
   Model model_;
