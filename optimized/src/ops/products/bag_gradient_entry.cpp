@@ -53,10 +53,8 @@ void sum_by_id(Exec exec, const PlainBags& bags, const Groups& groups, Tensor gr
   if (gradient.rank > 1 && gradient.stride[gradient.rank - 1] != 1) gradient = widened_copy(exec, scratch, gradient);
   const Axis axis{
       .extent = lists.size, .stride = byte_stride(gradient, 0), .bounds = Bounds::trusted, .index_type = index_type};
-  const Lists& ids = groups.lists;
   pool_checked(exec, kName, Reduce::sum, {.rows = gradient, .indices = in_order(list_of_row), .table = axis},
-               made_level(exec, ids.entries.plain(), ids.size, ids.last, ids.max_length), weights ? &*weights : nullptr,
-               rows);
+               groups.level(exec), weights ? &*weights : nullptr, rows);
 }
 
 void add_to_largest(Exec exec, const PlainBags& bags, const Groups& groups, const Tensor& gradient,

@@ -26,6 +26,8 @@ namespace {
 
 constexpr std::int64_t kBatchRows = 1024, kIndicesAhead = 32, kTileElements = 2 * kWidestTableOfSums;
 
+std::int64_t rows_per_tile(std::int64_t width) { return std::min(kBatchRows, kTileElements / width); }
+
 // The sums of one part of the lists. After `period` terms a sum is moved into a carry, which keeps its roundings, so
 // that they do not pile up for a common id.
 template <class A>
@@ -96,7 +98,12 @@ HWY_NOINLINE bool add_terms(const Terms<A> terms, const Axis& table, Tiles<A>& t
   A* const rows = sums.rows;
   std::uint8_t* const uses = sums.uses;
   const std::byte* index = terms.indices.data;
-  const auto add = [&](std::int64_t row, const A* gradient) HWY_ATTR {
+  // A loop per list would mispredict its end.
+  number_lists(tiles.start_of_gradient, tiles.starts, terms.lists, 0,
+               [&](std::int64_t list) { return list * terms.width; });
+#pragma GCC unroll 2
+  for (std::int64_t row = 0, end = tiles.starts[terms.lists]; row < end; ++row) {
+    const A* gradient = terms.gradients + tiles.start_of_gradient[row];
     std::int64_t id = *reinterpret_cast<const Index*>(index);
     if (terms.fetches) {
       const std::int64_t later = *reinterpret_cast<const Index*>(index + kIndicesAhead * terms.indices.step);
@@ -114,14 +121,6 @@ HWY_NOINLINE bool add_terms(const Terms<A> terms, const Axis& table, Tiles<A>& t
       hn::StoreU(hn::MulAdd(weight, hn::LoadU(tag, gradient + c), hn::LoadU(tag, sum)), tag, sum);
     }
     if (HWY_UNLIKELY((++uses[id] & last_use) == 0)) sums.move_to_carry(id);
-    return true;
-  };
-  // A loop per list would mispredict its end.
-  number_lists(tiles.start_of_gradient, tiles.starts, terms.lists, 0,
-               [&](std::int64_t list) { return list * terms.width; });
-#pragma GCC unroll 2
-  for (std::int64_t row = 0, end = tiles.starts[terms.lists]; row < end; ++row) {
-    if (!add(row, terms.gradients + tiles.start_of_gradient[row])) return false;
   }
   return true;
 }
@@ -139,7 +138,7 @@ bool add_stretch(const BagGradient& job, const Stretch& stretch, Sums<A>& sums) 
   const auto add = job.indices.wide ? adder_for<std::int64_t, A>(sums.pitch) : adder_for<std::int32_t, A>(sums.pitch);
   const Converter read_gradients(kDTypeOf<A>, job.gradient_dtype);
   const Workspace<Tiles<A>> tiles;
-  const std::int64_t width = job.width, most = std::min(kBatchRows, kTileElements / width);
+  const std::int64_t width = job.width, most = rows_per_tile(width);
   std::fill_n(tiles->weights, most, 1);
   const bool is_far = job.table.extent * sums.pitch * std::int64_t{sizeof(A)} > tuning().near_bytes;
   bool are_inside = true;
@@ -173,7 +172,7 @@ template <class A>
 void write_used(const BagGradient& job, const Sums<A> sums) {
   const Converter write_ids(job.ids.dtype, DType::i64), write_rows(job.rows_dtype, kDTypeOf<A>);
   const Workspace<Tiles<A>> tiles;
-  const std::int64_t width = job.width, most = std::min(kBatchRows, kTileElements / width);
+  const std::int64_t width = job.width, most = rows_per_tile(width);
   for (std::int64_t first = 0, written = 0; first < job.table.extent; first += most) {
     const std::int64_t last = std::min(first + most, job.table.extent);
     std::int64_t count = 0;
@@ -197,7 +196,7 @@ void write_used(const BagGradient& job, const Sums<A> sums) {
 }
 
 template <class A>
-std::optional<std::int64_t> sum_in_a_table(Exec exec, const BagGradient& job) {
+std::optional<std::int64_t> sum_in_parts(Exec exec, const BagGradient& job) {
   constexpr std::int64_t kMostParts = 64;
   const std::int64_t ids = job.table.extent, units = job.lists.total() + job.lists.size;
   const bool is_narrow = job.width <= std::min<std::int64_t>(8, kLanesOf<A>);
@@ -249,7 +248,7 @@ std::optional<std::int64_t> sum_in_a_table(Exec exec, const BagGradient& job) {
 }  // namespace
 
 std::optional<std::int64_t> host_bag_gradient(Exec exec, const BagGradient& job) {
-  return job.gradient_dtype == DType::f64 ? sum_in_a_table<double>(exec, job) : sum_in_a_table<float>(exec, job);
+  return job.gradient_dtype == DType::f64 ? sum_in_parts<double>(exec, job) : sum_in_parts<float>(exec, job);
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

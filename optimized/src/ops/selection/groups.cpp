@@ -44,6 +44,10 @@ Groups::Groups(Exec exec, const char* op, const Tensor& keys, std::optional<std:
   lists = Lists::of(checked_level(exec, vector_tensor(starts.sources, groups + 1), op));
 }
 
+Level Groups::level(Exec exec) const {
+  return made_level(exec, lists.entries.plain(), lists.size, lists.last, lists.max_length);
+}
+
 void Groups::first_rows(Exec exec, const char* op, std::int64_t* to) const {
   take_as(exec, op, vector_tensor(rows, lists.last), vector_tensor(lists.entries.plain(), lists.size),
           vector_tensor(to, lists.size), {.bounds = Bounds::trusted});
@@ -69,8 +73,7 @@ std::int64_t unique_rows(Exec exec, const Tensor& values, const Allocate& alloca
   const std::int64_t size = groups.lists.size, rows = values.extent[0];
   groups.first_rows(exec, op, allocate(size));
 
-  const Level places = made_level(exec, groups.lists.entries.plain(), size, rows, groups.lists.max_length);
-  jagged_lengths(exec, places, vector_tensor(allocate(size), size), op);
+  jagged_lengths(exec, groups.level(exec), vector_tensor(allocate(size), size), op);
   groups.number_by_group(exec, op, allocate(rows));
   return size;
 }

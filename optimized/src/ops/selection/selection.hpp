@@ -86,6 +86,8 @@ struct Groups {
   // A `limit` promises integer keys in [0, limit). It blocks.
   Groups(Exec exec, const char* op, const Tensor& keys, std::optional<std::int64_t> limit);
 
+  // `lists`, for the ops that take a Level.
+  Level level(Exec exec) const;
   // Writes the first row of each group.
   void first_rows(Exec exec, const char* op, std::int64_t* to) const;
   // Writes the key of each group, as the integers of `out`.
