@@ -32,8 +32,8 @@ struct Transposer {
     for (int i = 0; i < kRows; ++i) store_bytes(tag, rows[i], to + i * to_step);
   }
 
-  // Follows the rows of the side that is not in the cache, and fetches those of the next band but one meanwhile. The
-  // last tile of each direction steps back to overlap the one before.
+  // Follows the rows of the side that is not in the cache, and fetches those of a later band meanwhile. The last
+  // tile of each direction steps back to overlap the one before.
   template <bool kFollowSource>
   static void copy(Plane to, Plane from, std::int64_t width, std::int64_t height) {
     constexpr int kBand = kFollowSource ? kColumns : kRows;
@@ -45,7 +45,7 @@ struct Transposer {
     const std::int64_t pitch = kFollowSource ? from.across : to.down;
     for (std::int64_t band = 0; band < rows; band += kBand) {
       const std::int64_t row = std::min(band, rows - kBand);
-      std::int64_t ahead = (band + 2 * kBand) * pitch;
+      std::int64_t ahead = band * pitch + std::max(2 * kBand * pitch, kFetchedAhead);
       std::int64_t fetched = 0;
       for (std::int64_t done = 0; done < length; done += kStep) {
         for (int i = 0; i < kFetched; ++i) {

@@ -81,6 +81,7 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
   const Stack<A> stack(width);
   const Workspace<Tiles<A>> tiles;
   const bool is_large = should_stream(job.lists.total() * job.columns.size, 2 * size_of(dtype));
+  const bool multiplies_out = job.op == Binary::mul && width > 1 && job.columns.dim[0].stride[1] == 0;
   const auto combine_batch = [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
     find_starts(job.lists, first, count, begin, tiles->starts, static_cast<std::int32_t>(width));
     tiles->starts[0] = 0;
@@ -101,7 +102,7 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
     A* const results = is_direct ? reinterpret_cast<A*>(out.data) : tiles->results;
     const TileLists<A> lists{tiles->starts, count, width, &stack};
     const Plane values = rows_in(job, 1, strip, 0, begin);
-    if (job.op == Binary::mul && width > 1 && values.across == 0) {
+    if (multiplies_out) {
       reach(Branch::rows_multiplied_out);
       read(tile_of(tiles->values, 1), values, 1, end - begin);
       multiply_out(lists, tiles->values, per_list, results);
@@ -115,7 +116,10 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
       write(out, tile, width, end - begin);
     }
   };
-  for_each_batch_and_tail(job.lists, stretch, Tiles<A>::kElements / width, ShortLists<A>::kSpan, combine_batch);
+  // Reading and streaming take turns. They overlap only if a batch is no longer than what is fetched ahead.
+  const std::int64_t elements = is_large && !multiplies_out ? kFetchedAhead / sizeof(A) : Tiles<A>::kElements;
+  for_each_batch_and_tail(job.lists, stretch, std::max<std::int64_t>(elements / width, 1), ShortLists<A>::kSpan,
+                          combine_batch);
   finish_stream(is_large);
 }
 

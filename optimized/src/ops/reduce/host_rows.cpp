@@ -28,6 +28,8 @@ void weigh_as(A* to, const A* x, const A* weights, std::int64_t width, std::int6
   }
   const Stack<A> stack(width);
   const auto weigh = [&](VectorOf<A> terms, VectorOf<A> factors) HWY_ATTR {
+    fetch_later_lines<kVector>(x);
+    fetch_later_lines<kVector>(weights);
     store_lanes(hn::Mul(terms, shuffled<A>(factors, stack.row_of_lanes())), to);
     to += stack.step;
     x += stack.step;
