@@ -89,6 +89,11 @@ struct Entries {
   const std::int64_t* plain() const {
     return wide && step == sizeof(std::int64_t) ? reinterpret_cast<const std::int64_t*>(data) : nullptr;
   }
+
+  // The same for 32 bits. They are read as unsigned, so they must not be negative.
+  const std::uint32_t* plain_narrow() const {
+    return step == sizeof(std::uint32_t) ? reinterpret_cast<const std::uint32_t*>(data) : nullptr;
+  }
 };
 
 // One Offsets. The default one has no lists, and its entries have no data.

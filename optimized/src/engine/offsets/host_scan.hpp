@@ -17,7 +17,10 @@ struct RunningSum {
   std::uint64_t total = 0, longest = 0;
 
   std::int64_t add(std::int64_t length) {
-    longest = std::max(longest, static_cast<std::uint64_t>(length));
+    if (static_cast<std::uint64_t>(length) > longest) [[unlikely]] {
+      asm("");  // keeps the branch, as a conditional move makes each length wait for the last
+      longest = static_cast<std::uint64_t>(length);
+    }
     return static_cast<std::int64_t>(total += static_cast<std::uint64_t>(length));
   }
 };

@@ -25,9 +25,8 @@ HWY_NOINLINE void find_starts(const Lists lists, std::int64_t first, std::int64_
   };
   if (const std::int64_t* plain = lists.entries.plain()) {
     from([=](std::int64_t list) HWY_ATTR { return plain[list]; });
-  } else if (lists.entries.data != nullptr && lists.entries.step == sizeof(std::uint32_t)) {
-    from([narrow = reinterpret_cast<const std::uint32_t*>(lists.entries.data)](std::int64_t list)
-             HWY_ATTR { return narrow[list]; });
+  } else if (const std::uint32_t* narrow = lists.entries.plain_narrow()) {
+    from([=](std::int64_t list) HWY_ATTR { return narrow[list]; });
   } else if (lists.entries.data == nullptr) {
     from([=](std::int64_t list) HWY_ATTR { return list * lists.max_length; });
   } else {

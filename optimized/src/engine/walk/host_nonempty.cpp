@@ -40,13 +40,13 @@ HWY_INLINE std::uint64_t have_rows(const Entry* entries) {
 std::int64_t find_nonempty(Lists lists, std::int64_t first, std::int64_t last, std::int64_t* starts,
                            std::int64_t* numbers) {
   const std::int64_t* plain = lists.entries.plain();
-  const auto* narrow = reinterpret_cast<const std::uint32_t*>(lists.entries.data);
+  const std::uint32_t* narrow = lists.entries.plain_narrow();
   std::int64_t found = 0;
   for (; first < last; first += kWordLists) {
     std::uint64_t bits = 0;
     if (last - first >= kWordLists && plain != nullptr) {
       bits = have_rows(plain + first);
-    } else if (last - first >= kWordLists && lists.entries.step == sizeof(std::uint32_t)) {
+    } else if (last - first >= kWordLists && narrow != nullptr) {
       bits = have_rows(narrow + first);
     } else {
       for (std::int64_t i = 0; i < std::min(kWordLists, last - first); ++i)

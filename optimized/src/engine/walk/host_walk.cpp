@@ -91,9 +91,8 @@ void ListFolder::in_turn(const Lists& lists, const Strip& strip, std::int64_t li
 
 const std::int64_t* plain_entries(const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t* buffer) {
   if (const std::int64_t* plain = lists.entries.plain()) return plain + first;
-  if (lists.entries.data != nullptr && lists.entries.step == sizeof(std::uint32_t)) {
-    // Offsets are never negative, so the signed ones widen alike.
-    std::copy_n(reinterpret_cast<const std::uint32_t*>(lists.entries.data) + first, count + 1, buffer);
+  if (const std::uint32_t* narrow = lists.entries.plain_narrow()) {
+    std::copy_n(narrow + first, count + 1, buffer);
     return buffer;
   }
   const Lists own = lists;  // a copy stays in registers across the stores

@@ -23,21 +23,32 @@ constexpr std::int64_t kListsAhead = 32;
 // The list need not exist.
 void fetch_entry(const Entries& entries, std::int64_t list) { prefetch(entries.data, list * entries.step); }
 
-RunningSum scan_flattened(const Measure measure, std::int64_t first, std::int64_t last, std::int64_t* entries) {
-  const Entries outer = measure.a.entries, inner = measure.b.entries;
+template <class Offsets>
+RunningSum scan_flattened(const Measure measure, Offsets outer, Offsets inner, std::int64_t first, std::int64_t last,
+                          std::int64_t* entries) {
   RunningSum sum;
-  std::int64_t begin = first < last ? inner.nonnegative(outer.nonnegative(first)) : 0;
+  std::int64_t begin = first < last ? inner[outer[first]] : 0;
   const auto add = [&](std::int64_t i) {
-    const std::int64_t end = inner.nonnegative(outer.nonnegative(i + 1));
+    const std::int64_t end = inner[outer[i + 1]];
     entries[i + 1] = sum.add(end - std::exchange(begin, end));
   };
-  const bool skips_lines = measure.a.total() * inner.step > measure.a.size * kLine;
+  const bool skips_lines = measure.a.total() * measure.b.entries.step > measure.a.size * kLine;
   for (; skips_lines && first + kListsAhead < last; ++first) {
-    fetch_entry(inner, outer.nonnegative(first + kListsAhead));
+    fetch_entry(measure.b.entries, outer[first + kListsAhead]);
     add(first);
   }
+#pragma GCC unroll 4
   for (; first < last; ++first) add(first);
   return sum;
+}
+
+RunningSum scan_flattened(const Measure& measure, std::int64_t first, std::int64_t last, std::int64_t* entries) {
+  const Entries outer = measure.a.entries, inner = measure.b.entries;
+  const auto scan = [&](auto... both) { return scan_flattened(measure, both..., first, last, entries); };
+  if (outer.plain() != nullptr && inner.plain() != nullptr) return scan(outer.plain(), inner.plain());
+  if (outer.plain_narrow() != nullptr && inner.plain_narrow() != nullptr)
+    return scan(outer.plain_narrow(), inner.plain_narrow());
+  return scan(outer, inner);
 }
 
 // A key at a time, which spares each list a division.
