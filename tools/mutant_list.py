@@ -406,6 +406,16 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/reduce/host_rows.cpp": [
         ("wrong weights", "strip, [[begin + row => begin]], std::min(most_rows_"),
     ],
+    "ops/reduce/host_short_axis.cpp": [
+        ("squares about the pivot", "hn::Sub(hn::Sub(x, pivot), [[offset => zero]]);"),
+        ("NaN counted", "count = [[kSkipsNan => false]] ? count_numbers"),
+        ("no freedom allowed", "hn::IfThenElse([[hn::Gt(freedom, zero) => hn::Ne(freedom, zero)]], freedom"),
+        ("sum of nothing is -0", "[[hn::IfThenElseZero(hn::Gt(count, splat<A>(0)), sum) => sum]];"),
+        ("least is largest", "op == Reduce::min ? [[A{-1} => A{1}]] :"),
+        ("-0 counted", "[[is_floating(job.operand[1].dtype) => false]] ? std::numeric_limits<Bits>"),
+        ("upper counts repeated", "[[hn::PromoteUpperTo(wide, lanes) => hn::PromoteLowerTo(wide, lanes)]],"),
+        ("any strides interleave", "in.down == kSize && [[in.across == count * kSize => true]];"),
+    ],
     "ops/reduce/host_statistics.cpp": [
         ("later tie wins", "|| [[piece.pivot[c] > so_far.pivot[c] => piece.pivot[c] >= so_far.pivot[c]]])"),
         ("correction dropped", "static_cast<A>([[job_.correction - correction => -correction]]);"),
@@ -413,7 +423,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/reduce/host_summaries-inl.hpp": [
         ("squares about the pivot", "hn::Sub(hn::Sub(x, pivot), [[offset => splat<A>(0)]]);"),
         ("-0 counted", "[[holds_integers_ => true]] ? -1"),
-        ("sign of zero lost", "|| [[!hn::AllFalse(hn::ScalableTag<A>(), is_zero) => false]])"),
+        ("sign of zero lost", "|| [[lacks_sign => false]])"),
+        ("mean of a stack is its sum", "hn::Mul(sum(distance), [[share => splat<A>(1)]])"),
     ],
     "ops/reduce/host_truth.cpp": [
         ("rows not joined", "found |= [[found >> half => 0]];"),

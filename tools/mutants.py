@@ -21,7 +21,7 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
-    "statistics|summaries|passes": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
+    "statistics|summaries|passes|short_axis": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
     "per_list": "jagged_(.*_per_list|dot_backward)",
     "attention": "jagged_attention",
     "gradient|bags|steps|groups": "embedding_bag.*",

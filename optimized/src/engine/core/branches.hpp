@@ -57,6 +57,8 @@
   X(reduce_transposed, simd)        \
   X(reduce_gathered, simd)          \
   X(extreme_searched, simd)         \
+  X(short_axis_interleaved, simd)   \
+  X(short_axis_in_place, simd)      \
   X(product_along_rows, simd)       \
   X(product_of_stacks, simd)        \
   X(bmm_stacked, simd)              \

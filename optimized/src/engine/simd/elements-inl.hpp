@@ -164,6 +164,15 @@ struct Maximizing {
   }
 };
 
+// NaN loses to every number, and the earlier wins a tie.
+struct MaximizingNumbers {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    // x86's maximum is that very choice, and spares an operation on masks.
+    return hn::IfThenElse(hn::IsNaN(a), b, HWY_ARCH_X86 ? hn::Max(b, a) : hn::IfThenElse(hn::Gt(b, a), b, a));
+  }
+};
+
 }  // namespace serrate::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif

@@ -65,8 +65,6 @@ Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead) {
 
 ListJob lists_along(Exec exec, const char* op, const Tensor& out, const Tensor& x, const Dim& axis,
                     const Loop& others) {
-  // The host reduces a short innermost axis faster with a lane for each of the other elements.
-  constexpr std::int64_t kShortAxis = 8;
   const bool writes_rows = axis.stride[0] != 0, is_short = axis.extent < kShortAxis && !writes_rows &&
                                                            others.dim[0].stride[1] > axis.stride[1] && use_simd(exec);
   Dim lists{1, {}};

@@ -75,6 +75,9 @@ struct Lists {
   }
 };
 
+// The host reduces a dense axis of fewer elements faster with a lane for each of its results.
+inline constexpr std::int64_t kShortAxis = 8;
+
 // For pieces of at most that many rows.
 inline int piece_shift_for(std::int64_t rows) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::min(rows, tuning().piece_rows)))) - 1;

@@ -110,9 +110,12 @@ void find_statistic(Exec exec, const char* name, Rule rule, const Tensor& x, con
   if (others.size == 0) return;
   Reduction job(lists_along(exec, name, out, x, axis, others), rule);
   job.empty = empty_axis_result(rule.op, out.dtype);
-  if (axis.extent > 0) return run_reduction(exec, job);
-  const Tensor empty = scalar_tensor(out.dtype, job.empty);
-  map(exec, name, MapOp::copy, out, {&empty});
+  if (axis.extent == 0) {
+    const Tensor empty = scalar_tensor(out.dtype, job.empty);
+    return map(exec, name, MapOp::copy, out, {&empty});
+  }
+  if (use_simd(exec) && suits_short_axis(job)) return host_short_axis(exec, job);
+  run_reduction(exec, job);
 }
 
 // A statistic of runs cannot be joined from their results, so elements that are not one run are copied into one.

@@ -21,7 +21,7 @@ struct RowsToSum {
   std::int64_t pitch;  // only wide rows may lie apart
   A* work;             // a tile
   A* spare;            // another, which may be that of x
-  std::int64_t ahead;  // bytes from an element to one that is fetched meanwhile
+  std::int64_t ahead;  // bytes from an element to one that is fetched meanwhile, or 0
 };
 
 // What a term may depend on beside its element: two numbers for each list and column.
@@ -43,7 +43,7 @@ HWY_INLINE void fold_block(const RowsToSum<A>& rows, const A* x, std::int64_t co
     offset[k] = load_lanes<A>(centres.offset + at[k]);
   }
   for (; count > 0; --count, x += rows.pitch) {
-    for (int k = 0; k < kVectors; k += kLine / kVector)
+    for (int k = 0; k < kVectors && rows.ahead != 0; k += kLine / kVector)
       prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x + at[k]), rows.ahead);
     for (int k = 0; k < kVectors; ++k)
       totals[k] = Join::join(totals[k], term(load_lanes<A>(x + at[k]), pivot[k], offset[k]));

@@ -22,6 +22,14 @@ namespace {
 
 constexpr std::int64_t kBatchBytes = 8192, kBatchNumbers = 1024;  // of short lists, to stay in the first cache
 
+// Whether rows that are wider than a vector need no tile, however many they are.
+template <class A>
+bool stay_in_place(const Reduction& job) {
+  const DType dtype = job.operand[1].dtype;
+  return job.runs_across() && job.columns.dim[0].extent > kLanesOf<A> && size_of(dtype) == sizeof(A) &&
+         job.columns.dim[0].stride[1] == sizeof(A) && job.op != Reduce::logsumexp && !finds_position(job.op);
+}
+
 template <class A>
 class Statistics final : public ListFolder {
  public:
@@ -30,12 +38,14 @@ class Statistics final : public ListFolder {
         summarizer_(job, !is_floating(job.operand[1].dtype)),
         dtype_(is_floating(job.operand[1].dtype) ? job.operand[1].dtype : kDTypeOf<A>),
         stack_(width),
+        stays_in_place_(stay_in_place<A>(job)),
         gives_integers_(!is_floating(job.operand[0].dtype)),
         in_(kDTypeOf<A>, dtype_),
         out_(job.operand[0].dtype, gives_integers_ ? DType::i64 : kDTypeOf<A>),
         log_(detail::unary_kernel(MapOp::log, kDTypeOf<A>)) {
     // No chain of additions is longer than twice 128. Narrow rows join in fours first.
-    piece_shift = piece_shift_for(std::min(width > kLanesOf<A> ? 128 : 512 * stack_.rows, kCapacity / 2 / width));
+    const std::int64_t rows = width > kLanesOf<A> ? 128 : 512 * stack_.rows;
+    piece_shift = piece_shift_for(stays_in_place_ ? rows : std::min(rows, kCapacity / 2 / width));
     partial_bytes = 4 * width * std::int64_t{sizeof(A)};
     row_cost = width * std::int64_t{sizeof(A)} * (job.op == Reduce::logsumexp ? 8 : 3);
     if (!gives_integers_)
@@ -115,21 +125,23 @@ class Statistics final : public ListFolder {
     const TileLists<A> lists{tiles.starts, count, strip.width, &stack_};
     const bool lie_apart =
         lists.is_wide() && dtype_ == kDTypeOf<A> && rows.across == sizeof(A) && rows.down != strip.width * rows.across;
-    const bool is_in_place = lie_apart || can_be_tile<A>(dtype_, rows, strip.width, job_.lists.last - end);
+    const bool is_in_place =
+        stays_in_place_ || lie_apart || can_be_tile<A>(dtype_, rows, strip.width, job_.lists.last - end);
     if (!is_in_place) in_(tile_of(tiles.x, strip.width), rows, strip.width, end - begin);
     // A strip that has all of its rows is followed by its neighbour.
     const bool is_last_of_strip = lie_apart && end - begin == job_.lists.total();
     const std::int64_t to_next = is_last_of_strip ? strip.width * rows.across : (end - begin) * rows.down;
     const bool is_alike = rows.down == strip.width * std::int64_t{sizeof(A)};
+    // In the caches, the hardware alone follows wide rows better.
+    const bool is_near = lists.is_wide() && !outgrows_caches(job_.lists.total(), 2 * job_.columns.size * sizeof(A));
+    const bool fetches = (is_in_place || is_alike) && !is_near;
     const auto from_tile = reinterpret_cast<std::intptr_t>(rows.data) - reinterpret_cast<std::intptr_t>(tiles.x);
     return {.lists = lists,
             .x = is_in_place ? reinterpret_cast<const A*>(rows.data) : tiles.x,
             .pitch = lie_apart ? rows.down / rows.across : strip.width,
             .work = tiles.work,
             .spare = tiles.x,
-            .ahead = is_in_place ? to_next
-                     : is_alike  ? from_tile + to_next
-                                 : 0};
+            .ahead = fetches ? (is_in_place ? 0 : from_tile) + to_next : 0};
   }
 
   // Within a tile, counts and positions are exact in A.
@@ -199,22 +211,27 @@ class Statistics final : public ListFolder {
   Summarizer<A> summarizer_;
   DType dtype_;  // of the input. Integers, which are only counted, pass as the floating type of their size.
   Stack<A> stack_;
-  bool gives_integers_;
+  bool stays_in_place_, gives_integers_;
   Converter in_, out_;
   RunKernel log_;
   A empty_ = 0;
 };
 
+template <class A>
+void find_statistics(Exec exec, const Reduction& job) {
+  // Wide strips read longer runs of memory, but fewer of their rows fit a tile or the first cache.
+  const std::int64_t typical = std::max<std::int64_t>(job.lists.total() / job.lists.size, 1);
+  const std::int64_t least = stay_in_place<A>(job) ? 512 : 128;
+  const std::int64_t widest = std::clamp(2 * kBatchBytes / std::int64_t{sizeof(A)} / typical, least, kBatchNumbers);
+  const Strips strips(job.columns, job.runs_across() ? widest : 1);
+  fold_lists(exec, job, strips, Statistics<A>(job, strips.width()));
+}
+
 }  // namespace
 
 void host_statistics(Exec exec, const Reduction& job) {
-  // Wide strips read longer runs of memory, but cut long lists into more pieces.
-  const std::int64_t lane_bytes = std::max(size_of(job.operand[1].dtype), 4);
-  const std::int64_t typical = std::max<std::int64_t>(job.lists.total() / job.lists.size, 1);
-  const std::int64_t widest = std::clamp<std::int64_t>(2 * kBatchBytes / lane_bytes / typical, 128, kBatchNumbers);
-  const Strips strips(job.columns, job.runs_across() ? widest : 1);
-  if (lane_bytes == 8) return fold_lists(exec, job, strips, Statistics<double>(job, strips.width()));
-  fold_lists(exec, job, strips, Statistics<float>(job, strips.width()));
+  if (size_of(job.operand[1].dtype) == sizeof(double)) return find_statistics<double>(exec, job);
+  find_statistics<float>(exec, job);
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

@@ -30,14 +30,6 @@ struct Summaries {
   A* offset;  // the mean less the pivot, or the extreme's position
 };
 
-// NaN loses to every number.
-struct MaximizingNumbers {
-  template <class V>
-  static HWY_INLINE V join(V a, V b) {
-    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(a)), b, a);
-  }
-};
-
 template <class A>
 class Summarizer {
  public:
@@ -129,7 +121,7 @@ class Summarizer {
   HWY_NOINLINE void find_extremes(const RowsToSum<A>& rows, Summaries<A> to) const {
     const A sign = finds_least(rule_.op) ? -1 : 1;
     find_largest(rows, sign, to.pivot);
-    // Only the order of the elements tells the sign of a zero.
+    // Only the order of the elements tells the sign of a zero, and only wide rows are joined in that order.
     auto is_zero = hn::MaskFalse(hn::ScalableTag<A>());
     for (std::int64_t i = 0, size = rows.lists.count * rows.lists.width; i < size; i += kLanes) {
       const V best = load_lanes<A>(to.pivot + i);
@@ -137,8 +129,8 @@ class Summarizer {
       store_lanes(hn::Mul(best, splat<A>(sign)), to.total + i);
       store_lanes(hn::IfThenElseZero(hn::Eq(best, best), splat<A>(1)), to.count + i);
     }
-    if (finds_position(rule_.op) || !hn::AllFalse(hn::ScalableTag<A>(), is_zero))
-      locate_extremes(packed(rows), sign, to);
+    const bool lacks_sign = !rows.lists.is_wide() && !hn::AllFalse(hn::ScalableTag<A>(), is_zero);
+    if (finds_position(rule_.op) || lacks_sign) locate_extremes(packed(rows), sign, to);
   }
 
   static HWY_NOINLINE void locate_extremes(const RowsToSum<A>& rows, A sign, Summaries<A> to) {
@@ -194,8 +186,33 @@ class Summarizer {
     }
   }
 
+  // Both passes over a list before the next, so that the branches of the first foretell those of the second.
+  static HWY_NOINLINE void sum_squares_of_stacks(const RowsToSum<A> rows, Summaries<A> to) {
+    const TileLists<A> lists = rows.lists;
+    const Stack<A> stack = *lists.stack;
+    for (std::int64_t list = 0, i = 0; list < lists.count; ++list, i += stack.width) {
+      const auto sum = [&](auto term) HWY_ATTR {
+        return stack.template joined<Adding>(
+            fold_line<Adding>(lists.starts[list], lists.starts[list + 1], stack.step, A{0}, term));
+      };
+      const V share = splat<A>(1 / HWY_MAX(to.count[i], A{1}));
+      const V pivot = stack.repeated(load_lanes<A>(rows.x + lists.starts[list]));
+      const auto distance = [&](std::int64_t at)
+                                HWY_ATTR { return hn::Sub(load_and_fetch(rows.x + at, rows.ahead), pivot); };
+      const V offset = stack.repeated(hn::Mul(sum(distance), share));
+      const auto square = [&](std::int64_t at) HWY_ATTR {
+        const V from_mean = hn::Sub(hn::Sub(load_lanes<A>(rows.x + at), pivot), offset);
+        return hn::Mul(from_mean, from_mean);
+      };
+      store_lanes(sum(square), to.total + i);
+      store_lanes(pivot, to.pivot + i);
+      store_lanes(offset, to.offset + i);
+    }
+  }
+
   // The pivot is one of the elements, so that a large mean takes no digits from the rest.
   HWY_NOINLINE void sum_squares(const RowsToSum<A>& rows, Summaries<A> to) const {
+    if (!rule_.skips_nan && rows.lists.width > 1 && !rows.lists.is_wide()) return sum_squares_of_stacks(rows, to);
     if (rule_.skips_nan) {
       find_largest(rows, 1, to.pivot);
     } else {

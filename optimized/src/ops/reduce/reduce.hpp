@@ -65,6 +65,10 @@ void portable_reduce(Exec exec, const Reduction& job);
 void host_statistics(Exec exec, const Reduction& job);
 void portable_statistics(Exec exec, const Reduction& job);
 
+// For some statistics along a dense axis of a few elements, which is not empty.
+bool suits_short_axis(const Reduction& job);
+void host_short_axis(Exec exec, const Reduction& job);
+
 // The best position in each run of x is known. This finds the best of those, and writes its row-major number.
 struct BestOfRuns {
   // The operands of the loops: bytes in `positions`, bytes in x, and row-major numbers.
