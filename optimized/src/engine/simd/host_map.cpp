@@ -19,6 +19,7 @@ constexpr std::byte kZeroBlock[kMaxBlockBytes]{};
 
 RunInputs skip(const HostMap& map, const RunInputs& in, std::int64_t count) {
   RunInputs later;
+  later.fetches = in.fetches;
   for (int i = 0; i < map.inputs; ++i) {
     later.data[i] = in.data[i] + (count & in.mask[i]) * map.operand[1 + i].size;
     later.mask[i] = in.mask[i];
@@ -151,6 +152,7 @@ class Tiler {
 void HostMap::run(std::byte* out, const std::byte* const* in, std::int64_t count, bool may_stream) const {
   alignas(kLine) std::uint64_t scalars[kMaxInputs][kScalarBlockBytes / 8];
   RunInputs from;
+  from.fetches = fetches;
   for (int i = 0; i < inputs; ++i) {
     if (in[i] == nullptr) std::ranges::fill(scalars[i], repeated(operand[1 + i].scalar, operand[1 + i].size));
     from.data[i] = in[i] != nullptr ? in[i] : reinterpret_cast<const std::byte*>(scalars[i]);

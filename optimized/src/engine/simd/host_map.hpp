@@ -14,6 +14,7 @@ namespace serrate::detail {
 struct RunInputs {
   const std::byte* data[kMaxInputs];
   std::int64_t mask[kMaxInputs];
+  bool fetches = true;  // whether a kernel with vectors of a whole line prefetches
 };
 
 struct RunKernel {
@@ -33,6 +34,7 @@ struct HostMap {
   bool stream;
   int inputs;
   const Operand* operand;  // the output first
+  bool fetches = true;     // as in RunInputs
 
   // One contiguous run of any length, from these addresses. A null input is its operand's scalar.
   void run(std::byte* out, const std::byte* const* in, std::int64_t count, bool may_stream = true) const;

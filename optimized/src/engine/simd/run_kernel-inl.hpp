@@ -94,7 +94,7 @@ struct Runner {
   static void run(std::byte* out, const RunInputs& inputs, std::int64_t count, bool stream) {
     const std::byte* const data[] = {inputs.data[I]...};  // copies stay in registers across the stores
     const std::int64_t mask[] = {inputs.mask[I]...};
-    const bool fetches = kVector == kLine && (stream || tuning().fetches_runs);
+    const bool fetches = kVector == kLine && inputs.fetches;
     for (std::int64_t i = 0; i < count; i += V::kCount) {
       if (fetches) {
         (fetch_later_lines<V::kCount * sizeof(In)>(reinterpret_cast<const In*>(data[I]) + (i & mask[I])), ...);

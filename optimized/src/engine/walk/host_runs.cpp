@@ -89,8 +89,9 @@ class RunWriter {
       move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_ && out_.down >= kShortestRaggedStream);
   }
 
-  // `end` is the row after the run's last, which comes first.
-  HWY_INLINE void reverse(const Source& source, std::int64_t end, std::int64_t rows) {
+  // The source has the run in the same rows as the output.
+  HWY_INLINE void reverse(const Source& source, std::int64_t rows) {
+    std::int64_t end = row_ + rows;
     auto [to, skipped, count] = next(rows);
     if (count <= 0) return;
     const std::int64_t down = source.rows.down;
@@ -103,6 +104,7 @@ class RunWriter {
         if (count <= 0) return;
         const std::byte* from = source.rows.data + (end - step) * down;
         if (writable_ - to < kVector || source.readable - from < kVector) break;
+        fetch_later_lines<kVector>(source.rows.data + (to - out_.data));  // the lists follow each other forwards
         store_bytes(pairs, shuffled<std::uint16_t>(load_bytes(pairs, from), reversal), to);
       }
     }
@@ -249,9 +251,8 @@ void host_move_runs(Exec exec, const RunJob& job) {
     });
   } else if (job.kind == RunJob::reversed) {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
-      return [x = writer.source(job, 1, strip, job.a.last), ends = job.starts](RunWriter& out, std::int64_t list,
-                                                                               std::int64_t length)
-                 HWY_ATTR { out.reverse(x, ends.nonnegative(list), length); };
+      return [x = writer.source(job, 1, strip, job.a.last)](RunWriter& out, std::int64_t /*list*/, std::int64_t length)
+                 HWY_ATTR { out.reverse(x, length); };
     });
   } else if (job.kind == RunJob::concatenated) {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {

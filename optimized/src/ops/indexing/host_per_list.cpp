@@ -116,8 +116,8 @@ void combine_stretch(const PerListJob& job, const Strip& strip, const Stretch& s
       write(out, tile, width, end - begin);
     }
   };
-  // Reading and streaming take turns. They overlap only if a batch is no longer than what is fetched ahead.
-  const std::int64_t elements = is_large && !multiplies_out ? kFetchedAhead / sizeof(A) : Tiles<A>::kElements;
+  // Reading and streaming take turns. They overlap only if a batch is not much longer than what is fetched ahead.
+  const std::int64_t elements = is_large && !multiplies_out ? 2 * kFetchedAhead / sizeof(A) : Tiles<A>::kElements;
   for_each_batch_and_tail(job.lists, stretch, std::max<std::int64_t>(elements / width, 1), ShortLists<A>::kSpan,
                           combine_batch);
   finish_stream(is_large);
