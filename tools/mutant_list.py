@@ -444,6 +444,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/scan/host_cumsum-inl.hpp": [
         ("carry lost", "before = [[hn::Add(before, stack.repeated(own, stack.rows - 1)) => before]];"),
+        ("a round too few", "for (std::int64_t round = 1; round < [[length => length - 1]]; ++round)"),
         ("carry of a piece lost", "carry[c] = [[high => added]];"),
         ("sums run on into the next list", "std::fill_n(sums, [[width => list == first ? width : 0]], kNothing);"),
     ],

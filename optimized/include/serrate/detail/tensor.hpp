@@ -92,7 +92,7 @@ struct Entries {
 
   // The same for 32 bits. They are read as unsigned, so they must not be negative.
   const std::uint32_t* plain_narrow() const {
-    return step == sizeof(std::uint32_t) ? reinterpret_cast<const std::uint32_t*>(data) : nullptr;
+    return !wide && step == sizeof(std::uint32_t) ? reinterpret_cast<const std::uint32_t*>(data) : nullptr;
   }
 };
 

@@ -51,6 +51,7 @@
   X(pieces_in_turn, simd)           \
   X(scan_in_place, simd)            \
   X(scan_of_rows_apart, simd)       \
+  X(scan_of_a_short_axis, simd)     \
   X(lists_in_lanes, simd)           \
   X(reduce_stacked, simd)           \
   X(reduce_interleaved, simd)       \

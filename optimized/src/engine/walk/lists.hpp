@@ -45,9 +45,9 @@ struct Lists {
   SERRATE_INLINE std::int64_t length(std::int64_t list) const { return (*this)[list + 1] - (*this)[list]; }
   SERRATE_INLINE std::int64_t list_of(std::int64_t row) const { return last_at_most(*this, 0, size, row); }
 
-  // A long list is cut into pieces of 2^shift rows, and its last piece takes the rest too. The cuts depend on the list
-  // alone, so its result does not depend on the threads or on its neighbours. At most one piece starts in each
-  // 2^shift rows, which gives it a slot for its partial result, and those of one list are consecutive.
+  // A long list is cut into pieces of 2^shift rows, and its last piece takes the rest too. For one shift, the cuts
+  // depend on the list alone, so its result does not depend on the threads or on its neighbours. At most one piece
+  // starts in each 2^shift rows, which gives it a slot for its partial result, and those of one list are consecutive.
   static SERRATE_INLINE bool is_long(std::int64_t length, int shift) { return length >> shift > 1; }
   std::int64_t slots(int shift) const { return is_long(max_length, shift) ? total() >> shift : 0; }
 

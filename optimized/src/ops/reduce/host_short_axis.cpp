@@ -24,7 +24,7 @@ namespace {
 
 constexpr std::int64_t kWidestStrip = 1024;
 
-// The axis, for a strip of results. fold(start, step) takes the elements of the first vector of those in order.
+// The axis runs down the rows, and each column has a result. fold applies `step` to a vector of each row, in order.
 template <class A>
 struct AnyRows {
   const A* x;
@@ -81,10 +81,11 @@ HWY_INLINE VectorOf<A> count_numbers(const Rows& rows) {
   return rows.fold(splat<A>(0), of_numbers([](V count, V /*x*/) HWY_ATTR { return hn::Add(count, splat<A>(1)); }));
 }
 
-// About one of the elements, so that a large mean takes no digits from the rest.
+// The variance or its root. It is measured from one of the elements, so that a large mean takes no digits from the
+// rest.
 template <class A, bool kSkipsNan>
 struct Spread {
-  A correction, rest;  // the two parts of it, as it may be nearer to a count than A can tell
+  A correction, rest;  // in two parts, as the correction may be nearer to a count than A can tell
   bool takes_root;
 
   template <class Rows>
@@ -118,7 +119,7 @@ struct SumOfNumbers {
   }
 };
 
-// The first of the largest elements times `sign`, or NaN.
+// The first of the largest elements, or with a sign of -1 of the least. It is NaN if all are.
 template <class A>
 struct ExtremeOfNumbers {
   A sign;
@@ -132,10 +133,11 @@ struct ExtremeOfNumbers {
   }
 };
 
+// From the count of rows, each zero takes one: a true mask is -1.
 template <class A>
 struct CountOfNonzeros {
   using Bits = hwy::MakeSigned<A>;
-  Bits counted;  // all but the sign of a float
+  Bits counted;  // all bits of an integer, and all but the sign of a float
 
   template <class Rows>
   HWY_INLINE VectorOf<Bits> operator()(const Rows& rows) const {
@@ -218,7 +220,8 @@ void reduce_in_lanes_of(Exec exec, const Reduction& job) {
   }
   if (op == Reduce::sum || op == Reduce::mean) return run(SumOfNumbers<A>{op == Reduce::mean});
   if (op == Reduce::min || op == Reduce::max) return run(ExtremeOfNumbers<A>{op == Reduce::min ? A{-1} : A{1}});
-  const auto correction = static_cast<A>(job.correction), rest = static_cast<A>(job.correction - correction);
+  const double bounded = std::min<double>(job.correction, kShortAxis);  // so that narrowing it cannot overflow
+  const auto correction = static_cast<A>(bounded), rest = static_cast<A>(bounded - correction);
   if (job.skips_nan) return run(Spread<A, true>{correction, rest, op == Reduce::stddev});
   run(Spread<A, false>{correction, rest, op == Reduce::stddev});
 }
@@ -240,8 +243,9 @@ namespace serrate::detail {
 bool suits_short_axis(const Reduction& job) {
   constexpr std::int64_t kMostLanes = 16;  // as the kernel stores whole vectors
   const Reduce op = job.op;
-  const bool has_formula = op == Reduce::var || op == Reduce::stddev || op == Reduce::sum || op == Reduce::mean ||
-                           op == Reduce::min || op == Reduce::max || (op == Reduce::count_nonzero && !job.skips_nan);
+  const bool is_fold = op == Reduce::sum || op == Reduce::mean || op == Reduce::min || op == Reduce::max;
+  const bool has_formula =
+      op == Reduce::var || op == Reduce::stddev || (job.skips_nan ? is_fold : op == Reduce::count_nonzero);
   return has_formula && job.lists.size == 1 && job.lists.max_length < kShortAxis &&
          job.columns.dim[0].extent >= kMostLanes;
 }

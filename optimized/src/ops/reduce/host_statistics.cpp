@@ -22,7 +22,8 @@ namespace {
 
 constexpr std::int64_t kBatchBytes = 8192, kBatchNumbers = 1024;  // of short lists, to stay in the first cache
 
-// Whether rows that are wider than a vector need no tile, however many they are.
+// Wide rows that are ready for vectors need no tile, so their pieces need not fit one. A log-sum-exp and a position
+// write a tile of their own, though.
 template <class A>
 bool stay_in_place(const Reduction& job) {
   const DType dtype = job.operand[1].dtype;
@@ -133,8 +134,9 @@ class Statistics final : public ListFolder {
     const std::int64_t to_next = is_last_of_strip ? strip.width * rows.across : (end - begin) * rows.down;
     const bool is_alike = rows.down == strip.width * std::int64_t{sizeof(A)};
     // In the caches, the hardware alone follows wide rows better.
-    const bool is_near = lists.is_wide() && !outgrows_caches(job_.lists.total(), 2 * job_.columns.size * sizeof(A));
-    const bool fetches = (is_in_place || is_alike) && !is_near;
+    const bool is_wide_and_cached =
+        lists.is_wide() && !outgrows_caches(job_.lists.total(), 2 * job_.columns.size * sizeof(A));
+    const bool fetches = (is_in_place || is_alike) && !is_wide_and_cached;
     const auto from_tile = reinterpret_cast<std::intptr_t>(rows.data) - reinterpret_cast<std::intptr_t>(tiles.x);
     return {.lists = lists,
             .x = is_in_place ? reinterpret_cast<const A*>(rows.data) : tiles.x,
@@ -217,13 +219,18 @@ class Statistics final : public ListFolder {
   A empty_ = 0;
 };
 
+// Wide strips read longer runs of memory, but fewer of their rows fit a tile or the first cache.
+template <class A>
+std::int64_t widest_strip(const Reduction& job) {
+  constexpr std::int64_t kLeastInATile = 128, kLeastInPlace = 512;
+  const std::int64_t typical = std::max<std::int64_t>(job.lists.total() / job.lists.size, 1);
+  const std::int64_t fitting = std::min(2 * kBatchBytes / std::int64_t{sizeof(A)} / typical, kBatchNumbers);
+  return std::max(fitting, stay_in_place<A>(job) ? kLeastInPlace : kLeastInATile);
+}
+
 template <class A>
 void find_statistics(Exec exec, const Reduction& job) {
-  // Wide strips read longer runs of memory, but fewer of their rows fit a tile or the first cache.
-  const std::int64_t typical = std::max<std::int64_t>(job.lists.total() / job.lists.size, 1);
-  const std::int64_t least = stay_in_place<A>(job) ? 512 : 128;
-  const std::int64_t widest = std::clamp(2 * kBatchBytes / std::int64_t{sizeof(A)} / typical, least, kBatchNumbers);
-  const Strips strips(job.columns, job.runs_across() ? widest : 1);
+  const Strips strips(job.columns, job.runs_across() ? widest_strip<A>(job) : 1);
   fold_lists(exec, job, strips, Statistics<A>(job, strips.width()));
 }
 

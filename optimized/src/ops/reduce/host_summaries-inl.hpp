@@ -186,7 +186,7 @@ class Summarizer {
     }
   }
 
-  // Both passes over a list before the next, so that the branches of the first foretell those of the second.
+  // Both passes over a list before the next, so that the CPU can predict the length of the second from the first.
   static HWY_NOINLINE void sum_squares_of_stacks(const RowsToSum<A> rows, Summaries<A> to) {
     const TileLists<A> lists = rows.lists;
     const Stack<A> stack = *lists.stack;

@@ -56,6 +56,7 @@ class Cumsum final : public TiledScan<A> {
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
     if (lie_apart(strip)) return accumulate_apart(strip, first, last);
+    if (is_short_axis(strip)) return accumulate_short_axis(strip, first, last);
     this->in_batches(strip, first, last,
                      [](TileLists<A> lists, Tiles<A>& tiles) { accumulate<false>(lists, tiles, nullptr); });
   }
@@ -130,6 +131,40 @@ class Cumsum final : public TiledScan<A> {
         auto* out = reinterpret_cast<Wrapping*>(rows_in(job, 0, strip, 0, row).data);
         for (std::int64_t c = 0; c < width; ++c) out[c] = sums[c] += x[c];
       }
+    }
+  }
+
+  bool is_short_axis(const Strip& strip) const {
+    const Lists& lists = this->job_.lists;
+    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length < std::min(kShortAxis, kLanes);
+  }
+
+  // A vector holds several lists, all of one length. Each round completes the sums at one more position.
+  HWY_NOINLINE void accumulate_short_axis(const Strip& strip, std::int64_t first, std::int64_t last) const {
+    reach(Branch::scan_of_a_short_axis);
+    using Index = hwy::MakeSigned<A>;
+    const std::int64_t length = this->job_.lists.max_length, step = kLanes / length * length;
+    Index position[kLanes];
+    for (Index lane = 0; lane < kLanes; ++lane) position[lane] = lane < length ? lane : position[lane - length];
+    const auto is_later = hn::RebindMask(hn::ScalableTag<A>(), hn::Gt(load_lanes<Index>(position), splat<Index>(0)));
+    const auto lane_before = hn::Max(hn::Sub(lane_numbers<Index>(), splat<Index>(1)), splat<Index>(0));
+    const Workspace<Tiles<A>> tiles;
+    const std::int64_t batch = kBatchElements / step * step, own_end = last * length;
+    for (std::int64_t begin = first * length; begin < own_end; begin += batch) {
+      const std::int64_t end = std::min(begin + batch, own_end);
+      this->read(strip, begin, end, own_end, *tiles);
+      const A* x = tiles->input[0];
+      A* const to = tiles->output;
+      for (std::int64_t at = 0; at < end - begin; at += step) {
+        fetch_later_lines<kVector>(x + at);
+        fetch_later_lines<kVector>(to + at);
+        const V terms = load_lanes<A>(x + at);
+        V sums = terms;
+        for (std::int64_t round = 1; round < length; ++round)
+          sums = hn::MaskedAddOr(terms, is_later, shuffled<A>(sums, lane_before), terms);
+        store_lanes(sums, to + at);
+      }
+      this->write(strip, begin, end, *tiles);
     }
   }
 

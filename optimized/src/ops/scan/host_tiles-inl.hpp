@@ -94,9 +94,6 @@ class TiledScan : public ListFolder {
     return reinterpret_cast<A*>(const_cast<std::byte*>(partial) + later * partial_bytes);
   }
 
-  const ScanJob& job_;
-
- private:
   HWY_NOINLINE void read(const Strip& strip, std::int64_t begin, std::int64_t end, std::int64_t own_end,
                          Tiles<A>& tiles) const {
     const auto ahead = [&](int operand, std::int64_t row) {
@@ -126,6 +123,9 @@ class TiledScan : public ListFolder {
     tiles.output = is_direct ? reinterpret_cast<A*>(rows_in(job_, 0, strip, 0, begin).data) : tiles.result;
   }
 
+  const ScanJob& job_;
+
+ private:
   bool is_tile(int operand, const Strip& strip, std::int64_t rows_after) const {
     return can_be_tile<A>(job_.operand[operand].dtype, rows_in(job_, operand, strip, 0, 0), strip.width, rows_after);
   }
