@@ -194,11 +194,15 @@ class AlongRows {
           fetch_later_lines<kDepth * kVector>(rows);
           load_interleaved<kDepth>(tag, rows, columns);
         } else {
-          for (int k = 0; k < kDepth; ++k)
-            columns[k] = load_bytes(tag, pass.x.data + row * sizeof(A) + k * pass.x.down);
+          for (int k = 0; k < kDepth; ++k) {
+            const std::byte* column = pass.x.data + row * sizeof(A) + k * pass.x.down;
+            fetch_later_lines<kVector>(column);
+            columns[k] = load_bytes(tag, column);
+          }
         }
         auto sums = hn::Mul(columns[0], factors[0]);
         for (int k = 1; k < kDepth; ++k) sums = hn::MulAdd(columns[k], factors[k], sums);
+        fetch_later_lines<kVector>(pass.to + row);
         store_lanes(sums, pass.to + row);
       }
     }

@@ -221,6 +221,8 @@ void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const
   if (job.is_statistic() && job.lists.have_one_row_each() && use_simd(exec)) {
     constexpr std::int64_t kLongRun = 16;
     const Reduction of_one_row = as_one_row(job);
+    // With skip_nan a list may count as empty, and host_short_axis knows only the results of an empty axis.
+    if (!job.skips_nan && suits_short_axis(of_one_row)) return host_short_axis(exec, of_one_row);
     if (of_one_row.columns.dim[0].extent >= kLongRun) return run_reduction(exec, of_one_row);
   }
   if (!should_drop_empty(exec, job.lists)) return run_reduction(exec, job);

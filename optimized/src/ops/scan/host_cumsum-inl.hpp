@@ -52,10 +52,14 @@ class Cumsum final : public TiledScan<A> {
  public:
   Cumsum(const ScanJob& job, std::int64_t width) : TiledScan<A>(job, width) {
     this->row_cost = 4 * width * std::int64_t{sizeof(A)};
+    // A dense axis of rows that lie apart needs no tile, so it stays whole while its chain of additions is short.
+    const int shift = piece_shift_for(128);
+    if (job.lists.entries.data == nullptr && lie_apart(width) && !Lists::is_long(job.lists.max_length, shift))
+      this->piece_shift = shift;
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
-    if (lie_apart(strip)) return accumulate_apart(strip, first, last);
+    if (lie_apart(strip.width)) return accumulate_apart(strip, first, last);
     if (is_short_axis(strip)) return accumulate_short_axis(strip, first, last);
     this->in_batches(strip, first, last,
                      [](TileLists<A> lists, Tiles<A>& tiles) { accumulate<false>(lists, tiles, nullptr); });
@@ -110,12 +114,12 @@ class Cumsum final : public TiledScan<A> {
   static constexpr A kNothing = -A{0};  // as 0 + -0 is 0
 
   // Wide rows that are ready for vectors but do not lie end to end, as those of a dense axis in LayoutLeft.
-  bool lie_apart(const Strip& strip) const {
+  bool lie_apart(std::int64_t width) const {
     const auto is_ready = [&](int operand) {
       return this->job_.operand[operand].dtype == kDTypeOf<A> && this->job_.columns.dim[0].stride[operand] == sizeof(A);
     };
-    const bool is_packed = this->job_.operand[1].per_row == strip.width * std::int64_t{sizeof(A)};
-    return strip.width >= 4 * kLanes && is_ready(0) && is_ready(1) && !is_packed;
+    const bool is_packed = this->job_.operand[1].per_row == width * std::int64_t{sizeof(A)};
+    return width >= 4 * kLanes && is_ready(0) && is_ready(1) && !is_packed;
   }
 
   HWY_NOINLINE void accumulate_apart(const Strip& strip, std::int64_t first, std::int64_t last) const {
