@@ -85,6 +85,7 @@ constexpr const char* kShapes[] = {
     "var/3/right/float/axis_1/l2",
     "logsumexp/64/right/float/axis_0/l2",
     "cumsum/64/right/float/axis_0/l2",
+    "cumsum/3/right/float/axis_1/l2",
     "filter/1/right/float/l2",
     "unique/1/right/int64/l2",
     "jagged_var/to_127/1/right/float/index64/l2",
