@@ -19,9 +19,10 @@ enum class Result : std::uint8_t { element, sum, integer };
 
 struct Case {
   Basics basics;
-  Shape shape;  // these five are of the dense form
+  Shape shape;  // these six are of the dense form
   Axis axis;
   std::int64_t extra_length = 0;
+  std::int64_t table_columns = 0;  // if not 0, x is a table of so many columns, and each row is reduced
   bool over_all_axes = false;
   bool keeps_dims = false;
   Lists lists;  // and these three of the other
@@ -54,9 +55,10 @@ Gen<Case> cases(const std::vector<Type>& types, std::int64_t rows) {
   using C = Case;
   return build<C>(
       set(&C::basics, basics(types, values_to_fold())), set(&C::shape, shapes()), set(&C::axis, axes()),
-      set(&C::extra_length, extra_rows()), set(&C::over_all_axes, once_in(4)), set(&C::keeps_dims, once_in(3)),
-      set(&C::lists, lists()), set(&C::columns, columns()), set(&C::gives_empty, once_in(2)),
-      set(&C::writes_float, once_in(3)), set(&C::half_corrections, one_of<std::int64_t>({0, 0, 2, 2, 3, 8})),
+      set(&C::extra_length, extra_rows()), set(&C::table_columns, one_of<std::int64_t>({0, 0, 0, 0, 0, 0, 0, 2, 3, 4})),
+      set(&C::over_all_axes, once_in(4)), set(&C::keeps_dims, once_in(3)), set(&C::lists, lists()),
+      set(&C::columns, columns()), set(&C::gives_empty, once_in(2)), set(&C::writes_float, once_in(3)),
+      set(&C::half_corrections, one_of<std::int64_t>({0, 0, 2, 2, 3, 8})),
       set(&C::shift, one_of<std::int64_t>({0, 0, 1000, -30'000, 10'000'000})),
       set(&C::nan_run, one_of<std::int64_t>({0, 1, 1, 1, 3, 40, 1000})), set(&C::skipping, between(0, rows - 1)));
 }
@@ -122,7 +124,18 @@ Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOpti
   return c.basics.laid_out(std::move(call));
 }
 
-Call dense_call(const Statistic& op, const Case& c, bool skips_nan) {
+// Drawn shapes seldom have a short last axis and more rows than a vector has lanes.
+Case with_its_table(Case c) {
+  if (c.table_columns == 0) return c;
+  c.shape = {count(fitted(c.shape, c.basics.budget)) + 16, c.table_columns};
+  c.axis.place = 1;
+  c.extra_length = 0;
+  c.over_all_axes = false;
+  return c;
+}
+
+Call dense_call(const Statistic& op, const Case& drawn, bool skips_nan) {
+  const Case c = with_its_table(drawn);
   Shape shape = fitted(c.shape, c.basics.budget), out;
   const bool over_all_axes = c.over_all_axes || shape.empty();
   const std::size_t axis = shape.empty() ? 0 : c.axis.in(shape);
