@@ -136,6 +136,21 @@ TEST(Sums, OneQueryMayStandForAllLists) {
   });
 }
 
+// The windows are as far apart as one of the host's two strips is wide, so that strip alone looks packed.
+TEST(Sums, CumulativeSumsGoDownOverlappingWindows) {
+  constexpr std::size_t kWindows = 200, kWidth = 1000, kHop = 496;
+  const auto ones = vector_of<double>(Values(kWindows * kHop + kWidth, 1));
+  const View<double**, Kokkos::LayoutStride> windows(ones.data(), Kokkos::LayoutStride(kWindows, kHop, kWidth, 1));
+  Values expected;
+  for (std::size_t window = 1; window <= kWindows; ++window)
+    expected.insert(expected.end(), kWidth, static_cast<double>(window));
+  on_each_path([&] {
+    const Matrix<double> out("out", kWindows, kWidth);
+    serrate::cumsum(Exec(), windows, out);
+    EXPECT_EQ(values_of(out), expected);
+  });
+}
+
 // One by one, a float sum of these would be nearly 1% too large.
 TEST(Sums, TheGradientOfACommonIdKeepsItsDigits) {
   constexpr std::size_t kUses = 1 << 20;

@@ -118,7 +118,9 @@ class Cumsum final : public TiledScan<A> {
     const auto is_ready = [&](int operand) {
       return this->job_.operand[operand].dtype == kDTypeOf<A> && this->job_.columns.dim[0].stride[operand] == sizeof(A);
     };
-    const bool is_packed = this->job_.operand[1].per_row == width * std::int64_t{sizeof(A)};
+    // One of several strips never counts as packed, as the pieces are chosen for all of them.
+    const bool is_only_strip = width == this->job_.columns.dim[0].extent;
+    const bool is_packed = is_only_strip && this->job_.operand[1].per_row == width * std::int64_t{sizeof(A)};
     return width >= 4 * kLanes && is_ready(0) && is_ready(1) && !is_packed;
   }
 
