@@ -13,15 +13,11 @@ namespace reference {
 
 enum class Bounds : std::uint8_t { check, wrap, clip };
 
-// What an index stands for. Those that pass the check count from the end if they are negative, as wrapping does.
+// What an index stands for. One that passes the check is in [0, extent).
 inline Integer bounded(Integer index, std::size_t extent, Bounds bounds) {
   const auto n = static_cast<Integer>(extent);
-  return bounds == Bounds::clip ? std::clamp<Integer>(index, 0, n - 1) : (index % n + n) % n;
-}
-
-// An unsigned index never counts from the end.
-inline Integer bounded_unsigned(std::uint64_t index, std::size_t extent, Bounds bounds) {
-  return static_cast<Integer>(bounds == Bounds::clip ? std::min<std::uint64_t>(index, extent - 1) : index % extent);
+  if (bounds == Bounds::wrap) return (index % n + n) % n;
+  return bounds == Bounds::clip ? std::clamp<Integer>(index, 0, n - 1) : index;
 }
 
 // `at` with another coordinate on one axis.
@@ -70,7 +66,7 @@ Tensor<T> put_along_axis(const Tensor<T>& values, const Indices& indices, Tensor
   return out;
 }
 
-// out[i..., indices[j], k...] += values[i..., j, k...], in the order of j
+// out[i..., indices[j], k...] += values[i..., j, k...]
 template <class T>
 Tensor<T> index_add(const Tensor<T>& values, const Indices& indices, Tensor<T> out, int axis = 0,
                     Bounds bounds = Bounds::check) {
@@ -128,7 +124,7 @@ Tensor<T> jagged_take(const Tensor<T>& values, const Offsets& lists, const Indic
   return jagged_take(values, lists, indices, from_lengths(std::vector<Integer>(indices.size(), 1)), fill);
 }
 
-// out[k] = the sum of the weights whose key is k, in their order
+// out[k] = the sum of the weights whose key is k
 template <class T>
 Tensor<T> bincount(const Indices& keys, const Tensor<T>& weights, Integer count) {
   return index_add(weights, keys, full(Extents{static_cast<std::size_t>(count)}, T{0}));
@@ -141,7 +137,7 @@ inline Indices bincount(const Indices& keys, Integer count) {
 REFERENCE_FOR(Pattern, take);
 REFERENCE_FOR(Pattern, take_along_axis);
 REFERENCE_FOR(Pattern, put_along_axis);
-REFERENCE_FOR_ARITHMETIC(index_add);
+REFERENCE_FOR_NUMBERS(index_add);
 REFERENCE_FOR(Integer, jagged_list_index);
 REFERENCE_FOR(Integer, jagged_local_index);
 REFERENCE_FOR(Pattern, jagged_broadcast);

@@ -6,8 +6,12 @@
 
 namespace reference {
 
+inline Integer sample_count(const Offsets& lists, Integer key_count) {
+  return key_count == 0 ? 0 : list_count(lists) / key_count;
+}
+
 inline Plan permute_keys(const Offsets& lists, Integer key_count, const Indices& keys, Bounds bounds = Bounds::check) {
-  const Integer samples = list_count(lists) / key_count;
+  const Integer samples = sample_count(lists, key_count);
   Plan plan;
   for (const Integer key : keys.storage()) {
     for (Integer sample = 0; sample < samples; ++sample)
@@ -18,7 +22,7 @@ inline Plan permute_keys(const Offsets& lists, Integer key_count, const Indices&
 
 inline Plan select_samples(const Offsets& lists, Integer key_count, const Indices& chosen,
                            Bounds bounds = Bounds::check) {
-  const Integer samples = list_count(lists) / key_count;
+  const Integer samples = sample_count(lists, key_count);
   Plan plan;
   for (Integer key = 0; key < key_count; ++key) {
     for (const Integer sample : chosen.storage())

@@ -32,9 +32,10 @@ inline Totals trusted(const Offsets& lists) {
   return {.first = lists.front(), .last = lists.back(), .max_length = longest};
 }
 
-// The totals that Offsets' constructor finds, or nothing where it refuses the entries.
+// The totals that Offsets' constructor finds, or nothing where it refuses the entries. No entries are no lists.
 inline std::optional<Totals> offsets(const std::vector<Integer>& entries) {
-  if (entries.empty() || entries.front() < 0 || !std::ranges::is_sorted(entries)) return std::nullopt;
+  if (entries.empty()) return Totals{};
+  if (entries.front() < 0 || !std::ranges::is_sorted(entries)) return std::nullopt;
   return trusted(entries);
 }
 

@@ -13,11 +13,12 @@
 namespace reference {
 
 enum class Side : std::uint8_t { right, left };
-enum class Keep : std::uint8_t { head, tail };
+// With `all`, no list may be longer than its padded length.
+enum class Keep : std::uint8_t { head, tail, all };
 
 struct Padding {
   Side side = Side::right;
-  Keep keep = Keep::head;
+  Keep keep = Keep::all;
 };
 
 // The rows of a list that a padded list of some length has room for, and where it has them.
@@ -27,7 +28,7 @@ struct Kept {
 
 inline Kept kept_of(const Offsets& lists, Integer list, Integer length, Padding padding) {
   const Integer count = std::min(length_of(lists, list), length);
-  return {.first_row = padding.keep == Keep::head ? lists[list] : lists[list + 1] - count,
+  return {.first_row = padding.keep == Keep::tail ? lists[list + 1] - count : lists[list],
           .first_place = padding.side == Side::right ? 0 : length - count,
           .count = count};
 }
@@ -87,6 +88,17 @@ inline RowRange rows_in(const Nesting& levels) {
   return range;
 }
 
+// The least padded length of each level that Keep::all accepts. Only the lists that the outermost ones reach count.
+inline std::vector<Integer> longest_lists(const Nesting& levels) {
+  std::vector<Integer> longest;
+  Offsets reached = {0, list_count(levels.front())};
+  for (const Offsets& lists : levels) {
+    reached = slice(lists, reached.front(), reached.back());
+    longest.push_back(trusted(reached).max_length);
+  }
+  return longest;
+}
+
 // The values as a jagged result has them.
 template <class T>
 Tensor<T> listed(const Tensor<T>& values, const Nesting& levels) {
@@ -97,29 +109,31 @@ Tensor<T> listed(const Tensor<T>& values, const Nesting& levels) {
 }
 
 template <class T>
-Tensor<T> jagged_add(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense) {
-  return add(listed(values, levels), dense_to_jagged(dense, levels));
+Tensor<T> jagged_add(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense, Padding padding = {}) {
+  return add(listed(values, levels), dense_to_jagged(dense, levels, padding));
 }
 
 template <class T>
-Tensor<T> jagged_add(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense0, const Tensor<T>& dense1) {
-  return jagged_add(jagged_add(values, levels, dense0), levels, dense1);
+Tensor<T> jagged_add(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense0, const Tensor<T>& dense1,
+                     Padding padding = {}) {
+  return jagged_add(jagged_add(values, levels, dense0, padding), levels, dense1, padding);
 }
 
 template <class T>
-Tensor<T> jagged_mul(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense) {
-  return mul(listed(values, levels), dense_to_jagged(dense, levels));
+Tensor<T> jagged_mul(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense, Padding padding = {}) {
+  return mul(listed(values, levels), dense_to_jagged(dense, levels, padding));
 }
 
 template <class T>
-Tensor<T> jagged_add_to_dense(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense) {
+Tensor<T> jagged_add_to_dense(const Tensor<T>& values, const Nesting& levels, const Tensor<T>& dense,
+                              Padding padding = {}) {
   const std::vector<Integer> lengths(dense.shape().begin() + 1, dense.shape().begin() + 1 + std::ssize(levels));
-  return add(jagged_to_dense(values, levels, lengths), dense);
+  return add(jagged_to_dense(values, levels, lengths, 0, padding), dense);
 }
 
-#define REFERENCE_FOR_JAGGED_ADD(T)                                                            \
-  REFERENCE_INSTANCE Tensor<T> jagged_add(const Tensor<T>&, const Nesting&, const Tensor<T>&); \
-  REFERENCE_INSTANCE Tensor<T> jagged_add(const Tensor<T>&, const Nesting&, const Tensor<T>&, const Tensor<T>&)
+#define REFERENCE_FOR_JAGGED_ADD(T)                                                                     \
+  REFERENCE_INSTANCE Tensor<T> jagged_add(const Tensor<T>&, const Nesting&, const Tensor<T>&, Padding); \
+  REFERENCE_INSTANCE Tensor<T> jagged_add(const Tensor<T>&, const Nesting&, const Tensor<T>&, const Tensor<T>&, Padding)
 
 REFERENCE_FOR(Pattern, jagged_to_dense);
 REFERENCE_FOR(Pattern, dense_to_jagged);

@@ -15,7 +15,7 @@ Tensor<T> with_rank(Tensor<T> x, std::size_t rank) {
   return x.reshape(extents);
 }
 
-// `shape` is that of the output.
+// `shape` is that of the output. Each operand has its rank, or rank 1.
 template <class T>
 Tensor<T> with_per_list(const Tensor<T>& values, const Offsets& lists, const Tensor<T>& per_list, Extents shape,
                         Tensor<T> (*op)(const Tensor<T>&, const Tensor<T>&)) {

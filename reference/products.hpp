@@ -51,25 +51,24 @@ struct Bag {
   bool mean = false;
   Bounds bounds = Bounds::check;
   bool max = false;
-  std::optional<Integer> padding_index = {};
+  std::optional<Integer> padding_index = {};  // a value of the indices, before the bounds apply
 };
 
 // Keeps the elements of the lists that do not name the padding index.
-inline Plan without_padding(const Indices& indices, const Offsets& lists, std::size_t table_rows, Bag bag) {
+inline Plan without_padding(const Indices& indices, const Offsets& lists, Bag bag) {
   Mask is_kept = full(indices.shape(), true);
-  for (Integer row = lists.front(); row < lists.back() && bag.padding_index; ++row)
-    is_kept(row) =
-        bounded(indices(row), table_rows, bag.bounds) != bounded(*bag.padding_index, table_rows, Bounds::check);
+  for (Integer row = lists.front(); row < lists.back(); ++row) is_kept(row) = indices(row) != bag.padding_index;
   return jagged_filter(lists, is_kept);
 }
 
 template <class T>
 Tensor<T> embedding_bag(const Tensor<T>& table, const Indices& indices, const Offsets& lists, const Tensor<T>& weights,
                         Bag bag = {}) {
-  const Plan kept = without_padding(indices, lists, table.shape(0), bag);
-  const Tensor<T> terms = jagged_apply(kept, weighted(looked_up(table, indices, lists, bag.bounds), lists, weights));
+  const Plan kept = without_padding(indices, lists, bag);
+  const Tensor<T> rows = take(table, jagged_apply(kept, indices), 0, bag.bounds);
+  const Tensor<T> terms = weighted(rows, kept.offsets, jagged_apply(kept, weights));
   if (bag.max) return jagged_max(terms, kept.offsets, 0);
-  return bag.mean ? jagged_mean(terms, kept.offsets) : jagged_sum(terms, kept.offsets);
+  return bag.mean ? jagged_mean(terms, kept.offsets, 0) : jagged_sum(terms, kept.offsets);
 }
 
 template <class T>

@@ -18,6 +18,8 @@ namespace reference {
 // Without one, a reduction is over all elements, in row-major order.
 using Axis = std::optional<int>;
 
+inline constexpr Real kNaN = std::numeric_limits<Real>::quiet_NaN();
+
 template <class T>
 constexpr T kHighest = std::is_floating_point_v<T> ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
 template <class T>
@@ -118,7 +120,7 @@ Tensor<T> jagged_sum(const Tensor<T>& values, const Offsets& lists, Like<T> empt
 }
 
 template <class T>
-Tensor<T> jagged_mean(const Tensor<T>& values, const Offsets& lists, Like<T> empty = 0) {
+Tensor<T> jagged_mean(const Tensor<T>& values, const Offsets& lists, Like<T> empty = kNaN) {
   return per_list(values, lists, empty, reference::mean<T>);
 }
 

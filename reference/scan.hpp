@@ -5,6 +5,7 @@
 #include "reference/arrays.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/reduce.hpp"
+#include "reference/statistics.hpp"
 
 namespace reference {
 
@@ -47,7 +48,7 @@ Tensor<T> jagged_log_softmax(const Tensor<T>& values, const Offsets& lists) {
   for (Integer list = 0; list < list_count(lists); ++list) {
     const Tensor<T> x = rows_of(values, lists, list);
     const Tensor<T> shifted = sub(x, reference::max(x, 0));
-    set_rows(out, lists[list], sub(shifted, reference::log(reference::sum(reference::exp(shifted), 0))));
+    set_rows(out, lists[list], sub(shifted, logsumexp(shifted, 0)));
   }
   return out;
 }

@@ -126,7 +126,7 @@ Tensor<T> jagged_apply(const Plan& plan, const Tensor<T>& values) {
 
 template <class T>
 Tensor<T> jagged_index_add(const Plan& plan, const Tensor<T>& values, const Tensor<T>& out) {
-  return index_add(rows_of(values, 0, plan.offsets.back()), tensor_of(plan.rows), out);
+  return index_add(values, tensor_of(plan.rows), out);
 }
 
 // Each list of `a`, followed by the same list of `b`.
@@ -188,6 +188,6 @@ REFERENCE_FOR(Real, jagged_top_k);
 REFERENCE_FOR(Real, jagged_unique);
 REFERENCE_INSTANCE Tensor<Pattern> jagged_apply(const Plan&, const Tensor<Pattern>&);
 REFERENCE_INSTANCE Tensor<Pattern> jagged_apply(const Concatenation&, const Tensor<Pattern>&, const Tensor<Pattern>&);
-REFERENCE_FOR_ARITHMETIC(jagged_index_add);
+REFERENCE_FOR_NUMBERS(jagged_index_add);
 
 }  // namespace reference

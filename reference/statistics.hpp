@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -15,8 +14,6 @@ namespace reference {
 
 using Column = std::vector<Real>;
 using OfColumn = std::function<Real(const Column&)>;
-
-inline constexpr Real kNaN = std::numeric_limits<Real>::quiet_NaN();
 
 template <class T>
 Tensor<T> each_column(const Tensor<T>& x, Axis axis, const OfColumn& f) {
@@ -39,9 +36,25 @@ Tensor<T> each_list_column(const Tensor<T>& values, const Offsets& lists, Like<T
   return out;
 }
 
+// The exponent is kept apart, as a few doubles would take a partial product out of even Real's range.
+inline Real product_in(const Column& x) {
+  Real fraction = 1;
+  Integer exponent = 0;
+  for (const Real factor : x) {
+    int octaves = 0;
+    fraction = std::frexp(fraction * factor, &octaves);
+    exponent += octaves;
+  }
+  return std::scalbln(fraction, exponent);
+}
+
 template <class T>
 Tensor<T> prod(const Tensor<T>& x, Axis axis = {}) {
-  return fold(x, axis, T{1}, [](T a, T b) { return a * b; });
+  if constexpr (std::is_floating_point_v<T>) {
+    return each_column(x, axis, product_in);
+  } else {
+    return fold(x, axis, T{1}, [](T a, T b) { return a * b; });
+  }
 }
 
 template <class T>
@@ -71,12 +84,22 @@ inline OfColumn deviation_with(Real correction) {
   return [=](const Column& x) { return std::sqrt(variance_with(correction)(x)); };
 }
 
+// max - x, for each element but one largest.
+inline Column distances_below_largest(Column x) {
+  const auto place = std::ranges::max_element(x);
+  const Real largest = *place;
+  x.erase(place);
+  for (Real& element : x) element = largest - element;
+  return x;
+}
+
+// The largest element's power is the 1 of log1p, so that a result near 0 keeps its digits.
 inline Real log_of_powers(const Column& x) {
   const Real largest = std::accumulate(x.begin(), x.end(), kLowest<Real>, larger<Real>);
   if (!std::isfinite(largest)) return largest;
-  Real sum = 0;
-  for (const Real element : x) sum += std::exp(element - largest);
-  return largest + std::log(sum);
+  Real rest = 0;
+  for (const Real distance : distances_below_largest(x)) rest += std::exp(-distance);
+  return largest + std::log1p(rest);
 }
 
 inline Real nonzeros_in(const Column& x) { return static_cast<Real>(std::ssize(x) - std::ranges::count(x, 0)); }
@@ -87,7 +110,7 @@ Tensor<T> var(const Tensor<T>& x, Axis axis = {}, Real correction = 0) {
 }
 
 template <class T>
-Tensor<T> jagged_var(const Tensor<T>& values, const Offsets& lists, Like<T> empty = 0, Real correction = 0) {
+Tensor<T> jagged_var(const Tensor<T>& values, const Offsets& lists, Like<T> empty = kNaN, Real correction = 0) {
   return each_list_column(values, lists, empty, variance_with(correction));
 }
 
@@ -97,7 +120,7 @@ Tensor<T> stddev(const Tensor<T>& x, Axis axis = {}, Real correction = 0) {
 }
 
 template <class T>
-Tensor<T> jagged_stddev(const Tensor<T>& values, const Offsets& lists, Like<T> empty = 0, Real correction = 0) {
+Tensor<T> jagged_stddev(const Tensor<T>& values, const Offsets& lists, Like<T> empty = kNaN, Real correction = 0) {
   return each_list_column(values, lists, empty, deviation_with(correction));
 }
 

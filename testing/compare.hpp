@@ -66,8 +66,7 @@ struct Terms {
   long double slack_of_dot() const { return slack(count + 1); }
 };
 
-// The error of a log-softmax, and the relative error of a softmax, whose argument lies this far below its list's
-// largest.
+// The relative error of a softmax whose argument lies this far below its list's largest.
 inline long double softmax_error(const Precision& precision, long double length, long double distance) {
   return (2 * growth(length) + 16 + 3 * distance) * precision.unit;
 }

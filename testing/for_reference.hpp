@@ -29,9 +29,18 @@ inline reference::Bag for_reference(serrate::BagOptions options) {
           .padding_index = options.padding_index};
 }
 
+inline reference::Keep for_reference(serrate::Keep keep) {
+  switch (keep) {
+  case serrate::Keep::head: return reference::Keep::head;
+  case serrate::Keep::tail: return reference::Keep::tail;
+  case serrate::Keep::all: break;
+  }
+  return reference::Keep::all;
+}
+
 inline reference::Padding for_reference(serrate::PadOptions options) {
   return {.side = options.side == serrate::Side::left ? reference::Side::left : reference::Side::right,
-          .keep = options.keep == serrate::Keep::tail ? reference::Keep::tail : reference::Keep::head};
+          .keep = for_reference(options.keep)};
 }
 
 inline reference::NumberType for_reference(Type type) {

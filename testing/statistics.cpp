@@ -28,6 +28,34 @@ Reals magnitudes(Reals x) {
   return x;
 }
 
+// What rounding may add to the variance of finite elements.
+Real error_of_variance(Type type, const Column& x, Real correction) {
+  const auto n = static_cast<Real>(x.size());
+  const auto [least, largest] = std::ranges::minmax(x);
+  const Real spread = terms_of(type, reference::distances_from_mean(x)).magnitude;
+  return (4 * growth(n) + 32) * Precision(type).unit * (largest - least) * spread / (n - correction);
+}
+
+Real underflow_of_spread(Type type, const Column& x) {
+  return (4 * static_cast<Real>(x.size()) + 4) * Precision(type).least;
+}
+
+bool has_variance(const Column& x, Real correction) { return static_cast<Real>(x.size()) > correction && is_finite(x); }
+
+// The error of log1p(r), where r is the sum of exp(x - max) over all elements but one largest, which is finite.
+Real error_of_log1p(const Precision& precision, const Column& x) {
+  const auto n = static_cast<Real>(x.size());
+  const Real units_of_each = 4 * growth(n) + 16;
+  Real rest = 0, units = 0;
+  for (const Real distance : reference::distances_below_largest(x)) {
+    if (std::isinf(distance)) continue;
+    const Real power = std::exp(-distance);
+    rest += power;
+    units += (units_of_each + 3 * distance) * power;
+  }
+  return (units / (1 + rest) + 4 * std::log1p(rest)) * precision.unit + n * precision.least;
+}
+
 }  // namespace
 
 OfColumn slack_of_sum(Type type) {
@@ -41,50 +69,56 @@ OfColumn slack_of_mean(Type type) {
   return [=](const Column& x) { return x.empty() ? kNoSlack : terms_of(type, x).slack_of_mean(); };
 }
 
-// The sum of the factors' octaves from 1 bounds the exponent of every partial product.
 OfColumn slack_of_product(Type type) {
   return [precision = Precision(type)](const Column& x) -> Real {
-    Real octaves = 0, product = 1;
-    for (const Real factor : x) {
-      octaves += factor == 0 || !std::isfinite(factor) ? 0 : std::abs(std::log2(std::abs(factor)));
-      product *= factor;
-    }
-    if (octaves >= std::log2(precision.overflows_from) - 2) return HUGE_VALL;
+    const Real product = reference::product_in(x);
     if (product == 0 || !std::isfinite(product)) return kNoSlack;
-    return std::expm1(static_cast<Real>(x.size()) * precision.unit) * std::abs(product);
+    return std::expm1(static_cast<Real>(x.size()) * precision.unit) * std::abs(product) + precision.least;
   };
 }
 
 OfColumn slack_of_variance(Type type, Real correction) {
-  return [=](const Column& x) -> Real {
-    const Terms terms = terms_of(type, x);
-    const Real n = terms.count, u = terms.precision.unit;
-    if (n <= correction || !is_finite(x)) return kNoSlack;
-    const auto [least, largest] = std::ranges::minmax(x);
-    const Real range = largest - least;
-    if (n * range * range >= terms.precision.overflows_from) return HUGE_VALL;
-    const Real spread = terms_of(type, reference::distances_from_mean(x)).magnitude;
-    const Real of_squares = (4 * growth(n) + 32) * u * range * spread + n * n * terms.precision.least;
-    return of_squares / (n - correction) + terms.precision.least;
+  return [=](const Column& x) {
+    return has_variance(x, correction) ? error_of_variance(type, x, correction) + underflow_of_spread(type, x)
+                                       : kNoSlack;
   };
 }
 
 OfColumn slack_of_deviation(Type type, Real correction) {
   return [=](const Column& x) -> Real {
-    const Real slack = slack_of_variance(type, correction)(x), variance = reference::variance_with(correction)(x);
-    if (slack < 0 || std::isinf(slack)) return slack;
-    if (variance + slack >= Precision(type).overflows_from) return HUGE_VALL;
+    if (!has_variance(x, correction)) return kNoSlack;
+    const Real variance = reference::variance_with(correction)(x), error = error_of_variance(type, x, correction);
     const Real root = std::sqrt(variance);
-    return std::max(std::sqrt(variance + slack) - root, root - std::sqrt(std::max<Real>(variance - slack, 0)));
+    const Real above = std::sqrt(variance + error) - root,
+               below = root - std::sqrt(std::max<Real>(variance - error, 0));
+    return std::max(above, below) + underflow_of_spread(type, x);
   };
 }
 
 OfColumn slack_of_logsumexp(Type type) {
-  return [=](const Column& x) {
-    const Real exact = reference::log_of_powers(x), n = static_cast<Real>(x.size());
-    return std::isfinite(exact) ? (4 * growth(n) + 16 + 4 * std::log(n) + 2 * std::abs(exact)) * Precision(type).unit
-                                : kNoSlack;
+  return [precision = Precision(type)](const Column& x) {
+    const Real exact = reference::log_of_powers(x);
+    return std::isfinite(exact) ? error_of_log1p(precision, x) + 2 * precision.unit * std::abs(exact) : kNoSlack;
   };
+}
+
+Reals slack_of_log_softmax(Type type, const Reals& values, const reference::Offsets& lists) {
+  const Precision precision(type);
+  const Reals largest = reference::jagged_max(values, lists);
+  const Reals of_log1p =
+      reference::each_list_column(values, lists, 0, [&](const Column& x) { return error_of_log1p(precision, x); });
+  Reals slack = reference::jagged_log_softmax(values, lists);
+  const std::size_t columns = largest.size() / std::max<std::size_t>(largest.shape(0), 1);
+  reference::jagged_for_each(lists, [&](std::size_t list, std::size_t /*position*/, std::size_t row) {
+    for (std::size_t column = 0; column < columns; ++column) {
+      const std::size_t i = row * columns + column, in_list = list * columns + column;
+      const Real exact = slack.flat(i), distance = largest.flat(in_list) - values.flat(i);
+      slack.flat(i) = std::isfinite(exact)
+                          ? of_log1p.flat(in_list) + (3 * distance + 2 * std::abs(exact)) * precision.unit
+                          : kNoSlack;
+    }
+  });
+  return slack;
 }
 
 // Where a score may overflow, or is not finite, anything goes.

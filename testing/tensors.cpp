@@ -13,7 +13,7 @@ T element_of(Type type, Bits bits) {
   if constexpr (std::is_same_v<T, Pattern> || std::is_same_v<T, bool>) {
     return static_cast<T>(bits);
   } else if constexpr (std::is_same_v<T, Integer>) {
-    if (type == Type::i64) return static_cast<T>(bits);
+    if (type == Type::i64 || type == Type::u64) return static_cast<T>(bits);
     if (type == Type::i32) return static_cast<std::int32_t>(bits);
   }
   return static_cast<T>(value_of(type, bits));

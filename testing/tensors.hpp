@@ -15,7 +15,8 @@ using reference::Pattern;
 using reference::Real;
 using reference::Tensor;
 
-// A Pattern is an element's bits, and a bool is whether any is set. The other types get its value.
+// A Pattern is an element's bits, and a bool is whether any is set. The other types get its value, which
+// wraps in an Integer.
 template <class T>
 Tensor<T> to_tensor(const Array& array);
 
@@ -40,6 +41,20 @@ Expected within(Type type, const Tensor<Real>& exact, const std::function<Real(s
 // The same for a result with a row per list. slack(i, length) is also given the list's length. An empty list has none.
 Expected within_per_list(Type type, const Tensor<Real>& exact, const Integers& lists,
                          const std::function<Real(std::size_t i, Real length)>& slack);
+
+// Of an op that adds values to some elements of its output, in any order. add(values, out) is its definition.
+template <class Add>
+Expected added_to(const Array& out, const Array& values, const Add& add) {
+  if (!is_floating(out.type))
+    return {.array = to_array(out.type, add(to_tensor<Integer>(values), to_tensor<Integer>(out)))};
+  const Tensor<Real> magnitudes = add(magnitudes_of(values), magnitudes_of(out));
+  const Tensor<Real> added =
+      add(to_tensor<Real>(filled(Type::u8, values.shape, 1)), to_tensor<Real>(filled(Type::u8, out.shape)));
+  const Precision precision(out.type);
+  return within(out.type, add(to_tensor<Real>(values), to_tensor<Real>(out)), [&](std::size_t i) {
+    return added.flat(i) == 0 ? kNoSlack : Terms{precision, added.flat(i) + 1, magnitudes.flat(i)}.slack_of_sum();
+  });
+}
 
 // The output has rows [first, last) of the result, and keeps its others.
 Expected in_rows(const Array& out, std::int64_t first, std::int64_t last, Expected result);
