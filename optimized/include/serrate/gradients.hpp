@@ -34,9 +34,9 @@ std::int64_t call_bag_gradient(const Exec& exec, const Table& table, const Indic
 /// to the first of its largest. Blocks.
 template <detail::Instance Exec, detail::AnyView Table, detail::AnyView Indices, detail::AnyView Gradient,
           detail::AnyView Ids, detail::AnyView Rows>
-std::int64_t embedding_bag_backward(const Exec& exec, const Table& table, const Indices& indices, const Offsets& lists,
-                                    const Gradient& gradient, const Ids& ids, const Rows& rows,
-                                    BagOptions options = {}) {
+[[nodiscard]] std::int64_t embedding_bag_backward(const Exec& exec, const Table& table, const Indices& indices,
+                                                  const Offsets& lists, const Gradient& gradient, const Ids& ids,
+                                                  const Rows& rows, BagOptions options = {}) {
   return detail::call_bag_gradient(exec, table, indices, lists, nullptr, gradient, ids, rows, options);
 }
 
@@ -44,12 +44,28 @@ std::int64_t embedding_bag_backward(const Exec& exec, const Table& table, const 
 /// weights, and its vectors as `gradient`.
 template <detail::Instance Exec, detail::AnyView Table, detail::AnyView Indices, detail::AnyView Weights,
           detail::AnyView Gradient, detail::AnyView Ids, detail::AnyView Rows>
-std::int64_t embedding_bag_backward(const Exec& exec, const Table& table, const Indices& indices, const Offsets& lists,
-                                    const Weights& weights, const Gradient& gradient, const Ids& ids, const Rows& rows,
-                                    BagOptions options = {}) {
+[[nodiscard]] std::int64_t embedding_bag_backward(const Exec& exec, const Table& table, const Indices& indices,
+                                                  const Offsets& lists, const Weights& weights,
+                                                  const Gradient& gradient, const Ids& ids, const Rows& rows,
+                                                  BagOptions options = {}) {
   detail::require_sum_of<Table, Weights>();
   const detail::Tensor factors = detail::input<Exec>(weights);
   return detail::call_bag_gradient(exec, table, indices, lists, &factors, gradient, ids, rows, options);
+}
+
+/// The gradient of embedding_bag's weights: out[i] = table[indices[i], :] . gradient[b, :] for each row i of list b. A
+/// mean divides it by the list's length, and a padding index gets 0. Under Bounds::check it blocks.
+template <detail::Instance Exec, detail::AnyView Table, detail::AnyView Indices, detail::AnyView Gradient,
+          detail::AnyView Out>
+void embedding_bag_weights_backward(const Exec& exec, const Table& table, const Indices& indices, const Offsets& lists,
+                                    const Gradient& gradient, const Out& out, BagOptions options = {}) {
+  detail::require_Floating<Table>();
+  detail::require_one_type<Table, Gradient>();
+  detail::require_sum_of<Table, Out>();
+  const detail::Region region("embedding_bag_weights_backward");
+  detail::bag_weights_gradient(detail::erase_exec(exec), detail::input<Exec>(table), detail::index_input<Exec>(indices),
+                               detail::level_of(lists), detail::input<Exec>(gradient), detail::output<Exec>(out),
+                               options);
 }
 
 /// The gradients of jagged_pool's values [N, D] and weights [N]. All Views have one type.

@@ -1,7 +1,7 @@
 #pragma once
 
-// Ops that read or write elements by their indices, along an axis or within lists. Indices may be of any integer type,
-// and an unsigned one never counts from the end.
+// Ops that read or write elements by their indices, along an axis or within lists. Indices may be of any integer type.
+// A negative one counts from the end only under Bounds::wrap.
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/moved.hpp>
@@ -43,8 +43,8 @@ void put_along_axis(const Exec& exec, const Values& values, const Indices& indic
                                detail::moved_output<Exec>(out));
 }
 
-/// out[i..., indices[j], k...] += values[i..., j, k...], in the order of j, so every path gives the same bits. A 16-bit
-/// element takes all its additions in float and is rounded once.
+/// out[i..., indices[j], k...] += values[i..., j, k...]. Each element is as exact as a `sum` of its terms, and
+/// the same in every run. A 16-bit element takes all its additions in float and is rounded once.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Indices, detail::AnyView Out>
 void index_add(const Exec& exec, const Values& values, const Indices& indices, const Out& out,
                TakeOptions options = {}) {
@@ -63,7 +63,7 @@ void bincount(const Exec& exec, const Keys& keys, const Out& out) {
   detail::bincount(detail::erase_exec(exec), detail::index_input<Exec>(keys), detail::index_output<Exec>(out));
 }
 
-/// out[k] = the sum of the weights [N] whose key is k, added in their order. For 16-bit weights `out` may be float.
+/// out[k] = the sum of the weights [N] whose key is k, as index_add adds. For 16-bit weights `out` may be float.
 template <detail::Instance Exec, detail::AnyView Keys, detail::AnyView Weights, detail::AnyView Out>
 void bincount(const Exec& exec, const Keys& keys, const Weights& weights, const Out& out) {
   detail::require_Arithmetic<Weights>();

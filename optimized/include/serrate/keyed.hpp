@@ -23,7 +23,7 @@ Plan select_keyed(const Exec& exec, const char* op, Keyed chosen, const Offsets&
   Allocations<Exec> memory{exec, op};
   return {keyed_plan(erase_exec(exec), chosen, level_of(lists), key_count, index_input<Exec>(indices), bounds,
                      memory.allocate()),
-          memory};
+          memory, level_of(lists).rows};
 }
 
 }  // namespace detail
@@ -60,8 +60,7 @@ Unique<typename Values::non_const_value_type, typename Exec::memory_space> uniqu
   detail::Allocations<Exec> memory{exec, "unique"};
   const detail::Tensor given = detail::input<Exec>(values);
   const std::int64_t size = detail::unique_rows(detail::erase_exec(exec), given, memory.allocate());
-  const Kokkos::View<typename Values::non_const_value_type*, typename Exec::memory_space> distinct(
-      Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "serrate::unique"), size);
+  const auto distinct = detail::new_view<typename Values::non_const_value_type>(exec, "unique", size);
   detail::unique_values(detail::erase_exec(exec), given, memory.views[0].data(), detail::erase_view(distinct));
   return {distinct, memory.views[0], memory.views[1], memory.views[2]};
 }

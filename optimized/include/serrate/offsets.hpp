@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,8 +23,9 @@ class Offsets;
 
 namespace detail {
 const Level& level_of(const Offsets& lists);
+// For entries that Serrate made. They go with inputs of that many rows, or else of level.last.
 template <class View>
-Offsets offsets_of(const Level& level, const View& entries);
+Offsets offsets_of(Level level, const View& entries, std::optional<std::int64_t> rows = {});
 }  // namespace detail
 
 /// The rows of each list, for your own kernels. It is small, and a KOKKOS_LAMBDA may capture it. It owns nothing, so
@@ -46,7 +48,10 @@ class Ranges {
 };
 
 /// Where each list starts: list i is rows [entry i, entry i + 1). It is checked once, when it is made, and keeps its
-/// View alive. The View must not change meanwhile. Copies are cheap and share the entries.
+/// View alive. The View must not change meanwhile: each call on the host checks its two ends, or without NDEBUG all of
+/// it. Copies are cheap and share the entries.
+///
+/// Offsets that Serrate made refuse an input with more rows than theirs. Wrapped ones allow it.
 class Offsets {
  public:
   struct Totals {
@@ -56,9 +61,12 @@ class Offsets {
   /// No lists. Every execution space can use it.
   Offsets() = default;
 
-  /// Wraps non-decreasing entries without a copy. They have 32 or 64 bits, and are signed or unsigned. Blocks.
+  /// Wraps non-decreasing entries without a copy. They have 32 or 64 bits, and are signed or unsigned. A View without
+  /// entries has no lists. Blocks.
   template <detail::Instance Exec, detail::AnyView View>
-  Offsets(const Exec& exec, const View& offsets) : Offsets(checked(exec, offsets), offsets) {}
+  Offsets(const Exec& exec, const View& offsets) : Offsets(checked(exec, offsets), offsets) {
+    level_.is_checked_whole = SERRATE_DEBUG_CHECKS;
+  }
 
   /// Moving copies, so that the original still owns the entries that it points to.
   Offsets(const Offsets&) = default;
@@ -70,10 +78,10 @@ class Offsets {
     static_assert(detail::may_have_rank<View>(1), "serrate: lengths must have rank 1");
     static_assert(!detail::is_floating(detail::dtype_of<View>), "serrate: lengths must be integers");
     const detail::Region region("Offsets::from_lengths");
-    const Kokkos::View<std::int64_t*, typename Exec::memory_space> entries(
-        Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "serrate::Offsets::from_lengths"), lengths.extent(0) + 1);
-    return {detail::scanned_level(detail::erase_exec(exec), detail::input<Exec>(lengths), detail::erase_view(entries)),
-            entries};
+    detail::Allocations<Exec> memory{exec, "Offsets::from_lengths"};
+    const detail::Level level =
+        detail::scanned_level(detail::erase_exec(exec), detail::input<Exec>(lengths), memory.allocate());
+    return detail::offsets_of(level, memory.views[0]);
   }
 
   /// `count` lists of one length, with new int64 entries that start at 0. Blocks.
@@ -82,7 +90,7 @@ class Offsets {
     const detail::Region region("Offsets::uniform");
     detail::Allocations<Exec> memory{exec, "Offsets::uniform"};
     const detail::Level level = detail::uniform_level(detail::erase_exec(exec), count, length, memory.allocate());
-    return {level, memory.views[0]};
+    return detail::offsets_of(level, memory.views[0]);
   }
 
   /// A list per run of equal integer keys [N]: [7, 7, 2, 7] gives the int64 entries [0, 2, 3, 4]. Blocks.
@@ -92,16 +100,20 @@ class Offsets {
     detail::Allocations<Exec> memory{exec, "Offsets::from_runs"};
     const detail::Level level =
         detail::level_of_runs(detail::erase_exec(exec), detail::index_input<Exec>(keys), memory.allocate());
-    return {level, memory.views[0]};
+    return detail::offsets_of(level, memory.views[0]);
   }
 
-  /// Wraps entries without reading them, so it never blocks. Wrong entries or totals are undefined behaviour.
+  /// Wraps entries without reading them, so it never blocks. Wrong entries or totals are undefined behaviour, where the
+  /// host's checks miss them.
   template <class View>
   static Offsets trusted(const View& offsets, Totals totals) {
-    return {detail::trusted_level(detail::erase_view(offsets), totals.first, totals.last, totals.max_length), offsets};
+    detail::Level level =
+        detail::trusted_level(detail::erase_view(offsets), totals.first, totals.last, totals.max_length);
+    level.is_checked_whole = SERRATE_DEBUG_CHECKS;
+    return {level, offsets};
   }
 
-  /// Lists [first, last), with the same row numbers and without a copy. Blocks.
+  /// Lists [first, last), with the same row numbers and columns, and without a copy. Blocks.
   template <class Exec>
   Offsets slice(const Exec& exec, std::int64_t first, std::int64_t last) const {
     const detail::Region region("Offsets::slice");
@@ -116,10 +128,15 @@ class Offsets {
     const detail::Region region("Offsets::rebased");
     detail::Allocations<Exec> memory{exec, "Offsets::rebased"};
     const detail::Level level = detail::rebased_level(detail::erase_exec(exec), level_, memory.allocate());
-    return {level, memory.views[0]};
+    return detail::offsets_of(level, memory.views[0]);
   }
 
-  Ranges ranges() const { return Ranges(level_); }
+  Ranges ranges() const& { return Ranges(level_); }
+  template <bool kOutlivesTheRanges = false>
+  Ranges ranges() const&& {
+    static_assert(kOutlivesTheRanges, "serrate: Ranges own nothing, so keep the Offsets in a variable first");
+    return {};
+  }
 
   std::int64_t size() const { return level_.size; }  ///< The number of lists.
   std::int64_t first() const { return level_.first; }
@@ -132,7 +149,7 @@ class Offsets {
   Kokkos::View<const Index*, MemorySpace> view() const {
     constexpr detail::DType dtype = detail::find_dtype<Index>();
     static_assert(detail::is_index(dtype), "serrate: offsets must be 32- or 64-bit integers");
-    if (view_ == nullptr) return Kokkos::View<Index*, MemorySpace>("serrate::Offsets::view", 1);
+    if (level_.entries.data == nullptr) return Kokkos::View<Index*, MemorySpace>("serrate::Offsets::view", 1);
     if (level_.entries.dtype() != dtype || std::string_view(MemorySpace::memory_space::name()) != memory_space_) {
       throw Error(std::string("serrate::Offsets::view: the entries are ") + (level_.entries.is_unsigned ? "u" : "") +
                   (level_.entries.wide ? "int64" : "int32") + " in " + memory_space_ +
@@ -140,10 +157,14 @@ class Offsets {
     }
     if (level_.size > 0 && level_.entries.step != sizeof(Index))
       throw Error("serrate::Offsets::view: the entries are not contiguous");
-    // It shares the ownership, unless it names the same integers by another type, such as long long.
+    // It cannot share the ownership if it names the same integers by another type, such as long long.
     const auto* same = std::any_cast<Stored<Index, typename MemorySpace::memory_space>>(view_.get());
     const auto* first = reinterpret_cast<const Index*>(level_.entries.data);
-    if (same == nullptr || same->stride(0) != 1) return Kokkos::View<const Index*, MemorySpace>(first, level_.size + 1);
+    if (same == nullptr || same->stride(0) != 1) {
+      const Kokkos::View<Index*, MemorySpace> copy("serrate::Offsets::view", level_.size + 1);
+      Kokkos::deep_copy(copy, Kokkos::View<const Index*, MemorySpace>(first, level_.size + 1));
+      return copy;
+    }
     const std::int64_t skipped = first - same->data();
     return Kokkos::subview(Kokkos::View<const Index*, MemorySpace>(*same),
                            std::pair(skipped, skipped + level_.size + 1));
@@ -152,7 +173,7 @@ class Offsets {
  private:
   friend const detail::Level& detail::level_of(const Offsets& lists);
   template <class View>
-  friend Offsets detail::offsets_of(const detail::Level& level, const View& entries);
+  friend Offsets detail::offsets_of(detail::Level level, const View& entries, std::optional<std::int64_t> rows);
 
   template <class Exec, class View>
   static detail::Level checked(const Exec& exec, const View& offsets) {
@@ -186,7 +207,8 @@ class Offsets {
 inline const detail::Level& detail::level_of(const Offsets& lists) { return lists.level_; }
 
 template <class View>
-Offsets detail::offsets_of(const Level& level, const View& entries) {
+Offsets detail::offsets_of(Level level, const View& entries, std::optional<std::int64_t> rows) {
+  level.rows = rows.value_or(level.last);
   return {level, entries};
 }
 

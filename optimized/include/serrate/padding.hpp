@@ -1,8 +1,9 @@
 #pragma once
 
 // Values are [N, ...] and a dense operand is [B, L1..LJ, ...], for J levels of lists. The dense View gives the
-// lengths: longer lists are cut at the end, and past its extent a dense operand counts as 0. Rows outside the lists
-// are neither read nor written. None of these ops allocates a View or blocks.
+// lengths. A longer list throws, unless the options say which end to keep, and a dense operand then counts as 0 for the
+// rest. Rows outside the lists are neither read nor written. None of these ops allocates a View. They block only to
+// find a list that may be too long.
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/moved.hpp>
@@ -14,7 +15,7 @@
 
 namespace serrate {
 
-/// Pads each list with `pad`. The options put the padding on the left, or keep the tail of a list that is too long.
+/// Pads each list with `pad`. The options put the padding on the left, or cut a list that is too long.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, class Scalar = int>
 void jagged_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, Scalar pad = 0,
                      PadOptions options = {}) {
@@ -38,45 +39,47 @@ void dense_to_jagged(const Exec& exec, const Dense& dense, const Nesting& lists,
 
 /// Jagged out = values + dense. `out` may be `values`.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, detail::AnyView Out>
-void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out) {
+void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out,
+                PadOptions options = {}) {
   detail::require_Arithmetic<Values>();
   detail::require_one_type<Values, Dense, Out>();
   const detail::Region region("jagged_add");
   detail::jagged_add(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
-                     detail::output<Exec>(out));
+                     detail::output<Exec>(out), options);
 }
 
 /// Jagged out = (values + dense0) + dense1. 16-bit types are added in float and rounded once.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense0, detail::AnyView Dense1,
           detail::AnyView Out>
 void jagged_add(const Exec& exec, const Values& values, const Nesting& lists, const Dense0& dense0,
-                const Dense1& dense1, const Out& out) {
+                const Dense1& dense1, const Out& out, PadOptions options = {}) {
   detail::require_Arithmetic<Values>();
   detail::require_one_type<Values, Dense0, Dense1, Out>();
   const detail::Region region("jagged_add");
   detail::jagged_add(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense0),
-                     detail::input<Exec>(dense1), detail::output<Exec>(out));
+                     detail::input<Exec>(dense1), detail::output<Exec>(out), options);
 }
 
 /// Jagged out = values * dense. `out` may be `values`.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, detail::AnyView Out>
-void jagged_mul(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out) {
+void jagged_mul(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense, const Out& out,
+                PadOptions options = {}) {
   detail::require_Arithmetic<Values>();
   detail::require_one_type<Values, Dense, Out>();
   const detail::Region region("jagged_mul");
   detail::jagged_mul(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
-                     detail::output<Exec>(out));
+                     detail::output<Exec>(out), options);
 }
 
 /// Dense out = values padded with 0 + dense. `out` may be `dense`.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Dense, detail::AnyView Out>
 void jagged_add_to_dense(const Exec& exec, const Values& values, const Nesting& lists, const Dense& dense,
-                         const Out& out) {
+                         const Out& out, PadOptions options = {}) {
   detail::require_Arithmetic<Values>();
   detail::require_one_type<Values, Dense, Out>();
   const detail::Region region("jagged_add_to_dense");
   detail::jagged_add_to_dense(detail::erase_exec(exec), detail::input<Exec>(values), lists, detail::input<Exec>(dense),
-                              detail::output<Exec>(out));
+                              detail::output<Exec>(out), options);
 }
 
 }  // namespace serrate

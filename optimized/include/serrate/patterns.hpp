@@ -11,7 +11,8 @@
 //
 // A reducer is one of Kokkos's, or any default-constructible type with `value_type`, `init(value&)` and
 // `join(value& earlier, const value& later)`. The join need only be associative, and `f` must have the effect of
-// joining something to its `partial`. A result has the same bits in every run and with any number of threads.
+// joining something to its `partial`. Without NDEBUG even short lists are cut, so that a small test shows it if not. A
+// result has the same bits in every run and with any number of threads.
 
 #include <string>
 
@@ -78,13 +79,13 @@ template <class Exec, class Keeps>
 Plan plan_of_kept(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps) {
   const Region region("jagged_filter");
   Allocations<Exec> memory{exec, "jagged_filter"};
-  return {patterns::filter(label, exec, lists, keeps, memory.allocate()), memory};
+  return {patterns::filter(label, exec, lists, keeps, memory.allocate()), memory, level_of(lists).rows};
 }
 
 }  // namespace detail
 
-/// Keeps the elements for which keeps(list, position, row) is true. It stores no mask, but asks about each element two
-/// to four times, so compute a costly test into a mask first. Blocks.
+/// Keeps the elements for which keeps(list, position, row) is true. It asks exactly once about each element, and
+/// keeps the answer in a bit. Blocks.
 template <detail::Instance Exec, detail::Test Keeps>
 Plan jagged_filter(const Exec& exec, const Offsets& lists, const Keeps& keeps) {
   return detail::plan_of_kept(nullptr, exec, lists, keeps);

@@ -1,8 +1,8 @@
 #pragma once
 
 // Arithmetic between each row of the values [N, ...] and its list's row of `per_list` [B, ...], with no copy of that
-// row. The results are those of add, sub, mul and div. Either operand may lack the last axes of `out`, or have 1 in an
-// axis's place, so [B] is one number per list. `out` may be the values.
+// row. The results are those of add, sub, mul and div. Either operand has the rank of `out`, with 1 for an axis that
+// it is broadcast along, or has rank 1, so [B] is one number per list. `out` may be the values.
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>

@@ -5,6 +5,7 @@
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>
+#include <serrate/detail/parts.hpp>
 #include <serrate/detail/region.hpp>
 #include <serrate/offsets.hpp>
 #include <serrate/options.hpp>
@@ -15,20 +16,28 @@ namespace detail {
 
 template <class Values, class Out>
 constexpr void require_running_sum() {
-  require_Arithmetic<Values>();
-  if constexpr (dtype_of<Values> != DType::i32 || dtype_of<Out> != DType::i64) require_sum_of<Values, Out>();
+  require_both_complex_or_neither<Values, Out>();
+  constexpr DType terms = dtype_of<PartsOf<Values>>, sums = dtype_of<PartsOf<Out>>;
+  if constexpr (is_floating(terms)) {
+    require_sum_of<PartsOf<Values>, PartsOf<Out>>();
+  } else {
+    static_assert(
+        (is_integer(sums) && sums == terms) || (is_index(sums) && size_of(sums) >= size_of(terms)),
+        "serrate: a cumulative sum of integers must have their type, or 32 or 64 bits and no fewer than they");
+  }
 }
 
 }  // namespace detail
 
-/// Each row plus all before it in its list. `out` has the type of the values, or is int64 for int32, or float for a
-/// 16-bit type. Sums of terms that are not negative never fall, and a term of zero changes nothing.
+/// Each row plus all before it in its list. `out` has the type of the values, or is float for a 16-bit type.
+/// For integers and bools it may be any integer of 32 or 64 bits that is no narrower, and it wraps. A Kokkos::complex
+/// is its two parts. Sums of terms that are not negative never fall, and a term of zero changes nothing.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
 void jagged_cumsum(const Exec& exec, const Values& values, const Offsets& lists, const Out& out) {
   detail::require_running_sum<Values, Out>();
   const detail::Region region("jagged_cumsum");
-  detail::scan_lists(detail::erase_exec(exec), detail::Scan::cumsum, detail::input<Exec>(values),
-                     detail::level_of(lists), detail::output<Exec>(out));
+  detail::scan_lists(detail::erase_exec(exec), detail::Scan::cumsum, detail::input_in_parts<Exec>(values),
+                     detail::level_of(lists), detail::output_in_parts<Exec>(out));
 }
 
 /// The same along an axis of a dense View: [1, 2, 3] gives [1, 3, 6].
@@ -36,7 +45,8 @@ template <detail::Instance Exec, detail::AnyView X, detail::AnyView Out>
 void cumsum(const Exec& exec, const X& x, const Out& out, ScanOptions options = {}) {
   detail::require_running_sum<X, Out>();
   const detail::Region region("cumsum");
-  detail::cumsum(detail::erase_exec(exec), detail::input<Exec>(x), detail::output<Exec>(out), options);
+  detail::cumsum(detail::erase_exec(exec), detail::input_in_parts<Exec>(x), detail::output_in_parts<Exec>(out),
+                 options);
 }
 
 /// exp(x - max) / sum(exp(x - max)). A list that holds NaN or +inf, or nothing but -inf, gives NaN.

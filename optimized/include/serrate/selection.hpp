@@ -24,18 +24,20 @@ class Plan {
   Plan() = default;
 
   template <class Exec>
-  Plan(const detail::PlanData& data, const detail::Allocations<Exec>& memory)
+  Plan(const detail::PlanData& data, const detail::Allocations<Exec>& memory, std::int64_t source_rows)
       : offsets_(detail::offsets_of(data.lists, memory.views[0])),
         data_(data),
         memory_(std::make_shared<const decltype(memory.views)>(memory.views)) {
     data_.lists = detail::level_of(offsets_);
+    data_.source_rows = source_rows;
   }
 
   /// Moving copies, so that the original still owns the memory that it points to.
   Plan(const Plan&) = default;
   Plan& operator=(const Plan&) = default;
 
-  const Offsets& offsets() const { return offsets_; }
+  const Offsets& offsets() const& { return offsets_; }
+  Offsets offsets() const&& { return offsets_; }
 
   /// Writes the source row of each new row into the first offsets().total() of `out`, as 32- or 64-bit integers.
   template <detail::Instance Exec, detail::AnyView Out>
@@ -60,7 +62,7 @@ Plan jagged_filter(const Exec& exec, const Offsets& lists, const Mask& mask) {
   detail::Allocations<Exec> memory{exec, "jagged_filter"};
   return {detail::filter_plan(detail::erase_exec(exec), detail::level_of(lists), detail::mask_input<Exec>(mask),
                               memory.allocate()),
-          memory};
+          memory, detail::level_of(lists).rows};
 }
 
 /// x[mask]: keeps the rows whose entry in the mask [N] is true, as one list.
@@ -69,19 +71,21 @@ Plan filter(const Exec& exec, const Mask& mask) {
   const detail::Region region("filter");
   detail::Allocations<Exec> memory{exec, "filter"};
   return {detail::dense_filter_plan(detail::erase_exec(exec), detail::mask_input<Exec>(mask), memory.allocate()),
-          memory};
+          memory, static_cast<std::int64_t>(mask.extent(0))};
 }
 
-/// Chooses whole lists, by indices, which may repeat, or by a mask [B]. bool and uint8 are masks.
+/// Chooses whole lists, by indices, which may repeat, or by a bool mask [B].
 template <detail::Instance Exec, detail::AnyView Choice>
 Plan jagged_select(const Exec& exec, const Offsets& lists, const Choice& choice, Bounds bounds = Bounds::check) {
   static_assert(!detail::is_floating(detail::dtype_of<Choice>),
-                "serrate: lists are chosen by integer indices, or by a bool or uint8 mask");
+                "serrate: lists are chosen by integer indices, or by a bool mask");
+  static_assert(detail::dtype_of<Choice> != detail::DType::u8,
+                "serrate: uint8 could be indices or a mask, so cast it to int or to bool");
   const detail::Region region("jagged_select");
   detail::Allocations<Exec> memory{exec, "jagged_select"};
   return {detail::select_plan(detail::erase_exec(exec), detail::level_of(lists), detail::input<Exec>(choice), bounds,
                               memory.allocate()),
-          memory};
+          memory, detail::level_of(lists).rows};
 }
 
 namespace detail {
@@ -96,7 +100,8 @@ Plan window(const Exec& exec, const char* op, const Offsets& lists, const Start&
     starts = scalar_tensor(DType::i64, scalar_bits<DType::i64>(op, start));
   }
   Allocations<Exec> memory{exec, op};
-  return {window_plan(erase_exec(exec), op, level_of(lists), starts, length, memory.allocate()), memory};
+  return {window_plan(erase_exec(exec), op, level_of(lists), starts, length, memory.allocate()), memory,
+          level_of(lists).rows};
 }
 
 }  // namespace detail
@@ -129,7 +134,7 @@ Plan jagged_top_k(const Exec& exec, const Values& values, const Offsets& lists, 
   detail::Allocations<Exec> memory{exec, "jagged_top_k"};
   return {detail::top_k_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists), k, options,
                              memory.allocate()),
-          memory};
+          memory, detail::level_of(lists).rows};
 }
 
 /// Keeps the first row with each value of each list, in ascending order of the values [N]: [[3, 1, 3], [2]] gives
@@ -141,7 +146,7 @@ Plan jagged_unique(const Exec& exec, const Values& values, const Offsets& lists)
   detail::Allocations<Exec> memory{exec, "jagged_unique"};
   return {detail::unique_plan(detail::erase_exec(exec), detail::input<Exec>(values), detail::level_of(lists),
                               memory.allocate()),
-          memory};
+          memory, detail::level_of(lists).rows};
 }
 
 /// Makes `count` lists. List k has the rows whose key is k, in their order: [2, 0, 2] gives the rows [[1], [], [0, 2]].
@@ -152,7 +157,7 @@ Plan group_by_key(const Exec& exec, const Keys& keys, std::int64_t count) {
   detail::Allocations<Exec> memory{exec, "group_by_key"};
   return {
       detail::group_plan(detail::erase_exec(exec), nullptr, detail::index_input<Exec>(keys), count, memory.allocate()),
-      memory};
+      memory, static_cast<std::int64_t>(keys.extent(0))};
 }
 
 /// The same over the rows of the lists, whose `entries` [N] are the keys. It transposes a sparse matrix of `count`
@@ -163,10 +168,11 @@ Plan jagged_transpose(const Exec& exec, const Offsets& lists, const Entries& ent
   detail::Allocations<Exec> memory{exec, "jagged_transpose"};
   return {detail::group_plan(detail::erase_exec(exec), &detail::level_of(lists), detail::index_input<Exec>(entries),
                              count, memory.allocate()),
-          memory};
+          memory, detail::level_of(lists).rows};
 }
 
-/// Writes the first plan.offsets().total() rows of `out` from the values [N, ...], of any type.
+/// Writes the first plan.offsets().total() rows of `out` from the values [N, ...], of any type. They must have the rows
+/// that the plan was made for, or if its offsets were wrapped at least those.
 template <detail::Instance Exec, detail::AnyView Values, detail::AnyView Out>
 void jagged_apply(const Exec& exec, const Plan& plan, const Values& values, const Out& out) {
   const detail::Region region("jagged_apply");
@@ -192,7 +198,7 @@ Offsets jagged_flatten(const Exec& exec, const Offsets& outer, const Offsets& in
   detail::Allocations<Exec> memory{exec, "jagged_flatten"};
   const detail::Level merged = detail::flattened_level(detail::erase_exec(exec), detail::level_of(outer),
                                                        detail::level_of(inner), memory.allocate());
-  return detail::offsets_of(merged, memory.views[0]);
+  return detail::offsets_of(merged, memory.views[0], detail::level_of(inner).rows);
 }
 
 /// The plan that follows each list of `a` with the same list of `b`.
@@ -201,7 +207,8 @@ class Concatenation {
   /// No lists.
   Concatenation() = default;
 
-  const Offsets& offsets() const { return joined_; }
+  const Offsets& offsets() const& { return joined_; }
+  Offsets offsets() const&& { return joined_; }
 
  private:
   Concatenation(const Offsets& joined, const Offsets& a, const Offsets& b) : joined_(joined), a_(a), b_(b) {}

@@ -35,7 +35,13 @@ concept ViewOrScalar =
           "serrate: this argument must be a number or a Kokkos::View, such as a DualView's view_device()");
 
 template <class T>
-concept Number = is_number<T> && !std::is_const_v<T>;
+inline constexpr bool is_complex = false;
+template <class Part>
+inline constexpr bool is_complex<Kokkos::complex<Part>> = true;
+
+// Where a reduction over all axes may put its result.
+template <class T>
+concept Variable = (is_number<T> || is_complex<T>) && !std::is_const_v<T>;
 
 // Whether Serrate can compute with it. Other types it can only move.
 template <class T>
@@ -105,8 +111,13 @@ constexpr void require_Arithmetic() {
 
 template <class View>
 constexpr void require_Summable() {
+  find_view_dtype<View>();
+}
+
+template <class View>
+constexpr void require_Countable() {
   static_assert(is_arithmetic(dtype_of<View>) || dtype_of<View> == DType::boolean,
-                "serrate: a sum needs floating, int32, int64 or bool elements");
+                "serrate: a count needs floating, int32, int64 or bool elements");
 }
 
 template <class View>

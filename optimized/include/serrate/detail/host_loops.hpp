@@ -14,7 +14,8 @@ class HostLoopsFor final : public HostLoops {
  public:
   explicit HostLoopsFor(const Body& body) : body_(body) {}
 
-  [[gnu::flatten]] void whole(const Batch& batch) const override {
+  [[gnu::flatten, gnu::noinline]] void whole(const Batch& batch) const override {
+    if constexpr (SERRATE_DEBUG_CHECKS && Body::kKind != Kind::for_each) return in_halves(batch);
     if constexpr (sizeof(Value) <= kLargestBatchedValue) {
       if (batch.visits != nullptr) return by_visits(batch);
     }
@@ -26,7 +27,7 @@ class HostLoopsFor final : public HostLoops {
     }
   }
 
-  [[gnu::flatten]] void fold(const TupleRange& piece, void* partial) const override {
+  [[gnu::flatten, gnu::noinline]] void fold(const TupleRange& piece, void* partial) const override {
     Value value;
     body_.reducer.init(value);
     Of::some(piece.a, piece.b, piece.from, piece.to,
@@ -34,36 +35,23 @@ class HostLoopsFor final : public HostLoops {
     new (partial) Value(value);
   }
 
-  void join(std::int64_t list, void* partials, std::int64_t count) const override {
-    Value total;
-    body_.reducer.init(total);
-    for (Value* partial = static_cast<Value*>(partials); count > 0; --count, ++partial) {
-      const Value own = *partial;
-      *partial = total;
-      body_.reducer.join(total, own);
-    }
-    if constexpr (Body::kKind == Kind::reduce) body_.finish(list, total);
+  [[gnu::noinline]] void join(const void* before, void* partial) const override {
+    Value total = *static_cast<const Value*>(before);
+    body_.reducer.join(total, *static_cast<const Value*>(partial));
+    *static_cast<Value*>(partial) = total;
   }
 
-  [[gnu::flatten]] void finish(const TupleRange& piece, const void* before) const override {
+  [[gnu::noinline]] void report(std::int64_t list, const void* total) const override {
+    if constexpr (Body::kKind == Kind::reduce) body_.finish(list, *static_cast<const Value*>(total));
+  }
+
+  [[gnu::flatten, gnu::noinline]] void finish(const TupleRange& piece, const void* before) const override {
     if constexpr (Body::kKind == Kind::scan) {
-      Value value = *static_cast<const Value*>(before);
+      Value value;
+      body_.reducer.init(value);
+      if (before != nullptr) value = *static_cast<const Value*>(before);
       Of::some(piece.a, piece.b, piece.from, piece.to,
                [&, list = piece.list](auto... at) { call(list, value, true, at...); });
-    }
-  }
-
-  [[gnu::flatten]] void scan_in_turn(const TupleRange& piece, bool is_first, void* total) const override {
-    if constexpr (Body::kKind == Kind::scan) {
-      if (is_first) body_.reducer.init(*new (total) Value);
-      Value own;
-      Value value = *static_cast<const Value*>(total);
-      body_.reducer.init(own);
-      Of::some(piece.a, piece.b, piece.from, piece.to, [&, list = piece.list](auto... at) {
-        call(list, own, false, at...);
-        call(list, value, true, at...);
-      });
-      body_.reducer.join(*static_cast<Value*>(total), own);
     }
   }
 
@@ -77,7 +65,28 @@ class HostLoopsFor final : public HostLoops {
     if constexpr (Body::kKind == Kind::scan) body_.f(list, at..., value, is_final);
   }
 
-  // Each list still sees its tuples in order, so the results are those of the plain loop.
+  // As a long list is cut, so that a small test shows a functor that does not fit the reducer's join.
+  void in_halves(const Batch& batch) const {
+    for (std::int64_t i = 0; i < batch.count; ++i) {
+      const Rows a = batch.rows_in_a(i), b = batch.rows_in_b(i);
+      const std::int64_t list = batch.first + i, count = Of::count(a, b), middle = (count + 1) / 2;
+      const TupleRange earlier{list, a, b, 0, middle}, later{list, a, b, middle, count};
+      Value first, total;
+      body_.reducer.init(first);
+      if (count > 0) {
+        fold(earlier, &first);
+        finish(earlier, nullptr);
+      }
+      if (count > 1) {
+        fold(later, &total);
+        finish(later, &first);
+        join(&first, &total);
+      }
+      report(list, count > 1 ? &total : &first);
+    }
+  }
+
+  // Each list still sees its tuples in order.
   void by_visits(const Batch batch) const {
     Value values[Batch::kMostLists];
     for (std::int64_t i = 0; i < batch.count; ++i) body_.reducer.init(values[i]);

@@ -25,6 +25,13 @@
 #define SERRATE_NO_UNROLL
 #endif
 
+// Whether the caller's file asks for the checks that cost time.
+#ifdef NDEBUG
+#define SERRATE_DEBUG_CHECKS false
+#else
+#define SERRATE_DEBUG_CHECKS true
+#endif
+
 namespace serrate::detail {
 
 // std::bit_cast cannot be called from device code.

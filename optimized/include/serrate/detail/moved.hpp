@@ -97,11 +97,6 @@ auto moved_operand(const char* op, const Argument& argument) {
 
 inline Tensor all_words(const Tensor& tensor) { return tensor; }
 inline bool word_differs(const Tensor& /*tensor*/, int /*i*/) { return false; }
-inline Tensor one_word(Tensor tensor, int i) {
-  if (tensor.data != nullptr) tensor.data += i * size_of(tensor.dtype);
-  tensor.words = 1;
-  return tensor;
-}
 
 template <class T>
 Tensor all_words(const Fill<T>& fill) {

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 
 #include <serrate/detail/binary_table.hpp>
 #include <serrate/detail/reduction_table.hpp>
@@ -76,10 +75,10 @@ void bincount(Exec exec, const Tensor& keys, const Tensor& out);
 void weighted_bincount(Exec exec, const Tensor& keys, const Tensor& weights, const Tensor& out);
 
 void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options);
-// Over all axes, into one element in the host's memory. Blocks.
+// Over all axes, into one element in the host's memory. A floating total may be double for narrower elements. Blocks.
 void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result, ReduceOptions options);
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
-                  std::optional<std::uint64_t> empty, ListReduceOptions options = {});
+                  const ListReduceOptions& options = {});
 // `rows` is a table if there are indices. They and the weights may be null.
 void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor* weights,
           const Tensor& out, BagOptions options);
@@ -87,6 +86,8 @@ void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lis
 std::int64_t bag_gradient(Exec exec, const Tensor& table, const Tensor& indices, const Level& lists,
                           const Tensor* weights, const Tensor& gradient, const Tensor& ids, const Tensor& rows,
                           BagOptions options);
+void bag_weights_gradient(Exec exec, const Tensor& table, const Tensor& indices, const Level& lists,
+                          const Tensor& gradient, const Tensor& out, BagOptions options);
 void pool_gradients(Exec exec, const Tensor& values, const Level& lists, const Tensor& weights, const Tensor& gradient,
                     const Tensor& values_gradient, const Tensor& weights_gradient);
 void dot_gradients(Exec exec, const Tensor& values, const Level& lists, const Tensor& vectors, const Tensor& gradient,
@@ -106,7 +107,9 @@ using Allocate = std::function<std::int64_t*(std::int64_t count)>;
 
 Level checked_level(Exec exec, const Tensor& offsets, const char* op = "Offsets");
 Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last, std::int64_t max_length);
-Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets);
+Level scanned_level(Exec exec, const Tensor& lengths, const Allocate& allocate);
+// Throws the std::bad_alloc of a result of `count` elements.
+[[noreturn]] void lack_memory(const char* op, std::int64_t count, std::size_t element_bytes);
 // Asks the system for huge pages under large, fresh memory of the host, as its page faults cost more than filling it.
 void prefer_huge_pages(void* memory, std::size_t bytes);
 
@@ -119,11 +122,14 @@ void jagged_to_dense(Exec exec, const Tensor& values, const Levels& lists, const
                      PadOptions options = {});
 void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const Tensor& values,
                      PadOptions options = {});
-void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
+void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out,
+                PadOptions options = {});
 void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense0, const Tensor& dense1,
-                const Tensor& out);
-void jagged_mul(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
-void jagged_add_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out);
+                const Tensor& out, PadOptions options = {});
+void jagged_mul(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out,
+                PadOptions options = {});
+void jagged_add_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out,
+                         PadOptions options = {});
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out);
 // `op` is add, sub, mul or div.

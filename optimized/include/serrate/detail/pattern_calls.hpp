@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
+#include <utility>
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/host_loops.hpp>
 #include <serrate/detail/moved.hpp>
+#include <serrate/detail/pattern_checks.hpp>
 #include <serrate/detail/region.hpp>
 #include <serrate/detail/team_loops.hpp>
 #include <serrate/offsets.hpp>
@@ -88,41 +90,55 @@ struct Names {
   const char* label;
 };
 
-template <Kind kKind, class Exec, class Over, class Reducer, class F, class Finish>
-void run(Names names, const Exec& exec, const Over& over, const Reducer& reducer, const F& f, const Finish& finish,
-         const Tensor* out = nullptr) {
-  using Of = decltype(patterns::kind_of(over));
-  using Value = typename Reducer::value_type;
+template <class Over>
+using KindOf = decltype(patterns::kind_of(std::declval<const Over&>()));
+
+template <class Exec, class Over>
+Job checked_job(Names names, Kind kind, const Exec& exec, const Over& over, std::int64_t value_bytes,
+                const Tensor* out = nullptr) {
   Job job{.op = names.op,
           .label = names.label,
-          .kind = kKind,
-          .tuples = Of::kTuples,
+          .kind = kind,
+          .tuples = KindOf<Over>::kTuples,
           .a = {},
           .b = {},
-          .value_bytes = sizeof(Value)};
-  if constexpr (Of::kTuples == Tuples::elements) {
+          .value_bytes = value_bytes};
+  if constexpr (KindOf<Over>::kTuples == Tuples::elements) {
     job.a = job.b = level_of(over);
   } else {
     job.a = level_of(over.a);
     job.b = level_of(over.b);
   }
   check(erase_exec(exec), job, out);
+  return job;
+}
 
-  const Body<kKind, Reducer, F, Finish> body{.reducer = reducer, .f = f, .finish = finish};
+// Runs `body` in teams, or on the host the Loops that are made from it.
+template <class Of, class Loops, class Exec, class Body>
+void run_job(const Exec& exec, const Job& job, const Body& body) {
   constexpr bool is_host = std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
   if constexpr (!is_host || kTeamsOnTheHost) {
     if (!is_host || takes_portable_path()) {
-      return run_in_teams(erase_exec(exec), job, TeamTile<Value>::kShift,
+      return run_in_teams(erase_exec(exec), job, TeamTile<typename Body::Value>::kShift,
                           [&](const TeamJob& teams) { launch_passes<Of>(exec, job, teams, body); });
     }
   }
-  if constexpr (is_host) run_on_host(erase_exec(exec), job, HostLoopsFor<Of, decltype(body)>(body));
+  if constexpr (is_host) run_on_host(erase_exec(exec), job, Loops(body));
+}
+
+template <Kind kKind, class Exec, class Over, class Reducer, class F, class Finish>
+void run(Names names, const Exec& exec, const Over& over, const Reducer& reducer, const F& f, const Finish& finish,
+         const Tensor* out = nullptr) {
+  using Own = Body<kKind, Reducer, F, Finish>;
+  const Job job = checked_job(names, kKind, exec, over, sizeof(typename Own::Value), out);
+  run_job<KindOf<Over>, HostLoopsFor<KindOf<Over>, Own>>(exec, job, Own{.reducer = reducer, .f = f, .finish = finish});
 }
 
 template <class Exec, class Over, class F>
 void for_each(const char* label, const Exec& exec, const Over& over, const F& f) {
   const Region region("jagged_for_each");
-  run<Kind::for_each>({"jagged_for_each", label}, exec, over, Nothing(), f, Nothing());
+  if constexpr (fits_for_each<KindOf<Over>::kTuples, F>())
+    run<Kind::for_each>({"jagged_for_each", label}, exec, over, Nothing(), f, Nothing());
 }
 
 template <class Reducer, class Exec, class Over, class F, class Out>
@@ -137,18 +153,22 @@ void reduce(const char* label, const Exec& exec, const Over& over, const F& f, c
     require_writable<Out>();
     require_reach<Exec, Out>();
     const Tensor erased = erase_in_words(out);
-    run<Kind::reduce>(names, exec, over, const_reducer<Chosen>(), f, StoreIn<Out>{out}, &erased);
+    if constexpr (fits_reduce<KindOf<Over>::kTuples, F, typename Chosen::value_type>())
+      run<Kind::reduce>(names, exec, over, const_reducer<Chosen>(), f, StoreIn<Out>{out}, &erased);
   } else {
     static_assert(!std::is_void_v<Reducer>,
                   "serrate: unless out is a View, name a reducer, as in jagged_reduce<Kokkos::Sum<double>>");
-    run<Kind::reduce>(names, exec, over, const_reducer<Reducer>(), f, out);
+    using Value = typename Reducer::value_type;
+    if constexpr (fits_reduce<KindOf<Over>::kTuples, F, Value>() && fits_output<Out, Value>())
+      run<Kind::reduce>(names, exec, over, const_reducer<Reducer>(), f, out);
   }
 }
 
 template <class Reducer, class Exec, class F>
 void scan(const char* label, const Exec& exec, const Offsets& lists, const F& f) {
   const Region region("jagged_scan");
-  run<Kind::scan>({"jagged_scan", label}, exec, lists, const_reducer<Reducer>(), f, Nothing());
+  if constexpr (fits_scan<F, typename Reducer::value_type>())
+    run<Kind::scan>({"jagged_scan", label}, exec, lists, const_reducer<Reducer>(), f, Nothing());
 }
 
 }  // namespace serrate::detail::patterns

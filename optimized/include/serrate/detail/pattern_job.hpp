@@ -75,17 +75,19 @@ struct TupleRange {
   std::int64_t from, to;
 };
 
+// A compiler may round each copy of the user's code in its own way. So the calls that a list's tuples get, and their
+// arguments, follow from the offsets alone and never from the threads.
 class HostLoops {
  public:
   virtual void whole(const Batch& batch) const = 0;
   // Sets a piece's partial result.
   virtual void fold(const TupleRange& piece, void* partial) const = 0;
-  // Finishes the list, or for a scan replaces each partial result by the join of those before it.
-  virtual void join(std::int64_t list, void* partials, std::int64_t count) const = 0;
-  // A scan's last step.
+  // Turns a piece's partial result into the total up to its end.
+  virtual void join(const void* before, void* partial) const = 0;
+  // A reduction's last step.
+  virtual void report(std::int64_t list, const void* total) const = 0;
+  // A scan's last step. `before` is null for the first piece.
   virtual void finish(const TupleRange& piece, const void* before) const = 0;
-  // All three steps of a scan in one pass, for each piece in its order. `total` is that of the pieces so far.
-  virtual void scan_in_turn(const TupleRange& piece, bool is_first, void* total) const = 0;
 
  protected:
   ~HostLoops() = default;

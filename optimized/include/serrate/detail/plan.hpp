@@ -16,6 +16,7 @@ struct PlanData {
   const std::int64_t* sources;  // a row per new row, or with `runs` the first row of each new list
   bool runs;
   std::int64_t source_first, source_last;
+  std::int64_t source_rows = kAnyRows;  // that the values must have
 };
 
 struct PairData {
@@ -23,14 +24,24 @@ struct PairData {
   const std::int64_t *first, *second;
 };
 
+// A bit for each row from `first_row` on. All start as 0.
+struct Answers {
+  static constexpr std::int64_t kWordRows = 64;
+
+  std::uint64_t* words;
+  std::int64_t first_row;
+};
+
+// Sets the bits of `count` rows from `row` on, where `is_kept` is true. Host threads may record at once.
+void record_answers(Answers answers, std::int64_t row, const bool* is_kept, std::int64_t count);
+
 enum class Keyed : std::uint8_t { keys, samples };
 
 PlanData dense_filter_plan(Exec exec, const Tensor& mask, const Allocate& allocate);
 PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Allocate& allocate);
-// A filter by the caller's own kernels: one finds the new lengths, and one writes the rows that are kept.
-PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate,
-                      const std::function<void(std::int64_t* lengths)>& count,
-                      const std::function<void(const std::int64_t* entries, std::int64_t* sources)>& write);
+// A filter by the caller's own test. `ask` sets the bits of the rows that are kept.
+PlanData answered_plan(Exec exec, const Level& lists, const Allocate& allocate,
+                       const std::function<void(Answers)>& ask);
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate);
 PlanData keyed_plan(Exec exec, Keyed chosen, const Level& lists, std::int64_t key_count, const Tensor& indices,
                     Bounds bounds, const Allocate& allocate);

@@ -3,13 +3,12 @@
 // The steps that all reductions' calls share.
 
 #include <cstdint>
-#include <optional>
 #include <type_traits>
 
 #include <serrate/detail/erase.hpp>
 #include <serrate/detail/ops.hpp>
+#include <serrate/detail/parts.hpp>
 #include <serrate/detail/region.hpp>
-#include <serrate/detail/scalar.hpp>
 #include <serrate/offsets.hpp>
 
 namespace serrate::detail {
@@ -24,7 +23,18 @@ constexpr void require_result_Summed() {
   if constexpr (is_floating(dtype_of<X>)) {
     require_sum_of<X, Out>();
   } else {
-    static_assert(dtype_of<Out> == DType::i64, "serrate: a sum of integers or bools must be int64");
+    static_assert(dtype_of<Out> == DType::i64, "serrate: a product of integers must be int64");
+  }
+}
+
+template <class X, class Out>
+constexpr void require_result_Total() {
+  if constexpr (is_floating(dtype_of<X>)) {
+    require_sum_of<X, Out>();
+  } else {
+    constexpr bool is_own_type = is_unsigned(dtype_of<X>) && dtype_of<Out> == dtype_of<X>;
+    static_assert(dtype_of<Out> == DType::i64 || dtype_of<Out> == DType::u64 || is_own_type,
+                  "serrate: a sum of integers or bools must be int64 or uint64, or have their own unsigned type");
   }
 }
 
@@ -43,21 +53,15 @@ constexpr void require_result_Mask() {
   require_Mask<Out>();
 }
 
-template <class Out, class Scalar>
-std::optional<std::uint64_t> empty_bits(const char* op, Scalar value) {
-  if constexpr (std::is_same_v<Scalar, std::nullopt_t>) {
-    return value;
-  } else {
-    return scalar_bits<dtype_of<Out>>(op, value);
-  }
-}
-
 template <Reduce kOp, class X, class Out>
 constexpr void require_types() {
-#define SERRATE_ROW(name, types, result, ...) \
-  if constexpr (kOp == Reduce::name) {        \
-    require_##types<X>();                     \
-    require_result_##result<X, Out>();        \
+  static_assert(kOp == Reduce::sum || kOp == Reduce::mean || !holds_complex<X>,
+                "serrate: of the reductions, only sum and mean take complex numbers");
+  require_both_complex_or_neither<X, Out>();
+#define SERRATE_ROW(name, types, result, ...)            \
+  if constexpr (kOp == Reduce::name) {                   \
+    require_##types<PartsOf<X>>();                       \
+    require_result_##result<PartsOf<X>, PartsOf<Out>>(); \
   }
   SERRATE_REDUCTIONS(SERRATE_ROW)
 #undef SERRATE_ROW
@@ -67,37 +71,46 @@ template <Reduce kOp, class Exec, class X, class Out>
 void call_reduction(const Exec& exec, const X& x, const Out& out, ReduceOptions options) {
   require_types<kOp, X, Out>();
   const Region region(name_of(kOp));
-  reduce_axis(erase_exec(exec), kOp, input<Exec>(x), output<Exec>(out), options);
+  reduce_axis(erase_exec(exec), kOp, input_in_parts<Exec>(x), output_in_parts<Exec>(out), options);
 }
 
-// The op writes a `Result`, which the variable then holds exactly.
-template <Reduce kOp, class Exec, class X, class Variable>
-void call_reduction_into(const Exec& exec, const X& x, Variable& out, ReduceOptions options) {
-  using Element = typename X::non_const_value_type;
+// The op writes a `Result` for each part, which the variable then holds exactly.
+template <Reduce kOp, class Exec, class X, class Out>
+void call_reduction_into(const Exec& exec, const X& x, Out& out, ReduceOptions options) {
+  using Element = typename PartOf<typename X::non_const_value_type>::Type;
+  using Part = typename PartOf<Out>::Type;
   constexpr bool widens =
-      std::is_floating_point_v<Variable> && is_floating(dtype_of<X>) && sizeof(Variable) > sizeof(Element);
-  constexpr bool is_total = kOp != Reduce::min && kOp != Reduce::max;
-  using Narrow = std::conditional_t<is_total && sizeof(Element) == 2, float, Element>;
-  using Result = std::conditional_t<widens, Narrow, Variable>;
-  require_types<kOp, X, Kokkos::View<Result, Kokkos::HostSpace>>();
+      std::is_floating_point_v<Part> && is_floating(find_dtype<Element>()) && sizeof(Part) > sizeof(Element);
+  using Total = std::conditional_t<std::is_same_v<Part, float>, float, double>;
+  using Widened = std::conditional_t<kOp == Reduce::min || kOp == Reduce::max, Element, Total>;
+  using Result = std::conditional_t<widens, Widened, Part>;
+  using Checked = std::conditional_t<widens, Element, Part>;
+  require_types<
+      kOp, X,
+      Kokkos::View<std::conditional_t<is_complex<Out>, Kokkos::complex<Checked>, Checked>, Kokkos::HostSpace>>();
   const Region region(name_of(kOp));
-  Result result;
-  reduce_to_host(erase_exec(exec), kOp, input<Exec>(x), find_dtype<Result>(), &result, options);
-  if constexpr (widens && sizeof(Result) == 2) {
-    out = static_cast<float>(result);
+  Result result[2];
+  reduce_to_host(erase_exec(exec), kOp, input_in_parts<Exec>(x), find_dtype<Result>(), result, options);
+  if constexpr (is_complex<Out>) {
+    out = Out(result[0], result[1]);
+  } else if constexpr (widens && sizeof(Result) == 2) {
+    out = static_cast<float>(result[0]);
   } else {
-    out = result;
+    out = result[0];
   }
 }
 
-template <Reduce kOp, class Exec, class Values, class Out, class Scalar>
-void call_list_reduction(const Exec& exec, const Values& values, const Offsets& lists, const Out& out, Scalar empty,
-                         ListReduceOptions options) {
+template <Reduce kOp, class Exec, class Values, class Out, class Options>
+void call_list_reduction(const Exec& exec, const Values& values, const Offsets& lists, const Out& out,
+                         const Options& options) {
   require_types<kOp, Values, Out>();
-  const char* name = jagged_name_of(kOp);
-  const Region region(name);
-  reduce_lists(erase_exec(exec), kOp, input<Exec>(values), level_of(lists), output<Exec>(out),
-               empty_bits<Out>(name, empty), options);
+  static_assert(std::is_same_v<Options, ListReduceOptions>,
+                "serrate: after out come the options, such as {.empty = 0} or {.correction = 1}, and no bare number");
+  if constexpr (std::is_same_v<Options, ListReduceOptions>) {
+    const Region region(jagged_name_of(kOp));
+    reduce_lists(erase_exec(exec), kOp, input_in_parts<Exec>(values), level_of(lists), output_in_parts<Exec>(out),
+                 options);
+  }
 }
 
 }  // namespace serrate::detail

@@ -7,8 +7,8 @@
 // clang-format off
 #define SERRATE_REDUCTIONS(X)                         \
   /* name          types       result    empty */     \
-  X(sum,           Summable,   Summed,   zero)        \
-  X(mean,          Floating,   Summed,   zero)        \
+  X(sum,           Summable,   Total,    zero)        \
+  X(mean,          Floating,   Summed,   undefined)   \
   X(min,           Arithmetic, Same,     highest)     \
   X(max,           Arithmetic, Same,     lowest)      \
   X(argmin,        Arithmetic, Position, no_position) \
@@ -16,8 +16,8 @@
   X(any,           Mask,       Mask,     zero)        \
   X(all,           Mask,       Mask,     one)         \
   X(prod,          Arithmetic, Summed,   one)         \
-  X(var,           Floating,   Summed,   zero)        \
-  X(stddev,        Floating,   Summed,   zero)        \
+  X(var,           Floating,   Summed,   undefined)   \
+  X(stddev,        Floating,   Summed,   undefined)   \
   X(logsumexp,     Floating,   Summed,   lowest)      \
-  X(count_nonzero, Summable,   Count,    zero)
+  X(count_nonzero, Countable,  Count,    zero)
 // clang-format on

@@ -53,6 +53,13 @@ inline Tensor scalar_tensor(DType dtype, std::uint64_t bits) {
   return tensor;
 }
 
+// That word of each element.
+inline Tensor one_word(Tensor tensor, int i) {
+  if (tensor.data != nullptr) tensor.data += std::ptrdiff_t{i} * size_of(tensor.dtype);
+  tensor.words = 1;
+  return tensor;
+}
+
 // A Kokkos build has at most Serial, one parallel host space and one device space.
 enum class Space : std::uint8_t { serial, host, device };
 
@@ -96,11 +103,15 @@ struct Entries {
   }
 };
 
+inline constexpr std::int64_t kAnyRows = -1;
+
 // One Offsets. The default one has no lists, and its entries have no data.
 struct Level {
   Entries entries;
   std::int64_t size, first, last, max_length;
   bool on_host, on_device;
+  bool is_checked_whole = false;  // in every call on the host, and not only at its ends
+  std::int64_t rows = kAnyRows;   // that each input must have
 };
 
 inline constexpr Level kNoLists = {.entries = {.data = nullptr, .step = sizeof(std::int64_t), .wide = true},

@@ -93,6 +93,8 @@
   X(put_by_hashing, portable)       \
   X(add_in_batches, portable)       \
   X(add_to_float_copy, any)         \
+  X(sums_set_aside, simd)           \
+  X(range_mended, simd)             \
   X(pieces_in_a_tree, portable)     \
   X(packet_wide, portable)          \
   X(packet_partial, portable)       \

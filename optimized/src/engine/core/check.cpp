@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <utility>
 
 #include "engine/core/overlap.hpp"
+#include "engine/core/tensors.hpp"
 
 namespace serrate::detail {
 namespace {
@@ -61,14 +61,6 @@ bool is_nested(const Tensor& tensor) {
     if (tensor.extent[axis] > 1 && tensor.stride[axis] <= reach) return false;
   }
   return true;
-}
-
-// With the words of an element as one more axis.
-Tensor in_words(Tensor tensor) {
-  if (tensor.words == 1) return tensor;
-  tensor.extent[tensor.rank] = std::exchange(tensor.words, 1);
-  tensor.stride[tensor.rank++] = 1;
-  return tensor;
 }
 
 void refuse(const char* op, Overlap overlap, const char* output, const char* other) {

@@ -46,10 +46,11 @@ void split_between_threads(Exec exec, const char* op, std::int64_t count, std::i
 // The same for the library's own kernels, which are kept apart from the caller's floating-point traps and flags.
 template <class F>
 void for_each_chunk(Exec exec, const char* op, std::int64_t count, std::int64_t cost, const F& f) {
-  split_between_threads(exec, op, count, cost, [&f](std::int64_t begin, std::int64_t end) {
-    const QuietFloats quiet;
-    f(begin, end);
-  });
+  split_between_threads(exec, op, count, cost,
+                        [&f, watch = RangeWatch::current()](std::int64_t begin, std::int64_t end) {
+                          const QuietFloats quiet(watch);
+                          f(begin, end);
+                        });
 }
 
 }  // namespace serrate::detail

@@ -63,23 +63,27 @@ ScratchPool& pool_of(Exec exec) {
   return DevicePools::get().of(*static_cast<const DeviceExec*>(exec.instance));
 }
 
-class OutOfScratch : public std::bad_alloc {
+class OutOfMemory : public std::bad_alloc {
  public:
-  OutOfScratch(const char* op, std::size_t bytes)
+  OutOfMemory(const char* op, const std::string& wanted)
       // NOLINTNEXTLINE(bugprone-throw-keyword-missing)
-      : message_(std::string("serrate::") + op + ": could not allocate " + text(bytes) + " bytes of scratch memory") {}
+      : message_(std::string("serrate::") + op + ": could not allocate " + wanted) {}
   const char* what() const noexcept override { return message_.what(); }
 
  private:
   std::runtime_error message_;  // as its copies cannot throw
 };
 
+[[noreturn]] void lack_scratch(const char* op, std::size_t bytes) {
+  throw OutOfMemory(op, text(bytes) + " bytes of scratch memory");
+}
+
 // The host's memory is not Kokkos's, which could not be freed inside an OpenMP region or after Kokkos ends. Tools are
 // told of it all the same.
 std::shared_ptr<void> allocate_on_host(const char* op, std::size_t bytes) {
   static constexpr std::align_val_t kLine{64};
   void* memory = ::operator new(bytes, kLine, std::nothrow);
-  if (memory == nullptr) throw OutOfScratch(op, bytes);
+  if (memory == nullptr) lack_scratch(op, bytes);
   prefer_huge_pages(memory, bytes);
   const bool is_reported = Kokkos::Tools::profileLibraryLoaded() && !is_inside_openmp();
   const auto space = Kokkos::Tools::make_space_handle(Kokkos::HostSpace::name());
@@ -90,15 +94,24 @@ std::shared_ptr<void> allocate_on_host(const char* op, std::size_t bytes) {
           }};
 }
 
-// If this fails, Kokkos's own message has the label and the size.
 std::shared_ptr<void> allocate_on_device(Exec exec, const char* op, std::size_t bytes) {
   const auto how = Kokkos::view_alloc(*static_cast<const DeviceExec*>(exec.instance), Kokkos::WithoutInitializing,
                                       std::string("serrate::") + op);
-  const auto view = std::make_shared<Kokkos::View<std::byte*, DeviceSpace>>(how, bytes);
-  return {view, view->data()};
+  try {
+    const auto view = std::make_shared<Kokkos::View<std::byte*, DeviceSpace>>(how, bytes);
+    return {view, view->data()};
+  } catch (const std::runtime_error&) {
+    lack_scratch(op, bytes);
+  }
 }
 
 }  // namespace
+
+void lack_memory(const char* op, std::int64_t count, std::size_t element_bytes) {
+  const double bytes = static_cast<double>(count) * static_cast<double>(element_bytes);
+  const std::string size = bytes < 0x1p63 ? text(count * element_bytes) : text(count) + " times " + text(element_bytes);
+  throw OutOfMemory(op, size + " bytes for its result");
+}
 
 InstanceLock::InstanceLock(Exec exec) : pool_(pool_of(exec)) { pool_.mutex.lock(); }
 

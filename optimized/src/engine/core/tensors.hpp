@@ -3,9 +3,11 @@
 // Tensors over scratch memory and over parts of other tensors, for ops that are built from other ops.
 
 #include <cstdint>
+#include <utility>
 
 #include "engine/core/check.hpp"
 #include "engine/core/invariant.hpp"
+#include "engine/core/scratch.hpp"
 
 namespace serrate::detail {
 
@@ -86,6 +88,21 @@ inline Tensor part_of(const Tensor& tensor, int axis, std::int64_t place) {
   return part;
 }
 
+// Unsigned sums wrap to the bits of the signed ones, which the kernels have.
+inline Tensor as_signed(Tensor tensor) {
+  if (tensor.dtype == DType::u32 || tensor.dtype == DType::u64)
+    tensor.dtype = size_of(tensor.dtype) == 8 ? DType::i64 : DType::i32;
+  return tensor;
+}
+
+// With the words of an element as one more axis.
+inline Tensor in_words(Tensor tensor) {
+  if (tensor.words == 1) return tensor;
+  tensor.extent[tensor.rank] = std::exchange(tensor.words, 1);
+  tensor.stride[tensor.rank++] = 1;
+  return tensor;
+}
+
 // A vector [N] as [N, 1, ...], which broadcasts across the columns.
 inline Tensor as_column(Tensor vector, int rank) {
   for (; vector.rank < rank; ++vector.rank) {
@@ -118,5 +135,24 @@ inline Tensor packed_in_its_order(const Tensor& tensor, void* data, DType dtype)
   }
   return packed;
 }
+
+// The rows of an operand that a call uses. No others may be read or written.
+struct UsedRows {
+  std::int64_t first = 0, last = kAnyRows;  // by default all, also of a tensor without axes
+
+  static UsedRows of(const Level& lists) { return {lists.first, lists.last}; }
+
+  Tensor in(const Tensor& tensor) const { return last == kAnyRows ? tensor : rows_of(tensor, first, last); }
+
+  // A tensor of the same shape and order, which has scratch memory for these rows alone.
+  Tensor blank_like(Scratch& scratch, const Tensor& tensor, DType dtype) const {
+    const Tensor used = in(tensor);
+    Tensor blank = packed_in_its_order(used, scratch.take<std::byte>(element_count(used) * size_of(dtype)), dtype);
+    if (last == kAnyRows) return blank;
+    blank.extent[0] = tensor.extent[0];
+    if (blank.data != nullptr) blank.data -= first * byte_stride(blank, 0);
+    return blank;
+  }
+};
 
 }  // namespace serrate::detail

@@ -75,7 +75,7 @@ namespace {
 
 Level unchecked_level(const char* op, const Tensor& offsets) {
   check_rank(op, {"offsets", offsets}, 1);
-  if (offsets.extent[0] == 0) fail(op, "offsets has no entry, but must have one more than there are lists");
+  if (offsets.extent[0] == 0) return kNoLists;
   return {.entries = entries_of(offsets),
           .size = offsets.extent[0] - 1,
           .first = 0,
@@ -96,6 +96,8 @@ Level with_totals(Level level, std::int64_t first, std::int64_t last, std::int64
 
 Level checked_level(Exec exec, const Tensor& offsets, const char* op) {
   const Level level = unchecked_level(op, offsets);
+  if (offsets.extent[0] == 0) return level;
+  check_size(op, {"offsets", offsets});
   const Summary sum = reduce(exec, op, level.size + 1, SummarizeOffsets{{}, level.entries, level.size});
   if (sum.bad_value < 0 && level.entries.is_unsigned) {
     fail(op, "entry ", sum.bad_at, " of offsets is ", text_of_entry(sum.bad_value, true),
@@ -115,25 +117,32 @@ Level trusted_level(const Tensor& offsets, std::int64_t first, std::int64_t last
                         static_cast<__int128_t>(max_length) * level.size >= last - first;
   if (!possible)
     fail(op, "no ", level.size, " lists have first ", first, ", last ", last, " and max_length ", max_length);
-  return with_totals(level, first, last, max_length);
+  return offsets.extent[0] == 0 ? level : with_totals(level, first, last, max_length);
 }
 
 Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last) {
   const char* op = "Offsets::slice";
-  check_reach(op, exec, lists);
+  Level by_its_ends = lists;  // the slice's own entries are checked below, and all others would make many slices slow
+  by_its_ends.is_checked_whole = false;
+  check_reach(op, exec, by_its_ends);
   if (first < 0 || last < first || last > lists.size)
     fail(op, "lists ", first, " to ", last, " are no range of ", lists.size, " lists");
   if (lists.size == 0) return lists;
-  Level slice = checked_level(exec, rows_of(entries_tensor(lists), first, last + 1), op);
-  slice.on_host = lists.on_host;
-  slice.on_device = lists.on_device;
+  const Level found = checked_level(exec, rows_of(entries_tensor(lists), first, last + 1), op);
+  Level slice = with_totals(lists, found.first, found.last, found.max_length);
+  slice.entries = found.entries;
+  slice.size = found.size;
   return slice;
 }
 
-Level scanned_level(Exec exec, const Tensor& lengths, const Tensor& offsets) {
+Level scanned_level(Exec exec, const Tensor& lengths, const Allocate& allocate) {
   const char* op = "Offsets::from_lengths";
   check_rank(op, {"lengths", lengths}, 1);
-  return scanned_level_as(exec, op, lengths, reinterpret_cast<std::int64_t*>(offsets.data));
+  const std::int64_t count = lengths.extent[0];
+  if (count < 0 || count > kMostLists)
+    fail(op, "the size of ", static_cast<std::uint64_t>(count), " lists overflows 64 bits");
+  check_size(op, {"lengths", lengths});
+  return scanned_level_as(exec, op, lengths, allocate(count + 1));
 }
 
 Level scanned_level_as(Exec exec, const char* op, const Tensor& lengths, std::int64_t* entries) {

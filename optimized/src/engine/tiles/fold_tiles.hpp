@@ -33,7 +33,7 @@ struct FoldTiles : TileWalk<Folder> {
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
     Shared& shared = team.shared;
-    const Strip strip = tiling.strip_of(team.rank);
+    const TeamStrip strip = tiling.strip_of(team.rank);
     const Tile tile = this->find_tile(team, shared.marks, strip);
     const bool has_head = tile.ends > 0 && tiling.tiles.continues_a_list(tile);
     const int head_end = has_head && Folder::kYields != Yields::running ? tiling.tiles.rows_before(tile, 0) : 0;
@@ -109,7 +109,7 @@ struct FoldTiles : TileWalk<Folder> {
   }
 
   template <class Team>
-  SERRATE_INLINE void finish_lists(const Team& team, const Strip& strip, const Tile& tile, bool has_head) const {
+  SERRATE_INLINE void finish_lists(const Team& team, const TeamStrip& strip, const Tile& tile, bool has_head) const {
     Shared& shared = team.shared;
     const TileOperand& out = this->out;
     const int step = tiling.shape.groups.value();

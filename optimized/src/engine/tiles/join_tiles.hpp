@@ -20,7 +20,7 @@ struct JoinTiles : TileWalk<Folder> {
 
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
-    const Strip strip = tiling.strip_of(team.rank);
+    const TeamStrip strip = tiling.strip_of(team.rank);
     const std::int64_t list = crossings.head_lists[strip.tile];
     if (list < 0) return;
     const std::int64_t first_tile = tiling.tiles.first_tile_of(list);
@@ -43,7 +43,7 @@ struct JoinTiles : TileWalk<Folder> {
 
   // Each group takes a share of the tails.
   template <class Team>
-  SERRATE_INLINE void join_many(const Team& team, const Strip& strip, std::int64_t list, std::int64_t first_tile,
+  SERRATE_INLINE void join_many(const Team& team, const TeamStrip& strip, std::int64_t list, std::int64_t first_tile,
                                 int tails) const {
     reach(Branch::many_tails_joined);
     const int groups = lesser(parts_of(tails, +kInFlight), tiling.shape.groups.value());
@@ -100,7 +100,7 @@ struct JoinTiles : TileWalk<Folder> {
     return before.joined_with(folder, own);
   }
 
-  SERRATE_INLINE void finish(const Strip& strip, std::int64_t list, int column, const Carried& earlier) const {
+  SERRATE_INLINE void finish(const TeamStrip& strip, std::int64_t list, int column, const Carried& earlier) const {
     const std::int64_t slot = tiling.slot(strip, strip.tile) + column;
     const Carried whole = folder.join(earlier, crossings.heads[slot]);
     if constexpr (Folder::kYields == Yields::one_per_list) {

@@ -102,8 +102,13 @@ class PlainLoops {
     if constexpr (ShiftsByLargest<Folder>) {
       each(begin, end,
            [&](std::int64_t, int c, Term x, Term) { partials[c].largest = folder_.larger(partials[c].largest, x); });
-      each(begin, end,
-           [&](std::int64_t, int c, Term x, Term) { partials[c].sum += folder_.shifted(x, partials[c].largest); });
+      bool was_seen[kMostColumns] = {};
+      for (int c = 0; c < columns(); ++c) partials[c].rest = 0;
+      each(begin, end, [&](std::int64_t, int c, Term x, Term) {
+        const bool is_first = !was_seen[c] && folder_.larger(kLowest<Term>, x) == partials[c].largest;
+        was_seen[c] |= is_first;
+        partials[c].rest += folder_.shifted(x, partials[c].largest) - (is_first ? Term{1} : Term{0});
+      });
     } else {
       each(begin, end, [&](std::int64_t row, int c, Term x, Term second) {
         partials[c] = folder_.join(partials[c], folder_.of_row(x, second, static_cast<int>(row - begin)));

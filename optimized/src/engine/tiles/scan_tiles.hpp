@@ -30,7 +30,7 @@ struct ScanTiles : TileWalk<Folder> {
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
     Shared& shared = team.shared;
-    const Strip strip = tiling.strip_of(team.rank);
+    const TeamStrip strip = tiling.strip_of(team.rank);
     const Tile tile = this->find_tile(team, shared.marks, strip);
     if (tile.rows == 0) return;
     team.phase(kLanes, [&](int lane) {
@@ -59,7 +59,7 @@ struct ScanTiles : TileWalk<Folder> {
  private:
   // Calls f(lane, group, column) for the lanes that have rows.
   template <class Team, class F>
-  SERRATE_INLINE void each_lane(const Team& team, const Strip& strip, const Tile& tile, const F& f) const {
+  SERRATE_INLINE void each_lane(const Team& team, const TeamStrip& strip, const Tile& tile, const F& f) const {
     team.phase(this->lanes_of(tile), [&](int lane) {
       const Spot spot = tiling.shape.across(lane);
       if (spot.column < strip.columns) f(lane, spot.row, spot.column);
@@ -67,7 +67,8 @@ struct ScanTiles : TileWalk<Folder> {
   }
 
   template <class Team>
-  SERRATE_INLINE void finish_running(const Team& team, const Strip& strip, const Tile& tile, int continued_rows) const {
+  SERRATE_INLINE void finish_running(const Team& team, const TeamStrip& strip, const Tile& tile,
+                                     int continued_rows) const {
     each_lane(team, strip, tile, [&](int lane, int group, int column) {
       const Lane& own = team.own(lane);
       const Before<Partial> before = team.shared.marks.join.before(folder, tiling.shape, lane);
@@ -95,7 +96,7 @@ struct ScanTiles : TileWalk<Folder> {
   }
 
   template <class Team>
-  SERRATE_INLINE void find_first_wholes(const Team& team, const Strip& strip, const Tile& tile,
+  SERRATE_INLINE void find_first_wholes(const Team& team, const TeamStrip& strip, const Tile& tile,
                                         int continued_rows) const {
     each_lane(team, strip, tile, [&](int lane, int group, int column) {
       Lane& own = team.own(lane);
@@ -109,7 +110,7 @@ struct ScanTiles : TileWalk<Folder> {
   }
 
   // Of the list that is open after a group's last row.
-  SERRATE_INLINE Partial open_whole(const Shared& shared, const Strip& strip, const Tile& tile, int group,
+  SERRATE_INLINE Partial open_whole(const Shared& shared, const TeamStrip& strip, const Tile& tile, int group,
                                     int column) const {
     const int next = shared.marks.join.next_with_end(group + 1);
     if (next < kLanes) return shared.first_whole[next * this->width() + column];
@@ -118,7 +119,7 @@ struct ScanTiles : TileWalk<Folder> {
   }
 
   template <class Team>
-  SERRATE_INLINE void finish_from_wholes(const Team& team, const Strip& strip, const Tile& tile) const {
+  SERRATE_INLINE void finish_from_wholes(const Team& team, const TeamStrip& strip, const Tile& tile) const {
     each_lane(team, strip, tile, [&](int lane, int group, int column) {
       const Lane& own = team.own(lane);
       Term* results = team.shared.cells.of_lane(lane);
@@ -133,7 +134,7 @@ struct ScanTiles : TileWalk<Folder> {
   }
 
   template <class Out>
-  SERRATE_INLINE void store(int lane, Shared& shared, const Strip& strip, const Tile& tile) const {
+  SERRATE_INLINE void store(int lane, Shared& shared, const TeamStrip& strip, const Tile& tile) const {
     this->template part<Out>(this->out, EvenRows{this->out.per_row}, strip.at[0], strip, tile, 0, tile.rows)
         .store(lane, shared.cells);
   }

@@ -32,12 +32,18 @@ struct LaneRows {
   SERRATE_INLINE void fold(const Folder& folder, int first_row) {
     if constexpr (ShiftsByLargest<Folder>) {
       Term largest[kRows], sums[kRows];
+      Term so_far[kRows];
       SERRATE_UNROLL
-      for (int i = 0; i < kRows; ++i) largest[i] = folder.larger(kLowest<Term>, x[i]);
-      run_forward(largest, [&](Term a, Term b) { return folder.larger(a, b); });
+      for (int i = 0; i < kRows; ++i) so_far[i] = folder.larger(kLowest<Term>, x[i]);
+      run_forward(so_far, [&](Term a, Term b) { return folder.larger(a, b); });
+      SERRATE_UNROLL
+      for (int i = 0; i < kRows; ++i) largest[i] = so_far[i];
       spread_back(largest);
       SERRATE_UNROLL
-      for (int i = 0; i < kRows; ++i) sums[i] = folder.shifted(x[i], largest[i]);
+      for (int i = 0; i < kRows; ++i) {
+        const bool was_seen = i > 0 && !is_last(i - 1) && so_far[i - 1] == largest[i];
+        sums[i] = folder.shifted(x[i], largest[i]) - (so_far[i] == largest[i] && !was_seen ? Term{1} : Term{0});
+      }
       run_forward(sums, [](Term a, Term b) { return a + b; });
       SERRATE_UNROLL
       for (int i = 0; i < kRows; ++i) prefix[i] = {largest[i], sums[i]};
@@ -138,7 +144,7 @@ struct TileWalk {
   SERRATE_INLINE int lanes_of(const Tile& tile) const { return group_of(tile.rows + kRows - 1) * width(); }
 
   template <class Team>
-  SERRATE_INLINE Tile find_tile(const Team& team, Marks& marks, const Strip& strip) const {
+  SERRATE_INLINE Tile find_tile(const Team& team, Marks& marks, const TeamStrip& strip) const {
     team.phase(kLanes, [&](int lane) {
       marks.last_rows[lane] = 0;
       if (lane < GroupJoin<Partial>::kWords) marks.join.has_end[lane] = 0;
@@ -155,7 +161,7 @@ struct TileWalk {
 
   // Gives the lanes their terms. ranges(f) calls f(begin, end) for the rows that are needed.
   template <class Team, class Ranges>
-  SERRATE_INLINE void load(const Team& team, Cells<Term, kRows>& cells, const Strip& strip, const Tile& tile,
+  SERRATE_INLINE void load(const Team& team, Cells<Term, kRows>& cells, const TeamStrip& strip, const Tile& tile,
                            const Ranges& ranges) const {
     const auto term = [&](Element element) { return folder.term(element); };
     team.phase(kLanes, [&](int lane) {
@@ -197,7 +203,7 @@ struct TileWalk {
 
   template <class T, class Rows>
   SERRATE_INLINE Staged<T, Rows> part(const TileOperand& operand, const Rows& rows, std::int64_t column_offset,
-                                      const Strip& strip, const Tile& tile, int begin, int end) const {
+                                      const TeamStrip& strip, const Tile& tile, int begin, int end) const {
     return {{.shape = tiling.shape,
              .operand = operand,
              .rows = rows,

@@ -54,7 +54,7 @@ struct TileOperand {
 };
 
 // One team's columns.
-struct Strip {
+struct TeamStrip {
   std::int64_t tile;
   std::int64_t number;  // among the chosen strips
   Steps at;             // of the first column
@@ -74,7 +74,7 @@ class Tiling {
   std::int64_t teams() const { return tiles.count() * chosen_strips_; }
 
   // Neighbouring teams take neighbouring strips, which may share cache lines.
-  SERRATE_INLINE Strip strip_of(std::int64_t team) const {
+  SERRATE_INLINE TeamStrip strip_of(std::int64_t team) const {
     if (strips_ == 1) return {.tile = team, .number = 0, .at = {}, .columns = shape.width.value()};
     const std::int64_t tile = by_chosen_strips_.split(team);
     std::int64_t across = first_strip_ + team;
@@ -87,7 +87,7 @@ class Tiling {
   }
 
   // Where the values of a strip's columns start, in an array that has them for each tile.
-  SERRATE_INLINE std::int64_t slot(const Strip& strip, std::int64_t tile) const {
+  SERRATE_INLINE std::int64_t slot(const TeamStrip& strip, std::int64_t tile) const {
     return (strip.number * tiles.count() + tile) * shape.width.value();
   }
 

@@ -10,6 +10,24 @@ void check_reach(const char* op, Exec exec, const Level& lists) {
   if (!(exec.space == Space::device ? lists.on_device : lists.on_host)) {
     fail(op, "the execution space cannot reach the memory of the offsets");
   }
+  check_unchanged(op, exec, lists);
+}
+
+void check_unchanged(const char* op, Exec exec, const Level& lists) {
+  const Entries& entries = lists.entries;
+  if (exec.space == Space::device || !lists.on_host || entries.data == nullptr) return;
+  constexpr const char* kWayOut = "; make the Offsets after the last change to their View";
+  if (entries[0] != lists.first || entries[lists.size] != lists.last) {
+    fail(op, "the offsets now run from ", entries[0], " to ", entries[lists.size], ", but were wrapped as from ",
+         lists.first, " to ", lists.last, kWayOut);
+  }
+  for (std::int64_t list = 0; lists.is_checked_whole && list < lists.size; ++list) {
+    const std::int64_t begin = entries[list], end = entries[list + 1];
+    if (end < begin || end - begin > lists.max_length) {
+      fail(op, "list ", list, " of the offsets now runs from ", begin, " to ", end,
+           ", but they were wrapped with lengths from 0 to ", lists.max_length, kWayOut);
+    }
+  }
 }
 
 void check_count(const char* op, const char* name, std::int64_t count) {
@@ -22,11 +40,19 @@ void check_rank(const char* op, const Argument& argument, int rank) {
   }
 }
 
-void check_rows(const char* op, const Level& lists, const Argument& argument) {
+void check_room(const char* op, const Level& lists, const Argument& argument) {
   if (argument.tensor.rank == 0) fail(op, argument.name, " has rank 0, but must have rows");
   if (lists.last > argument.tensor.extent[0]) {
     fail(op, "the last offset, entry ", lists.size, ", is ", lists.last, ", but ", argument.name, " has ",
          argument.tensor.extent[0], " rows");
+  }
+}
+
+void check_rows(const char* op, const Level& lists, const Argument& argument) {
+  check_room(op, lists, argument);
+  if (lists.rows != kAnyRows && argument.tensor.extent[0] != lists.rows) {
+    fail(op, "the lists were made for ", lists.rows, " rows, but ", argument.name, " has ", argument.tensor.extent[0],
+         "; if they are a plan's, apply it to that column first, or else pass a subview of their rows");
   }
 }
 

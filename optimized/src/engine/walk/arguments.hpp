@@ -15,10 +15,15 @@ namespace serrate::detail {
 // So that the size of their entries fits in 64 bits.
 inline constexpr std::int64_t kMostLists = INT64_MAX / 16;
 
+// The execution space can reach the offsets, and they are unchanged.
 void check_reach(const char* op, Exec exec, const Level& lists);
+// On the host: their ends, or if they ask for it all entries, agree with the totals.
+void check_unchanged(const char* op, Exec exec, const Level& lists);
 void check_count(const char* op, const char* name, std::int64_t count);
 void check_rank(const char* op, const Argument& argument, int rank);
-// The argument has a row for each element of the lists.
+// An output has a row for each element of the lists.
+void check_room(const char* op, const Level& lists, const Argument& argument);
+// So has an input. If the lists know their rows, it has just those.
 void check_rows(const char* op, const Level& lists, const Argument& argument);
 // The argument has that many rows, and the other extents of `like`.
 void check_columns(const char* op, const Argument& argument, std::int64_t rows, const Tensor& like);

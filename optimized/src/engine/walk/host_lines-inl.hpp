@@ -111,6 +111,30 @@ HWY_INLINE void fold_lines(TileLists<A> lists, A identity, A* numbers, Load load
   }
 }
 
+// Adds powers, whose sign says whether they stand for themselves or for 1 more.
+struct AddingBesideOne {
+  template <class V>
+  static HWY_INLINE V join(V a, V b) {
+    const hn::DFromV<V> tag;
+    const V second_one = hn::IfNegativeThenElseZero(hn::And(a, b), hn::Set(tag, 1));
+    return hn::Or(hn::Add(hn::Add(hn::Abs(a), hn::Abs(b)), second_one), hn::And(hn::Or(a, b), hn::SignBit(tag)));
+  }
+};
+
+// Gives each list and column the sum of its exp(x - largest), less 1. The 1 of the largest element is never added, as
+// it would swallow a small rest.
+template <class A, class Load>
+HWY_INLINE void sum_powers_less_one(TileLists<A> lists, A* sums, Load load) {
+  fold_lines<AddingBesideOne>(lists, A{0}, sums, [load](std::int64_t at) HWY_ATTR {
+    const VectorOf<A> power = load(at);
+    return hn::IfThenElse(hn::Eq(power, splat<A>(1)), splat<A>(-A{0}), power);
+  });
+  for (A* at = sums; at < sums + lists.count * lists.width; at += kLanesOf<A>) {
+    const VectorOf<A> sum = load_lanes<A>(at);
+    store_lanes(hn::IfNegativeThenElse(sum, hn::Abs(sum), hn::Sub(sum, splat<A>(1))), at);
+  }
+}
+
 // Stores f(element, number) for each vector, where the numbers are those of its list and columns.
 template <class A, class F>
 HWY_INLINE void map_lines(TileLists<A> lists, const A* numbers, A* to, F f) {

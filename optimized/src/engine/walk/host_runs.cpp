@@ -89,8 +89,8 @@ class RunWriter {
       move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_ && out_.down >= kShortestRaggedStream);
   }
 
-  // The source has the run in the same rows as the output.
-  HWY_INLINE void reverse(const Source& source, std::int64_t rows) {
+  // The source has the run in the same rows as the output, and may be read from `first_row` on.
+  HWY_INLINE void reverse(const Source& source, std::int64_t first_row, std::int64_t rows) {
     std::int64_t end = row_ + rows;
     auto [to, skipped, count] = next(rows);
     if (count <= 0) return;
@@ -100,7 +100,8 @@ class RunWriter {
       reach(Branch::reverse_narrow_rows);
       const hn::ScalableTag<std::uint16_t> pairs;
       const auto reversal = stack_.reversal();
-      for (const std::int64_t step = stack_.rows; end >= step; end -= step, count -= step, to += step * down) {
+      for (const std::int64_t step = stack_.rows; end - step >= first_row;
+           end -= step, count -= step, to += step * down) {
         if (count <= 0) return;
         const std::byte* from = source.rows.data + (end - step) * down;
         if (writable_ - to < kVector || source.readable - from < kVector) break;
@@ -251,8 +252,9 @@ void host_move_runs(Exec exec, const RunJob& job) {
     });
   } else if (job.kind == RunJob::reversed) {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
-      return [x = writer.source(job, 1, strip, job.a.last)](RunWriter& out, std::int64_t /*list*/, std::int64_t length)
-                 HWY_ATTR { out.reverse(x, length); };
+      return [x = writer.source(job, 1, strip, job.a.last), first = job.lists.first](
+                 RunWriter& out, std::int64_t /*list*/, std::int64_t length)
+                 HWY_ATTR { out.reverse(x, first, length); };
     });
   } else if (job.kind == RunJob::concatenated) {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {

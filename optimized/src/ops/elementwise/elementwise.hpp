@@ -9,6 +9,7 @@
 
 #include "engine/core/dtypes.hpp"
 #include "engine/core/loop.hpp"
+#include "engine/core/tensors.hpp"
 #include "engine/simd/host_map.hpp"
 
 namespace serrate::detail {
@@ -57,6 +58,13 @@ void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initiali
 // A copy, or a cast if the dtypes differ.
 inline void convert_all(Exec exec, const char* name, const Tensor& out, const Tensor& x) {
   map(exec, name, x.dtype == out.dtype ? MapOp::copy : MapOp::cast, out, {&x});
+}
+
+// The same into scratch, which has memory for those rows alone.
+inline Tensor converted(Exec exec, const char* name, Scratch& scratch, const Tensor& x, UsedRows rows, DType dtype) {
+  const Tensor copy = rows.blank_like(scratch, x, dtype);
+  convert_all(exec, name, rows.in(copy), rows.in(x));
+  return copy;
 }
 
 RunKernel unary_kernel(MapOp op, DType dtype);

@@ -53,28 +53,26 @@ using Strides = std::pair<std::int64_t, std::int64_t>;
 
 }  // namespace
 
-void WideIndices::widen(Exec exec, const char* op, const Argument& indices, const Tensor* out) {
+void WideIndices::widen(Exec exec, const char* op, const Argument& indices, const Tensor* out, UsedRows used) {
   check_size(op, indices);
   if (out != nullptr) check_memory(op, {"out", *out}, {indices});
-  copy_ = packed_like(indices.tensor, scratch_.emplace(exec, op).take<std::int32_t>(element_count(indices.tensor)),
-                      DType::i32);
-  map(exec, op, MapOp::cast, copy_, {&indices.tensor});
+  copy_ = converted(exec, op, scratch_.emplace(exec, op), indices.tensor, used, DType::i32);
   tensor_ = &copy_;
 }
 
 void check_keys(Exec exec, const char* op, const Argument& keys, std::int64_t count, std::int64_t first_position) {
-  const BadIndex bad = find_outside(exec, op, keys.tensor, {.least = 0, .extent = count});
+  const BadIndex bad = find_outside(exec, op, keys.tensor, {.extent = count});
   if (bad.position < 0) return;
   fail(op, "entry ", first_position + bad.position, " of ", keys.name, " is ",
        text_of_entry(bad.index, is_unsigned(keys.tensor.dtype)), ", but must be at least 0 and below ", count);
 }
 
 bool are_inside(Exec exec, const char* op, const Tensor& indices, std::int64_t count) {
-  return find_outside(exec, op, indices, {.least = 0, .extent = count}).position < 0;
+  return find_outside(exec, op, indices, {.extent = count}).position < 0;
 }
 
 Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
-                  bool is_used, std::int64_t first_position) {
+                  bool is_used, std::int64_t first_position, std::optional<std::int64_t> padding_index) {
   if (bounds > Bounds::trusted)
     fail(op, "bounds is ", static_cast<int>(bounds), ", which is not check, wrap, clip or trusted");
   const std::int64_t extent = indexed.tensor.extent[axis];
@@ -88,16 +86,22 @@ Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, 
   }
   if (bounds != Bounds::check) return result;
 
-  BadIndex bad = find_outside(exec, op, indices, {.least = is_unsigned(indices.dtype) ? 0 : -extent, .extent = extent});
+  BadIndex bad =
+      find_outside(exec, op, indices,
+                   {.extent = extent, .has_padding = padding_index.has_value(), .padding = padding_index.value_or(0)});
   if (bad.position < 0) return result;
 
   std::int64_t position[kMaxRank]{};
   for (int d = indices.rank - 1; d >= 0; bad.position /= indices.extent[d--])
     position[d] = bad.position % indices.extent[d];
   position[0] += first_position;
+  const bool is_negative = bad.index < 0 && !is_unsigned(indices.dtype);
   fail(op, "index ", text_of_entry(bad.index, is_unsigned(indices.dtype)), " at position ",
        Shape(position, shape_of(indices).size()), " of indices is out of range for axis ", axis, " of ", indexed.name,
-       ", which has extent ", extent);
+       ", which has extent ", extent,
+       is_negative ? "; to count from the end, pass Bounds::wrap. If it means none, filter it out, or give a bag its "
+                     ".padding_index"
+                   : "");
 }
 
 void take(Exec exec, const Tensor& x, const Tensor& indices, const Tensor& out, TakeOptions options) {

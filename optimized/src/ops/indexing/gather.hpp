@@ -24,9 +24,11 @@ struct BadIndex {
   std::int64_t index;
 };
 
-// [least, extent), where the least is 0 or -extent.
+// [0, extent), and the padding index if there is one.
 struct IndexRange {
-  std::int64_t least, extent;
+  std::int64_t extent;
+  bool has_padding = false;
+  std::int64_t padding = 0;
 };
 
 // Loops over indices have two operands: the byte offset, and the row-major position. The host's quick test may doubt

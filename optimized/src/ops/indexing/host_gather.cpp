@@ -18,23 +18,23 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-template <class Index, bool kMayBeNegative>
-bool run_fits(const std::byte* from, std::int64_t step, std::int64_t count, std::int64_t extent) {
+// `allowed` is one more index that fits.
+template <class Index>
+bool run_fits(const std::byte* from, std::int64_t step, std::int64_t count, std::int64_t extent, Index allowed) {
   const auto highest = static_cast<Index>(std::min<std::int64_t>(extent - 1, std::numeric_limits<Index>::max()));
-  // Flipping the bits of a negative index maps [-extent, 0) onto [0, extent).
   const hn::ScalableTag<Index> tag;
   constexpr std::int64_t kLanes = kVector / sizeof(Index);
   auto outside = hn::MaskFalse(tag);
   std::int64_t i = 0;
   for (; step == sizeof(Index) && i + kLanes <= count; i += kLanes) {
     const auto index = load_bytes(tag, from + i * step);
-    outside = hn::Or(outside, hn::Gt(hn::Xor(index, hn::BroadcastSignBit(index)), hn::Set(tag, highest)));
-    if constexpr (!kMayBeNegative) outside = hn::Or(outside, hn::Lt(index, hn::Zero(tag)));
+    const auto is_outside = hn::Or(hn::Gt(index, hn::Set(tag, highest)), hn::Lt(index, hn::Zero(tag)));
+    outside = hn::Or(outside, hn::AndNot(hn::Eq(index, hn::Set(tag, allowed)), is_outside));
   }
   bool fits = hn::AllFalse(tag, outside);
   for (; i < count; ++i) {
     const Index index = *reinterpret_cast<const Index*>(from + i * step);
-    fits &= (index < 0 ? ~index : index) <= highest && (kMayBeNegative || index >= 0);
+    fits &= (index >= 0 && index <= highest) || index == allowed;
   }
   return fits;
 }
@@ -195,11 +195,17 @@ void gather_elements(const Runs& all, const Steps& next, std::int64_t times, con
 
 bool block_fits(Entries indices, const Loop& loop, const Steps& at, std::int64_t width, std::int64_t height,
                 IndexRange range) {
-  const auto fits = range.least < 0 ? (indices.wide ? &run_fits<std::int64_t, true> : &run_fits<std::int32_t, true>)
-                                    : (indices.wide ? &run_fits<std::int64_t, false> : &run_fits<std::int32_t, false>);
+  if (range.extent == 0) return false;
+  // Without a padding index that the type can hold, 0 stands in.
+  const std::int64_t narrowed = indices.is_unsigned ? std::int64_t{static_cast<std::uint32_t>(range.padding)}
+                                                    : std::int64_t{static_cast<std::int32_t>(range.padding)};
+  const std::int64_t allowed = range.has_padding && (indices.wide || narrowed == range.padding) ? range.padding : 0;
+  const std::int64_t step = loop.dim[0].stride[0];
   for (std::int64_t y = 0; y < height; ++y) {
-    if (!fits(indices.data + at[0] + y * loop.dim[1].stride[0], loop.dim[0].stride[0], width, range.extent))
-      return false;
+    const std::byte* run = indices.data + at[0] + y * loop.dim[1].stride[0];
+    const bool fits = indices.wide ? run_fits(run, step, width, range.extent, allowed)
+                                   : run_fits(run, step, width, range.extent, static_cast<std::int32_t>(allowed));
+    if (!fits) return false;
   }
   return true;
 }

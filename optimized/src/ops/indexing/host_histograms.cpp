@@ -24,6 +24,8 @@ Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Ar
   constexpr std::int64_t kCostPerKey = 32;
   const Tensor& tensor = keys.tensor;
   const std::int64_t rows = tensor.extent[0];
+  // A bad key is named before much memory is filled.
+  if (count > rows) check_keys(exec, op, keys, count, first_position);
   // Each chunk has counts of its own, which may take as much as 8 bytes per key.
   const std::int64_t most_chunks = std::max<std::int64_t>(2 * rows / std::max<std::int64_t>(count, 1), 1);
   const std::int64_t chunks = std::min(chunk_count(exec, static_cast<double>(rows) * kCostPerKey), most_chunks);

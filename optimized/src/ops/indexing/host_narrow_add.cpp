@@ -52,20 +52,23 @@ void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width) {
   const bool shares_lines = width > kColumnsAtOnce && std::min(out.across, values.across) < kLine;
   const std::int64_t rows = shares_lines || term_type != dtype ? kRows : job.lists.last;
   float widened[kRows * kColumnsAtOnce];
-  for (std::int64_t row = 0; row < job.lists.last; row += rows) {
-    const std::int64_t count = std::min(rows, job.lists.last - row);
-    Entries indices = job.indices;
-    indices.data += row * indices.step;
-    for (std::int64_t column = 0; column < width; column += kColumnsAtOnce) {
-      const std::int64_t columns = std::min(kColumnsAtOnce, width - column);
-      Plane terms = from_corner(values, column, row);
-      if (term_type != dtype) {
-        const Plane tile = terms.across < terms.down ? tile_of(widened, columns) : transposed(tile_of(widened, kRows));
-        Converter(dtype, term_type)(tile, std::exchange(terms, tile), columns, count);
+  add_between_cuts(job, at, width, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t row = begin; row < end; row += rows) {
+      const std::int64_t count = std::min(rows, end - row);
+      Entries indices = job.indices;
+      indices.data += row * indices.step;
+      for (std::int64_t column = 0; column < width; column += kColumnsAtOnce) {
+        const std::int64_t columns = std::min(kColumnsAtOnce, width - column);
+        Plane terms = from_corner(values, column, row);
+        if (term_type != dtype) {
+          const Plane tile =
+              terms.across < terms.down ? tile_of(widened, columns) : transposed(tile_of(widened, kRows));
+          Converter(dtype, term_type)(tile, std::exchange(terms, tile), columns, count);
+        }
+        loops[columns - 1](from_corner(out, column, 0), terms, indices, count, job.axis);
       }
-      loops[columns - 1](from_corner(out, column, 0), terms, indices, count, job.axis);
     }
-  }
+  });
 }
 
 void plain_index_add(Exec exec, const IndexAdd& job) {

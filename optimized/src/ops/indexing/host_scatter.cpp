@@ -54,7 +54,7 @@ void for_each_column_run(Exec exec, const char* op, const Loop& columns, int siz
 
 // Adds contiguous rows of type Term to those of type T. Integers are unsigned here, so that they wrap.
 template <class T, class Term = T>
-void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width) {
+void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width, std::int64_t begin, std::int64_t end) {
   constexpr std::int64_t kAhead = 8;
   const Axis axis = job.axis;
   const Entries indices = job.indices;
@@ -62,13 +62,13 @@ void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width) {
   const std::int64_t per_row = job.operand[1].per_row;
   const Steps across = job.columns.dim[0].stride;
   std::byte* out = job.operand[0].data + at[0];
-  const std::byte* values = job.operand[1].data + at[1];
+  const std::byte* values = job.operand[1].at(at[1], 0, begin);
   const auto add = [](std::byte* to, const std::byte* from) {
     *reinterpret_cast<T*>(to) += static_cast<T>(*reinterpret_cast<const Term*>(from));
   };
   const std::int64_t whole = width & -kLanesOf<T>;
   const std::int64_t fetched = std::min<std::int64_t>(whole * sizeof(T), 8 * kLine);
-  for (std::int64_t i = 0; i < count; ++i, values += per_row) {
+  for (std::int64_t i = begin; i < end; ++i, values += per_row) {
     const std::int64_t later = axis.offset(indices[std::min(i + kAhead, count - 1)]);
     for (std::int64_t byte = 0; byte < fetched; byte += kLine) prefetch(out, later + byte);
     std::byte* row = out + axis.offset(indices[i]);
@@ -156,7 +156,8 @@ void host_index_add(Exec exec, const IndexAdd& job) {
   for_each_column_run(exec, job.name, job.columns, size_of(dtype), 16 * count, [&](Steps at, std::int64_t width) {
     const Steps& step = job.columns.dim[0].stride;
     if (step[0] == size_of(dtype) && step[1] == size_of(job.operand[1].dtype) && width * step[0] >= kVector)
-      return add(job, at, width);
+      return add_between_cuts(job, at, width,
+                              [&](std::int64_t begin, std::int64_t end) { add(job, at, width, begin, end); });
     if (across) return add_few_columns(job, at, width);
     for (; width > 0; width -= kColumnsAtOnce, at.advance(step, kColumnsAtOnce))
       add_few_columns(job, at, std::min(width, kColumnsAtOnce));

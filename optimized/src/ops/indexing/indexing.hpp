@@ -12,6 +12,7 @@
 #include "engine/core/check.hpp"
 #include "engine/core/divisor.hpp"
 #include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
 #include "engine/simd/copy_block.hpp"
 #include "engine/walk/nonempty.hpp"
 
@@ -43,7 +44,7 @@ struct Axis {
     if (index_type == DType::u32) index &= 0xffffffff;
     const bool is_negative = index < 0 && index_type != DType::u64;
     if (bounds == Bounds::clip) return is_negative ? 0 : is_inside(index) ? index : extent - 1;
-    if (bounds != Bounds::wrap) return is_negative ? index + extent : index;
+    if (bounds != Bounds::wrap) return index;
     std::int64_t remainder = index < 0 ? ~index : index;
     period.split(remainder);
     if (index >= 0) return remainder;
@@ -52,19 +53,20 @@ struct Axis {
 };
 
 // Kernels read indices of 32 or 64 bits, so narrower ones are copied into scratch memory. `out`, if there is one, must
-// not overlap the originals.
+// not overlap the originals. Only the used rows have memory in the copy, so it may not be checked for overlaps.
 class WideIndices {
  public:
-  WideIndices(Exec exec, const char* op, const Argument& indices, const Tensor* out) : tensor_(&indices.tensor) {
+  WideIndices(Exec exec, const char* op, const Argument& indices, const Tensor* out, UsedRows used = {})
+      : tensor_(&indices.tensor) {
     if (!is_index(indices.tensor.dtype)) [[unlikely]] {
-      widen(exec, op, indices, out);
+      widen(exec, op, indices, out, used);
     }
   }
 
   const Tensor& operator*() const { return *tensor_; }
 
  private:
-  void widen(Exec exec, const char* op, const Argument& indices, const Tensor* out);
+  void widen(Exec exec, const char* op, const Argument& indices, const Tensor* out, UsedRows used);
 
   std::optional<Scratch> scratch_;
   Tensor copy_;
@@ -88,9 +90,9 @@ Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Ar
                            std::int64_t first_position);
 
 // Throws for a bad index under Bounds::check, and for an empty axis that is used. The indices may be the rows of a
-// larger View from `first_position` on.
+// larger View from `first_position` on. The padding index is never bad.
 Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
-                  bool is_used, std::int64_t first_position = 0);
+                  bool is_used, std::int64_t first_position = 0, std::optional<std::int64_t> padding_index = {});
 
 // Copies `count` rows of a table, from the one that indices[first] names on, on the calling thread of a SIMD path. The
 // table's step down is the stride of the axis.

@@ -22,7 +22,7 @@ enum class Numbered : std::uint8_t { by_list, by_position };
 void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Numbered by) {
   const bool local = by == Numbered::by_position;
   check_rank(op, {"out", out}, 1);
-  check_rows(op, lists, {"out", out});
+  check_room(op, lists, {"out", out});
   check_memory(op, exec, lists, {"out", out}, {});
   check_holds(op, out, (local ? lists.max_length : lists.size) - 1);
   if (Lists::of(lists).have_one_row_each()) {
@@ -81,7 +81,7 @@ void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& ou
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out) {
   const char* op = "jagged_broadcast";
-  check_rows(op, lists, {"out", out});
+  check_room(op, lists, {"out", out});
   check_columns(op, {"per_list", per_list}, lists.size, out);
   check_memory(op, exec, lists, {"out", out}, {{"per_list", per_list}});
   if (Lists::of(lists).have_one_row_each())
@@ -123,23 +123,23 @@ void jagged_local_index(Exec exec, const Level& lists, const Tensor& out) {
 void jagged_take(Exec exec, const Tensor& values, const Level& lists, const Tensor& given, const Level* index_lists,
                  const Tensor& out, std::uint64_t fill) {
   const char* op = "jagged_take";
-  const WideIndices wide(exec, op, {"indices", given}, &out);
-  const Tensor& indices = *wide;
   check_rows(op, lists, {"values", values});
-  check_rank(op, {"indices", indices}, 1);
-  check_columns(op, {"out", out}, indices.extent[0], values);
-  check_memory(op, exec, lists, {"out", out}, {{"values", values}, {"indices", indices}});
+  check_rank(op, {"indices", given}, 1);
+  check_columns(op, {"out", out}, given.extent[0], values);
+  check_memory(op, exec, lists, {"out", out}, {{"values", values}, {"indices", given}});
   if (index_lists == nullptr) {
-    check_shape(op, {"indices", indices}, {&lists.size, 1});
+    check_shape(op, {"indices", given}, {&lists.size, 1});
   } else {
     if (index_lists->size != lists.size)
       fail(op, "there are ", lists.size, " lists, but ", index_lists->size, " of indices");
-    check_rows(op, *index_lists, {"indices", indices});
+    check_rows(op, *index_lists, {"indices", given});
     check_memory(op, exec, *index_lists, {"out", out}, {});
   }
   const std::int64_t first = index_lists != nullptr ? index_lists->first : 0;
   const std::int64_t count = index_lists != nullptr ? index_lists->last - first : lists.size;
   if (count == 0) return;
+  const WideIndices wide(exec, op, {"indices", given}, nullptr, {first, first + count});
+  const Tensor& indices = *wide;
   if (index_lists == nullptr && use_simd(exec)) {
     const ListJob operands{.name = op,
                            .lists = Lists::of(lists),

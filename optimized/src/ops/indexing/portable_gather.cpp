@@ -70,7 +70,8 @@ struct FindBadIndex {
   KOKKOS_INLINE_FUNCTION void operator()(std::int64_t item, BadIndex& first) const {
     const Steps at = grid.place<1>(item).at;
     const std::int64_t index = indices[at[0]];
-    if (index < range.least || index >= range.extent) join(first, {at[1], index});
+    const bool is_padding = range.has_padding && index == range.padding;
+    if ((index < 0 || index >= range.extent) && !is_padding) join(first, {at[1], index});
   }
 };
 

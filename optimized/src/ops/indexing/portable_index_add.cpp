@@ -1,10 +1,11 @@
-// Floats are added in the order of their indices, so the rows are first sorted by where they go.
+// Floats must be added in the same order in every run, so the rows are first sorted by where they go.
 
 #include <algorithm>
 
 #include "engine/core/kokkos.hpp"
 #include "engine/portable/elements.hpp"
 #include "engine/portable/launch.hpp"
+#include "engine/tiles/folder.hpp"
 #include "engine/walk/numbering.hpp"
 #include "ops/indexing/scatter.hpp"
 #include "ops/sort/sort.hpp"
@@ -37,7 +38,18 @@ Grouped group_by_target(Exec exec, const IndexAdd& job, std::int64_t* targets, s
   return {targets, order};
 }
 
-// The thread of a group's first row adds them all, as their order is promised.
+struct PlainSum {
+  template <class A>
+  static SERRATE_INLINE A identity() {
+    return -A{0};  // as 0 + -0 is 0
+  }
+  template <class A>
+  static SERRATE_INLINE A join(A earlier, A later) {
+    return earlier + later;
+  }
+};
+
+// The thread of a group's first row adds them all, in parts, so that a common index keeps its digits.
 template <class T>
 struct AddGroups {
   Columns columns;
@@ -60,14 +72,18 @@ struct AddGroups {
     const auto term = [&](std::int64_t place) { return read<T>(values.at(at[1], 0, rows.order[place])); };
     std::byte* to = out.at(at[0], 0, target);
     A sum = kIsShortFloat<T> && out.dtype == DType::f32 ? read<A>(to) : convert<A>(read<T>(to));
-    for (; is_in_group(i + kInFlight - 1); i += kInFlight) {
+    auto parts = Before<A, 5>::nothing(PlainSum());
+    for (std::int64_t part = 1; is_in_group(i + kInFlight - 1); i += kInFlight, ++part) {
       T held[kInFlight];
       SERRATE_UNROLL
       for (int j = 0; j < kInFlight; ++j) held[j] = term(i + j);
+      A own = convert<A>(held[0]);
       SERRATE_UNROLL
-      for (int j = 0; j < kInFlight; ++j) sum += convert<A>(held[j]);
+      for (int j = 1; j < kInFlight; ++j) own += convert<A>(held[j]);
+      parts.append(PlainSum(), own, part);
     }
     for (; is_in_group(i); ++i) sum += convert<A>(term(i));
+    sum = parts.joined_with(PlainSum(), sum);
     write_sum<T>(to, out.dtype, sum);
   }
 };

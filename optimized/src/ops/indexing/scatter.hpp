@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "engine/walk/lists.hpp"
 #include "ops/indexing/indexing.hpp"
@@ -27,15 +28,42 @@ struct Put {
 void host_put(Exec exec, const Put& job);
 void portable_put(Exec exec, const Put& job);
 
+// A floating sum that grows by one term at a time loses digits. So after every so many terms for one index, the host
+// sets that row's sum aside and starts it afresh. What was set aside is added at the end, in the same way.
+struct Cuts {
+  const std::int64_t* rows = nullptr;     // of the values, after each of which that happens
+  const std::int64_t* targets = nullptr;  // their rows of `out`
+  std::int64_t count = 0;
+};
+
+// `terms` is a power of two up to 256. Gives nothing if an index is out of range.
+std::optional<Cuts> find_cuts(Exec exec, const char* op, Scratch& scratch, const Tensor& indices, const Axis& axis,
+                              std::int64_t terms);
+
 // Adds each row of operand 1 to the row of operand 0 that its index names. The lists are one, of all the indices.
-// 16-bit values may be added to a float output.
+// 16-bit values may be added to a float output. Operand 2 has a row for each cut.
 struct IndexAdd : ListJob {
   explicit IndexAdd(const ListJob& job) : ListJob(job) {}
 
   Entries indices = {};
   Axis axis = {};
   std::int64_t batch = 0;  // the most rows that may be sorted at once
+  Cuts cuts = {};
 };
+
+// Moves that cut's row of the output to operand 2.
+void set_aside(const IndexAdd& job, std::int64_t cut, const Steps& at, std::int64_t width);
+
+// Calls add(begin, end) on the rows of the values between the cuts, for `width` columns from `at` on.
+template <class Add>
+void add_between_cuts(const IndexAdd& job, const Steps& at, std::int64_t width, const Add& add) {
+  std::int64_t begin = 0;
+  for (std::int64_t cut = 0; cut < job.cuts.count; begin = job.cuts.rows[cut++] + 1) {
+    add(begin, job.cuts.rows[cut] + 1);
+    set_aside(job, cut, at, width);
+  }
+  add(begin, job.lists.last);
+}
 
 // For a row's target, its place in their order, and the sort.
 inline constexpr std::int64_t kGroupingBytesPerRow = 16 + kSortBytesPerRow;

@@ -23,27 +23,57 @@ std::int64_t rows_per_batch(double argument_bytes, double held_bytes) {
   return std::max<std::int64_t>(static_cast<std::int64_t>(free_bytes / kGroupingBytesPerRow), 1);
 }
 
-void add_rows(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out, int axis,
-              const Axis& rows, std::int64_t batch) {
-  const auto along_axis = [axis](const Tensor& tensor) {
-    return ListOperand{.data = tensor.data, .dtype = tensor.dtype, .per_row = byte_stride(tensor, axis), .per_list = 0};
+// The host's additions to one element, before its sum is set aside. The sums' error bound has room for one long chain,
+// and then for a short one in each further round.
+std::int64_t first_chain() { return tuned_limit(256, 16); }
+std::int64_t later_chain() { return tuned_limit(32, 8); }
+
+struct Addition {
+  const char* name;
+  Tensor values, indices, out;
+  int axis;
+  Axis rows;
+  Cuts cuts;
+  std::int64_t batch;
+};
+
+void add_rows(Exec exec, const Addition& call) {
+  const auto& [name, values, indices, out, axis, rows, cuts, batch] = call;
+  Scratch scratch(exec, name);
+  Tensor aside = out;
+  aside.extent[axis] = cuts.count;
+  if (cuts.count > 0) aside = UsedRows().blank_like(scratch, aside, out.dtype);
+  const auto along_axis = [&call](const Tensor& tensor) {
+    return ListOperand{
+        .data = tensor.data, .dtype = tensor.dtype, .per_row = byte_stride(tensor, call.axis), .per_list = 0};
   };
   IndexAdd job({.name = name,
                 .lists = Lists::even(1, indices.extent[0]),
-                .operand = {along_axis(out), along_axis(values)},
+                .operand = {along_axis(out), along_axis(values), along_axis(aside)},
                 .columns = {}});
   job.indices = entries_of(indices);
   job.axis = rows;
   job.axis.stride = byte_stride(out, axis);
   job.batch = batch;
+  job.cuts = cuts;
   for (int d = out.rank - 1; d >= 0; --d) {
-    if (d != axis) job.columns.add(out.extent[d], {byte_stride(out, d), byte_stride(values, d)});
+    if (d != axis) job.columns.add(out.extent[d], {byte_stride(out, d), byte_stride(values, d), byte_stride(aside, d)});
   }
   job.columns.merge();
-  if (use_simd(exec)) return host_index_add(exec, job);
-  const bool is_plain = !use_teams(exec) && !is_short_float(values.dtype);
-  if (is_plain) return plain_index_add(exec, job);
-  portable_index_add(exec, job);
+  if (use_simd(exec)) {
+    host_index_add(exec, job);
+  } else if (!use_teams(exec) && !is_short_float(values.dtype)) {
+    plain_index_add(exec, job);
+  } else {
+    portable_index_add(exec, job);
+  }
+  if (cuts.count == 0) return;
+
+  const Tensor targets = vector_tensor(cuts.targets, cuts.count);
+  const Axis plain{.extent = rows.extent, .stride = rows.stride, .bounds = Bounds::trusted, .index_type = DType::i64};
+  const bool is_long = cuts.count > later_chain();
+  const Cuts later = is_long ? find_cuts(exec, name, scratch, targets, plain, later_chain()).value_or(Cuts()) : Cuts();
+  add_rows(exec, {name, aside, targets, out, axis, plain, later, batch});
 }
 
 }  // namespace
@@ -105,23 +135,33 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   check_shape(name, {"values", values}, shape_of(added));
   check_memory(name, {"out", out}, {{"values", values}, {"indices", indices}});
   const bool is_used = element_count(values) > 0;
-  const Axis rows = checked_axis(exec, name, {"out", out}, axis, indices, options.bounds, is_used);
+  const auto checked = [&](Bounds bounds) {
+    return checked_axis(exec, name, {"out", out}, axis, indices, bounds, is_used);
+  };
+  // The portable kernel has no need of cuts. Finding them also checks the indices.
+  const bool adds_in_turn = use_simd(exec) || (!use_teams(exec) && !is_short_float(values.dtype));
+  const bool needs_cuts = is_used && adds_in_turn && is_floating(out.dtype) && indices.extent[0] > first_chain();
+  const Axis rows = checked(needs_cuts && options.bounds == Bounds::check ? Bounds::trusted : options.bounds);
   if (!is_used) return;
+  Scratch scratch(exec, name);
+  const std::optional<Cuts> found = needs_cuts ? find_cuts(exec, name, scratch, indices, rows, first_chain()) : Cuts();
+  if (!found) checked(Bounds::check);
+  const Cuts cuts = found.value_or(Cuts());
 
   const double inputs = bytes_of(values) + static_cast<double>(indices.extent[0]) * size_of(given_index_type);
   const std::int64_t batch = rows_per_batch(inputs + bytes_of(out), 0);
   // The host sorts only where a float copy of the output would cost more.
   const bool prefers_a_copy = use_simd(exec) && element_count(out) <= element_count(values);
-  const bool sorts_once = indices.extent[0] <= batch && !prefers_a_copy;
-  if (!is_short_float(out.dtype) || sorts_once) return add_rows(exec, name, values, indices, out, axis, rows, batch);
+  const bool sorts_once = indices.extent[0] <= batch && !prefers_a_copy && cuts.count == 0;
+  if (!is_short_float(out.dtype) || sorts_once)
+    return add_rows(exec, {name, values, indices, out, axis, rows, cuts, batch});
 
   // A 16-bit element is rounded only once, so its sum waits in float.
   reach(Branch::add_to_float_copy);
-  Scratch scratch(exec, name);
   const Tensor sums = packed_in_its_order(out, scratch.take<float>(element_count(out)), DType::f32);
   map(exec, name, MapOp::cast, sums, {&out});
   const std::int64_t batch_beside_sums = rows_per_batch(inputs + bytes_of(sums), bytes_of(sums));
-  add_rows(exec, name, values, indices, sums, axis, rows, batch_beside_sums);
+  add_rows(exec, {name, values, indices, sums, axis, rows, cuts, batch_beside_sums});
   map(exec, name, MapOp::cast, out, {&sums});
 }
 

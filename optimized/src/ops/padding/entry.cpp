@@ -6,6 +6,7 @@
 #include "engine/core/check.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
+#include "engine/walk/arguments.hpp"
 #include "ops/padding/padding.hpp"
 
 namespace serrate::detail {
@@ -19,13 +20,14 @@ void check_lists(const char* op, Exec exec, const Levels& lists, const Tensor& v
     if (!(exec.space == Space::device ? level.on_device : level.on_host)) {
       fail(op, "the execution space cannot reach the memory of the offsets at level ", j);
     }
-    if (j + 1 == lists.depth && level.last > values.extent[0]) {
-      fail(op, "the last offset, entry ", level.size, ", is ", level.last, ", but values has ", values.extent[0],
-           " rows");
-    }
-    if (j + 1 < lists.depth && level.last > lists.level[j + 1].size) {
-      fail(op, "the last offset of level ", j, " is ", level.last, ", but level ", j + 1, " has ",
-           lists.level[j + 1].size, " lists");
+    check_unchanged(op, exec, level);
+    if (j + 1 == lists.depth) {
+      (&values == &output.tensor ? check_room : check_rows)(op, level, {"values", values});
+    } else if (const std::int64_t below = lists.level[j + 1].size; level.last > below) {
+      fail(op, "the last offset of level ", j, " is ", level.last, ", but level ", j + 1, " has ", below, " lists");
+    } else if (level.rows != kAnyRows && level.rows != below) {
+      fail(op, "level ", j, " was made for ", level.rows, " lists, but level ", j + 1, " has ", below,
+           "; pass a slice of just those");
     }
     check_memory(op, output, {{"the offsets", entries_tensor(level)}});
   }
@@ -52,6 +54,23 @@ struct Call {
   PadOptions options = {};
 };
 
+// The kernels take an end to keep. Where nothing is cut, the head is the quicker one.
+Keep checked_keep(Exec exec, const Levels& lists, const Call& call) {
+  for (int j = 0; j < lists.depth; ++j) {
+    const std::int64_t holds = call.dense.tensor.extent[j + 1];
+    if (lists.level[j].max_length <= holds) continue;
+    if (call.options.keep != Keep::all) return call.options.keep;
+    const LongList found = first_longer_than(exec, call.name, lists, j, holds);
+    if (found.list < 0) continue;
+    const bool may_mean_broadcast = holds == 1 && call.op != MapOp::copy;
+    fail(call.name, "list ", found.list, lists.depth > 1 ? " of level " + text(j) : "", " has ", found.length,
+         j + 1 < lists.depth ? " lists, and " : " rows, and ", call.dense.name, " holds ", holds,
+         "; pass {.keep = Keep::head} to cut it",
+         may_mean_broadcast ? ", or for one value per list call jagged_add_per_list or jagged_mul_per_list" : "");
+  }
+  return Keep::head;
+}
+
 // For lists without rows. A dense output is all padding, or the dense input plus 0, and a jagged one stays as it is.
 void pad_everything(Exec exec, const Call& call, std::initializer_list<Argument> inputs) {
   const Tensor& out = call.output.tensor;
@@ -66,8 +85,8 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
   const Tensor& out = call.output.tensor;
   if (call.options.side > Side::left)
     fail(call.name, "side is ", static_cast<int>(call.options.side), ", which is not right or left");
-  if (call.options.keep > Keep::tail)
-    fail(call.name, "keep is ", static_cast<int>(call.options.keep), ", which is not head or tail");
+  if (call.options.keep > Keep::all)
+    fail(call.name, "keep is ", static_cast<int>(call.options.keep), ", which is not head, tail or all");
   check_lists(call.name, exec, lists, call.values, call.output);
   check_dense(call.name, call.dense, lists, call.values);
   check_memory(call.name, call.output, inputs);
@@ -79,7 +98,7 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
   job.dense_output = out.rank != call.values.rank;
   job.depth = static_cast<int>(lists.depth);
   job.level = lists.level;
-  job.options = call.options;
+  job.options = {.side = call.options.side, .keep = checked_keep(exec, lists, call)};
   job.first_located = call.op == MapOp::copy ? 1 : 2;
   job.operands = 1;
   const Tensor* tensors[1 + kMaxInputs] = {&out};
@@ -116,9 +135,10 @@ void run(Exec exec, const Levels& lists, const Call& call, std::initializer_list
 }
 
 void combine(Exec exec, const char* name, MapOp op, const Tensor& values, const Levels& lists, const Tensor& dense,
-             const Tensor& out) {
+             const Tensor& out, PadOptions options) {
   check_shape(name, {"out", out}, shape_of(values));
-  run(exec, lists, {.name = name, .op = op, .values = values, .dense = {"dense", dense}, .output = {"out", out}},
+  run(exec, lists,
+      {.name = name, .op = op, .values = values, .dense = {"dense", dense}, .output = {"out", out}, .options = options},
       {updatable("values", values), {"dense", dense}});
 }
 
@@ -148,29 +168,42 @@ void dense_to_jagged(Exec exec, const Tensor& dense, const Levels& lists, const 
       {{"dense", dense}});
 }
 
-void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out) {
-  combine(exec, "jagged_add", MapOp::add, values, lists, dense, out);
+void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out,
+                PadOptions options) {
+  combine(exec, "jagged_add", MapOp::add, values, lists, dense, out, options);
 }
 
-void jagged_mul(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out) {
-  combine(exec, "jagged_mul", MapOp::mul, values, lists, dense, out);
+void jagged_mul(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out,
+                PadOptions options) {
+  combine(exec, "jagged_mul", MapOp::mul, values, lists, dense, out, options);
 }
 
 void jagged_add(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense0, const Tensor& dense1,
-                const Tensor& out) {
+                const Tensor& out, PadOptions options) {
   const char* name = "jagged_add";
   check_shape(name, {"out", out}, shape_of(values));
   check_shape(name, {"dense1", dense1}, shape_of(dense0));
   run(exec, lists,
-      {.name = name, .op = MapOp::add3, .values = values, .dense = {"dense0", dense0}, .output = {"out", out}},
+      {.name = name,
+       .op = MapOp::add3,
+       .values = values,
+       .dense = {"dense0", dense0},
+       .output = {"out", out},
+       .options = options},
       {updatable("values", values), {"dense0", dense0}, {"dense1", dense1}});
 }
 
-void jagged_add_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out) {
+void jagged_add_to_dense(Exec exec, const Tensor& values, const Levels& lists, const Tensor& dense, const Tensor& out,
+                         PadOptions options) {
   const char* name = "jagged_add_to_dense";
   check_shape(name, {"out", out}, shape_of(dense));
   run(exec, lists,
-      {.name = name, .op = MapOp::add, .values = values, .dense = {"dense", dense}, .output = {"out", out}},
+      {.name = name,
+       .op = MapOp::add,
+       .values = values,
+       .dense = {"dense", dense},
+       .output = {"out", out},
+       .options = options},
       {updatable("dense", dense), {"values", values}});
 }
 

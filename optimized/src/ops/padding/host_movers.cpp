@@ -112,8 +112,8 @@ HWY_NOINLINE void pad_each(const Window& shared, const Operand& operand, std::in
   const bool is_short = window.to - window.from == out.step && out.step <= (stream ? kShortStreamedBytes : kShortBytes);
   std::int64_t list = 0;
   if (is_short) {
-    // With padding on the left, the first lists' vectors would start before the values.
-    while (kShifted && list < window.count && window.start(list) < window.padded_bytes)
+    // With padding on the left, the first lists' vectors would start before their rows.
+    while (kShifted && list < window.count && window.start(list) - window.start(0) < window.padded_bytes)
       pad_one<kShifted>(window, list++, values, pad, out, stream);
     list = pad_short_lists<kShifted>(window, list, values, readable, pad, out, stream);
   }

@@ -133,6 +133,7 @@ Route route_of(const PaddingJob& job, std::int64_t rows) {
   const std::int64_t width = contiguous_width(job);
   const bool has_short_lists = rows * job.columns.size / kShortListElements < job.leaves().size;
   const Route general = has_short_lists ? Route::portable : Route::by_list;
+  if (job.op != MapOp::copy && is_shifted(job.options)) return general;
   if (!has_columns(job, width)) {
     // Column by column would cross long lists of wide rows again and again.
     return !is_shifted(job.options) && (job.columns.size == 1 || has_short_lists) ? Route::staged : general;

@@ -21,7 +21,7 @@ struct PaddingJob {
   int operands, first_located;
   Operand operand[1 + kMaxInputs];
 
-  PadOptions options;
+  PadOptions options;  // never with Keep::all
   int depth;
   const Level* level;
   std::int64_t extent[kMaxDepth + 1];  // B, L1..LJ
@@ -44,6 +44,13 @@ inline bool is_shifted(PadOptions options) { return options.side != Side::right 
 SERRATE_INLINE std::int64_t shift_of(PadOptions options, std::int64_t length, std::int64_t padded) {
   return (length > padded ? options.keep == Keep::tail : options.side == Side::left) ? length - padded : 0;
 }
+
+struct LongList {
+  std::int64_t list = -1, length = 0;
+};
+
+// The first list of that level that the outer ones reach, and that is longer than `most`. It blocks.
+LongList first_longer_than(Exec exec, const char* op, const Levels& lists, int level, std::int64_t most);
 
 void host_padding(Exec exec, const PaddingJob& job);
 void portable_padding_conversion(Exec exec, const PaddingJob& job);

@@ -116,8 +116,9 @@ void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t l
                      bool may_list_visits) {
   std::int64_t entries[2][Batch::kMostLists + 1];
   Visits visits;
-  for (; first < last; first += Batch::kMostLists) {
-    const std::int64_t count = std::min<std::int64_t>(Batch::kMostLists, last - first);
+  for (std::int64_t count = 0; first < last; first += count) {
+    const std::int64_t size = lists.batch_size(first);
+    count = std::min((first & -size) + size, last) - first;
     const std::int64_t* a = plain_entries(lists.a, first, count, entries[0]);
     const std::int64_t* b = lists.tuples == Tuples::cross ? plain_entries(lists.b, first, count, entries[1]) : a;
     Batch batch{.first = first,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <utility>
 
 #include "engine/core/branches.hpp"
 #include "engine/core/chunks.hpp"
@@ -81,7 +82,7 @@ struct Cut {
 Cut cut_at(const TupleLists& lists, const Units& units, std::int64_t unit) {
   const std::int64_t list = units.find(unit);
   const std::int64_t count = lists.tuples_in(list);
-  if (!lists.is_long(count)) return {.list = list + (2 * unit > count ? 1 : 0), .piece = 0, .partials = nullptr};
+  if (!lists.is_long(count)) return {.list = lists.batch_start(list), .piece = 0, .partials = nullptr};
   const std::int64_t piece = (unit + lists.piece_size(count) / 2) / lists.piece_size(count);
   if (piece >= lists.pieces(count)) return {.list = list + 1, .piece = 0, .partials = nullptr};
   return {.list = list, .piece = piece, .partials = nullptr};
@@ -99,11 +100,11 @@ class Walk {
     for (std::int64_t list = first; room() > 0 && (list = next_long(list, last)) < last; first = ++list) {
       run_short_lists(lists_, first, list, loops_, may_list_visits);
       const std::int64_t pieces = pieces_of(list);
-      if (job_.kind == Kind::scan) {
-        for (std::int64_t i = 0; i < pieces; ++i) loops_.scan_in_turn(lists_.piece(list, i), i == 0, partials);
-      } else {
-        take_pieces(Step::fold, list, 0, pieces, partials);
-        join(list, partials);
+      // A scan finishes each piece while it is in the cache.
+      for (std::int64_t i = 0; i < pieces; ++i) {
+        take_pieces(Step::fold, list, i, i + 1, partials);
+        if (job_.kind == Kind::scan) take_pieces(Step::finish, list, i, i + 1, partials);
+        join_piece(list, i, pieces, partials);
       }
     }
     run_short_lists(lists_, first, last, loops_, may_list_visits);
@@ -120,11 +121,17 @@ class Walk {
   }
 
   void join(std::int64_t list, std::byte* partials) const {
-    if (job_.kind != Kind::for_each) loops_.join(list, partials, pieces_of(list));
+    for (std::int64_t i = 0, pieces = pieces_of(list); i < pieces; ++i) join_piece(list, i, pieces, partials);
   }
 
  private:
   std::int64_t pieces_of(std::int64_t list) const { return lists_.pieces(lists_.tuples_in(list)); }
+
+  void join_piece(std::int64_t list, std::int64_t i, std::int64_t pieces, std::byte* partials) const {
+    std::byte* partial = partials + i * job_.value_bytes;
+    if (i > 0) loops_.join(partial - job_.value_bytes, partial);
+    if (i + 1 == pieces) loops_.report(list, partial);
+  }
 
   // A run of lists that would not be long as one list has no long list.
   std::int64_t next_long(std::int64_t list, std::int64_t last) const {
@@ -146,7 +153,7 @@ class Walk {
       if (step == Step::fold) {
         loops_.fold(lists_.piece(list, i), partials + i * job_.value_bytes);
       } else {
-        loops_.finish(lists_.piece(list, i), partials + i * job_.value_bytes);
+        loops_.finish(lists_.piece(list, i), i > 0 ? partials + (i - 1) * job_.value_bytes : nullptr);
       }
     }
   }
@@ -180,6 +187,8 @@ void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Wal
   };
   for (std::int64_t i = 1; i < chunks; ++i) {
     cuts[i] = cut_at(lists, units, units.total() / chunks * i);
+    // The start of a batch may lie before the cut in a long list.
+    if (std::pair(cuts[i].list, cuts[i].piece) < std::pair(cuts[i - 1].list, cuts[i - 1].piece)) cuts[i] = cuts[i - 1];
     cuts[i].partials = starts_sharing(i) ? partials + (chunks + i) * walk.room() : cuts[i - 1].partials;
   }
 
@@ -200,14 +209,14 @@ void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Wal
 }
 
 // Counting the tuples would cost a pass over the offsets. Without long lists, threads may take blocks in turn instead.
-void run_in_turns(Exec exec, const Job& job, const Walk& walk, double work) {
+void run_in_turns(Exec exec, const Job& job, const TupleLists& lists, const Walk& walk, double work) {
   constexpr std::int64_t kBlocksPerChunk = 32;
   const std::int64_t chunks = chunk_count(exec, work);
   const std::int64_t block = job.a.size / (kBlocksPerChunk * chunks) + 1;
   std::atomic<std::int64_t> next = 0;
   in_each_chunk(exec, job, chunks, work, [&](std::int64_t /*chunk*/) {
     for (std::int64_t first = next.fetch_add(block); first < job.a.size; first = next.fetch_add(block))
-      walk.whole_lists(first, std::min(first + block, job.a.size), nullptr);
+      walk.whole_lists(lists.batch_start(first), lists.batch_start(first + block), nullptr);
   });
 }
 
@@ -223,7 +232,7 @@ void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
                                                      : size * static_cast<double>(lists.most_tuples());
   if (const double work = kAssumedCost * (size + most); chunk_count(exec, work) > 1) {
     if (job.tuples != Tuples::elements && !lists.is_long(lists.most_tuples()))
-      return run_in_turns(exec, job, walk, work);
+      return run_in_turns(exec, job, lists, walk, work);
     return run_in_chunks(exec, job, lists, walk);
   }
   Scratch scratch(exec, job.op);

@@ -3,6 +3,7 @@
 // A pattern's lists as the host sees them: how many tuples each has, and where a long one is cut.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include <serrate/detail/pattern_job.hpp>
@@ -39,6 +40,18 @@ class TupleLists {
     return is_long(most_tuples()) ? std::min(most_tuples() / least_piece_ + 1, kMostPieces) : 0;
   }
 
+  // Short lists go to the user's loops in batches, and threads part only between those. Each Batch::kMostLists lists
+  // are cut into batches of one size, which follows from their mean length.
+  std::int64_t batch_size(std::int64_t list) const {
+    const std::int64_t first = list & -Batch::kMostLists;
+    const std::int64_t count = std::min<std::int64_t>(Batch::kMostLists, a.size - first);
+    const auto typical = [&](const Lists& lists) { return Rows{0, (lists[first + count] - lists[first]) / count}; };
+    const std::int64_t fitting = batch_tuples_ / (count_tuples(tuples, typical(a), typical(b)) + 1);
+    return static_cast<std::int64_t>(
+        std::bit_floor<std::uint64_t>(std::clamp<std::int64_t>(fitting, 1, Batch::kMostLists)));
+  }
+  std::int64_t batch_start(std::int64_t list) const { return list < a.size ? list & -batch_size(list) : a.size; }
+
   TupleRange piece(std::int64_t list, std::int64_t index) const {
     const std::int64_t count = tuples_in(list);
     const std::int64_t size = piece_size(count);
@@ -58,9 +71,10 @@ class TupleLists {
   static Rows rows(const Lists& lists, std::int64_t list) { return {lists[list], lists[list + 1]}; }
 
   std::int64_t least_piece_ = std::min<std::int64_t>(512, tuning().piece_rows);
+  std::int64_t batch_tuples_ = tuned_limit(4096, 64);
 };
 
-// Calls loops.whole on lists [first, last), none of which is long.
+// Calls loops.whole on lists [first, last), none of which is long. Each end is that of a batch or of a long list.
 void run_short_lists(const TupleLists& lists, std::int64_t first, std::int64_t last, const HostLoops& loops,
                      bool may_list_visits);
 

@@ -6,6 +6,7 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/bag_gradient.hpp"
 #include "ops/products/steps.hpp"
+#include "ops/reduce/reduce.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {
@@ -102,7 +103,7 @@ Plane plane_of(const Tensor& rows) {
 }
 
 // Gives nothing for an index out of range.
-std::optional<std::int64_t> sum_in_a_table(Exec exec, const Factors& factors, const Level& lists, const Tensor* weights,
+std::optional<std::int64_t> add_to_a_table(Exec exec, const Factors& factors, const Level& lists, const Tensor* weights,
                                            Tensor gradient, bool is_mean, const Tensor& ids, const Tensor& rows) {
   Scratch scratch(exec, kName);
   if (is_mean) gradient = divided_by_lengths(exec, scratch, gradient, lists);
@@ -122,6 +123,18 @@ std::optional<std::int64_t> sum_in_a_table(Exec exec, const Factors& factors, co
                                               .width = rows.rank == 2 ? rows.extent[1] : 1,
                                               .room = ids.extent[0]});
   if (count) check_room(*count, ids);
+  return count;
+}
+
+std::optional<std::int64_t> sum_in_a_table(Exec exec, const Factors& factors, const Level& lists, const Tensor* weights,
+                                           const Tensor& gradient, bool is_mean, const Tensor& ids,
+                                           const Tensor& rows) {
+  const auto add = [&](const Tensor& terms, const Tensor& sums) {
+    return add_to_a_table(exec, factors, lists, weights, terms, is_mean, ids, sums);
+  };
+  const RangeWatch watch;
+  const auto count = add(gradient, rows);
+  if (count && watch.overflowed()) mend_overflow(exec, {kName, gradient, {}, rows, {0, *count}}, add);
   return count;
 }
 
@@ -150,7 +163,7 @@ std::int64_t bag_gradient(Exec exec, const Tensor& table, const Tensor& indices,
     if (const auto count = sum_in_a_table(exec, unchecked, lists, weights, gradient, options.mean, ids, rows))
       return *count;
   }
-  const Factors& checked = given.with_checked_indices(exec, kName, lists, options.bounds);
+  const Factors& checked = given.with_checked_indices(exec, kName, lists, options.bounds, options.padding_index);
   if (lists.first == lists.last) return 0;
 
   const PlainBags bags(exec, kName, checked, lists, weights, options.padding_index);

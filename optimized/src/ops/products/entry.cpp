@@ -5,6 +5,7 @@
 #include "engine/core/tuning.hpp"
 #include "engine/walk/arguments.hpp"
 #include "ops/products/steps.hpp"
+#include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
 namespace {
@@ -43,6 +44,40 @@ void times_dense(Exec exec, Product job, const Tensor& per_list) {
   host_times_dense(exec, job);
 }
 
+void times_matrices(Exec exec, const char* name, const Tensor& values, const Level& lists, const Tensor& matrices,
+                    const Tensor& out) {
+  Product job = product_of(name, {.rows = values}, lists, matrices, out);
+  if (matrices.rank == 2) {
+    job.lists = as_one_list(lists, {&job.out, &job.a});
+    job.b = jagged(matrices);
+    job.b_columns = matrices.extent[1];
+  }
+  times_dense(exec, job, matrices);
+}
+
+void times_jagged(Exec exec, const char* name, const Tensor& a, const Tensor& b, const Level& lists,
+                  const Tensor& out) {
+  const bool is_shared = out.rank == 2;
+  Product job{.name = name,
+              .dtype = a.dtype,
+              .out_dtype = out.dtype,
+              .lists = Lists::of(lists),
+              .out = is_shared ? jagged(out) : dense(out),
+              .a = jagged(a),
+              .b = jagged(b),
+              .a_columns = a.extent[1],
+              .b_columns = b.extent[1]};
+  if (is_shared) job.lists = as_one_list(lists, {&job.a, &job.b});
+  if (!use_simd(exec)) return portable_times_jagged(exec, job);
+  if (!should_drop_empty(exec, job.lists)) return host_times_jagged(exec, job);
+  NonEmpty some(exec, name, job.lists);
+  spread_nonempty(exec, name, some, out, 0, [&](const Tensor& results) {
+    job.lists = some.lists;
+    job.out = dense(results);
+    host_times_jagged(exec, job);
+  });
+}
+
 }  // namespace
 
 Product product_of(const char* name, const Factors& factors, const Level& lists, const Tensor& per_list,
@@ -62,11 +97,13 @@ Product product_of(const char* name, const Factors& factors, const Level& lists,
 
 void dot_checked(Exec exec, const char* name, const Factors& factors, const Level& lists, const Tensor& vectors,
                  const Tensor& out) {
-  if (factors.rows.rank == 2) return times_dense(exec, product_of(name, factors, lists, vectors, out), vectors);
-  for (std::int64_t head = 0; head < out.extent[1] && lists.last > lists.first; ++head) {
-    const Tensor own = part_of(vectors, 1, head);
-    times_dense(exec, product_of(name, factors.head(head), lists, own, part_of(out, 1, head)), own);
-  }
+  run_without_overflow(exec, {name, vectors, {}, out, UsedRows::of(lists)}, [&](const Tensor& by, const Tensor& sums) {
+    if (factors.rows.rank == 2) return times_dense(exec, product_of(name, factors, lists, by, sums), by);
+    for (std::int64_t head = 0; head < sums.extent[1] && lists.last > lists.first; ++head) {
+      const Tensor own = part_of(by, 1, head);
+      times_dense(exec, product_of(name, factors.head(head), lists, own, part_of(sums, 1, head)), own);
+    }
+  });
 }
 
 void jagged_dot(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor& vectors,
@@ -91,13 +128,9 @@ void jagged_dense_bmm(Exec exec, const Tensor& values, const Level& lists, const
   check_shape(name, {"matrices", matrices}, Shape(of_matrices).last(matrices.rank));
   check_shape(name, {"out", out}, of_out);
   check_memory(name, exec, lists, {"out", out}, {{"values", values}, {"matrices", matrices}});
-  Product job = product_of(name, {.rows = values}, lists, matrices, out);
-  if (is_shared) {
-    job.lists = as_one_list(lists, {&job.out, &job.a});
-    job.b = jagged(matrices);
-    job.b_columns = columns;
-  }
-  times_dense(exec, job, matrices);
+  run_without_overflow(
+      exec, {name, values, UsedRows::of(lists), out, UsedRows::of(lists)},
+      [&](const Tensor& x, const Tensor& sums) { times_matrices(exec, name, x, lists, matrices, sums); });
 }
 
 void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level& lists, const Tensor& out) {
@@ -111,24 +144,8 @@ void jagged_jagged_bmm(Exec exec, const Tensor& a, const Tensor& b, const Level&
   check_shape(name, {"out", out}, Shape(shape).last(is_shared ? 2 : 3));
   check_memory(name, exec, lists, {"out", out}, {{"a", a}, {"b", b}});
   if (element_count(out) == 0) return;
-  Product job{.name = name,
-              .dtype = a.dtype,
-              .out_dtype = out.dtype,
-              .lists = Lists::of(lists),
-              .out = is_shared ? jagged(out) : dense(out),
-              .a = jagged(a),
-              .b = jagged(b),
-              .a_columns = shape[1],
-              .b_columns = shape[2]};
-  if (is_shared) job.lists = as_one_list(lists, {&job.a, &job.b});
-  if (!use_simd(exec)) return portable_times_jagged(exec, job);
-  if (!should_drop_empty(exec, job.lists)) return host_times_jagged(exec, job);
-  NonEmpty some(exec, name, job.lists);
-  spread_nonempty(exec, name, some, out, 0, [&](const Tensor& results) {
-    job.lists = some.lists;
-    job.out = dense(results);
-    host_times_jagged(exec, job);
-  });
+  run_without_overflow(exec, {name, a, UsedRows::of(lists), out, {}},
+                       [&](const Tensor& x, const Tensor& sums) { times_jagged(exec, name, x, b, lists, sums); });
 }
 
 }  // namespace serrate::detail

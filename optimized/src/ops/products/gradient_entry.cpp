@@ -1,7 +1,9 @@
-// The gradients of pooling and of the dot product, each of which is made of forward ops.
+// The gradients of pooling, of the dot product and of a bag's weights, each of which is made of forward ops.
 
 #include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/products/steps.hpp"
+#include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
 namespace {
@@ -22,7 +24,66 @@ void check_gradients(const char* name, Exec exec, const Tensor& values, const Le
   check_memory(name, exec, lists, other_gradient, {factors.source(), per_row, per_list, first});
 }
 
+// Whether each index of the lists is not the padding index. It has the row numbers of the indices.
+Tensor kept_indices(Exec exec, const char* name, Scratch& scratch, const Factors& factors, const Level& lists,
+                    std::int64_t padding_index) {
+  const UsedRows rows = UsedRows::of(lists);
+  const Tensor indices = factors.elements().tensor;
+  const Tensor wide =
+      rows.in(indices.dtype == DType::i64 ? indices : converted(exec, name, scratch, indices, rows, DType::i64));
+  const Tensor is_kept = rows.blank_like(scratch, indices, DType::boolean);
+  const Tensor padding = scalar_tensor(DType::i64, static_cast<std::uint64_t>(padding_index));
+  map(exec, name, MapOp::not_equal, rows.in(is_kept), {&wide, &padding});
+  return is_kept;
+}
+
+// The number of indices that each list's mean is over, in that type.
+Tensor counts_of(Exec exec, const char* name, Scratch& scratch, const Level& lists,
+                 const std::optional<Tensor>& is_kept, DType dtype) {
+  const Tensor counts = blank_like(scratch, vector_tensor(nullptr, lists.size), DType::i64);
+  if (is_kept) {
+    const ListJob job{.name = name,
+                      .lists = Lists::of(lists),
+                      .operand = {by_list(counts), by_row(*is_kept)},
+                      .columns = columns_of({&counts, &*is_kept}, kFollowInput)};
+    reduce_each_list(exec, Reduction(job, {Reduce::sum}), *is_kept, counts);
+  } else {
+    jagged_lengths(exec, lists, counts, name);
+  }
+  return converted(exec, name, scratch, counts, {}, dtype);
+}
+
 }  // namespace
+
+void bag_weights_gradient(Exec exec, const Tensor& table, const Tensor& indices, const Level& lists,
+                          const Tensor& gradient, const Tensor& out, BagOptions options) {
+  const char* name = "embedding_bag_weights_backward";
+  GivenFactors given(exec, name, table, &indices, lists, {"out", out});
+  if (options.max) fail(name, "max takes no weights, so they have no gradient");
+  check_vectors(name, *given, lists, {"gradient", gradient});
+  check_per_row(name, *given, {"out", out}, table.rank == 3);
+  check_memory(name, {"out", out}, {{"gradient", gradient}});
+  Factors factors = given.with_checked_indices(exec, name, lists, options.bounds, options.padding_index);
+  if (lists.first == lists.last) return;
+  // The padding index reads some row, and its result is replaced.
+  if (factors.table.bounds != Bounds::wrap) factors.table.bounds = Bounds::clip;
+
+  const UsedRows rows = UsedRows::of(lists);
+  Scratch scratch(exec, name);
+  std::optional<Tensor> is_kept;
+  if (options.padding_index) is_kept = kept_indices(exec, name, scratch, factors, lists, *options.padding_index);
+  // A 16-bit result is rounded once.
+  const Tensor dots = options.mean && is_short_float(out.dtype) ? rows.blank_like(scratch, out, DType::f32) : out;
+  dot_checked(exec, name, factors, lists, gradient, dots);
+  if (options.mean)
+    combine_checked(exec, name, Binary::div, dots, lists, counts_of(exec, name, scratch, lists, is_kept, dots.dtype),
+                    dots);
+  const Tensor written = rows.in(out);
+  if (dots.dtype != out.dtype) convert_all(exec, name, written, rows.in(dots));
+  if (!is_kept) return;
+  const Tensor mask = as_column(rows.in(*is_kept), out.rank), zero = scalar_tensor(out.dtype, 0);
+  map(exec, name, MapOp::where, written, {&mask, &written, &zero});
+}
 
 void pool_gradients(Exec exec, const Tensor& values, const Level& lists, const Tensor& weights, const Tensor& gradient,
                     const Tensor& values_gradient, const Tensor& weights_gradient) {

@@ -28,7 +28,7 @@ void pool_one_head(Exec exec, const char* name, Reduce op, const Factors& factor
                  .operand = {by_list(out), by_row(rows)},
                  .columns = columns_of({&out, &rows}, kFollowInput)},
                 {op});
-  if (op == Reduce::max) job.empty = 0;
+  if (op != Reduce::argmax) job.empty = 0;
   if (weights != nullptr) job.weights = by_row(*weights);
   if (factors.indices) job.indices = entries_of(*factors.indices);
   job.table = factors.table;
@@ -40,11 +40,16 @@ void pool_one_head(Exec exec, const char* name, Reduce op, const Factors& factor
 void pool_checked(Exec exec, const char* name, Reduce op, const Factors& factors, const Level& lists,
                   const Tensor* weights, const Tensor& out) {
   if (element_count(out) == 0) return;
-  if (weights == nullptr || weights->rank == 1) return pool_one_head(exec, name, op, factors, lists, weights, out);
-  for (std::int64_t head = 0; head < out.extent[1]; ++head) {
-    const Tensor own = part_of(*weights, 1, head);
-    pool_one_head(exec, name, op, factors.head(head), lists, &own, part_of(out, 1, head));
-  }
+  const auto pool_heads = [&](const Tensor& rows, const Tensor& sums) {
+    const Factors terms = factors.with_rows(rows);
+    if (weights == nullptr || weights->rank == 1) return pool_one_head(exec, name, op, terms, lists, weights, sums);
+    for (std::int64_t head = 0; head < sums.extent[1]; ++head) {
+      const Tensor own = part_of(*weights, 1, head);
+      pool_one_head(exec, name, op, terms.head(head), lists, &own, part_of(sums, 1, head));
+    }
+  };
+  if (finds_extreme(op)) return pool_heads(factors.rows, out);
+  run_without_overflow(exec, {name, factors.rows, factors.used_by(lists), out, {}}, pool_heads);
 }
 
 void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor* weights,
@@ -54,7 +59,7 @@ void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lis
   check_columns(name, {"out", out}, lists.size, rows);
   check_bag(name, *given, weights, options);
   if (weights != nullptr) check_memory(name, {"out", out}, {{"weights", *weights}});
-  const Factors& factors = given.with_checked_indices(exec, name, lists, options.bounds);
+  const Factors& factors = given.with_checked_indices(exec, name, lists, options.bounds, options.padding_index);
   const Reduce op = options.max ? Reduce::max : options.mean ? Reduce::mean : Reduce::sum;
   if (!options.padding_index || lists.first == lists.last)
     return pool_checked(exec, name, op, factors, lists, weights, out);

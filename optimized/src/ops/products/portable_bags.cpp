@@ -9,9 +9,9 @@ struct ResolveIndices : Resolution {
   std::int64_t threads() const { return count; }
 
   SERRATE_INLINE void operator()(std::int64_t thread) const {
-    const std::int64_t row = table.offset(indices[thread]);
-    rows.put_index(thread, row);
-    if (is_kept != nullptr) is_kept[thread] = row != padding_row;
+    const std::int64_t index = indices[thread];
+    rows.put_index(thread, table.offset(index));
+    if (is_kept != nullptr) is_kept[thread] = index != padding_index;
   }
 };
 

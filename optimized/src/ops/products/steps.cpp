@@ -12,22 +12,31 @@ Factors Factors::head(std::int64_t number) const {
   return {.rows = part_of(rows, 1, number), .indices = indices, .table = table};
 }
 
+Factors Factors::with_rows(const Tensor& others) const {
+  Factors factors{.rows = others, .indices = indices, .table = table};
+  factors.table.stride = byte_stride(others, 0);
+  return factors;
+}
+
 GivenFactors::GivenFactors(Exec exec, const char* op, const Tensor& rows, const Tensor* indices, const Level& lists,
                            const Argument& out)
     : factors_{.rows = rows} {
   if (indices != nullptr) {
     check_rank(op, {"indices", *indices}, 1);
-    factors_.indices = *wide_.emplace(exec, op, Argument{"indices", *indices}, &out.tensor);
+    factors_.indices = *indices;
   }
   if (rows.rank == 0) fail(op, factors_.source().name, " has rank 0, but must have rows");
   check_rows(op, lists, factors_.elements());
   check_memory(op, exec, lists, out, {factors_.source(), factors_.elements()});
 }
 
-const Factors& GivenFactors::with_checked_indices(Exec exec, const char* op, const Level& lists, Bounds bounds) {
+const Factors& GivenFactors::with_checked_indices(Exec exec, const char* op, const Level& lists, Bounds bounds,
+                                                  std::optional<std::int64_t> padding_index) {
   if (factors_.indices) {
+    if (!wide_)
+      factors_.indices = *wide_.emplace(exec, op, Argument{"indices", *factors_.indices}, nullptr, UsedRows::of(lists));
     factors_.table = checked_axis(exec, op, factors_.source(), 0, rows_of(*factors_.indices, lists.first, lists.last),
-                                  bounds, lists.last > lists.first, lists.first);
+                                  bounds, lists.last > lists.first, lists.first, padding_index);
   }
   return factors_;
 }
@@ -47,9 +56,6 @@ void check_bag(const char* op, const Factors& factors, const Tensor* weights, Ba
   if (options.max && (options.mean || weights != nullptr)) fail(op, "max goes with neither mean nor weights");
   if (weights != nullptr)
     check_per_row(op, factors, {"weights", *weights}, weights->rank == 2 && factors.rows.rank > 2);
-  const std::int64_t rows = factors.rows.extent[0];
-  if (options.padding_index && (*options.padding_index < -rows || *options.padding_index >= rows))
-    fail(op, "padding_index is ", *options.padding_index, ", but the table has ", rows, " rows");
 }
 
 FromRowZero::FromRowZero(Exec exec, const char* op, const Factors& given, const Level& given_lists)
@@ -63,14 +69,14 @@ PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Leve
                      const Tensor* given_weights, std::optional<std::int64_t> padding_index)
     : FromRowZero(exec, op, given, given_lists) {
   const std::int64_t table_rows = given.rows.extent[0];
-  const std::int64_t padding_row = padding_index.value_or(0) + (padding_index.value_or(0) < 0 ? table_rows : 0);
   bool* is_kept = padding_index ? scratch.take<bool>(lists.last) : nullptr;
   const Tensor mask = vector_tensor(is_kept, DType::boolean, padding_index ? lists.last : 0);
   const Tensor used = factors.elements().tensor;
   Tensor rows = used;
   // Most indices are rows as they stand, which the host's vectors see at little cost.
-  const bool may_stand = use_simd(exec) && is_arithmetic(rows.dtype) && table_rows <= INT32_MAX;
-  if (!may_stand || !are_inside(exec, op, used, table_rows)) {
+  const bool may_stand = use_simd(exec) && is_arithmetic(rows.dtype) && table_rows <= INT32_MAX &&
+                         padding_index.value_or(0) == static_cast<std::int32_t>(padding_index.value_or(0));
+  if (!may_stand || (given.table.bounds != Bounds::check && !are_inside(exec, op, used, table_rows))) {
     rows = blank_like(scratch, used, table_rows <= INT32_MAX ? DType::i32 : DType::i64);
     Axis table = given.table;
     table.stride = 1;
@@ -79,10 +85,10 @@ PlainBags::PlainBags(Exec exec, const char* op, const Factors& given, const Leve
                      .table = table,
                      .count = lists.last,
                      .rows = by_row(rows),
-                     .padding_row = padding_row,
+                     .padding_index = padding_index.value_or(0),
                      .is_kept = is_kept});
   } else if (padding_index) {
-    const Tensor padding = scalar_tensor(rows.dtype, static_cast<std::uint64_t>(padding_row));
+    const Tensor padding = scalar_tensor(rows.dtype, signed_bits(op, rows.dtype, *padding_index));
     map(exec, op, MapOp::not_equal, mask, {&used, &padding});
   }
   if (given_weights != nullptr) weights = rows_of(*given_weights, given_lists.first, given_lists.last);

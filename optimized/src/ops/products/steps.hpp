@@ -30,6 +30,9 @@ struct Factors {
   // What has an entry for each element of the lists.
   Argument elements() const { return indices ? Argument{"indices", *indices} : source(); }
   Factors head(std::int64_t number) const;
+  // Those of `rows` that the lists may read.
+  UsedRows used_by(const Level& lists) const { return indices ? UsedRows() : UsedRows::of(lists); }
+  Factors with_rows(const Tensor& others) const;
 };
 
 // The arguments that give the Factors, with the memory of any widened indices.
@@ -40,8 +43,9 @@ class GivenFactors {
                const Argument& out);
 
   const Factors& operator*() const { return factors_; }
-  // The last check, as it blocks.
-  const Factors& with_checked_indices(Exec exec, const char* op, const Level& lists, Bounds bounds);
+  // The last check, as it blocks. It widens narrow indices.
+  const Factors& with_checked_indices(Exec exec, const char* op, const Level& lists, Bounds bounds,
+                                      std::optional<std::int64_t> padding_index = {});
 
  private:
   std::optional<WideIndices> wide_;
@@ -83,13 +87,14 @@ struct PlainBags : FromRowZero {
   std::optional<Tensor> weights;
 };
 
-// Writes the table row of each element of the lists and, if `is_kept` is not null, whether it is not `padding_row`.
+// Writes the table row of each element of the lists and, if `is_kept` is not null, whether its index is not
+// the padding index.
 struct Resolution {
   Entries indices;
   Axis table;  // with a stride of 1
   std::int64_t count;
   ListOperand rows;
-  std::int64_t padding_row;
+  std::int64_t padding_index;
   bool* is_kept;
 };
 

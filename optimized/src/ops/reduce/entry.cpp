@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <sstream>
+#include <variant>
 
 #include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
@@ -10,11 +12,12 @@
 #include "engine/walk/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/reduce/reduce.hpp"
+#include "ops/reduce/sum_types.hpp"
 
 namespace serrate::detail {
 namespace {
 
-enum class Empty : std::uint8_t { zero, one, highest, lowest, no_position };
+enum class Empty : std::uint8_t { zero, one, highest, lowest, no_position, undefined };
 
 std::uint64_t empty_list_result(Reduce op, DType dtype) {
 #define SERRATE_ROW(name, types, result, empty) Empty::empty,
@@ -28,18 +31,31 @@ std::uint64_t empty_list_result(Reduce op, DType dtype) {
   case Empty::highest: return is_floating(dtype) ? floating_bits(dtype, kInfinity) : sign_bit - 1;
   case Empty::lowest: return is_floating(dtype) ? floating_bits(dtype, -kInfinity) : sign_bit;
   case Empty::no_position: return ~std::uint64_t{0};
+  case Empty::undefined: return floating_bits(dtype, std::numeric_limits<long double>::quiet_NaN());
   }
   unreachable();
 }
 
-// An empty axis has no mean, and one of skipped NaNs no extreme.
+// An axis of skipped NaNs has no extreme.
 std::uint64_t empty_axis_result(Reduce op, DType dtype) {
-  const bool is_undefined = op == Reduce::mean || op == Reduce::var || op == Reduce::stddev || finds_extreme(op);
-  if (is_undefined && is_floating(dtype)) return floating_bits(dtype, std::numeric_limits<long double>::quiet_NaN());
-  return empty_list_result(op, dtype);
+  return empty_list_result(finds_extreme(op) && is_floating(dtype) ? Reduce::mean : op, dtype);
 }
 
-Rule checked_rule(const char* name, Reduce op, DType dtype, bool skip_nan, double correction) {
+std::uint64_t given_empty_result(const char* name, DType dtype, const Scalar& empty) {
+  if (const auto* number = std::get_if<std::int64_t>(&empty.value)) return signed_bits(name, dtype, *number);
+  if (const auto* number = std::get_if<std::uint64_t>(&empty.value)) return unsigned_bits(name, dtype, *number);
+  const long double number = std::get<long double>(empty.value);
+  if (is_floating(dtype)) return floating_bits(dtype, number);
+  if (!std::isfinite(number) || number != std::trunc(number) || number < -0x1p63L || number >= 0x1p64L)
+    fail(name, "empty is ", (std::ostringstream() << number).str(), ", which ", name_of(dtype),
+         " cannot hold; pass an integer");
+  if (number < 0) return signed_bits(name, dtype, static_cast<std::int64_t>(number));
+  return unsigned_bits(name, dtype, static_cast<std::uint64_t>(number));
+}
+
+Rule checked_rule(const char* name, Reduce op, const Tensor& x, bool skip_nan, double correction) {
+  const DType dtype = x.dtype;
+  if (skip_nan && x.words > 1) fail(name, "skip_nan does not go with complex numbers; filter those rows out first");
   if (!std::isgreaterequal(correction, 0) || std::isinf(correction))
     fail(name, "correction is ", (std::ostringstream() << correction).str(), ", but must be finite and not negative");
   if (correction != 0 && op != Reduce::var && op != Reduce::stddev) fail(name, "only var and stddev take a correction");
@@ -48,12 +64,26 @@ Rule checked_rule(const char* name, Reduce op, DType dtype, bool skip_nan, doubl
       .op = counts_a_mask ? Reduce::sum : op, .skips_nan = skip_nan && is_floating(dtype), .correction = correction};
 }
 
+bool decides(Reduce op) { return op == Reduce::any || op == Reduce::all; }
+
+// The portable kernels of these keep an exponent of their own. The host's do not, and are mended if they must be.
+bool may_leave_range(Reduce op, DType dtype) {
+  return is_floating(dtype) && (op == Reduce::prod || op == Reduce::var || op == Reduce::stddev);
+}
+
+void run_on_host(Exec exec, const Reduction& job, void (*kernel)(Exec, const Reduction&)) {
+  if (!may_leave_range(job.op, job.operand[1].dtype)) return kernel(exec, job);
+  const RangeWatch watch;
+  kernel(exec, job);
+  if (watch.overflowed() || watch.underflowed()) mend_range(exec, job, watch);
+}
+
 void run_reduction(Exec exec, const Reduction& job) {
   if (job.lists.size == 0 || job.columns.size == 0) return;
-  if (job.is_statistic()) return use_simd(exec) ? host_statistics(exec, job) : portable_statistics(exec, job);
-  if (!use_simd(exec)) return portable_reduce(exec, job);
-  if (job.op == Reduce::any || job.op == Reduce::all) return host_decide(exec, job);
-  host_reduce(exec, job);
+  if (use_simd(exec))
+    return run_on_host(exec, job, job.is_statistic() ? host_statistics : decides(job.op) ? host_decide : host_reduce);
+  if (job.is_statistic() || may_leave_range(job.op, job.operand[1].dtype)) return portable_statistics(exec, job);
+  portable_reduce(exec, job);
 }
 
 // Lists of one row each, as the columns of a single row.
@@ -114,7 +144,7 @@ void find_statistic(Exec exec, const char* name, Rule rule, const Tensor& x, con
     const Tensor empty = scalar_tensor(out.dtype, job.empty);
     return map(exec, name, MapOp::copy, out, {&empty});
   }
-  if (use_simd(exec) && suits_short_axis(job)) return host_short_axis(exec, job);
+  if (use_simd(exec) && suits_short_axis(job)) return run_on_host(exec, job, host_short_axis);
   run_reduction(exec, job);
 }
 
@@ -177,7 +207,9 @@ void reduce_all(Exec exec, const char* name, Rule rule, const Tensor& x, const T
     all.add(x.extent[axis], {finds_position(op) ? all.size : 0, byte_stride(x, axis)});
   }
   all.merge();
-  if (rule.is_statistic()) return find_statistic_of_all(exec, name, rule, x, out, all);
+  // The product of a run may leave the range that the whole product is in.
+  const bool needs_one_run = rule.is_statistic() || (all.rank > 1 && may_leave_range(op, x.dtype));
+  if (needs_one_run) return find_statistic_of_all(exec, name, rule, x, out, all);
   if (all.rank <= 1 || all.size == 0) return reduce_run(exec, name, op, x, out, all.size, all.dim[0].stride[1]);
   if (finds_position(op)) return find_position_in_runs(exec, name, op, x, out, all);
 
@@ -197,12 +229,38 @@ void reduce_all(Exec exec, const char* name, Rule rule, const Tensor& x, const T
   reduce_run(exec, name, op, results, out, runs.size, size_of(dtype), op == Reduce::mean ? all.dim[0].extent : 1);
 }
 
+void reduce_along(Exec exec, const char* name, Rule rule, const Tensor& x, const Tensor& out, int axis) {
+  const bool keeps_axes = out.rank == x.rank;
+  Loop others;
+  others.lead = kFollowInput;
+  for (int d = x.rank - 1; d >= 0; --d) {
+    if (d != axis) others.add(x.extent[d], {byte_stride(out, d > axis && !keeps_axes ? d - 1 : d), byte_stride(x, d)});
+  }
+  others.merge();
+  const Dim along{x.extent[axis], {0, byte_stride(x, axis)}};
+  if (rule.is_statistic()) return find_statistic(exec, name, rule, x, out, along, others);
+  reduce_dimension(exec, name, rule.op, x, out, along, others);
+}
+
+// Over all axes if `axis` is -1.
+void reduce_numbers(Exec exec, const char* name, Rule rule, Tensor x, const Tensor& out, int axis) {
+  std::optional<Scratch> scratch;
+  if (out.dtype == DType::f64 && x.dtype != DType::f64) {
+    rule.widens = use_simd(exec) && (rule.op == Reduce::sum || rule.op == Reduce::mean);
+    if (!rule.widens) x = converted(exec, name, scratch.emplace(exec, name), x, {}, DType::f64);
+  }
+  in_types_of_the_kernels(exec, rule.op, {name, x, {}, out, {}}, [&](const Tensor& terms, const Tensor& results) {
+    if (axis < 0) return reduce_all(exec, name, rule, terms, results);
+    reduce_along(exec, name, rule, terms, results, axis);
+  });
+}
+
 }  // namespace
 
 Reduction::Reduction(const ListJob& job, Rule rule)
     : ListJob(job), Rule(rule), empty(empty_list_result(op, job.operand[0].dtype)) {
   for (ListOperand* of : {&operand[0], &operand[1]}) {
-    if (is_mask(of->dtype)) of->dtype = DType::boolean;
+    if (decides(op)) of->dtype = DType::boolean;
   }
 }
 
@@ -239,7 +297,7 @@ void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const
 
 void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options) {
   const char* name = name_of(op);
-  const Rule rule = checked_rule(name, op, x.dtype, options.skip_nan, options.correction);
+  const Rule rule = checked_rule(name, op, x, options.skip_nan, options.correction);
   const int axis = options.axis ? check_axis(name, *options.axis, {"x", x}) : -1;
   const bool keeps_axes = out.rank == x.rank;
   std::int64_t shape[kMaxRank];
@@ -251,41 +309,45 @@ void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, Reduc
   }
   check_shape(name, {"out", out}, {shape, end});
   check_memory(name, {"out", out}, {{"x", x}});
-  if (axis < 0) return reduce_all(exec, name, rule, x, out);
-
-  Loop others;
-  others.lead = kFollowInput;
-  for (int d = x.rank - 1; d >= 0; --d) {
-    if (d != axis) others.add(x.extent[d], {byte_stride(out, d > axis && !keeps_axes ? d - 1 : d), byte_stride(x, d)});
-  }
-  others.merge();
-  const Dim along{x.extent[axis], {0, byte_stride(x, axis)}};
-  if (rule.is_statistic()) return find_statistic(exec, name, rule, x, out, along, others);
-  reduce_dimension(exec, name, rule.op, x, out, along, others);
+  if (x.words == 1) return reduce_numbers(exec, name, rule, x, out, axis);
+  // The two parts of a complex number are two columns, where there is one axis to reduce.
+  if (axis >= 0 || x.rank == 1) return reduce_numbers(exec, name, rule, in_words(x), in_words(out), std::max(axis, 0));
+  for (const int part : {0, 1}) reduce_numbers(exec, name, rule, one_word(x, part), one_word(out, part), axis);
 }
 
 void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result, ReduceOptions options) {
   Scratch scratch(exec, name_of(op));
-  Tensor out = vector_tensor(exec.space == Space::device ? scratch.take<std::uint64_t>(1) : result, dtype, 1);
+  Tensor out = vector_tensor(exec.space == Space::device ? scratch.take<std::uint64_t>(x.words) : result, dtype, 1);
   out.rank = 0;
+  out.words = x.words;
   reduce_axis(exec, op, x, out, options);
   if (exec.space == Space::device)
-    copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(size_of(dtype)));
+    copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(x.words) * size_of(dtype));
 }
 
 void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
-                  std::optional<std::uint64_t> empty, ListReduceOptions options) {
+                  const ListReduceOptions& options) {
   const char* name = jagged_name_of(op);
   check_rows(name, lists, {"values", values});
   check_columns(name, {"out", out}, lists.size, values);
   check_memory(name, exec, lists, {"out", out}, {{"values", values}});
-  Reduction job({.name = name,
-                 .lists = Lists::of(lists),
-                 .operand = {by_list(out), by_row(values)},
-                 .columns = columns_of({&out, &values}, kFollowInput)},
-                checked_rule(name, op, values.dtype, options.skip_nan, options.correction));
-  if (empty) job.empty = is_mask(out.dtype) ? std::min<std::uint64_t>(*empty, 1) : *empty;
-  reduce_each_list(exec, job, values, out);
+  const Rule rule = checked_rule(name, op, values, options.skip_nan, options.correction);
+  const auto reduce = [&](const Tensor& numbers, const Tensor& to, std::uint64_t empty) {
+    const Linear call{name, numbers, UsedRows::of(lists), to, {}};
+    in_types_of_the_kernels(exec, rule.op, call, [&](const Tensor& rows, const Tensor& results) {
+      Reduction job({.name = name,
+                     .lists = Lists::of(lists),
+                     .operand = {by_list(results), by_row(rows)},
+                     .columns = columns_of({&results, &rows}, kFollowInput)},
+                    rule);
+      job.empty = decides(op) ? std::min<std::uint64_t>(empty, 1) : empty;
+      reduce_each_list(exec, job, rows, results);
+    });
+  };
+  if (!options.empty) return reduce(in_words(values), in_words(out), empty_list_result(op, out.dtype));
+  // That is the real part of a complex result.
+  reduce(one_word(values, 0), one_word(out, 0), given_empty_result(name, out.dtype, *options.empty));
+  if (values.words > 1) reduce(one_word(values, 1), one_word(out, 1), 0);
 }
 
 }  // namespace serrate::detail

@@ -4,6 +4,7 @@
 
 #include "engine/simd/workspace.hpp"
 #include "ops/reduce/host_rows.hpp"
+#include "ops/reduce/sum_types.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/reduce/host_reduce.cpp"
@@ -19,7 +20,7 @@ namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
 constexpr std::int64_t kBatchLists = 512;
-constexpr std::int64_t kCopiedWidth = 128;  // of a strip whose columns are strided
+constexpr std::int64_t kCopiedWidth = 128;  // of a strip that passes through a tile
 
 template <class T, class Fold>
 class Reducer final : public ListFolder {
@@ -228,8 +229,8 @@ void fold_as(Exec exec, const Reduction& job, const Strips& strips, const RowRea
 
 void host_reduce(Exec exec, const Reduction& job) {
   const DType dtype = job.operand[1].dtype;
-  const bool has_strided_columns = job.columns.dim[0].stride[1] != size_of(dtype);
-  const Strips strips(job.columns, !job.runs_across() ? 1 : has_strided_columns ? kCopiedWidth : kTotals);
+  const bool is_copied = job.columns.dim[0].stride[1] != size_of(dtype) || widened_term(dtype) != dtype;
+  const Strips strips(job.columns, !job.runs_across() ? 1 : is_copied ? kCopiedWidth : kTotals);
   const int lane_bytes = is_floating(dtype) || finds_extreme(job.op) ? size_of(computed(dtype)) : sizeof(std::int64_t);
   const RowReader reader(job, strips.width(), strips.width() * lane_bytes > kVector);
   with_fold(job.op, reader.dtype(), [&](auto kind) { fold_as(exec, job, strips, reader, kind); });

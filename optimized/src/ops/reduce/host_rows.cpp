@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/reduce/host_rows.hpp"
+#include "ops/reduce/sum_types.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/reduce/host_rows.cpp"
@@ -69,6 +70,10 @@ RowReader::RowReader(const Reduction& job, std::int64_t width, bool is_wide) : j
   } else {
     way_ = is_plain && has_contiguous_rows && job.operand[1].per_row == width * size ? Way::in_place : Way::copied;
   }
+  if (widened_term(dtype_) != dtype_) {
+    way_ = Way::copied;
+    dtype_ = widened_term(dtype_);
+  }
   if (copies() && is_weighted) dtype_ = computed(dtype_);
   ahead_ = distance_to_fetch(job);
   most_rows_ = way_ == Way::in_place ? INT32_MAX : way_ == Way::listed ? kBlock / 4 : kBlock / 2 / width;
@@ -97,9 +102,9 @@ Rows RowReader::read(const Strip& strip, std::int64_t first, std::int64_t lists,
   } else if (x.per_list == 0) {
     copy(tile, strip, first, begin, count);
   } else if (const std::int64_t length = count / lists; strip.width == 1) {
-    copy_block({room.tile, size, length * size, true},
-               {x.at(strip.at[1], first, begin), x.per_row, x.per_list + length * x.per_row}, length, lists,
-               static_cast<int>(size));
+    Converter(dtype_, x.dtype)({room.tile, size, length * size, true},
+                               {x.at(strip.at[1], first, begin), x.per_row, x.per_list + length * x.per_row}, length,
+                               lists);
   } else {
     for (std::int64_t i = 0; i < lists; ++i)
       copy(from_corner(tile, 0, i * length), strip, first + i, begin + i * length, length);
@@ -115,7 +120,10 @@ Rows RowReader::read(const Strip& strip, std::int64_t first, std::int64_t lists,
 }
 
 void RowReader::copy(Plane to, const Strip& strip, std::int64_t list, std::int64_t begin, std::int64_t count) const {
-  const int size = size_of(job_.operand[1].dtype);
+  const DType stored = job_.operand[1].dtype;
+  const int size = size_of(stored);
+  if (widened_term(stored) != stored)
+    return Converter(dtype_, stored)(to, rows_in(job_, 1, strip, list, begin), strip.width, count);
   if (job_.indices.data == nullptr)
     return copy_block(to, rows_in(job_, 1, strip, list, begin), strip.width, count, size);
   gather_rows(to, rows_in(job_, 1, strip, 0, 0), strip.width, size, job_.indices, begin, count, job_.table);

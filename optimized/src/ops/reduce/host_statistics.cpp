@@ -43,7 +43,7 @@ class Statistics final : public ListFolder {
         gives_integers_(!is_floating(job.operand[0].dtype)),
         in_(kDTypeOf<A>, dtype_),
         out_(job.operand[0].dtype, gives_integers_ ? DType::i64 : kDTypeOf<A>),
-        log_(detail::unary_kernel(MapOp::log, kDTypeOf<A>)) {
+        log1p_(detail::unary_kernel(MapOp::log1p, kDTypeOf<A>)) {
     // No chain of additions is longer than twice 128. Narrow rows join in fours first.
     const std::int64_t rows = width > kLanesOf<A> ? 128 : 512 * stack_.rows;
     piece_shift = piece_shift_for(stays_in_place_ ? rows : std::min(rows, kCapacity / 2 / width));
@@ -186,7 +186,7 @@ class Statistics final : public ListFolder {
     // In two parts, as the correction may be nearer to a count than A can tell.
     const auto correction = static_cast<A>(job_.correction);
     const auto rest = static_cast<A>(job_.correction - correction);
-    if (op == Reduce::logsumexp) apply_to_tile(log_, found.total, found.total, size);
+    if (op == Reduce::logsumexp) apply_to_tile(log1p_, found.total, found.total, size);
     for (std::int64_t i = 0; i < size; i += kLanesOf<A>) {
       const V count = load_lanes<A>(found.count + i);
       V result = load_lanes<A>(found.total + i);
@@ -215,7 +215,7 @@ class Statistics final : public ListFolder {
   Stack<A> stack_;
   bool stays_in_place_, gives_integers_;
   Converter in_, out_;
-  RunKernel log_;
+  RunKernel log1p_;
   A empty_ = 0;
 };
 
@@ -237,7 +237,7 @@ void find_statistics(Exec exec, const Reduction& job) {
 }  // namespace
 
 void host_statistics(Exec exec, const Reduction& job) {
-  if (size_of(job.operand[1].dtype) == sizeof(double)) return find_statistics<double>(exec, job);
+  if (size_of(job.operand[1].dtype) == sizeof(double) || job.widens) return find_statistics<double>(exec, job);
   find_statistics<float>(exec, job);
 }
 

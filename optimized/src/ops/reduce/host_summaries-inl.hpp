@@ -25,7 +25,7 @@ namespace serrate::detail::HWY_NAMESPACE {
 template <class A>
 struct Summaries {
   A* count;   // of the elements that are not skipped; for an extreme, only whether there are any
-  A* total;   // the sum, product, count or extreme; or the sum of the squares about the mean, or of exp(x - pivot)
+  A* total;   // the sum, product, count or extreme; the sum of the squares about the mean; or Σ exp(x - pivot) - 1
   A* pivot;   // an element, such as the largest
   A* offset;  // the mean less the pivot, or the extreme's position
 };
@@ -165,7 +165,8 @@ class Summarizer {
                 return kept(lanes, hn::Sub(lanes, pivot));
               });
     apply_to_tile(exp_, rows.work, rows.work, lists.starts[lists.count]);
-    fold_work<Adding>(rows, -A{0}, to.total);
+    sum_powers_less_one(lists, to.total,
+                        [work = rows.work](std::int64_t at) HWY_ATTR { return load_lanes<A>(work + at); });
   }
 
   static void copy_first_rows(const RowsToSum<A>& rows, A* to) {
@@ -254,7 +255,7 @@ class Summarizer {
     apply_to_tile(exp_, work, work, width);
     for (std::int64_t c = 0; c < width; ++c) {
       const bool rises = a.pivot[c] < b.pivot[c];
-      a.total[c] = (rises ? b : a).total[c] + (rises ? a : b).total[c] * work[c];
+      a.total[c] = (rises ? b : a).total[c] + ((rises ? a : b).total[c] + 1) * work[c];
       a.pivot[c] = std::max(a.pivot[c], b.pivot[c]);
       a.count[c] += b.count[c];
     }

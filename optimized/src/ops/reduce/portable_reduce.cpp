@@ -129,9 +129,12 @@ namespace {
 
 template <class T, class Operation>
 void fold_as(Exec exec, const Reduction& job, Accumulation<T, Operation> /*kind*/) {
-  ListJob with_weights = job;
-  with_weights.operand[2] = job.weights;
-  fold_portably(exec, with_weights, Totalling<T, Operation>(job));
+  // A floating product is among the statistics.
+  if constexpr (!kIsFloating<T> || std::is_same_v<Operation, scalar::Addition>) {
+    ListJob with_weights = job;
+    with_weights.operand[2] = job.weights;
+    fold_portably(exec, with_weights, Totalling<T, Operation>(job));
+  }
 }
 
 template <class T>

@@ -1,8 +1,10 @@
-// The statistics, and the reductions that skip NaN. Each Folder's partial result shows whether it has any element.
+// The statistics, the floating product, and the reductions that skip NaN. Each Folder's partial result shows whether it
+// has any element.
 
 #include <cmath>
 #include <limits>
 
+#include "ops/reduce/exponents.hpp"
 #include "ops/reduce/reducing.hpp"
 
 namespace serrate::detail {
@@ -13,7 +15,7 @@ struct Measuring : Reducing<T, SpacedRows> {
   using Partial = Joined;
   using Carried = Whole;
   static constexpr Second kSecond = Second::nothing;
-  static constexpr int kRows = 128 / sizeof(Joined);
+  static constexpr int kRows = sizeof(Joined) <= 8 ? 16 : sizeof(Joined) <= 20 ? 8 : 4;
 
   explicit Measuring(const Reduction& job) : Measuring::Reducing(job), skips_nan(job.skips_nan) {}
 
@@ -24,7 +26,7 @@ struct Measuring : Reducing<T, SpacedRows> {
   bool skips_nan;
 };
 
-// A sum, mean or product of the elements that are not NaN.
+// A sum or mean of the elements that are not NaN.
 template <class A, class Count>
 struct Counted {
   A total;
@@ -33,23 +35,22 @@ struct Counted {
 
 template <class T, class A = Computed<T>>
 struct TotallingSome : Measuring<T, Counted<A, std::int32_t>, Counted<A, std::int64_t>> {
-  explicit TotallingSome(const Reduction& job)
-      : TotallingSome::Measuring(job), multiplies(job.op == Reduce::prod), nothing(multiplies ? A{1} : -A{0}) {}
+  using Measuring<T, Counted<A, std::int32_t>, Counted<A, std::int64_t>>::Measuring;
 
-  SERRATE_INLINE Counted<A, std::int32_t> of_row(A x, A /*second*/, int /*row*/) const {
-    return {x == x ? x : nothing, x == x ? 1 : 0};
+  static SERRATE_INLINE Counted<A, std::int32_t> of_row(A x, A /*second*/, int /*row*/) {
+    return {x == x ? x : -A{0}, x == x ? 1 : 0};
   }
   static SERRATE_INLINE Counted<A, std::int64_t> carried(Counted<A, std::int32_t> own, std::int64_t /*first_row*/) {
     return {own.total, own.count};
   }
 
   template <class V>
-  SERRATE_INLINE V identity() const {
-    return {nothing, 0};
+  static SERRATE_INLINE V identity() {
+    return {-A{0}, 0};
   }
   template <class V>
-  SERRATE_INLINE V join(V a, V b) const {
-    return {multiplies ? a.total * b.total : a.total + b.total, a.count + b.count};
+  static SERRATE_INLINE V join(V a, V b) {
+    return {a.total + b.total, a.count + b.count};
   }
 
   SERRATE_INLINE void finish(std::byte* to, Counted<A, std::int64_t> whole, std::int64_t /*first_row*/,
@@ -57,9 +58,48 @@ struct TotallingSome : Measuring<T, Counted<A, std::int32_t>, Counted<A, std::in
     if (whole.count == 0) return this->finish_empty(to);
     this->put(to, this->op == Reduce::mean ? whole.total / static_cast<A>(whole.count) : whole.total);
   }
+};
 
-  bool multiplies;
-  A nothing;
+// The product is fraction * 2^exponent. The fraction's size is from 1 up to 2, unless it is 0, infinite or NaN.
+template <class A, class Exponent>
+struct Factored {
+  A fraction;
+  std::int32_t has_any;
+  Exponent exponent;
+};
+
+template <class T, class A = Computed<T>, class Own = Factored<A, std::int32_t>,
+          class Whole = Factored<A, std::int64_t>>
+struct Multiplying : Measuring<T, Own, Whole> {
+  using Measuring<T, Own, Whole>::Measuring;
+
+  SERRATE_INLINE Own of_row(A x, A /*second*/, int /*row*/) const {
+    if (this->is_skipped(x)) return identity<Own>();
+    // Two steps bring a subnormal number to its place.
+    const int first = exponent_of(x);
+    const A near = x * power_of_two<A>(-first);
+    const int second = exponent_of(near);
+    return {.fraction = near * power_of_two<A>(-second), .has_any = 1, .exponent = first + second};
+  }
+  static SERRATE_INLINE Whole carried(Own own, std::int64_t /*first_row*/) {
+    return {own.fraction, own.has_any, own.exponent};
+  }
+
+  template <class V>
+  static SERRATE_INLINE V identity() {
+    return {1, 0, 0};
+  }
+  template <class V>
+  static SERRATE_INLINE V join(V a, V b) {
+    const A product = a.fraction * b.fraction;
+    const bool carries = std::abs(product) >= 2;
+    return {product * (carries ? A{0.5} : A{1}), a.has_any | b.has_any, a.exponent + b.exponent + (carries ? 1 : 0)};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Whole whole, std::int64_t /*first_row*/, std::int64_t /*length*/) const {
+    if (whole.has_any == 0) return this->finish_empty(to);
+    this->put(to, times_power_of_two(whole.fraction, whole.exponent));
+  }
 };
 
 // `total` is the number of those that are not zero.
@@ -122,11 +162,13 @@ struct ChoosingAmongSome : Measuring<T, Chosen<A, std::int32_t>, Chosen<A, std::
   bool wants_least;
 };
 
-// The mean is pivot + offset. The pivot is one of the elements, so that a large mean takes no digits from the rest.
+// Of a quarter of each element, so that no distance overflows. The mean is pivot + offset. The pivot is one of the
+// elements, so that a large mean takes no digits from the rest.
 template <class A>
 struct Moments {
   A count, pivot, offset;
-  A squares;  // of the distances from the mean
+  A squares;  // of the distances from the mean, in units of 2^exponent
+  int exponent;
 };
 
 template <class T, class A = Computed<T>>
@@ -135,7 +177,8 @@ struct Spreading : Measuring<T, Moments<A>> {
 
   // x - x is NaN for an element that is not finite.
   SERRATE_INLINE Moments<A> of_row(A x, A /*second*/, int /*row*/) const {
-    return this->is_skipped(x) ? Moments<A>{} : Moments<A>{.count = 1, .pivot = x, .offset = 0, .squares = x - x};
+    if (this->is_skipped(x)) return {};
+    return {.count = 1, .pivot = x * A{0.25}, .offset = 0, .squares = x - x, .exponent = -kMostExponent<A>};
   }
   static SERRATE_INLINE Moments<A> carried(Moments<A> own, std::int64_t /*first_row*/) { return own; }
 
@@ -149,11 +192,17 @@ struct Spreading : Measuring<T, Moments<A>> {
     if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
     const A count = a.count + b.count;
     const A apart = (b.pivot - a.pivot) + (b.offset - a.offset);
-    const A step = apart * (b.count / count);
+    const A share = b.count / count;
+    const int of_parts = a.exponent > b.exponent ? a.exponent : b.exponent;
+    const int exponent = exponent_of(apart) > of_parts ? exponent_of(apart) : of_parts;
+    const A units = apart * power_of_two<A>(-exponent);
+    const A squares = a.squares * power_of_two<A>(2 * (a.exponent - exponent)) +
+                      b.squares * power_of_two<A>(2 * (b.exponent - exponent));
     return {.count = count,
             .pivot = a.pivot,
-            .offset = a.offset + step,
-            .squares = (a.squares + b.squares) + apart * step * a.count};
+            .offset = a.offset + apart * share,
+            .squares = squares + units * (units * share) * a.count,
+            .exponent = exponent};
   }
 
   SERRATE_INLINE void finish(std::byte* to, Moments<A> whole, std::int64_t /*first_row*/,
@@ -161,17 +210,20 @@ struct Spreading : Measuring<T, Moments<A>> {
     if (whole.count == 0) return this->finish_empty(to);
     const auto freedom = static_cast<A>(whole.count - correction);
     const A variance = freedom > 0 ? whole.squares / freedom : kUndefined;
-    this->put(to, this->op == Reduce::stddev ? std::sqrt(variance) : variance);
+    const bool takes_root = this->op == Reduce::stddev;
+    this->put(to, times_power_of_two(takes_root ? std::sqrt(variance) : variance,
+                                     (whole.exponent + 2) * (takes_root ? 1 : 2)));
   }
 
   static constexpr A kUndefined = std::numeric_limits<A>::quiet_NaN();
   double correction;
 };
 
-// The sum of exp(x - largest). Each of the largest elements adds 1, even an infinite one, so it is 0 only without any.
+// `rest` is the sum of exp(x - largest) less 1, which keeps the digits of a small one. Each of the largest elements
+// adds 1, even an infinite one, so it is -1 only without any.
 template <class A>
 struct Powers {
-  A largest, sum;
+  A largest, rest;
 };
 
 template <class T, class A = Computed<T>>
@@ -179,26 +231,26 @@ struct Exponentiating : Measuring<T, Powers<A>> {
   using Measuring<T, Powers<A>>::Measuring;
 
   SERRATE_INLINE Powers<A> of_row(A x, A /*second*/, int /*row*/) const {
-    return {x == x ? x : kLeast, x == x ? 1 : this->skips_nan ? 0 : x};
+    return {x == x ? x : kLeast, x == x ? 0 : this->skips_nan ? -1 : x};
   }
   static SERRATE_INLINE Powers<A> carried(Powers<A> own, std::int64_t /*first_row*/) { return own; }
 
   template <class>
   static SERRATE_INLINE Powers<A> identity() {
-    return {kLeast, 0};
+    return {kLeast, -1};
   }
 
   static SERRATE_INLINE Powers<A> join(Powers<A> a, Powers<A> b) {
     const Powers<A> high = a.largest < b.largest ? b : a;
     const Powers<A> low = a.largest < b.largest ? a : b;
     const A distance = low.largest == high.largest ? 0 : low.largest - high.largest;
-    return {high.largest, high.sum + low.sum * std::exp(distance)};
+    return {high.largest, high.rest + (low.rest + 1) * std::exp(distance)};
   }
 
   SERRATE_INLINE void finish(std::byte* to, Powers<A> whole, std::int64_t /*first_row*/,
                              std::int64_t /*length*/) const {
-    if (whole.sum == 0) return this->finish_empty(to);
-    this->put(to, whole.largest + std::log(whole.sum));
+    if (whole.rest == -1) return this->finish_empty(to);
+    this->put(to, whole.largest + std::log1p(whole.rest));
   }
 
   static constexpr A kLeast = -std::numeric_limits<A>::infinity();
@@ -210,6 +262,7 @@ void portable_statistics(Exec exec, const Reduction& job) {
     return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, Counting<T>(job)); });
   with_Floating(dtype, [&]<class T>(T) {
     if (job.op == Reduce::var || job.op == Reduce::stddev) return fold_portably(exec, job, Spreading<T>(job));
+    if (job.op == Reduce::prod) return fold_portably(exec, job, Multiplying<T>(job));
     if (job.op == Reduce::logsumexp) return fold_portably(exec, job, Exponentiating<T>(job));
     if (finds_extreme(job.op)) return fold_portably(exec, job, ChoosingAmongSome<T>(job));
     fold_portably(exec, job, TotallingSome<T>(job));

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <type_traits>
 
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/dtypes.hpp"
+#include "engine/core/float_environment.hpp"
 #include "engine/walk/lists.hpp"
 #include "ops/indexing/indexing.hpp"
 
@@ -16,15 +18,17 @@ struct Rule {
   Reduce op;
   bool skips_nan = false;
   double correction = 0;
+  bool widens = false;  // a sum or mean of narrower elements in double, which only the SIMD paths have
 
   // It takes more than one join of the elements, so it has kernels of its own. They need lists without gaps.
   bool is_statistic() const {
-    return skips_nan || op == Reduce::var || op == Reduce::stddev || op == Reduce::logsumexp ||
+    return skips_nan || widens || op == Reduce::var || op == Reduce::stddev || op == Reduce::logsumexp ||
            op == Reduce::count_nonzero;
   }
 };
 
-// From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool.
+// From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool. Only the SIMD paths sum integers
+// other than int32 and int64.
 struct Reduction : ListJob, Rule {
   // With the default result for an empty list.
   Reduction(const ListJob& job, Rule rule);
@@ -68,6 +72,35 @@ void portable_statistics(Exec exec, const Reduction& job);
 // For some statistics along a dense axis of a few elements, which is not empty.
 bool suits_short_axis(const Reduction& job);
 void host_short_axis(Exec exec, const Reduction& job);
+
+// The host's kernels compute in the range of their type, and a RangeWatch tells if they left it. These then replace the
+// results that went wrong, and leave the bits of the others alone.
+
+// For a floating product, variance or deviation of the SIMD paths.
+void mend_range(Exec exec, const Reduction& job, const RangeWatch& watch);
+
+// An op whose output is proportional to one floating input.
+struct Linear {
+  const char* name;
+  const Tensor& x;
+  UsedRows x_rows;
+  const Tensor& out;
+  UsedRows out_rows;
+};
+using RunLinear = std::function<void(const Tensor& x, const Tensor& out)>;
+
+// Runs it again on a smaller input.
+void mend_overflow(Exec exec, const Linear& op, const RunLinear& run);
+
+// Calls run(x, out), so that no partial sum's overflow reaches a total that fits.
+template <class Run>
+void run_without_overflow(Exec exec, const Linear& op, const Run& run) {
+  const RangeWatch watch;
+  run(op.x, op.out);
+  if (watch.overflowed()) [[unlikely]] {
+    mend_overflow(exec, op, run);
+  }
+}
 
 // The best position in each run of x is known. This finds the best of those, and writes its row-major number.
 struct BestOfRuns {

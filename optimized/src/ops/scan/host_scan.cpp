@@ -20,8 +20,8 @@ void host_scan(Exec exec, const ScanJob& job) {
   const auto run = [&]<class Folder>(std::type_identity<Folder>) {
     fold_lists(exec, job, strips, Folder(job, strips.width()));
   };
-  if (dtype == DType::i32) return run(std::type_identity<Cumsum<std::int32_t>>());
-  if (dtype == DType::i64) return run(std::type_identity<Cumsum<std::int64_t>>());
+  if (!is_floating(dtype) && size_of(dtype) < 8) return run(std::type_identity<Cumsum<std::int32_t>>());
+  if (!is_floating(dtype)) return run(std::type_identity<Cumsum<std::int64_t>>());
   if (job.op == Scan::cumsum && dtype == DType::f32) return run(std::type_identity<Cumsum<float>>());
   if (job.op == Scan::cumsum) return run(std::type_identity<Cumsum<double>>());
   if (dtype == DType::f32) return run(std::type_identity<Softmax<float>>());

@@ -22,7 +22,7 @@ class Softmax final : public TiledScan<A> {
       : TiledScan<A>(job, width),
         op_(job.op),
         exp_(detail::unary_kernel(MapOp::exp, kDTypeOf<A>)),
-        scale_(detail::unary_kernel(job.op == Scan::softmax ? MapOp::reciprocal : MapOp::log, kDTypeOf<A>)) {
+        scale_(detail::unary_kernel(job.op == Scan::softmax ? MapOp::reciprocal : MapOp::log1p, kDTypeOf<A>)) {
     this->row_cost = width * std::int64_t{sizeof(A)} * (normalizes() ? 8 : 4);
   }
 
@@ -101,13 +101,16 @@ class Softmax final : public TiledScan<A> {
                                   return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
                                 });
     }
-    fold_lines<Adding>(lists, A{0}, tiles.sums, [x, out](std::int64_t at) HWY_ATTR {
+    const auto power = [x, out](std::int64_t at) HWY_ATTR {
       out.fetch(at);
       return load_lanes<A>(x + at);
-    });
+    };
+    if (op_ == Scan::log_softmax) return sum_powers_less_one(lists, tiles.sums, power);
+    fold_lines<Adding>(lists, A{0}, tiles.sums, power);
   }
 
-  // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds.
+  // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds. For the
+  // logarithm they lack 1, and afterwards only that of the first piece with that element does.
   void rescale(std::byte* partial, std::int64_t count, std::int64_t width) const {
     alignas(kLine) A largest[kWidestStrip];
     alignas(kLine) A factor[kWidestStrip + Tiles<A>::kSpill];
@@ -115,9 +118,15 @@ class Softmax final : public TiledScan<A> {
     for (std::int64_t i = 0; i < count; ++i) {
       for (std::int64_t c = 0; c < width; ++c) largest[c] = std::max(largest[c], this->sums_in(partial, i)[width + c]);
     }
+    bool was_seen[kWidestStrip] = {};
     for (std::int64_t i = 0; i < count; ++i) {
       A* sums = this->sums_in(partial, i);
       for (std::int64_t c = 0; c < width; ++c) factor[c] = sums[width + c] - largest[c];
+      for (std::int64_t c = 0; c < width && op_ == Scan::log_softmax; ++c) {
+        const bool is_first = !was_seen[c] && factor[c] == 0;
+        was_seen[c] |= is_first;
+        sums[c] += is_first ? 0 : 1;
+      }
       apply_to_tile(exp_, factor, factor, width);
       for (std::int64_t c = 0; c < width; ++c) sums[c] *= factor[c];
     }

@@ -54,10 +54,11 @@ struct Accumulating : Adding<T, A> {
   }
 };
 
-// The sum of exp(x - largest). Elements of -inf count for nothing, so it is 0 only if there are no others.
+// `rest` is the sum of exp(x - largest) less 1, which keeps the digits of a small one. Elements of -inf count for
+// nothing, so it is -1 only if there are no others.
 template <class A>
 struct ShiftedSum {
-  A largest, sum;
+  A largest, rest;
 };
 
 template <class T, class A = Computed<T>>
@@ -83,23 +84,23 @@ struct Normalizing : Scanning<T, A, ShiftedSum<A>> {
 
   template <class>
   static SERRATE_INLINE Sum identity() {
-    return {kLowest<A>, 0};
+    return {kLowest<A>, -1};
   }
 
   static SERRATE_INLINE Sum join(Sum a, Sum b) {
-    if (a.sum == 0 || b.sum == 0) return a.sum == 0 ? b : a;
+    if (a.rest == -1 || b.rest == -1) return a.rest == -1 ? b : a;
     const Sum high = a.largest < b.largest ? b : a;
     const Sum low = a.largest < b.largest ? a : b;
-    return {high.largest, high.sum + low.sum * shifted(low.largest, high.largest)};
+    return {high.largest, high.rest + (low.rest + 1) * shifted(low.largest, high.largest)};
   }
 
-  // With the sum's logarithm or reciprocal in its place.
+  // With the sum's logarithm or reciprocal in place of the rest.
   SERRATE_INLINE Sum settled(Sum whole) const {
-    return {whole.largest, is_logarithm ? std::log(whole.sum) : 1 / whole.sum};
+    return {whole.largest, is_logarithm ? std::log1p(whole.rest) : 1 / (whole.rest + 1)};
   }
 
   SERRATE_INLINE A result(Sum settled, A x, A /*second*/) const {
-    return is_logarithm ? x - settled.largest - settled.sum : shifted(x, settled.largest) * settled.sum;
+    return is_logarithm ? x - settled.largest - settled.rest : shifted(x, settled.largest) * settled.rest;
   }
 
   bool is_logarithm;

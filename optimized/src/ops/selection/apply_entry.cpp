@@ -13,7 +13,7 @@ namespace {
 
 // `planned` is on the plan's new side, and `source` on the side that it was made from.
 void check_sides(const char* op, const PlanData& plan, const Argument& planned, const Argument& source) {
-  check_rows(op, plan.lists, planned);
+  check_room(op, plan.lists, planned);
   if (source.tensor.rank == 0) fail(op, source.name, " has rank 0, but must have rows");
   if (source.tensor.extent[0] < plan.source_last) {
     fail(op, "the plan was made from lists that end at row ", plan.source_last, ", but ", source.name, " has ",
@@ -33,6 +33,10 @@ void expand_runs(Exec exec, const char* op, const PlanData& plan, const ListOper
 void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out) {
   const char* op = "jagged_apply";
   check_sides(op, plan, {"out", out}, {"values", values});
+  if (plan.source_rows != kAnyRows && values.extent[0] != plan.source_rows) {
+    fail(op, "the plan was made for ", plan.source_rows, " rows, but values has ", values.extent[0],
+         "; if it follows another plan, apply that to the column first, or else pass a subview of its rows");
+  }
   check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
   if (!plan.runs || Lists::of(plan.lists).have_one_row_each()) {
     return take_as(exec, op, values, vector_tensor(plan.sources, plan.lists.last), rows_of(out, 0, plan.lists.last),
@@ -51,7 +55,7 @@ void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Ten
 void plan_rows(Exec exec, const PlanData& plan, const Tensor& out) {
   const char* op = "Plan::rows";
   check_rank(op, {"out", out}, 1);
-  check_rows(op, plan.lists, {"out", out});
+  check_room(op, plan.lists, {"out", out});
   check_memory(op, exec, plan.lists, {"out", out}, {});
   check_holds(op, out, plan.source_last - 1);
   if (plan.runs) return expand_runs(exec, op, plan, by_row(out));
@@ -62,6 +66,7 @@ void plan_rows(Exec exec, const PlanData& plan, const Tensor& out) {
 void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out) {
   const char* op = "jagged_index_add";
   check_sides(op, plan, {"values", values}, {"out", out});
+  check_rows(op, plan.lists, {"values", values});
   check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
   Scratch scratch(exec, op);
   const std::int64_t* rows = plan.sources;
@@ -79,7 +84,7 @@ void concatenate(Exec exec, const Level& joined, const Level& a_lists, const Ten
   const char* op = "jagged_apply";
   check_rows(op, a_lists, {"a", a});
   check_rows(op, b_lists, {"b", b});
-  check_rows(op, joined, {"out", out});
+  check_room(op, joined, {"out", out});
   check_columns(op, {"b", b}, b.extent[0], a);
   check_columns(op, {"out", out}, out.extent[0], a);
   for (const Level& level : {joined, a_lists, b_lists})

@@ -22,18 +22,14 @@ void check_two_levels(const char* op, Exec exec, const Level& a, const Level& b)
   if (a.size != b.size) fail(op, "a has ", a.size, " lists, but b has ", b.size);
 }
 
-using CountRows = std::function<void(std::int64_t* lengths)>;
-using WriteRows = std::function<void(const std::int64_t* entries, std::int64_t* sources)>;
-
-PlanData count_and_write(Exec exec, const char* op, const Lists& lists, const Allocate& allocate,
-                         const CountRows& count, const WriteRows& write) {
+PlanData plain_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate) {
   Scratch scratch(exec, op);
   auto* lengths = scratch.take<std::int64_t>(lists.size);
-  count(lengths);
+  count_kept_plainly(exec, op, lists, mask, lengths);
   std::int64_t* entries = allocate(lists.size + 1);
   const Level kept = scanned_level_as(exec, op, vector_tensor(lengths, lists.size), entries);
   std::int64_t* sources = allocate(kept.last);
-  if (kept.last > 0) write(entries, sources);
+  if (kept.last > 0) write_kept_plainly(exec, op, lists, mask, entries, sources);
   return plan_of_rows(kept, sources, lists);
 }
 
@@ -60,11 +56,7 @@ PlanData filter_rows(Exec exec, const char* op, const Lists& lists, Tensor mask,
   mask.dtype = DType::boolean;
   if (use_simd(exec)) return host_filter(exec, op, lists, mask, allocate);
   if (use_teams(exec) && lists.size > 0) return team_filter(exec, op, lists, mask, allocate);
-  return count_and_write(
-      exec, op, lists, allocate, [&](std::int64_t* lengths) { count_kept_plainly(exec, op, lists, mask, lengths); },
-      [&](const std::int64_t* entries, std::int64_t* sources) {
-        write_kept_plainly(exec, op, lists, mask, entries, sources);
-      });
+  return plain_filter(exec, op, lists, mask, allocate);
 }
 
 PlanData filter_into(Exec exec, const char* op, const Lists& lists, const Tensor& mask, std::int64_t* memory) {
@@ -87,10 +79,18 @@ PlanData filter_plan(Exec exec, const Level& lists, const Tensor& mask, const Al
   return filter_rows(exec, op, Lists::of(lists), mask, allocate);
 }
 
-PlanData counted_plan(Exec exec, const Level& lists, const Allocate& allocate, const CountRows& count,
-                      const WriteRows& write) {
+PlanData answered_plan(Exec exec, const Level& lists, const Allocate& allocate,
+                       const std::function<void(Answers)>& ask) {
   const char* op = "jagged_filter";
-  return when_ready(exec, op, count_and_write(exec, op, Lists::of(lists), allocate, count, write));
+  const Lists all = Lists::of(lists);
+  Scratch scratch(exec, op);
+  const Tensor words = vector_tensor(scratch.take<std::int64_t>(words_for(all)), words_for(all));
+  const Tensor zero = scalar_tensor(DType::i64, 0);
+  map(exec, op, MapOp::copy, words, {&zero});
+  const Answers answers{.words = reinterpret_cast<std::uint64_t*>(words.data), .first_row = all.first};
+  ask(answers);
+  if (use_simd(exec)) return host_plan_of_answers(exec, op, all, answers, allocate);
+  return when_ready(exec, op, portable_plan_of_answers(exec, op, all, answers, allocate));
 }
 
 PlanData select_plan(Exec exec, const Level& lists, const Tensor& choice, Bounds bounds, const Allocate& allocate) {
@@ -124,13 +124,16 @@ PlanData keyed_plan(Exec exec, Keyed chosen, const Level& lists, std::int64_t ke
   check_reach(op, exec, lists);
   check_rank(op, argument, 1);
   check_size(op, argument);
-  if (key_count < 1 || lists.size % key_count != 0)
+  if (key_count < 0 || (key_count == 0 ? lists.size : lists.size % key_count) != 0)
     fail(op, "key_count is ", key_count, ", but must be positive and divide the ", lists.size, " lists");
-  const std::int64_t samples = lists.size / key_count, taken = given.extent[0];
+  // Without keys there is no telling how many samples the batch has, so any will do.
+  const bool is_checked = by_key || key_count > 0;
+  const std::int64_t samples = key_count > 0 ? lists.size / key_count : 0, taken = is_checked ? given.extent[0] : 0;
   std::int64_t count = 0;
   if (__builtin_mul_overflow(taken, by_key ? samples : key_count, &count) || count > kMostLists)
     fail(op, "the size of the new lists overflows 64 bits");
-  const WideIndices indices(exec, op, argument, nullptr);
+  const Tensor used = rows_of(given, 0, taken);
+  const WideIndices indices(exec, op, {argument.name, used}, nullptr);
   const Tensor numbered = vector_tensor(nullptr, DType::u8, by_key ? key_count : samples);
   const Measure measure{.kind = by_key ? Measure::select_keys : Measure::select_samples,
                         .a = Lists::of(lists),
@@ -187,7 +190,10 @@ PlanData group_plan(Exec exec, const Level* lists, const Tensor& keys, std::int6
   check_size(op, {name, keys});
   check_count(op, "count", count);
   if (count > kMostLists) fail(op, "the size of ", count, " lists overflows 64 bits");
-  if (lists != nullptr) check_rows(op, *lists, {name, keys});
+  if (lists != nullptr) {
+    check_unchanged(op, exec, *lists);
+    check_rows(op, *lists, {name, keys});
+  }
   const Tensor used = lists != nullptr ? rows_of(keys, lists->first, lists->last) : keys;
   const WideIndices wide(exec, op, {name, used}, nullptr);
   const Grouping job{
@@ -232,6 +238,8 @@ Level flattened_level(Exec exec, const Level& outer, const Level& inner, const A
   if (outer.last > inner.size)
     fail(op, "the last offset of outer, entry ", outer.size, ", is ", outer.last, ", but inner has ", inner.size,
          " lists");
+  if (outer.rows != kAnyRows && outer.rows != inner.size)
+    fail(op, "outer was made for ", outer.rows, " lists, but inner has ", inner.size, "; pass a slice of just those");
   if (inner.size == 0 && inner.first == 0) return uniform_level(exec, outer.size, 0, allocate);
   std::int64_t* entries = allocate(outer.size + 1);
   Level merged = measured_level(exec, op, {.kind = Measure::flatten, .a = Lists::of(outer), .b = Lists::of(inner)},

@@ -23,11 +23,11 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kWordRows = 64;
+constexpr std::int64_t kWordRows = Answers::kWordRows;
 
-struct Word {
-  std::uint64_t bits;
-  std::int64_t kept_before;
+struct Words {
+  const std::uint64_t* bits;
+  const std::int64_t* kept_before;  // with an entry after the last word
 };
 
 // The positions of the set bits of each byte.
@@ -41,7 +41,7 @@ constexpr auto kSetBits = [] {
   return table;
 }();
 
-void pack(Plane mask, std::int64_t rows, Word* words, std::int64_t first, std::int64_t last) {
+void pack(Plane mask, std::int64_t rows, std::uint64_t* words, std::int64_t first, std::int64_t last) {
   for (std::int64_t word = first; word < last; ++word) {
     const std::byte* flags = mask.data + word * kWordRows * mask.across;
     alignas(kLine) std::byte gathered[kWordRows];
@@ -57,26 +57,22 @@ void pack(Plane mask, std::int64_t rows, Word* words, std::int64_t first, std::i
                         reinterpret_cast<std::uint8_t*>(&part));
       bits |= part << i;
     }
-    words[word].bits = bits;
+    words[word] = bits;
   }
 }
 
-std::int64_t count_kept(Word* words, std::int64_t count) {
-  std::int64_t kept = 0;
-  for (std::int64_t word = 0; word < count; ++word) {
-    words[word].kept_before = kept;
-    kept += __builtin_popcountll(words[word].bits);
-  }
-  return kept;
+void count_kept(const std::uint64_t* words, std::int64_t count, std::int64_t* kept_before) {
+  kept_before[0] = 0;
+  for (std::int64_t word = 0, kept = 0; word < count; ++word)
+    kept_before[word + 1] = kept += __builtin_popcountll(words[word]);
 }
 
 // Writes the ends of lists [first, last), and returns the longest of them.
-std::int64_t write_offsets(Lists lists, const Word* words, std::int64_t* entries, std::int64_t first,
-                           std::int64_t last) {
+std::int64_t write_offsets(Lists lists, Words words, std::int64_t* entries, std::int64_t first, std::int64_t last) {
   const auto kept_before = [=](std::int64_t list) HWY_ATTR {
     const auto row = static_cast<std::uint64_t>(lists[list] - lists.first);
-    const Word& word = words[row / kWordRows];
-    return word.kept_before + __builtin_popcountll(word.bits & ((std::uint64_t{1} << row % kWordRows) - 1));
+    return words.kept_before[row / kWordRows] +
+           __builtin_popcountll(words.bits[row / kWordRows] & ((std::uint64_t{1} << row % kWordRows) - 1));
   };
   std::int64_t longest = 0;
   for (std::int64_t list = first, begin = kept_before(first); list < last; ++list) {
@@ -88,13 +84,13 @@ std::int64_t write_offsets(Lists lists, const Word* words, std::int64_t* entries
 }
 
 // Each byte of a word stores eight rows, and the next one overwrites those that were not kept.
-void write_rows(const Word* words, std::int64_t origin, std::int64_t* rows, std::int64_t first, std::int64_t last) {
-  const std::int64_t writable = words[last].kept_before;
+void write_rows(Words words, std::int64_t origin, std::int64_t* rows, std::int64_t first, std::int64_t last) {
+  const std::int64_t writable = words.kept_before[last];
   for (std::int64_t word = first; word < last; ++word) {
-    std::uint64_t bits = words[word].bits;
-    std::int64_t at = words[word].kept_before;
+    std::uint64_t bits = words.bits[word];
+    std::int64_t at = words.kept_before[word];
     const std::int64_t row = origin + word * kWordRows;
-    if (words[word + 1].kept_before + 8 > writable || words[word + 1].kept_before - at < 4) {
+    if (words.kept_before[word + 1] + 8 > writable || words.kept_before[word + 1] - at < 4) {
       for (; bits != 0; bits &= bits - 1) rows[at++] = row + std::countr_zero(bits);
       continue;
     }
@@ -111,15 +107,14 @@ void write_rows(const Word* words, std::int64_t origin, std::int64_t* rows, std:
 
 }  // namespace
 
-PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate) {
+PlanData host_plan_of_answers(Exec exec, const char* op, const Lists& lists, Answers answers,
+                              const Allocate& allocate) {
   Scratch scratch(exec, op);
-  const std::int64_t count = (lists.total() + kWordRows - 1) / kWordRows;
-  Word* words = scratch.take<Word>(count + 1);
-  const Plane flags{rows_of(mask, lists.first, lists.last).data, mask.stride[0], 0};
-  for_each_chunk(exec, op, count, 2 * kWordRows,
-                 [&](std::int64_t first, std::int64_t last) { pack(flags, lists.total(), words, first, last); });
-  words[count].bits = 0;
-  const std::int64_t kept = count_kept(words, count + 1);
+  const std::int64_t count = words_for(lists);
+  auto* kept_before = scratch.take<std::int64_t>(count + 1);
+  count_kept(answers.words, count, kept_before);
+  const Words words{.bits = answers.words, .kept_before = kept_before};
+  const std::int64_t kept = kept_before[count];
 
   std::int64_t* entries = allocate(lists.size + 1);
   std::int64_t* rows = allocate(kept);
@@ -136,13 +131,31 @@ PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor
   return plan_of_rows(made_level(exec, entries, lists.size, kept, longest), rows, lists);
 }
 
+PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate) {
+  Scratch scratch(exec, op);
+  const Answers answers{.words = scratch.take<std::uint64_t>(words_for(lists)), .first_row = lists.first};
+  const Plane flags{rows_of(mask, lists.first, lists.last).data, mask.stride[0], 0};
+  for_each_chunk(exec, op, words_for(lists), 2 * kWordRows, [&](std::int64_t first, std::int64_t last) {
+    pack(flags, lists.total(), answers.words, first, last);
+  });
+  return HWY_NAMESPACE::host_plan_of_answers(exec, op, lists, answers, allocate);
+}
+
 }  // namespace serrate::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-serrate::detail::PlanData serrate::detail::host_filter(Exec exec, const char* op, const Lists& lists,
-                                                       const Tensor& mask, const Allocate& allocate) {
+namespace serrate::detail {
+
+PlanData host_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate) {
   return SERRATE_DISPATCH(host_filter)(exec, op, lists, mask, allocate);
 }
+
+PlanData host_plan_of_answers(Exec exec, const char* op, const Lists& lists, Answers answers,
+                              const Allocate& allocate) {
+  return SERRATE_DISPATCH(host_plan_of_answers)(exec, op, lists, answers, allocate);
+}
+
+}  // namespace serrate::detail
 #endif

@@ -114,4 +114,11 @@ void count_kept_plainly(Exec exec, const char* op, const Lists& lists, const Ten
 void write_kept_plainly(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const std::int64_t* entries,
                         std::int64_t* sources);
 
+// Of Answers. There is a bit for the row after the last, so that each offset has a word.
+inline std::int64_t words_for(const Lists& lists) { return lists.total() / Answers::kWordRows + 1; }
+// The plan that keeps the rows whose bit is set.
+PlanData host_plan_of_answers(Exec exec, const char* op, const Lists& lists, Answers answers, const Allocate& allocate);
+PlanData portable_plan_of_answers(Exec exec, const char* op, const Lists& lists, Answers answers,
+                                  const Allocate& allocate);
+
 }  // namespace serrate::detail
