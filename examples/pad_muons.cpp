@@ -1,4 +1,4 @@
-// Pads each collision event's muon momenta to 4, as a model with a fixed input size would need them.
+// Pads or cuts each collision event's muon momenta to 4, as a model with a fixed input size would need them.
 
 #include <algorithm>
 #include <cstdio>
@@ -25,7 +25,7 @@ int main(int argc, char** argv) try {
                              std::to_string(pt.size()) + " values");
   }
   const Kokkos::View<float**> padded("padded", events.size(), kSlots);
-  serrate::jagged_to_dense(exec, pt, events, padded);
+  serrate::jagged_to_dense(exec, pt, events, padded, 0, {.keep = serrate::Keep::head});
 
   const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), padded);
   double sum = 0;

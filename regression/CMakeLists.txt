@@ -8,9 +8,11 @@ target_link_libraries(serrate_unary_calls PUBLIC serrate_testing PRIVATE serrate
 add_library(serrate_kokkos_tests OBJECT example_jobs.cpp found_cases.cpp known_faults.cpp kokkos_manners.cpp large_cases.cpp
                                         long_lists.cpp pinned_library.cpp public_api.cpp scratch_cases.cpp sparse_masks.cpp
                                         sum_cases.cpp surroundings.cpp toolbox_api.cpp own_code.cpp own_data.cpp
-                                        extreme_magnitudes.cpp)
+                                        extreme_magnitudes.cpp common_index.cpp fused_patterns.cpp guard_pages.cpp limits.cpp
+                                        lost_digits.cpp ordinary_input.cpp slips.cpp)
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)
 set_source_files_properties(found_cases.cpp PROPERTIES COMPILE_DEFINITIONS SERRATE_TEAMS_ON_THE_HOST)
+set_source_files_properties(fused_patterns.cpp PROPERTIES COMPILE_DEFINITIONS "SERRATE_TEAMS_ON_THE_HOST;NDEBUG")
 
 add_executable(serrate_regression allocations.cpp gradients.cpp jobs.cpp npy_files.cpp pinned_reference.cpp
                                   pinned_values.cpp result_tables.cpp $<TARGET_OBJECTS:serrate_kokkos_tests>)
@@ -22,6 +24,7 @@ set_source_files_properties(large_cases.cpp PROPERTIES COMPILE_OPTIONS -O2)
 if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING AND NOT Kokkos_ENABLE_CUDA)
   # Without wide vectors, filling and checking take as long as the ops.
   set_source_files_properties(large_cases.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+  set_source_files_properties(fused_patterns.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native;-ffp-contract=fast")
 endif()
 serrate_compile_as_one_unit(serrate_kokkos_tests)
 serrate_compile_as_one_unit(serrate_regression)
@@ -35,11 +38,17 @@ add_executable(serrate_at_exit at_exit.cpp)
 target_link_libraries(serrate_at_exit PRIVATE serrate)
 target_compile_options(serrate_at_exit PRIVATE -O0)
 
+# A program of its own, as the linker would otherwise mix the two forms of the Offsets constructor.
+add_executable(serrate_without_ndebug without_ndebug.cpp)
+target_link_libraries(serrate_without_ndebug PRIVATE serrate serrate_test_main)
+target_compile_options(serrate_without_ndebug PRIVATE -O0 -UNDEBUG)
+
+add_test(NAME without_ndebug COMMAND serrate_without_ndebug --threads 2)
 add_test(NAME at_exit COMMAND serrate_at_exit)
 add_test(NAME regression COMMAND serrate_regression --gtest_filter=-Large.* --threads 2)
 add_test(NAME accuracy COMMAND serrate_accuracy)
 add_test(NAME large COMMAND serrate_regression --gtest_filter=Large.*)
-set_tests_properties(at_exit regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
+set_tests_properties(without_ndebug at_exit regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
 set_tests_properties(large PROPERTIES LABELS large RUN_SERIAL ON)
 
 # consumer.installed includes each of the other headers alone.

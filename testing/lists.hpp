@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include <serrate/offsets.hpp>
@@ -20,6 +21,16 @@ serrate::Offsets offsets(const Exec& exec, const Region& entries) {
   if (entries.type == Type::u32) return {exec, view<std::uint32_t*>(exec, entries)};
   if (entries.type == Type::u64) return {exec, view<std::uint64_t*>(exec, entries)};
   return {exec, view<std::int64_t*>(exec, entries)};
+}
+
+// Offsets of entries on the host, whose first entry, or else whose last, was still 0 when they were wrapped.
+template <class Exec, class View>
+serrate::Offsets wrapped_too_early(const Exec& exec, const View& entries) {
+  std::vector<typename View::value_type> late(entries(0) > 0 ? 1 : entries.extent(0));
+  for (std::size_t i = 0; i < late.size(); ++i) std::swap(late[i], entries(i));
+  const serrate::Offsets lists(exec, entries);
+  for (std::size_t i = 0; i < late.size(); ++i) std::swap(late[i], entries(i));
+  return lists;
 }
 
 // Of a contiguous View of int64.
