@@ -10,7 +10,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "npy.hpp"
+#include "lengths.hpp"
 
 namespace bench {
 namespace {
@@ -25,14 +25,10 @@ int most_threads() { return std::max(static_cast<int>(std::thread::hardware_conc
 
 CLI::Validator between(std::int64_t least, std::int64_t most) { return CLI::Range(least, most).description(""); }
 
-std::vector<std::int64_t> read_lengths(const std::string& file) {
-  const std::vector<std::int64_t> lengths = npy::read_integers(file);
-  if (lengths.empty()) throw std::invalid_argument(file + " holds no lengths");
-  const auto bad = std::ranges::find_if(lengths, [](std::int64_t length) { return length < 0; });
-  if (bad != lengths.end()) {
-    throw std::invalid_argument(file + ": entry " + std::to_string(bad - lengths.begin()) + " is " +
-                                std::to_string(*bad) + ", but a length cannot be negative");
-  }
+std::vector<std::int64_t> read_lengths(const std::string& option, const std::string& file, npy::Holds holds) {
+  if (file.empty()) throw std::invalid_argument(option + " takes a .npy file, but the name is empty");
+  std::vector<std::int64_t> lengths = npy::read_lengths(file, holds);
+  if (lengths.empty()) throw std::invalid_argument(file + " holds no lists");
   return lengths;
 }
 
@@ -96,7 +92,7 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
   Options options;
   ShapeOptions shape;
   std::string results;
-  std::string lengths_file;
+  std::string lists_file;
   std::string events_folder;
   CLI::App app("Checks each workload against the reference, then times it beside a plain copy and a Kokkos loop.");
   add_run_options(app, options);
@@ -108,14 +104,22 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
       app.add_option_group("Jagged shape", "Any of these times the padding and per-list ops alone, on that shape");
   group->add_option("--lists", shape.lists, "Number of lists, with uniform lengths (default: 128)")
       ->check(between(1, kLargest));
-  group->add_option("--lengths", lengths_file, "A .npy file of your own list lengths")->excludes("--lists");
-  group->add_option("--columns", shape.columns, "Columns; 1 for 1-D values (default: 512, or 1 with --lengths)")
+  const CLI::Option* lengths =
+      group->add_option("--lengths", lists_file, "A .npy file of your own list lengths")->excludes("--lists");
+  const CLI::Option* offsets =
+      group
+          ->add_option("--offsets", lists_file,
+                       "Or of their offsets. With --events and no file: its lengths are offsets")
+          ->expected(0, 1)
+          ->excludes("--lists")
+          ->excludes("--lengths");
+  group->add_option("--columns", shape.columns, "Columns; 1 for 1-D values (default: 512, or 1 with a file)")
       ->check(between(1, kLargest));
   group
       ->add_option("--longest", shape.longest,
                    "Padded length, and the limit of drawn lengths (default: 128, or the file's longest)")
       ->check(between(1, kLargest));
-  group->add_option("--dtype", shape.dtype, "Element type (default: half, or float with --lengths)")
+  group->add_option("--dtype", shape.dtype, "Element type (default: half, or float with a file)")
       ->check(CLI::IsMember({"half", "bfloat16", "float", "double", "int32", "int64"}));
   try {
     app.parse(argc, argv);
@@ -129,17 +133,19 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes) {
     check_results_file(results);
     options.results = results;
   }
-  if (group->count("--lengths") > 0 && (pipes == Pipes::read || !fs::is_fifo(lengths_file))) {
-    if (lengths_file.empty()) throw std::invalid_argument("--lengths takes a .npy file, but the name is empty");
-    shape.own_lengths = read_lengths(lengths_file);
+  const npy::Holds holds = *offsets ? npy::Holds::offsets : npy::Holds::lengths;
+  if (app.count("--events") > 0) {
+    if (group->count_all() > offsets->count() || !lists_file.empty())
+      throw std::invalid_argument("--events goes with no option of the jagged shape but --offsets without a file");
+    options.events = adl::read_events(events_folder, holds);
+    if (options.events->met.empty()) throw std::invalid_argument(events_folder + " holds no events");
+    return options;
+  }
+  if ((*lengths || *offsets) && (pipes == Pipes::read || !fs::is_fifo(lists_file))) {
+    shape.own_lengths = read_lengths((*offsets ? offsets : lengths)->get_name(), lists_file, holds);
     if (group->count("--columns") == 0) shape.columns = 1;
     if (group->count("--longest") == 0) shape.longest = std::ranges::max(shape.own_lengths);
     if (group->count("--dtype") == 0) shape.dtype = "float";
-  }
-  if (app.count("--events") > 0) {
-    if (group->count_all() > 0) throw std::invalid_argument("--events goes with no option of the jagged shape");
-    options.events = adl::read_events(events_folder);
-    if (options.events->met.empty()) throw std::invalid_argument(events_folder + " holds no events");
   }
   if ((options.survey || options.survey_case) && group->count_all() > 0)
     throw std::invalid_argument("the survey draws its own shapes, and goes with no option of the jagged shape");

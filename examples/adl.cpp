@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <stdexcept>
+#include <exception>
 #include <string>
 
+#include "arguments.hpp"
 #include "event_views.hpp"
 
 namespace {
@@ -27,10 +28,10 @@ void print(int query, const char* what, const Histogram& histogram, Binning binn
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2 || argv[1][0] == '-')
-    throw std::invalid_argument("usage: adl FOLDER, with the columns that docs/examples.md lists");
+  const auto [folder, holds] =
+      npy::parse_arguments(argc, argv, "adl [--offsets] FOLDER, with the columns that docs/examples.md lists");
   const adl::Exec exec;
-  const adl::Events events = adl::to_views(exec, adl::read_events(argv[1]));
+  const adl::Events events = adl::to_views(exec, adl::read_events(folder, holds));
 
   print(1, "missing energy", adl::query1(exec, events));
   print(2, "pt of jets", adl::query2(exec, events));

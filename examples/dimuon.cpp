@@ -12,7 +12,9 @@
 #include <mpi.h>
 #endif
 
+#include "arguments.hpp"
 #include "columns.hpp"
+#include "lengths.hpp"
 #include "npy.hpp"
 
 namespace {
@@ -37,20 +39,21 @@ struct Ranks {
 #endif
 };
 
-Muons read_muons(const Kokkos::DefaultExecutionSpace& exec, const std::filesystem::path& folder) {
-  const auto events =
-      serrate::Offsets::from_lengths(exec, to_view("lengths", npy::read_integers(folder / "lengths.npy")));
+Muons read_muons(const Kokkos::DefaultExecutionSpace& exec, const std::filesystem::path& folder, npy::Holds holds) {
+  const std::vector<float> pt = npy::read_floats(folder / "pt.npy");
+  const auto lengths = npy::read_lengths(folder / "lengths.npy", holds, {.rows = std::ssize(pt)});
+  const auto events = serrate::Offsets::from_lengths(exec, to_view("lengths", lengths));
   const auto column = [&](const std::string& file, const auto& values) {
     if (std::ssize(values) == events.total()) return to_view(file, values);
-    throw std::runtime_error("lengths.npy sums to " + std::to_string(events.total()) + ", but " + file + " has " +
-                             std::to_string(values.size()) + " values");
+    throw std::runtime_error("lengths.npy describes " + std::to_string(events.total()) + " muons, but " + file +
+                             " has " + std::to_string(values.size()) + " values");
   };
   const auto floats = [&](const std::string& file) { return column(file, npy::read_floats(folder / file)); };
   const std::vector<std::int64_t> charges = npy::read_integers(folder / "charge.npy");
   const auto bad = std::ranges::find_if(charges, [](std::int64_t charge) { return charge != 1 && charge != -1; });
   if (bad != charges.end())
     throw std::runtime_error("charge.npy holds " + std::to_string(*bad) + ", but a charge must be 1 or -1");
-  return {events, floats("pt.npy"), floats("eta.npy"), floats("phi.npy"),
+  return {events, column("pt.npy", pt), floats("eta.npy"), floats("phi.npy"),
           column("charge.npy", std::vector<int>(charges.begin(), charges.end()))};
 }
 
@@ -72,11 +75,10 @@ void print(const Totals& totals) {
 int main(int argc, char** argv) try {
   const Ranks ranks;
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2 || argv[1][0] == '-')
-    throw std::invalid_argument(
-        "usage: dimuon FOLDER, which holds lengths.npy, pt.npy, eta.npy, phi.npy and charge.npy");
+  const auto [folder, holds] = npy::parse_arguments(
+      argc, argv, "dimuon [--offsets] FOLDER, which holds lengths.npy, pt.npy, eta.npy, phi.npy and charge.npy");
   const Kokkos::DefaultExecutionSpace exec;
-  Muons muons = read_muons(exec, argv[1]);
+  Muons muons = read_muons(exec, folder, holds);
   const serrate::Part part = serrate::jagged_partition(exec, muons.events, ranks.count)[ranks.own];
   muons.events = muons.events.slice(exec, part.first_list, part.last_list);
 

@@ -2,26 +2,27 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 #include <stdexcept>
 
 #include <serrate/serrate.hpp>
 
+#include "arguments.hpp"
 #include "columns.hpp"
+#include "lengths.hpp"
 #include "npy.hpp"
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc != 2) throw std::invalid_argument("usage: pad_muons FOLDER, which holds lengths.npy and pt.npy");
-  const std::filesystem::path folder = argv[1];
+  const auto [folder, holds] =
+      npy::parse_arguments(argc, argv, "pad_muons [--offsets] FOLDER, which holds lengths.npy and pt.npy");
   const Kokkos::DefaultExecutionSpace exec;
   constexpr std::int64_t kSlots = 4;
 
-  const auto lengths = npy::read_integers(folder / "lengths.npy");
   const auto pt = to_view("pt", npy::read_floats(folder / "pt.npy"));
+  const auto lengths = npy::read_lengths(folder / "lengths.npy", holds, {.rows = pt.size()});
   const auto events = serrate::Offsets::from_lengths(exec, to_view("lengths", lengths));
   if (events.total() != static_cast<std::int64_t>(pt.size())) {
-    throw std::runtime_error("lengths.npy sums to " + std::to_string(events.total()) + ", but pt.npy has " +
+    throw std::runtime_error("lengths.npy describes " + std::to_string(events.total()) + " muons, but pt.npy has " +
                              std::to_string(pt.size()) + " values");
   }
   const Kokkos::View<float**> padded("padded", events.size(), kSlots);

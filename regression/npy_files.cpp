@@ -1,10 +1,12 @@
 #include <unistd.h>
 
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 
 #include <gmock/gmock.h>
 
+#include "lengths.hpp"
 #include "npy.hpp"
 
 namespace {
@@ -34,6 +36,22 @@ class NpyFile : public testing::Test {
   static void expect_error(const std::filesystem::path& path, const std::string& words) {
     EXPECT_THAT([&] { npy::read_integers(path); }, testing::ThrowsMessage<std::runtime_error>(testing::AllOf(
                                                        testing::HasSubstr(path.string()), testing::HasSubstr(words))));
+  }
+
+  template <class T>
+  std::filesystem::path saved_numbers(const std::string& descr, const std::vector<T>& numbers) {
+    std::string data;
+    for (const T& number : numbers) data.append(reinterpret_cast<const char*>(&number), sizeof number);
+    return saved(descr, "(" + std::to_string(numbers.size()) + ",)", data);
+  }
+
+  std::vector<std::int64_t> lengths_of(const std::vector<std::int64_t>& entries, npy::Holds holds,
+                                       npy::Expected expected = {}) {
+    return npy::read_lengths(saved_numbers("<i8", entries), holds, expected);
+  }
+
+  static auto throws_with(const std::string& words) {
+    return testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr(words));
   }
 
  private:
@@ -73,6 +91,52 @@ TEST_F(NpyFile, ReadsTheFirstOfSeveralArrays) {
   EXPECT_THAT(npy::read_integers(saved("|u1", "(1,)", "\7" + file_of(1, "{}", ""))), ElementsAre(7));
 }
 
+TEST_F(NpyFile, ReadsOneRowOrOneColumn) {
+  for (const char* shape : {"(2, 1)", "(1, 2)", "(1, 2, 1)"})
+    EXPECT_THAT(npy::read_integers(saved("|u1", shape, "\7\3")), ElementsAre(7, 3)) << shape;
+  EXPECT_THAT(npy::read_integers(saved("|u1", "(1, 1)", "\7")), ElementsAre(7));
+  EXPECT_THAT(npy::read_integers(saved("|u1", "(0, 1)", "")), ElementsAre());
+}
+
+TEST_F(NpyFile, ReadsWholeFloatsAsIntegers) {
+  EXPECT_THAT(npy::read_integers(saved_numbers<float>("<f4", {3, -0.0F, -1, 16777215})),
+              ElementsAre(3, 0, -1, 16777215));
+  EXPECT_THAT(npy::read_integers(saved_numbers<double>("<f8", {16777217})), ElementsAre(16777217));
+  expect_error(saved_numbers<float>("<f4", {3, 2.5}), "holds 2.5 at entry 1, but must hold whole numbers");
+  expect_error(saved_numbers<double>("<f8", {NAN}), "must hold whole numbers");
+  expect_error(saved_numbers<double>("<f8", {INFINITY}), "must hold whole numbers");
+  expect_error(saved_numbers<float>("<f4", {16777216}), "may have rounded");
+  expect_error(saved_numbers<double>("<f8", {-1e300}), "may have rounded");
+}
+
+TEST_F(NpyFile, ReadsOffsetsAsTheirLengths) {
+  using enum npy::Holds;
+  EXPECT_THAT(lengths_of({0, 3, 3, 5}, offsets), ElementsAre(3, 0, 2));
+  EXPECT_THAT(lengths_of({0}, offsets), ElementsAre());
+  EXPECT_THAT(lengths_of({}, offsets), ElementsAre());
+  EXPECT_THAT([&] { lengths_of({1, 2}, offsets); }, throws_with("entry 0 is 1, but offsets must start at 0"));
+  EXPECT_THAT([&] { lengths_of({0, 3, 2}, offsets); }, throws_with("entry 2 is 2, but offsets must never fall"));
+}
+
+TEST_F(NpyFile, RefusesLengthsThatMayBeOffsets) {
+  using enum npy::Holds;
+  const auto is_refused = throws_with("numpy.cumsum([0, *lengths]) in their place, and pass --offsets");
+  EXPECT_THAT([&] { lengths_of({0, 3, 3, 5}, lengths); }, is_refused);
+  EXPECT_THAT([&] { lengths_of({0, 0}, lengths); }, is_refused);
+  EXPECT_THAT([&] { lengths_of({0}, lengths); }, is_refused);
+  EXPECT_THAT([&] { lengths_of({0, 2, 3}, lengths, {.lists = 2}); }, is_refused);
+  EXPECT_THAT([&] { lengths_of({0, 2, 3}, lengths, {.rows = 3}); }, is_refused);
+  EXPECT_THAT([&] { lengths_of({0, 3}, lengths, {.rows = 3}); }, is_refused);
+}
+
+TEST_F(NpyFile, ReadsLengthsThatCannotBeOffsets) {
+  using enum npy::Holds;
+  EXPECT_THAT(lengths_of({1, 2, 3}, lengths), ElementsAre(1, 2, 3));
+  EXPECT_THAT(lengths_of({0, 2, 1}, lengths), ElementsAre(0, 2, 1));
+  EXPECT_THAT(lengths_of({0, 0}, lengths, {.lists = 2}), ElementsAre(0, 0));
+  EXPECT_THAT(lengths_of({0, 2, 3}, lengths, {.rows = 5}), ElementsAre(0, 2, 3));
+}
+
 TEST_F(NpyFile, RefusesAHeaderThatLies) {
   // In bytes, the first two wrap round to 0 and to 8.
   for (const char* shape : {"(2305843009213693952,)", "(2305843009213693953,)", "(1000000000000,)", "(2,)"}) {
@@ -96,13 +160,13 @@ TEST_F(NpyFile, SaysHowToSaveOne) {
 }
 
 TEST_F(NpyFile, NamesWhatIsWrong) {
-  expect_error(saved("<f4", "(1,)", "1234"), "has dtype '<f4', but must hold integers");
+  expect_error(saved("<c8", "(1,)", "12345678"), "has dtype '<c8', but must hold integers");
   expect_error(saved("|b1", "(1,)", "\x01"), "must hold integers");
-  expect_error(saved("|u1", "(1, 2)", "12"), "has 2 dimensions");
+  expect_error(saved("|u1", "(2, 2)", "1234"), "has the shape (2, 2), but must be one row or one column");
   expect_error(saved("<i4", "(2,)", "12345"), "ends too early");
   expect_error(saved("<u8", "(1,)", std::string(8, '\xff')), "beyond int64");
   expect_error(saved("|O", "(1,)", "1"), "has dtype '|O', but must hold integers");
-  expect_error(saved("<i4", "()", "1234"), "has 0 dimensions");
+  expect_error(saved("<i4", "()", "1234"), "has the shape ()");
   expect_error(holding(file_of(1, "{'descr': [('n', '<i4')], 'shape': (1,)}", "1234")), "file of plain numbers");
   expect_error(holding(file_of(4, "{}", "")), "is in version 4");
   expect_error(holding("lengths\n1\n2\n3\n"), "is not a .npy file");

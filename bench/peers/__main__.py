@@ -16,6 +16,7 @@ PASSED_THROUGH = {
     "--large-bytes": "bytes moved by the large workloads",
     "--lists": "jagged shape: number of lists",
     "--lengths": "jagged shape: a .npy file of your own list lengths",
+    "--offsets": "jagged shape: a .npy file of their offsets instead",
     "--columns": "jagged shape: columns; 1 for 1-D values",
     "--longest": "jagged shape: padded length",
     "--dtype": "jagged shape: half, bfloat16, float, double, int32 or int64",

@@ -62,7 +62,15 @@ class Choosing(ProgramTest):
         for dtype in ("half", "bfloat16", "double", "int32", "int64"):
             for columns in (1, 2):
                 self.assertLess(always, self.served("--lengths", file, "--dtype", dtype, "--columns", columns))
-        self.assertLess(always, self.served("--lengths", self.lengths(0, 0)))
+        self.assertLess(always, self.served("--offsets", self.lengths(0, 0, 0)))
+
+    def test_offsets_give_the_lists_that_their_lengths_do(self):
+        def prepared(*options):
+            return self.bench("--serve", *options, input="prepare jagged_to_dense/custom\n").splitlines()[-1]
+
+        by_lengths = prepared("--lengths", self.lengths(3, 0, 40))
+        self.assertEqual(prepared("--offsets", self.lengths(0, 3, 3, 43)), by_lengths)
+        self.assertNotEqual(prepared("--offsets", self.lengths(0, 0, 3, 3, 43)), by_lengths)
 
     def test_ops_that_are_too_large_on_skewed_lengths_are_named(self):
         result = self.run_program("--list", "--lengths", self.lengths(10**6, *[0] * 10**6))
@@ -118,6 +126,11 @@ class Refusing(ProgramTest):
             ("--lengths", "missing.npy", "missing.npy is not a file"),
             ("--lengths", "lengths.csv", "numpy.save"),
             ("--lengths", self.lengths(3, -1), "entry 1 is -1"),
+            ("--offsets", "the name is empty"),
+            ("--offsets", "lengths.npy", "offsets must start at 0"),
+            ("--offsets", "lengths.npy", "--lengths", "lengths.npy", "excludes"),
+            ("--events", "folder", "--offsets", "lengths.npy", "--offsets without a file"),
+            ("--events", "folder", "--offsets", "met.npy is not a file"),
             ("--threads", 100000, "--threads"),
             ("--threads", -1, "--threads"),
             ("--rounds", 0, "--rounds"),
@@ -136,6 +149,13 @@ class Refusing(ProgramTest):
         ):
             for program in ("serrate_bench_options", "serrate_bench"):
                 self.assert_refused(options, words, program)
+
+    def test_offsets_are_not_taken_for_lengths(self):
+        for entries in ((0, 3, 3, 43), (0, 0), (0,)):
+            options = ("--list", "--lengths", self.lengths(*entries))
+            self.assert_refused(
+                options, "numpy.cumsum([0, *lengths]) in their place, and pass --offsets", "serrate_bench"
+            )
 
     def test_a_case_s_wrong_part_is_named_with_its_choices(self):
         self.assert_refused(("--case", "sum/5/right/float/l2"), "'5' where it needs one of: 1, 2, 3", "serrate_bench")

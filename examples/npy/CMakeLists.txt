@@ -1,2 +1,2 @@
-add_library(serrate_npy STATIC events.cpp npy.cpp)
+add_library(serrate_npy STATIC events.cpp lengths.cpp npy.cpp)
 target_include_directories(serrate_npy PUBLIC .)

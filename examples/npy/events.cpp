@@ -18,18 +18,21 @@ void check_size(const path& file, std::size_t size, std::int64_t wanted, const s
                            to_string(wanted));
 }
 
-ParticleColumns read_particles(const path& folder, const std::string& kind, std::int64_t events) {
+ParticleColumns read_particles(const path& folder, const std::string& kind, std::int64_t events, npy::Holds holds) {
   const auto file = [&](const std::string& column) { return folder / (kind + "_" + column + ".npy"); };
   ParticleColumns particles;
-  particles.lengths = npy::read_integers(file("lengths"));
-  check_size(file("lengths"), particles.lengths.size(), events, "met.npy has");
+  particles.lengths = npy::read_lengths(file("lengths"), holds, {.lists = events});
+  if (std::ssize(particles.lengths) != events) {
+    throw std::runtime_error(file("lengths").string() + " describes " + to_string(particles.lengths.size()) +
+                             " events, but met.npy has " + to_string(events));
+  }
   std::int64_t total = 0;
   for (const std::int64_t length : particles.lengths) {
-    if (length < 0 || __builtin_add_overflow(total, length, &total))
+    if (__builtin_add_overflow(total, length, &total))
       throw std::runtime_error(file("lengths").string() + " holds the impossible length " + to_string(length));
   }
 
-  const std::string source = kind + "_lengths.npy sums to";
+  const std::string source = kind + "_lengths.npy describes";
   const auto floats = [&](const std::string& column) {
     std::vector<float> values = npy::read_floats(file(column));
     check_size(file(column), values.size(), total, source);
@@ -55,15 +58,15 @@ ParticleColumns read_particles(const path& folder, const std::string& kind, std:
 
 }  // namespace
 
-EventColumns read_events(const path& folder) {
+EventColumns read_events(const path& folder, npy::Holds holds) {
   EventColumns events;
   events.met = npy::read_floats(folder / "met.npy");
   events.met_phi = npy::read_floats(folder / "met_phi.npy");
   const std::int64_t count = std::ssize(events.met);
   check_size(folder / "met_phi.npy", events.met_phi.size(), count, "met.npy has");
-  events.jets = read_particles(folder, "jet", count);
-  events.muons = read_particles(folder, "muon", count);
-  events.electrons = read_particles(folder, "electron", count);
+  events.jets = read_particles(folder, "jet", count, holds);
+  events.muons = read_particles(folder, "muon", count, holds);
+  events.electrons = read_particles(folder, "electron", count, holds);
   return events;
 }
 

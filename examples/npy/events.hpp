@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "lengths.hpp"
+
 namespace adl {
 
 struct ParticleColumns {
@@ -21,6 +23,6 @@ struct EventColumns {
 };
 
 // Errors name the file and the cause.
-EventColumns read_events(const std::filesystem::path& folder);
+EventColumns read_events(const std::filesystem::path& folder, npy::Holds holds);
 
 }  // namespace adl

@@ -6,8 +6,11 @@
 #include <algorithm>
 #include <bit>
 #include <charconv>
+#include <cmath>
 #include <cstring>
 #include <fstream>
+#include <iomanip>
+#include <limits>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -70,8 +73,11 @@ std::uint64_t only_extent(const std::filesystem::path& path, std::string_view sh
       fail(path, "has the impossible shape (" + std::string(shape) + ")");
     }
   }
-  if (extents.size() != 1) fail(path, "has " + std::to_string(extents.size()) + " dimensions, but must have 1");
-  return extents[0];
+  const bool is_scalar = extents.empty();
+  std::erase(extents, 1);
+  if (is_scalar || extents.size() > 1)
+    fail(path, "has the shape (" + std::string(shape) + "), but must be one row or one column");
+  return extents.empty() ? 1 : extents[0];
 }
 
 Column load(const std::filesystem::path& path) {
@@ -114,6 +120,26 @@ bool read_as(const Column& column, const std::string& code, std::vector<T>& resu
   return true;
 }
 
+// The same for floats that stand for integers.
+template <class Stored>
+bool read_as_whole(const Column& column, const std::string& code, std::vector<std::int64_t>& result) {
+  constexpr auto kFirstRounded = static_cast<Stored>(std::int64_t{1} << std::numeric_limits<Stored>::digits);
+  std::vector<Stored> floats;
+  if (!read_as<Stored>(column, code, floats)) return false;
+  for (const Stored number : floats) {
+    const bool is_whole = std::isfinite(number) && std::trunc(number) == number;
+    if (!is_whole || std::abs(number) >= kFirstRounded) {
+      std::ostringstream cause;
+      cause << "holds " << std::setprecision(std::numeric_limits<Stored>::max_digits10) << number << " at entry "
+            << result.size()
+            << (is_whole ? ", which its dtype may have rounded; save it as integers" : ", but must hold whole numbers");
+      fail(column.path, cause.str());
+    }
+    result.push_back(static_cast<std::int64_t>(number));
+  }
+  return true;
+}
+
 }  // namespace
 
 std::vector<std::int64_t> read_integers(const std::filesystem::path& path) {
@@ -124,8 +150,9 @@ std::vector<std::int64_t> read_integers(const std::filesystem::path& path) {
   } else if (!(read_as<std::int8_t>(column, "i1", result) || read_as<std::uint8_t>(column, "u1", result) ||
                read_as<std::int16_t>(column, "i2", result) || read_as<std::uint16_t>(column, "u2", result) ||
                read_as<std::int32_t>(column, "i4", result) || read_as<std::uint32_t>(column, "u4", result) ||
-               read_as<std::int64_t>(column, "i8", result))) {
-    fail(path, "has dtype '" + column.dtype + "', but must hold integers");
+               read_as<std::int64_t>(column, "i8", result) || read_as_whole<float>(column, "f4", result) ||
+               read_as_whole<double>(column, "f8", result))) {
+    fail(path, "has dtype '" + column.dtype + "', but must hold integers, or whole float32 or float64");
   }
   return result;
 }
