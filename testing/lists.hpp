@@ -9,7 +9,6 @@
 #include <vector>
 
 #include <serrate/offsets.hpp>
-#include <serrate/partition.hpp>
 
 #include "testing/views.hpp"
 

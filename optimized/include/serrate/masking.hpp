@@ -1,4 +1,0 @@
-#pragma once
-
-// Another name, for the programs that include it.
-#include <serrate/elementwise.hpp>
