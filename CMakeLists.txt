@@ -1,11 +1,19 @@
 cmake_minimum_required(VERSION 3.25)
-project(Serrate VERSION 0.1.0 DESCRIPTION "Dense and jagged tensor kernels for Kokkos" LANGUAGES CXX)
+project(Serrate VERSION 0.2.0 DESCRIPTION "Dense and jagged tensor kernels for Kokkos" LANGUAGES CXX)
 
-option(SERRATE_BUILD_TESTS "Build the properties, regression tests and examples" ${PROJECT_IS_TOP_LEVEL})
-option(SERRATE_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+set(serrate_builds_programs ${PROJECT_IS_TOP_LEVEL})
+if(BUILD_SHARED_LIBS)
+  set(serrate_builds_programs OFF)
+endif()
+option(SERRATE_BUILD_TESTS "Build the properties, regression tests and examples" ${serrate_builds_programs})
+option(SERRATE_BUILD_BENCHMARKS "Build the benchmarks" ${serrate_builds_programs})
 option(SERRATE_AVX512 "Compile the AVX-512 kernels on x86" ON)
 option(SERRATE_REQUIRE_CUDA "Refuse a Kokkos without CUDA" OFF)
 option(SERRATE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+if(BUILD_SHARED_LIBS AND (SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS))
+  message(FATAL_ERROR "The tests and benchmarks call internals that a shared Serrate does not export. Turn off either "
+                      "BUILD_SHARED_LIBS, or SERRATE_BUILD_TESTS and SERRATE_BUILD_BENCHMARKS.")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -30,7 +30,7 @@ target_include_directories(serrate
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE src)
 target_compile_features(serrate PUBLIC cxx_std_20)
-target_link_libraries(serrate PUBLIC Kokkos::kokkos PRIVATE hwy::hwy -pthread)
+target_link_libraries(serrate PUBLIC Kokkos::kokkos PRIVATE hwy::hwy -pthread ${CMAKE_DL_LIBS})
 set_target_properties(serrate PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH_USE_LINK_PATH ON)
 
 # Watching the scope of each of the formulas' temporaries makes these take minutes under AddressSanitizer.
@@ -38,6 +38,16 @@ set_property(SOURCE src/ops/elementwise/host_arithmetic.cpp src/ops/elementwise/
                     src/ops/elementwise/portable_arithmetic.cpp src/ops/elementwise/portable_unary.cpp
                     src/ops/padding/portable_arithmetic.cpp
              APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
+
+# With no build type, or one of the parent's own, the kernels are compiled as for Release.
+set(as_release $<NOT:$<CONFIG:Debug,Release,RelWithDebInfo,MinSizeRel,Sanitize,Coverage>>)
+foreach(target serrate serrate_host)
+  # Only what the public headers mark is exported. With no macro of its own, a shared build has the same objects.
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON DEFINE_SYMBOL "")
+  # A symbol that GCC makes unique keeps its library from unloading.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique> $<${as_release}:-O3>)
+  target_compile_definitions(${target} PRIVATE $<${as_release}:NDEBUG>)
+endforeach()
 
 # Every path gives the same bits only if no compiler fuses or reorders arithmetic, whatever flags the user sets.
 foreach(target serrate serrate_host)
@@ -53,9 +63,11 @@ else()
   # Most of these is the teams, which only tests run here. At -O3 they take half as long again to compile.
   set_property(SOURCE src/ops/reduce/portable_reduce.cpp src/ops/reduce/portable_statistics.cpp
                       src/ops/scan/portable_scan.cpp
-               APPEND PROPERTY COMPILE_OPTIONS "$<$<CONFIG:Release>:-O2;-ftree-vectorize>")
+               APPEND PROPERTY COMPILE_OPTIONS "$<$<OR:$<CONFIG:Release>,${as_release}>:-O2;-ftree-vectorize>")
 endif()
 
+include(${PROJECT_SOURCE_DIR}/cmake/kokkos_abi.cmake)
+serrate_describe_kokkos(built_on_kokkos)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Serrate)
 configure_package_config_file(${PROJECT_SOURCE_DIR}/cmake/SerrateConfig.cmake.in SerrateConfig.cmake
                               INSTALL_DESTINATION ${package_folder})
@@ -64,4 +76,5 @@ install(TARGETS serrate EXPORT SerrateTargets)
 install(EXPORT SerrateTargets NAMESPACE Serrate:: DESTINATION ${package_folder})
 install(DIRECTORY include/ ${CMAKE_CURRENT_BINARY_DIR}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/SerrateConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/SerrateConfigVersion.cmake
+              ${PROJECT_SOURCE_DIR}/cmake/kokkos_abi.cmake
         DESTINATION ${package_folder})

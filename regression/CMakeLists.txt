@@ -42,14 +42,11 @@ add_test(NAME large COMMAND serrate_regression --gtest_filter=Large.*)
 set_tests_properties(at_exit regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
 set_tests_properties(large PROPERTIES LABELS large RUN_SERIAL ON)
 
-# consumer.installed includes each of the other headers alone.
-file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/optimized/include/serrate/*.hpp)
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/optimized/include/serrate/*.hpp
+                                           ${PROJECT_BINARY_DIR}/optimized/include/serrate/*.hpp)
 add_library(serrate_headers_alone OBJECT EXCLUDE_FROM_ALL)
 foreach(header ${public_headers})
   cmake_path(GET header STEM name)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/consumer/released/${name}.cpp)
-    continue()
-  endif()
   file(CONFIGURE OUTPUT alone/${name}.cpp CONTENT "#include <serrate/${name}.hpp>\n")
   target_sources(serrate_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${name}.cpp)
 endforeach()
@@ -64,14 +61,18 @@ add_test(NAME misuse_does_not_compile
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse/check.cmake)
 set_tests_properties(headers_compile_alone misuse_does_not_compile PROPERTIES RESOURCE_LOCK build_tree LABELS build)
 
+add_subdirectory(manual)
+if(TARGET serrate_manual)
+  set(callers $<TARGET_OBJECTS:serrate_manual>)
+endif()
+
 foreach(way installed fetched)
   add_test(NAME consumer.${way}
            COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
-                   -DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake)
+                   -DLAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} "-DCALLERS=${callers}"
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.cmake)
   set_tests_properties(consumer.${way} PROPERTIES LABELS build)
 endforeach()
-
-add_subdirectory(manual)
 
 find_package(Python3 REQUIRED)
 add_test(NAME tools COMMAND Python3::Interpreter -m unittest discover -s tools/tests -t .

@@ -1,62 +1,45 @@
-"""The CMake options, presets and targets of release 0.1, and what configuring says when it cannot go on."""
+"""The CMake options, and what configuring says when it cannot go on."""
 
-import os
 import re
 import subprocess
 from pathlib import Path
 
+from regression.release.support import ROOT, configure, ninja
 from tools.tests.support import ToolTest
 
-ROOT = Path(__file__).resolve().parents[2]
-CACHE = dict(re.findall(r"(?m)^(\w+):\w+=(.*)$", (Path(os.environ["SERRATE_BUILD"]) / "CMakeCache.txt").read_text()))
 LIBRARY_ONLY = ("SERRATE_BUILD_TESTS=OFF", "SERRATE_BUILD_BENCHMARKS=OFF")
-TESTS = {
-    "serrate_properties",
-    "serrate_regression",
-    "serrate_accuracy",
-    "attention",
-    "dimuon",
-    "pad_lists",
-    "pad_muons",
-}
 
 
 class Configuring(ToolTest):
     def configure(self, *settings):
-        """Returns what CMake complains of, on one line. Earlier settings stay."""
-        found = [f"{name}={CACHE[name]}" for name in ("CMAKE_CXX_COMPILER", "Kokkos_DIR", "hwy_DIR") if name in CACHE]
-        command = ["cmake", "--preset", "release", "-B", self.folder, *(f"-D{one}" for one in (*found, *settings))]
-        result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-        return " ".join(result.stderr.split()) if result.returncode != 0 else ""
+        return configure(ROOT, self.folder, *settings)
 
-    def ninja(self, *tool):
-        return subprocess.check_output(["ninja", "-C", self.folder, "-t", *tool], text=True)
+    def commands(self):
+        return ninja(self.folder, "commands", "serrate")
 
-    def targets(self, *settings):
+    def programs(self, *settings):
         self.assertEqual(self.configure(*settings), "")
-        return set(re.findall(r"(?m)^(\w+):", self.ninja("targets", "all")))
-
-    def test_presets(self):
-        presets = subprocess.check_output(["cmake", "--list-presets"], cwd=ROOT, text=True)
-        self.assertLessEqual({"release", "cuda", "sanitize", "coverage"}, set(re.findall(r'"(\w+)"', presets)))
+        return set(re.findall(r"(?m)^serrate_(properties|bench):", ninja(self.folder, "targets", "all")))
 
     def test_tests_and_benchmarks_are_each_an_option(self):
-        programs = TESTS | {"serrate_bench"}
-        self.assertLessEqual(programs | {"serrate", "install"}, self.targets())
-        self.assertEqual(self.targets("SERRATE_BUILD_TESTS=OFF") & programs, {"serrate_bench"})
-        self.assertEqual(self.targets(*LIBRARY_ONLY) & programs, set())
-        self.assertEqual(self.targets("SERRATE_BUILD_TESTS=ON") & programs, TESTS)
+        self.assertEqual(self.programs("SERRATE_BUILD_TESTS=OFF"), {"bench"})
+        self.assertEqual(self.programs(*LIBRARY_ONLY), set())
+        self.assertEqual(self.programs("SERRATE_BUILD_TESTS=ON"), {"properties"})
+
+    def test_a_shared_library_is_built_without_them(self):
+        self.assertEqual(self.programs("BUILD_SHARED_LIBS=ON"), set())
+        self.assertIn("a shared Serrate does not export", self.configure("SERRATE_BUILD_TESTS=ON"))
 
     def test_compile_options(self):
         for setting, flag in (("SERRATE_WARNINGS_AS_ERRORS=ON", "-Werror "), ("SERRATE_AVX512=OFF", "WITHOUT_AVX512")):
             self.assertEqual(self.configure(*LIBRARY_ONLY), "")
-            self.assertNotIn(flag, self.ninja("commands", "serrate"))
+            self.assertNotIn(flag, self.commands())
             self.assertEqual(self.configure(setting), "")
-            self.assertIn(flag, self.ninja("commands", "serrate"))
+            self.assertIn(flag, self.commands())
 
     def test_cuda_can_be_required(self):
         self.assertEqual(self.configure(*LIBRARY_ONLY), "")
-        has_cuda = "--fmad=false" in self.ninja("commands", "serrate")
+        has_cuda = "--fmad=false" in self.commands()
         self.assertEqual("has no CUDA back end" in self.configure("SERRATE_REQUIRE_CUDA=ON"), not has_cuda)
 
     def test_every_missing_dependency_is_named_with_its_version_and_source(self):

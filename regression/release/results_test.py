@@ -1,15 +1,14 @@
-"""The files in samples/ were written by release 0.1, and must keep opening whole."""
+"""The files in samples/ were written by earlier releases, and must keep opening whole."""
 
 import json
-import os
 import shutil
 import subprocess
 from pathlib import Path
 
+from regression.release.support import BUILD, ROOT
 from tools import bench_gate
 from tools.tests.support import ToolTest
 
-ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = Path(__file__).parent / "samples"
 
 
@@ -23,6 +22,14 @@ def fields_of(value, path=""):
 
 
 class Results(ToolTest):
+    def sample_and_new_file(self, sample, *options):
+        file = self.folder / "new.json"
+        command = [BUILD / "bin/serrate_bench", "--space", "host", "--threads", "1", *options, "--json", file]
+        subprocess.run(command, capture_output=True, check=True)
+        old, new = (json.loads(path.read_text()) for path in (SAMPLES / sample, file))
+        self.assertEqual((new["format"], new["version"]), (old["format"], old["version"]))
+        return old, new
+
     def test_instruction_counts(self):
         counts = bench_gate.read_baseline(SAMPLES / "instruction-counts-1.json")
         self.assertEqual(counts.build, "GNU 12.2.0 on x86_64 (AVX2)")
@@ -39,14 +46,17 @@ class Results(ToolTest):
 
     def test_what_reads_the_benchmark_s_sample_reads_a_new_file_too(self):
         """Users' own scripts are this format's only readers."""
-        file = self.folder / "new.json"
-        program = Path(os.environ["SERRATE_BUILD"]) / "bin/serrate_bench"
-        options = ["--space", "host", "--threads", "1", "--rounds", "1", "--filter", "^(floor|add)/float/1e5"]
-        subprocess.run([program, *options, "--json", file], capture_output=True, check=True)
-        old, new = (json.loads(path.read_text()) for path in (SAMPLES / "bench-1.json", file))
-        self.assertEqual((new["format"], new["version"]), (old["format"], old["version"]))
+        old, new = self.sample_and_new_file("bench-1.json", "--rounds", "1", "--filter", "^(floor|add)/float/1e5")
         # A busy machine leaves rows out.
         old["workloads"] = [row for row in old["workloads"] if row["name"] not in new["disturbed"]]
         # A null stands for a missing hand loop, and these workloads have theirs.
         self.assertLessEqual(fields_of(old) - {(".workloads[].seconds.loop[]", "NoneType")}, fields_of(new))
         self.assertEqual(*([(row["name"], row["bytes"]) for row in side["workloads"]] for side in (old, new)))
+
+    def test_each_case_of_the_survey_s_sample_runs_again_and_is_stored_with_the_same_fields(self):
+        names = [row["name"] for row in json.loads((SAMPLES / "survey-1.json").read_text())["workloads"]]
+        self.assertEqual(len(names), 3)
+        for name in names:
+            old, new = self.sample_and_new_file("survey-1.json", "--case", name)
+            self.assertLessEqual(fields_of(old), fields_of(new))
+            self.assertEqual([row["name"] for row in new["workloads"]], [name])

@@ -10,6 +10,7 @@
 #include <serrate/detail/reduction_table.hpp>
 #include <serrate/detail/tensor.hpp>
 #include <serrate/detail/unary_table.hpp>
+#include <serrate/detail/visibility.hpp>
 #include <serrate/options.hpp>
 
 namespace serrate::detail {
@@ -53,6 +54,8 @@ constexpr bool takes_float_scalar(Binary op) {
 }
 
 enum class Scan : std::uint8_t { cumsum, softmax, log_softmax, softmax_backward };
+
+SERRATE_BEGIN_EXPORTS
 
 // The bits of a value as a `dtype`: rounded once if that is floating, otherwise exact or an Error.
 std::uint64_t signed_bits(const char* op, DType dtype, std::int64_t value);
@@ -151,5 +154,7 @@ void partition(Exec exec, const Level& lists, Part* parts, std::int64_t count);
 Level sliced_level(Exec exec, const Level& lists, std::int64_t first, std::int64_t last);
 
 void free_scratch(Exec exec);
+
+SERRATE_END_EXPORTS
 
 }  // namespace serrate::detail

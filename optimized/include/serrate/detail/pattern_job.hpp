@@ -9,6 +9,7 @@
 
 #include <serrate/detail/tensor.hpp>
 #include <serrate/detail/tuples.hpp>
+#include <serrate/detail/visibility.hpp>
 
 namespace serrate::detail::patterns {
 
@@ -43,7 +44,7 @@ struct Nothing {
 };
 
 // `out` is null, or must have an element per list.
-void check(Exec exec, const Job& job, const Tensor* out);
+SERRATE_EXPORT void check(Exec exec, const Job& job, const Tensor* out);
 
 // Of a tuple's members in their lists.
 struct Positions {
@@ -91,7 +92,7 @@ class HostLoops {
   ~HostLoops() = default;
 };
 
-void run_on_host(Exec exec, const Job& job, const HostLoops& loops);
+SERRATE_EXPORT void run_on_host(Exec exec, const Job& job, const HostLoops& loops);
 
 // Teams share out units: each list has one per tuple, and then one for its end. A team takes one span of them.
 struct TeamJob {
@@ -108,9 +109,10 @@ struct TeamJob {
 inline constexpr int kLanes = 128;  // that a team's threads stand for; on a device it has as many
 
 // A tile has 2^tile_shift units. `launch` is not called if there is nothing to do.
-void run_in_teams(Exec exec, const Job& job, int tile_shift, const std::function<void(const TeamJob&)>& launch);
+SERRATE_EXPORT void run_in_teams(Exec exec, const Job& job, int tile_shift,
+                                 const std::function<void(const TeamJob&)>& launch);
 
 // Whether a test has asked the host to run what a device would.
-bool takes_portable_path();
+SERRATE_EXPORT bool takes_portable_path();
 
 }  // namespace serrate::detail::patterns

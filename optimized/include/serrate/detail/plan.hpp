@@ -6,9 +6,12 @@
 #include <functional>
 
 #include <serrate/detail/ops.hpp>
+#include <serrate/detail/visibility.hpp>
 #include <serrate/options.hpp>
 
 namespace serrate::detail {
+
+SERRATE_BEGIN_EXPORTS
 
 // New lists, and where their rows come from.
 struct PlanData {
@@ -56,5 +59,7 @@ void plan_rows(Exec exec, const PlanData& plan, const Tensor& out);
 void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out);
 void concatenate(Exec exec, const Level& joined, const Level& a_lists, const Tensor& a, const Level& b_lists,
                  const Tensor& b, const Tensor& out);
+
+SERRATE_END_EXPORTS
 
 }  // namespace serrate::detail

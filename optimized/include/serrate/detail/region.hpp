@@ -1,5 +1,7 @@
 #pragma once
 
+#include <serrate/detail/visibility.hpp>
+
 namespace serrate::detail {
 
 // A Kokkos profiling region named serrate::<op>, if a tool is loaded. A tool has one stack of regions, so there is none
@@ -14,8 +16,8 @@ class Region {
   }
 
  private:
-  static bool open(const char* op);
-  static void close();
+  SERRATE_EXPORT static bool open(const char* op);
+  SERRATE_EXPORT static void close();
 
   bool is_open_;
 };

@@ -9,7 +9,10 @@
 #include <string>
 #include <type_traits>
 
+// Kokkos keeps state in inline variables. Hidden, they would be copies that a shared Kokkos never sets.
+#pragma GCC visibility push(default)
 #include <Kokkos_Core.hpp>
+#pragma GCC visibility pop
 
 #include <serrate/detail/tensor.hpp>
 

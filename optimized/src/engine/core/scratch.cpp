@@ -14,6 +14,7 @@
 
 #include "engine/core/fail.hpp"
 #include "engine/core/kokkos.hpp"
+#include "engine/core/stay_loaded.hpp"
 
 namespace serrate::detail {
 
@@ -51,6 +52,7 @@ class DevicePools {
 
  private:
   DevicePools() {
+    stay_loaded();  // Kokkos has no way to take a hook back
     Kokkos::push_finalize_hook([this] { pools_.clear(); });
   }
 

@@ -1,0 +1,52 @@
+# Checks of what a shared object exports. They need SOURCE, and our build's nm in our_CMAKE_NM.
+
+# The demangled symbols of ours or Highway's that nm lists with these arguments, as "T serrate::detail::unary(...)".
+function(our_symbols result)
+  execute_process(COMMAND ${our_CMAKE_NM} --demangle ${ARGN} OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[A-Za-z] [^\n]*(serrate|hwy)::[^\n]*" symbols "${table}")
+  set(${result} "${symbols}" PARENT_SCOPE)
+endfunction()
+
+function(require_none symbols what)
+  list(LENGTH symbols count)
+  if(count GREATER 0)
+    list(SUBLIST symbols 0 20 some)
+    list(JOIN some "\n " some)
+    message(FATAL_ERROR "${count} symbols ${what}, such as:\n ${some}")
+  endif()
+endfunction()
+
+# An entry point is a function that is not inline, and that a public header names.
+function(exports_only_entry_points library)
+  file(GLOB_RECURSE headers ${SOURCE}/optimized/include/*.hpp)
+  execute_process(COMMAND ${CMAKE_COMMAND} -E cat ${headers} OUTPUT_VARIABLE declarations)
+  our_symbols(exported --dynamic --defined-only ${library})
+  list(FILTER exported EXCLUDE REGEX "^. (typeinfo|typeinfo name|vtable) for serrate::Error$|^. serrate::Error::")
+  set(others "")
+  foreach(symbol IN LISTS exported)
+    set(position -1)
+    if(symbol MATCHES "^T serrate::[A-Za-z:]*::([a-z_0-9]+)[[(]")
+      string(FIND "${declarations}" " ${CMAKE_MATCH_1}(" position)
+    endif()
+    if(position EQUAL -1)
+      list(APPEND others "${symbol}")
+    endif()
+  endforeach()
+  require_none("${others}" "of ${library} are exported, but are no entry points")
+endfunction()
+
+function(exports_what_is_called library objects)
+  our_symbols(exported --dynamic --defined-only ${library})
+  our_symbols(missing --undefined-only ${objects})
+  list(FILTER missing INCLUDE REGEX "^U serrate::")
+  list(TRANSFORM exported REPLACE "^T " "U ")
+  list(REMOVE_ITEM missing ${exported})
+  require_none("${missing}" "are not exported by ${library}; see serrate/detail/visibility.hpp")
+endfunction()
+
+# The first object that defines such a symbol is never unloaded, which another's definition can hide from a test.
+function(has_no_unique_symbols library)
+  execute_process(COMMAND ${our_CMAKE_NM} --dynamic ${library} OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL " u [^\n]*" symbols "${table}")
+  require_none("${symbols}" "of ${library} are unique")
+endfunction()
