@@ -1,5 +1,5 @@
 set(families elementwise.cpp indexing.cpp offsets.cpp padding.cpp patterns.cpp products.cpp reduce.cpp scan.cpp
-             selection.cpp sort.cpp grouping.cpp keyed.cpp per_list.cpp statistics.cpp training.cpp)
+             selection.cpp sort.cpp grouping.cpp keyed.cpp per_list.cpp statistics.cpp training.cpp complex.cpp)
 set(common main.cpp common/call.cpp common/faults.cpp common/generators.cpp common/laws.cpp
            common/report.cpp common/search.cpp common/side_effects.cpp common/suite.cpp common/tally.cpp)
 set(drawing common/draw.cpp common/parts.cpp)
@@ -19,10 +19,11 @@ add_executable(serrate_properties $<TARGET_OBJECTS:serrate_definitions> $<TARGET
                                   $<TARGET_OBJECTS:serrate_properties_drawing>)
 target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families)
 
-# A run's time goes into the library, the reference, testing/ and the drawing of numbers.
+# A run's time goes into the library, the reference, testing/ and the drawing of numbers. NDEBUG gives the patterns the
+# loops of a release build.
 foreach(target serrate_properties_common serrate_properties_families)
   target_compile_options(${target} PRIVATE -O0 -fno-fast-math)
-  target_compile_definitions(${target} PRIVATE SERRATE_TEAMS_ON_THE_HOST)
+  target_compile_definitions(${target} PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
   serrate_compile_as_one_unit(${target})
 endforeach()
 
@@ -39,7 +40,7 @@ add_custom_command(OUTPUT printed_tests.cpp COMMAND serrate_properties --print-t
 add_executable(serrate_printed_tests EXCLUDE_FROM_ALL printed_tests.cpp)
 target_link_libraries(serrate_printed_tests PRIVATE serrate_test_main serrate)
 target_compile_options(serrate_printed_tests PRIVATE -O0)
-target_compile_definitions(serrate_printed_tests PRIVATE SERRATE_TEAMS_ON_THE_HOST)
+target_compile_definitions(serrate_printed_tests PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
 add_test(NAME properties.printed_tests_pass
          COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DPROGRAM=$<TARGET_FILE:serrate_printed_tests>
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/printed_tests.cmake)

@@ -1,4 +1,4 @@
-// The ops that start from a key per row. All results are exact.
+// The ops that start from a key per row. All results but sums of floating weights are exact.
 
 #include <algorithm>
 
@@ -37,11 +37,9 @@ std::int64_t add_keys(Call& call, const Case& c, Type type, std::int64_t rows, s
 void set_count(Call& call, std::int64_t count) {
   call.run = for_types<IntegerTypes>([count]<class T>(const auto& exec, T, Arguments& in) {
     const auto keys = view<T>(exec, in["keys"]);
-    const serrate::Plan plan = in.call.has("lists")
-                                   ? serrate::jagged_transpose(exec, offsets(exec, in["lists"]), keys, count)
-                                   : serrate::group_by_key(exec, keys, count);
-    plan.rows(exec, view<std::int64_t>(exec, in["out"]));
-    in.returned = {entries_of(exec, plan.offsets())};
+    const serrate::Plan plan = in.call.has("lists") ? serrate::jagged_transpose(exec, lists_of(exec, in), keys, count)
+                                                    : serrate::group_by_key(exec, keys, count);
+    show_plan(exec, plan, in);
   });
   call.source = "const serrate::Plan plan = serrate::" + call.op + "(exec, " + (call.has("lists") ? "lists, " : "") +
                 "keys, " + std::to_string(count) + ");\nplan.rows(exec, out);";
@@ -63,6 +61,9 @@ Call grouping_call(const Case& c, bool transposes) {
   call.faults.emplace_back(
       [](Call& spoiled, Random& random) { set_count(spoiled, random.below(2) == 0 ? -1 : INT64_MAX); });
   if (transposes && used.back() > 0) call.faults.push_back(with_rows_of("keys", used.back() - 1));
+  if (transposes) add_rows_to_spare(call);
+  if (!transposes || jagged.is_made) call.faults.push_back(applied_to_more_rows(jagged.rows));
+  add_changed_offsets(call);
   // The plan's own 8 bytes for each row and list, and then the scratch.
   call.most_scratch = (8 + 36) * jagged.rows + (8 + 4) * count;
   return c.basics.laid_out(std::move(call));
@@ -99,12 +100,20 @@ Call weighted_call(const Case& c) {
   });
   call.set_source();
   call.expect = [count](const Call& made, const Array& out) {
-    return in_arithmetic_of(out.type, [&]<class T>(T) {
-      return computed(out.type, reference::bincount(indices(made["keys"]), to_tensor<T>(made["weights"]), count));
+    return added_to(filled(out.type, out.shape), made["weights"], [&](const auto& weights, const auto& /*zeros*/) {
+      return reference::bincount(indices(made["keys"]), weights, count);
     });
   };
   call.faults.push_back(wrong_shape("weights"));
+  call.op = "weighted_bincount";
   return c.basics.laid_out(std::move(call));
+}
+
+Call hot_bins_call(Case c) {
+  c.basics = c.basics.repeating();
+  c.lists.lengths = {1};
+  c.lists.extra_rows = c.basics.budget / 2;
+  return weighted_call(c);
 }
 
 Op grouping_op(const std::string& name, bool transposes) {
@@ -124,11 +133,10 @@ std::vector<Op> ops() {
   counts.add_bounds_scratch(counting);
 
   Op sums{.name = "weighted_bincount", .types = Arithmetic::list(), .share = 4};
-  sums.add_common_laws(calls_from(cases(sums.types, values_to_fold()), [](const Case& c) {
-    Call call = weighted_call(c);
-    call.op = "weighted_bincount";
-    return call;
-  }));
+  const auto weighing = calls_from(cases(sums.types, values_to_fold()), weighted_call);
+  sums.add_common_laws(weighing);
+  sums.add_ignores_threads(weighing);
+  sums.add_agrees_on_hot_indices(calls_from(cases({Type::f32, Type::f64}, values_to_fold()), hot_bins_call));
   return {grouping_op("group_by_key", false), grouping_op("jagged_transpose", true), counts, sums};
 }
 

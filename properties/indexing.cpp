@@ -1,4 +1,4 @@
-// Gathers and scatters along an axis, and the moves between lists and their elements. All results are exact.
+// Gathers and scatters along an axis, and the moves between lists and their elements. Only index_add rounds.
 
 #include "reference/indexing.hpp"
 
@@ -251,9 +251,8 @@ Call index_add_call(const AxisCase& c) {
     });
   };
   const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
-    return in_arithmetic_of(out.type, [&]<class T>(T) {
-      return computed(out.type, reference::index_add(to_tensor<T>(call["values"]), indices(call["indices"]),
-                                                     to_tensor<T>(out), axis, bounds));
+    return added_to(out, call["values"], [&](const auto& values, const auto& before) {
+      return reference::index_add(values, indices(call["indices"]), before, axis, bounds);
     });
   };
   Call call = c.basics.start("index_add");
@@ -267,6 +266,14 @@ Call index_add_call(const AxisCase& c) {
   const std::int64_t widening = is_short_float(call.type) ? 2 * count(c.indexed()) : 0;
   call.most_scratch = std::max(call.bytes() + widening, kScratchOfAnyIndexAdd) + widened_bytes(c, index_shape);
   return call;
+}
+
+Call hot_index_add_call(AxisCase c) {
+  c.basics = c.basics.repeating();
+  for (std::int64_t& extent : c.shape) extent = std::max<std::int64_t>(extent, 1);
+  c.shape = fitted(c.shape, 4, 1);
+  c.index_shape = {c.basics.budget / 2};
+  return index_add_call(c);
 }
 
 struct ListCase {
@@ -292,8 +299,7 @@ Call jagged_broadcast_call(const ListCase& c) {
   jagged.add_offsets(call);
   call.add_output({call.type, jagged.per_row()});
   call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_broadcast(exec, view<T>(exec, in["per_list"]), offsets(exec, in["lists"]),
-                              view<T>(exec, in["out"]));
+    serrate::jagged_broadcast(exec, view<T>(exec, in["per_list"]), lists_of(exec, in), view<T>(exec, in["out"]));
   });
   call.set_source();
   call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
@@ -339,11 +345,11 @@ Call jagged_take_call(const ListCase& c) {
   call.add_scalar("fill", c.basics.values.mixed("fill", call.type, {}));
   call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
     const auto values = view<T>(exec, in["values"]);
-    const serrate::Offsets lists = offsets(exec, in["lists"]);
+    const serrate::Offsets lists = lists_of(exec, in);
     const auto out = view<T>(exec, in["out"]);
     with_indices<T>(exec, in["indices"], [&](const auto& indices) {
       if (in.call.has("index_lists")) {
-        serrate::jagged_take(exec, values, lists, indices, offsets(exec, in["index_lists"]), out,
+        serrate::jagged_take(exec, values, lists, indices, lists_of(exec, in, "index_lists"), out,
                              scalar_of<T>(in, "fill"));
       } else {
         serrate::jagged_take(exec, values, lists, indices, out, scalar_of<T>(in, "fill"));
@@ -359,6 +365,8 @@ Call jagged_take_call(const ListCase& c) {
     return in_lists(out, index_lists, moved(out.type, taken));
   };
   add_list_faults(call);
+  add_rows_to_spare(call);
+  if (c.lists_of_indices) add_rows_to_spare(call, "index_lists");
   if (groups.entries.back() > groups.entries.front())
     call.faults.insert(call.faults.end(), 4, position_outside(jagged.entries, groups.entries));
   call.most_scratch = usual_scratch(call);
@@ -368,7 +376,7 @@ Call jagged_take_call(const ListCase& c) {
 template <class Function>
 Op numbering(const std::string& name, Function function, reference::Indices (*definition)(const reference::Offsets&)) {
   const Run run = for_types<OffsetTypes>([function]<class T>(const auto& exec, T, Arguments& in) {
-    function(exec, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+    function(exec, lists_of(exec, in), view<T>(exec, in["out"]));
   });
   Op op{.name = name, .types = OffsetTypes::list(), .share = 8};
   op.add_common_laws(calls_from(list_cases(op.types), [=](const ListCase& c) {
@@ -415,6 +423,9 @@ std::vector<Op> ops() {
   const auto adds = calls_from(axis_cases(index_add.types, values_to_fold()), index_add_call);
   index_add.add_common_laws(adds);
   index_add.add_bounds_scratch(adds);
+  index_add.add_ignores_threads(adds);
+  index_add.add_agrees_on_hot_indices(
+      calls_from(axis_cases({Type::f32, Type::f64}, values_to_fold()), hot_index_add_call));
 
   Op spread{.name = "jagged_broadcast", .types = any, .share = 2};
   spread.add_common_laws(calls_from(list_cases(any), jagged_broadcast_call));

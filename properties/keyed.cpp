@@ -18,21 +18,14 @@ struct Case {
 
 Gen<Case> cases(const std::vector<Type>& types) {
   return build<Case>(set(&Case::basics, basics(types, values_to_fold())), set(&Case::lists, lists()),
-                     set(&Case::key_count, between(1, 5)), set(&Case::chosen, between(0, 7)),
+                     set(&Case::key_count, between(0, 5)), set(&Case::chosen, between(0, 7)),
                      set(&Case::bounds, bounds()));
 }
 
-// The plan shows itself by its offsets and its rows.
 void expect_plan(Call& call, const reference::Plan& plan) {
   call.add_output({Type::i64, {plan.offsets.back()}});
   call.expect = [plan](const Call&, const Array& out) { return computed(out.type, reference::rows(plan)); };
   call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
-}
-
-template <class Exec>
-void show_plan(const Exec& exec, const serrate::Plan& plan, Arguments& in) {
-  plan.rows(exec, view<std::int64_t>(exec, in["out"]));
-  in.returned = {entries_of(exec, plan.offsets())};
 }
 
 std::string plan_source(const std::string& making) {
@@ -41,7 +34,7 @@ std::string plan_source(const std::string& making) {
 
 void set_key_count(Call& call, std::int64_t key_count, Bounds bounds) {
   call.run = for_types<IntegerTypes>([=]<class T>(const auto& exec, T, Arguments& in) {
-    const serrate::Offsets lists = offsets(exec, in["lists"]);
+    const serrate::Offsets lists = lists_of(exec, in);
     const auto chosen = view<T>(exec, in["indices"]);
     show_plan(exec,
               in.call.op == "permute_keys" ? serrate::permute_keys(exec, lists, key_count, chosen, bounds)
@@ -54,20 +47,26 @@ void set_key_count(Call& call, std::int64_t key_count, Bounds bounds) {
 
 Call keyed_call(const Case& c, bool by_key) {
   Call call = c.basics.start(by_key ? "permute_keys" : "select_samples");
-  const std::int64_t samples = std::min<std::int64_t>(Jagged(c.lists, {}, c.basics.budget).lists / c.key_count, 100);
+  const std::int64_t lists = Jagged(c.lists, {}, c.basics.budget).lists;
+  const std::int64_t samples = c.key_count == 0 ? 0 : std::min<std::int64_t>(lists / c.key_count, 100);
   const Jagged jagged(c.lists, 0, samples * c.key_count, c.basics.budget / 4, {});
-  const std::int64_t extent = by_key ? c.key_count : samples, chosen = extent > 0 ? c.chosen : 0;
+  // Without keys, nothing says how many samples there are, so any may be chosen.
+  const bool takes_any = !by_key && c.key_count == 0;
+  const std::int64_t extent = by_key ? c.key_count : takes_any ? 100 : samples, chosen = extent > 0 ? c.chosen : 0;
   jagged.add_offsets(call);
   call.add("indices", c.basics.values.indices(call.type, {chosen}, extent, c.bounds), Role::choice);
   const auto definition = by_key ? reference::permute_keys : reference::select_samples;
   expect_plan(call, definition(jagged.entries, c.key_count, indices(as_signed(call["indices"], extent, c.bounds)),
                                for_reference(c.bounds)));
   set_key_count(call, c.key_count, c.bounds);
-  call.faults.emplace_back([lists = jagged.lists, bounds = c.bounds](Call& spoiled, Random& random) {
-    set_key_count(spoiled, lists > 0 && random.below(2) == 0 ? lists + 1 : 0, bounds);
-  });
+  const Integers bad_counts = jagged.lists > 0 ? Integers{-1, 0, jagged.lists + 1} : Integers{-1};
+  for (const std::int64_t bad : bad_counts)
+    call.faults.emplace_back([bad, bounds = c.bounds](Call& spoiled, Random&) { set_key_count(spoiled, bad, bounds); });
+  if (by_key && c.key_count == 0) call.faults.push_back(with_rows_of("indices", 1));
+  if (jagged.is_made) call.faults.push_back(applied_to_more_rows(jagged.rows));
+  add_changed_offsets(call);
   call.faults.emplace_back([chosen](Call& spoiled, Random&) { reshape(spoiled.argument("indices"), {chosen, 1}); });
-  if (c.bounds == Bounds::check && chosen > 0)
+  if (c.bounds == Bounds::check && chosen > 0 && !takes_any)
     call.faults.insert(call.faults.end(), 4, index_outside("indices", extent, 0, chosen));
   return c.basics.laid_out(std::move(call));
 }
@@ -82,6 +81,7 @@ Call filter_call(const Case& c) {
   });
   call.source = plan_source("filter(exec, mask)");
   call.faults.emplace_back([rows](Call& spoiled, Random&) { reshape(spoiled.argument("mask"), {rows, 1}); });
+  call.faults.push_back(applied_to_more_rows(rows));
   return c.basics.laid_out(std::move(call));
 }
 
@@ -93,13 +93,14 @@ Call flatten_call(const Case& c) {
   inner.add_offsets(call, "inner");
   call.run = untyped([](const auto& exec, Arguments& in) {
     in.returned = {
-        entries_of(exec, serrate::jagged_flatten(exec, offsets(exec, in["outer"]), offsets(exec, in["inner"])))};
+        entries_of(exec, serrate::jagged_flatten(exec, lists_of(exec, in, "outer"), lists_of(exec, in, "inner")))};
   });
   call.source = "const serrate::Offsets merged = serrate::jagged_flatten(exec, outer, inner);";
   call.expected_returned = {{"entries_of(exec, merged)", reference::jagged_flatten(outer.entries, inner.entries)}};
-  call.faults.emplace_back([lists = inner.lists](Call& spoiled, Random&) {
-    spoiled.argument("outer").array.bits.back() = static_cast<Bits>(lists + 1);
-  });
+  call.faults.emplace_back(
+      [lists = inner.lists](Call& spoiled, Random&) { end_at(spoiled.argument("outer"), lists + 1); });
+  add_rows_to_spare(call, "outer");
+  add_changed_offsets(call);
   return c.basics.laid_out(std::move(call));
 }
 

@@ -52,12 +52,14 @@ struct Case {
   std::int64_t first = 0,
                dropped = 0;  // a slice lacks that many lists at its start and at its end, modulo what is there
   std::int64_t parts = 1;
+  bool has_no_entries = false;  // where they are only wrapped
 };
 
 Gen<Case> cases() {
   return build<Case>(
       set(&Case::basics, basics(OffsetTypes::list(), any_values())), set(&Case::lists, lists()),
       set(&Case::first, between(0, 1000)), set(&Case::dropped, between(0, 1000)),
+      set(&Case::has_no_entries, once_in(16)),
       set(&Case::parts, rc::gen::weightedOneOf<std::int64_t>({{2, between(1, 8)}, {1, between(1, 100)}})));
 }
 
@@ -85,27 +87,25 @@ void show_entries(Call& call, const std::string& source, const Integers& wanted,
       {"totals_of(made)", {reference::list_count(wanted), first, last, last - first, max_length}}};
 }
 
-Call with_entries(const std::string& op, const Case& c, const Jagged& jagged) {
+Call with_entries(const std::string& op, const Case& c, const Integers& entries) {
   Call call = c.basics.start(op);
-  call.add("entries", vector_of(call.type, jagged.entries), Role::choice).has_fixed_rank = true;
+  call.add("entries", vector_of(call.type, entries), Role::choice).has_fixed_rank = true;
   return call;
 }
 
-// No entry, one that falls by 1, or a negative one.
+// An entry that falls by 1, or a negative one.
 void spoil_entries(Call& call, Random& random) {
   Argument& entries = call.argument("entries");
+  if (entries.array.bits.empty()) reshape(entries, {1});
   std::vector<Bits>& bits = entries.array.bits;
   const auto i = static_cast<std::size_t>(random.below(std::ssize(bits)));
-  const std::int64_t way = random.below(4);
-  if (way == 0) {
-    reshape(entries, {0});
-  } else if (way == 1 || i == 0) {
+  if (random.below(3) == 0 || i == 0) {
     bits[i] = all_bits(call.type);
   } else {
     bits[i - 1] = bits[i] + 1;
   }
   // The largest uint32 is a good entry, unless a smaller one follows.
-  if (call.type == Type::u32 && !entries.array.bits.empty() && entries.array.bits.back() == all_bits(call.type)) {
+  if (call.type == Type::u32 && bits.back() == all_bits(call.type)) {
     entries.array = vector_of(call.type, {UINT32_MAX, 0});
     entries.layout = {};
   }
@@ -115,21 +115,22 @@ void spoil_entries(Call& call, Random& random) {
 }
 
 Call constructor_call(const Case& c) {
-  const Jagged jagged = jagged_of(c);
-  Call call = with_entries("Offsets", c, jagged);
-  show_entries(call, "serrate::Offsets(exec, entries)", jagged.entries, reference::offsets(jagged.entries).value(),
-               [](const auto& exec, const auto& entries) { return serrate::Offsets(exec, entries); });
+  const Integers entries = c.has_no_entries ? Integers{} : jagged_of(c).entries;
+  Call call = with_entries("Offsets", c, entries);
+  show_entries(call, "serrate::Offsets(exec, entries)", c.has_no_entries ? Integers{0} : entries,
+               reference::offsets(entries).value(),
+               [](const auto& exec, const auto& wrapped) { return serrate::Offsets(exec, wrapped); });
   call.faults = {spoil_entries};
   return c.basics.laid_out(std::move(call));
 }
 
 Call trusted_call(const Case& c) {
-  const Jagged jagged = jagged_of(c);
-  const reference::Totals totals = reference::trusted(jagged.entries);
-  Call call = with_entries("trusted", c, jagged);
+  const Integers lists = c.has_no_entries ? Integers{0} : jagged_of(c).entries;
+  const reference::Totals totals = reference::trusted(lists);
+  Call call = with_entries("trusted", c, c.has_no_entries ? Integers{} : lists);
   const std::string source =
       "serrate::Offsets::trusted(entries, " + text_of({totals.first, totals.last, totals.max_length}) + ")";
-  show_entries(call, source, jagged.entries, totals, [totals](const auto& /*exec*/, const auto& entries) {
+  show_entries(call, source, lists, totals, [totals](const auto& /*exec*/, const auto& entries) {
     return serrate::Offsets::trusted(entries,
                                      {.first = totals.first, .last = totals.last, .max_length = totals.max_length});
   });
@@ -149,7 +150,7 @@ Call slice_call(const Case& c) {
   const std::int64_t first = c.first % (jagged.lists + 1);
   const std::int64_t last = jagged.lists - c.dropped % (jagged.lists - first + 1);
   const Integers wanted = reference::slice(jagged.entries, first, last);
-  Call call = with_entries("slice", c, jagged);
+  Call call = with_entries("slice", c, jagged.entries);
   set_slice(call, wanted, first, last);
   for (const auto& range : {Integers{-1, last}, Integers{first, jagged.lists + 1}, Integers{last + 1, last}})
     call.faults.emplace_back([=](Call& spoiled, Random&) { set_slice(spoiled, wanted, range[0], range[1]); });
@@ -160,9 +161,8 @@ Call rebased_call(const Case& c) {
   const Jagged jagged = jagged_of(c);
   Call call = c.basics.start("rebased");
   jagged.add_offsets(call);
-  call.run = untyped([](const auto& exec, Arguments& in) {
-    in.returned = {entries_of(exec, offsets(exec, in["lists"]).rebased(exec))};
-  });
+  call.run = untyped(
+      [](const auto& exec, Arguments& in) { in.returned = {entries_of(exec, lists_of(exec, in).rebased(exec))}; });
   call.expected_returned = {{"entries_of(exec, lists.rebased(exec))", reference::rebased(jagged.entries)}};
   return c.basics.laid_out(std::move(call));
 }
@@ -208,19 +208,20 @@ Call lengths_call(const Case& c) {
   jagged.add_offsets(call);
   call.add_output({call.type, {jagged.lists}});
   call.run = for_types<OffsetTypes>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_lengths(exec, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+    serrate::jagged_lengths(exec, lists_of(exec, in), view<T>(exec, in["out"]));
   });
   call.set_source();
   call.expect = [lists = jagged.entries](const Call&, const Array& out) {
     return Expected{.array = vector_of(out.type, reference::jagged_lengths(lists))};
   };
   call.faults = {wrong_shape("out")};
+  add_changed_offsets(call);
   return c.basics.laid_out(std::move(call));
 }
 
 void set_parts(Call& call, std::int64_t parts) {
   call.run = untyped([parts](const auto& exec, Arguments& in) {
-    in.returned = {fields_of(serrate::jagged_partition(exec, offsets(exec, in["lists"]), parts))};
+    in.returned = {fields_of(serrate::jagged_partition(exec, lists_of(exec, in), parts))};
   });
   call.set_source(std::to_string(parts));
   call.source.insert(0, "const auto parts = ");
@@ -236,6 +237,7 @@ Call partition_call(const Case& c) {
     fields.insert(fields.end(), {part.first_list, part.last_list, part.first_row, part.last_row});
   call.expected_returned = {{"fields_of(parts)", fields}};
   call.faults = {[](Call& spoiled, Random& random) { set_parts(spoiled, -random.below(2)); }};
+  add_changed_offsets(call);
   return c.basics.laid_out(std::move(call));
 }
 

@@ -3,6 +3,7 @@
 #include "reference/padding.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "properties/common/family.hpp"
 
@@ -15,39 +16,41 @@ struct Case {
   Lists lists;
   Columns columns;
   Shape padded_lengths;  // of the outer levels; on the others the longest list just fits
-  bool pads_on_the_left = false, keeps_tail = false;
-
-  serrate::PadOptions options() const {
-    return {.side = pads_on_the_left ? serrate::Side::left : serrate::Side::right,
-            .keep = keeps_tail ? serrate::Keep::tail : serrate::Keep::head};
-  }
+  bool pads_on_the_left = false;
+  serrate::Keep keep = serrate::Keep::all;  // which is head, if a list does not fit
 };
 
 Gen<Case> cases(const std::vector<Type>& types) {
   const auto depths = one_of<std::int64_t>({1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 5});
   const auto lengths = rc::gen::weightedOneOf<Shape>({{1, shapes_of_rank(0)}, {2, shapes()}});
+  const auto keeps = one_of<serrate::Keep>({serrate::Keep::all, serrate::Keep::head, serrate::Keep::tail});
   return build<Case>(set(&Case::basics, basics(types, any_values())), set(&Case::depth, depths),
                      set(&Case::lists, lists()), set(&Case::columns, columns()), set(&Case::padded_lengths, lengths),
-                     set(&Case::pads_on_the_left, once_in(3)), set(&Case::keeps_tail, once_in(3)));
+                     set(&Case::pads_on_the_left, once_in(3)), set(&Case::keep, keeps));
 }
 
 // The levels of a case, and the shapes that go with them.
 struct Nested {
   std::vector<Jagged> levels;
-  Shape longest;  // list of each level
+  Shape longest;  // list of each level, of those that the outer lists reach
   Shape values, dense;
+  serrate::PadOptions options;
+
+  bool fits() const { return std::equal(longest.begin(), longest.end(), dense.begin() + 1, std::less_equal<>()); }
 };
 
 Nested nested_of(const Case& c, const Shape& columns) {
   const std::int64_t room = room_for_rows(c.basics.budget, columns);
   const std::int64_t batch = std::min(std::ssize(c.lists.lengths), room);
   Nested nested;
+  reference::Nesting entries;
   std::int64_t lists = batch;
   for (std::int64_t level = 0; level < c.depth; ++level) {
     const Jagged& made = nested.levels.emplace_back(c.lists, level, lists, room >> (c.depth - 1 - level), columns);
-    nested.longest.push_back(reference::trusted(made.entries).max_length);
+    entries.push_back(made.entries);
     lists = made.rows;
   }
+  nested.longest = reference::longest_lists(entries);
   Shape lengths = nested.longest;
   std::copy_n(c.padded_lengths.begin(), std::min(c.padded_lengths.size(), lengths.size()), lengths.begin());
   // The reference pads every list of a level, even those that an outer level cuts off.
@@ -58,6 +61,8 @@ Nested nested_of(const Case& c, const Shape& columns) {
   nested.dense = with_rows(batch, lengths);
   nested.dense.insert(nested.dense.end(), columns.begin(), columns.end());
   nested.values = with_rows(lists, columns);
+  nested.options = {.side = c.pads_on_the_left ? serrate::Side::left : serrate::Side::right,
+                    .keep = c.keep == serrate::Keep::all && !nested.fits() ? serrate::Keep::head : c.keep};
   return nested;
 }
 
@@ -75,7 +80,7 @@ template <class Exec>
 std::vector<serrate::Offsets> levels_of(const Exec& exec, const Arguments& in) {
   std::vector<serrate::Offsets> levels;
   for (std::size_t level = 0; level < depth_of(in.call); ++level)
-    levels.push_back(offsets(exec, in[level_name(level)]));
+    levels.push_back(lists_of(exec, in, level_name(level)));
   return levels;
 }
 
@@ -86,8 +91,9 @@ reference::Nesting nesting_of(const Call& call) {
 }
 
 std::string source_of(serrate::PadOptions options) {
+  const char* keep = options.keep == serrate::Keep::all ? "all" : options.keep == serrate::Keep::head ? "head" : "tail";
   return std::string("{.side = serrate::Side::") + (options.side == serrate::Side::left ? "left" : "right") +
-         ", .keep = serrate::Keep::" + (options.keep == serrate::Keep::tail ? "tail" : "head") + "}";
+         ", .keep = serrate::Keep::" + keep + "}";
 }
 
 // `statement` calls the op on `lists`.
@@ -110,8 +116,12 @@ void add_faults(Call& call, const std::string& jagged, const std::vector<std::st
     const auto level = static_cast<std::size_t>(random.below(static_cast<std::int64_t>(depth_of(spoiled))));
     const std::string next = level_name(level + 1);
     const std::int64_t end = spoiled.has(next) ? spoiled[next].shape[0] : spoiled[jagged].shape[0] + 1;
-    spoiled.argument(level_name(level)).array.bits.back() = static_cast<Bits>(end);
+    end_at(spoiled.argument(level_name(level)), end);
   });
+  add_changed_offsets(call);
+  for (std::size_t level = 0; level < depth_of(call); ++level) {
+    if (level + 1 < depth_of(call) || jagged != "out") add_rows_to_spare(call, level_name(level));
+  }
   // No level, or six.
   call.faults.emplace_back([](Call& spoiled, Random& random) {
     const Array entries = spoiled[level_name(0)];
@@ -133,6 +143,13 @@ void add_faults(Call& call, const std::string& jagged, const std::vector<std::st
   });
 }
 
+// The same call with Keep::all, if a list does not fit.
+void add_cut(Call& call, Nested nested, const std::function<Call(const Nested&)>& call_of) {
+  if (nested.fits() || nested.options.keep == serrate::Keep::all) return;
+  nested.options.keep = serrate::Keep::all;
+  call.faults.insert(call.faults.end(), 6, [=](Call& spoiled, Random&) { spoiled = call_of(nested); });
+}
+
 Call with_levels(const Case& c, const Nested& nested, const std::string& op) {
   Call call = c.basics.start_moving(op);  // no arithmetic takes uint64
   for (std::size_t level = 0; level < nested.levels.size(); ++level)
@@ -147,7 +164,7 @@ Call laid_out(const Case& c, Call call, const std::string& in_place = "") {
 }
 
 Call dense_to_jagged_call(const Case& c, const Nested& nested) {
-  const serrate::PadOptions options = c.options();
+  const serrate::PadOptions options = nested.options;
   Call call = with_levels(c, nested, "dense_to_jagged");
   call.add("dense", c.basics.values.array("dense", call.type, nested.dense));
   call.add_output({call.type, nested.values});
@@ -160,11 +177,12 @@ Call dense_to_jagged_call(const Case& c, const Nested& nested) {
     return in_nested_lists(made, out, moved(out.type, values));
   };
   add_faults(call, "out", {"dense"});
+  add_cut(call, nested, [c](const Nested& cut) { return dense_to_jagged_call(c, cut); });
   return laid_out(c, std::move(call));
 }
 
 Call jagged_to_dense_call(const Case& c, const Nested& nested) {
-  const serrate::PadOptions options = c.options();
+  const serrate::PadOptions options = nested.options;
   Call call = with_levels(c, nested, "jagged_to_dense");
   call.add("values", c.basics.values.array("values", call.type, nested.values));
   call.add_scalar("pad", c.basics.values.mixed("pad", call.type, {}));
@@ -181,6 +199,7 @@ Call jagged_to_dense_call(const Case& c, const Nested& nested) {
                                                       for_reference(options)));
   };
   add_faults(call, "values", {"out"});
+  add_cut(call, nested, [c](const Nested& cut) { return jagged_to_dense_call(c, cut); });
   return laid_out(c, std::move(call));
 }
 
@@ -204,7 +223,7 @@ Call at_rank_8(const Case& c, bool pads) {
   const Nested nested =
       nested_of(c, fitted(c.columns.within(c.basics.budget, 7 - c.depth), c.basics.budget / 8, 7 - c.depth));
   Call call = pads ? jagged_to_dense_call(c, nested) : dense_to_jagged_call(c, nested);
-  call.run = untyped([pads, options = c.options()](const auto& exec, Arguments& in) {
+  call.run = untyped([pads, options = nested.options](const auto& exec, Arguments& in) {
     if (pads) {
       serrate::jagged_to_dense(exec, view<float>(exec, in["values"]), levels_of(exec, in),
                                view<Floats8>(exec, in["out"]), scalar_of<float>(in, "pad"), options);
@@ -221,12 +240,11 @@ struct Arithmetical {
   std::string function;
   std::vector<std::string> dense;  // the operands
   bool makes_dense = false;
-  Run run;
-  Expect expect;
+  std::function<Run(serrate::PadOptions)> run;
+  std::function<Expected(const Call&, const Array& out, reference::Padding)> expect;
 };
 
-Call arithmetic_call(const Arithmetical& op, const Case& c) {
-  const Nested nested = nested_of(c);
+Call arithmetic_call(const Arithmetical& op, const Case& c, const Nested& nested) {
   Call call = with_levels(c, nested, op.name);
   call.add("values", c.basics.values.array("values", call.type, nested.values));
   std::string statement = "serrate::" + op.function + "(exec, values, lists";
@@ -236,9 +254,12 @@ Call arithmetic_call(const Arithmetical& op, const Case& c) {
   }
   call.add_output({call.type, op.makes_dense ? nested.dense : nested.values});
   call.may_be_out = {op.makes_dense ? "dense" : "values"};
-  call.run = op.run;
-  set_source(call, statement + ", out);");
-  call.expect = op.expect;
+  call.run = op.run(nested.options);
+  set_source(call, statement + ", out, " + source_of(nested.options) + ");");
+  call.expect = [expect = op.expect, padding = for_reference(nested.options)](const Call& made, const Array& out) {
+    return expect(made, out, padding);
+  };
+  add_cut(call, nested, [op, c](const Nested& cut) { return arithmetic_call(op, c, cut); });
   add_faults(call, "values", op.makes_dense ? std::vector<std::string>{"dense", "out"} : op.dense);
   call.faults.push_back(wrong_shape("out"));
   if (op.dense.size() == 2) call.faults.push_back(wrong_shape(op.dense[1]));
@@ -248,48 +269,50 @@ Call arithmetic_call(const Arithmetical& op, const Case& c) {
 
 Op arithmetic(const Arithmetical& row) {
   Op op{.name = row.name, .types = Arithmetic::list(), .share = 2};
-  op.add_common_laws(calls_from(cases(op.types), [row](const Case& c) { return arithmetic_call(row, c); }));
+  op.add_common_laws(
+      calls_from(cases(op.types), [row](const Case& c) { return arithmetic_call(row, c, nested_of(c)); }));
   return op;
 }
 
 // `function` calls the public function, and `definition` the reference's.
 template <class Function, class Definition>
 Op with_one_dense(const std::string& name, Function function, Definition definition, bool makes_dense = false) {
-  const auto run = [function]<class T>(const auto& exec, T, Arguments& in) {
-    function(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["dense"]),
-             view<T>(exec, in["out"]));
+  const auto run = [function](serrate::PadOptions options) {
+    return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
+      function(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["dense"]),
+               view<T>(exec, in["out"]), options);
+    });
   };
-  const auto expect = [=](const Call& call, const Array& out) {
+  const auto expect = [=](const Call& call, const Array& out, reference::Padding padding) {
     const Expected result = in_arithmetic_of(out.type, [&]<class T>(T) {
       return computed(out.type,
-                      definition(to_tensor<T>(call["values"]), nesting_of(call), to_tensor<T>(call["dense"])));
+                      definition(to_tensor<T>(call["values"]), nesting_of(call), to_tensor<T>(call["dense"]), padding));
     });
     return makes_dense ? result : in_nested_lists(call, out, result);
   };
-  return arithmetic({.name = name,
-                     .function = name,
-                     .dense = {"dense"},
-                     .makes_dense = makes_dense,
-                     .run = for_types<Arithmetic>(run),
-                     .expect = expect});
+  return arithmetic(
+      {.name = name, .function = name, .dense = {"dense"}, .makes_dense = makes_dense, .run = run, .expect = expect});
 }
 
 Op with_two_dense() {
-  const auto run = []<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_add(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["dense0"]),
-                        view<T>(exec, in["dense1"]), view<T>(exec, in["out"]));
+  const auto run = [](serrate::PadOptions options) {
+    return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
+      serrate::jagged_add(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["dense0"]),
+                          view<T>(exec, in["dense1"]), view<T>(exec, in["out"]), options);
+    });
   };
-  const auto expect = [](const Call& call, const Array& out) {
+  const auto expect = [](const Call& call, const Array& out, reference::Padding padding) {
     return in_nested_lists(
         call, out, in_arithmetic_of(out.type, [&]<class T>(T) {
-          return computed(out.type, reference::jagged_add(to_tensor<T>(call["values"]), nesting_of(call),
-                                                          to_tensor<T>(call["dense0"]), to_tensor<T>(call["dense1"])));
+          return computed(out.type,
+                          reference::jagged_add(to_tensor<T>(call["values"]), nesting_of(call),
+                                                to_tensor<T>(call["dense0"]), to_tensor<T>(call["dense1"]), padding));
         }));
   };
   return arithmetic({.name = "jagged_add_two",
                      .function = "jagged_add",
                      .dense = {"dense0", "dense1"},
-                     .run = for_types<Arithmetic>(run),
+                     .run = run,
                      .expect = expect});
 }
 

@@ -61,13 +61,13 @@ void spoil_tuples(Call& call, Random& random) {
 
 template <class Exec, class F>
 void with_tuples(const Exec& exec, const Arguments& in, Over over, const F& f) {
-  const serrate::Offsets lists = offsets(exec, in["lists"]);
+  const serrate::Offsets lists = lists_of(exec, in);
   switch (over) {
   case Over::elements: return f(lists);
   case Over::pairs: return f(serrate::combinations<2>(lists));
   case Over::triples: return f(serrate::combinations<3>(lists));
   case Over::quadruples: return f(serrate::combinations<4>(lists));
-  case Over::cross: return f(serrate::cross(lists, offsets(exec, in["others"])));
+  case Over::cross: return f(serrate::cross(lists, lists_of(exec, in, "others")));
   }
 }
 
@@ -99,6 +99,7 @@ Call with_result(Call call, const Case& c, const Array& result) {
   call.out->has_fixed_rank = true;
   call.expect = [result](const Call&, const Array&) { return Expected{.array = result}; };
   call.faults = {spoil_tuples};
+  add_changed_offsets(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -129,7 +130,7 @@ Call reduce_call(Case c) {
       serrate::jagged_reduce<Reducer>(exec, visited, ComposeTuples{out}, RecordMap{out});
     };
     if (over == Over::elements)
-      return with_composing(spare_words, [&](auto reducer) { reduce(reducer, offsets(exec, in["lists"])); });
+      return with_composing(spare_words, [&](auto reducer) { reduce(reducer, lists_of(exec, in)); });
     with_tuples(exec, in, over, [&](const auto& visited) { reduce(Composing<0>(), visited); });
   });
   call.source = "serrate::jagged_reduce<Composing<" + std::to_string(c.spare_words) + ">>(exec, " + source_of(c.over) +
@@ -149,7 +150,7 @@ Call scan_call(Case c) {
   add_tuples(call, c);
   call.run = untyped([spare_words = c.spare_words](const auto& exec, Arguments& in) {
     with_composing(spare_words, [&]<class Reducer>(Reducer) {
-      serrate::jagged_scan<Reducer>(exec, offsets(exec, in["lists"]), ScanMaps{view<std::int64_t**>(exec, in["out"])});
+      serrate::jagged_scan<Reducer>(exec, lists_of(exec, in), ScanMaps{view<std::int64_t**>(exec, in["out"])});
     });
   });
   call.source = "serrate::jagged_scan<Composing<" + std::to_string(c.spare_words) + ">>(exec, lists, ScanMaps{out});";
@@ -173,9 +174,8 @@ Call sum_call(const Case& c, bool scans) {
   call.run = untyped([scans](const auto& exec, Arguments& in) {
     const auto terms = view<float>(exec, in["values"]);
     const auto out = view<float>(exec, in["out"]);
-    if (scans)
-      return serrate::jagged_scan<Kokkos::Sum<float>>(exec, offsets(exec, in["lists"]), AddUpValues{terms, out});
-    serrate::jagged_reduce(exec, offsets(exec, in["lists"]), AddValues{terms}, out);
+    if (scans) return serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists_of(exec, in), AddUpValues{terms, out});
+    serrate::jagged_reduce(exec, lists_of(exec, in), AddValues{terms}, out);
   });
   call.source = scans ? "serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists, AddUpValues{values, out});"
                       : "serrate::jagged_reduce(exec, lists, AddValues{values}, out);";
@@ -202,17 +202,22 @@ Call filter_call(const Case& c) {
   const reference::Plan plan = reference::jagged_filter(jagged.entries, mask(call["mask"]));
   call.add_output({Type::i64, {plan.offsets.back()}});
   call.run = untyped([](const auto& exec, Arguments& in) {
-    const serrate::Offsets lists = offsets(exec, in["lists"]);
-    const serrate::Plan kept =
-        serrate::jagged_filter(exec, lists, IsMarked{view<bool>(exec, in["mask"]), lists.ranges()});
-    kept.rows(exec, view<std::int64_t>(exec, in["out"]));
-    in.returned = {entries_of(exec, kept.offsets())};
+    const serrate::Offsets lists = lists_of(exec, in);
+    const auto marks = view<bool>(exec, in["mask"]);
+    const auto asked = zeroed_integers(exec, marks.extent(0));
+    show_plan(exec, serrate::jagged_filter(exec, lists, IsMarked{marks, lists.ranges(), asked}), in);
+    in.returned.push_back(integers_in(asked));
   });
   call.source =
-      "const auto plan = serrate::jagged_filter(exec, lists, IsMarked{mask, lists.ranges()});\nplan.rows(exec, out);";
+      "const auto asked = zeroed_integers(exec, mask.extent(0));\n"
+      "const auto plan = serrate::jagged_filter(exec, lists, IsMarked{mask, lists.ranges(), asked});\n"
+      "plan.rows(exec, out);";
   call.expect = [plan](const Call&, const Array& out) { return computed(out.type, reference::rows(plan)); };
-  call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
-  call.most_scratch = 8 * plan.offsets.back() + 16 * jagged.lists;
+  Integers asked(static_cast<std::size_t>(jagged.rows));
+  std::fill(asked.begin() + jagged.entries.front(), asked.begin() + jagged.entries.back(), 1);
+  call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}, {"integers_in(asked)", asked}};
+  // The plan, the test's own counts, and 3 bits for each row.
+  call.most_scratch = 8 * plan.offsets.back() + 16 * jagged.lists + 8 * jagged.rows + 3 * jagged.rows / 8;
   return c.basics.laid_out(std::move(call));
 }
 

@@ -11,7 +11,7 @@ struct Case {
   Basics basics;
   Lists lists;
   Columns columns;
-  Broadcast values, per_list;  // here the missing axes are the last
+  Broadcast values, per_list;  // here all columns are missing, if any axis is
   bool has_whole_values = false;
 };
 
@@ -22,8 +22,7 @@ Gen<Case> cases(const std::vector<Type>& types) {
 }
 
 Shape lessened(const Shape& columns, const Broadcast& broadcast) {
-  const Shape reversed = broadcast.of({columns.rbegin(), columns.rend()});
-  return {reversed.rbegin(), reversed.rend()};
+  return broadcast.missing_axes > 0 ? Shape{} : broadcast.with_unit_axes(columns);
 }
 
 template <class TypeSet, class Function, class Definition>
@@ -39,7 +38,7 @@ Call arithmetic_call(const std::string& name, const Case& c) {
   call.add_output({call.type, jagged.per_row()});
   call.may_be_out = {"values"};
   call.run = for_types<TypeSet>([]<class T>(const auto& exec, T, Arguments& in) {
-    Function()(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), view<T>(exec, in["per_list"]),
+    Function()(exec, view<T>(exec, in["values"]), lists_of(exec, in), view<T>(exec, in["per_list"]),
                view<T>(exec, in["out"]));
   });
   call.set_source();
@@ -53,7 +52,15 @@ Call arithmetic_call(const std::string& name, const Case& c) {
     });
   };
   call.faults = {one_more_list, with_rows_of("values", jagged.rows + 1), with_rows_of("out", jagged.rows + 1)};
+  add_changed_offsets(call);
+  add_rows_to_spare(call);
   for (const std::string operand : {"values", "per_list"}) {
+    // Its axes would line up with the output's first ones, but it has neither that rank nor rank 1.
+    if (jagged.columns.size() > 1) {
+      const Shape fewer = with_rows(call[operand].shape[0], {jagged.columns.begin(), jagged.columns.end() - 1});
+      call.faults.insert(call.faults.end(), 2,
+                         [=](Call& spoiled, Random&) { reshape(spoiled.argument(operand), fewer); });
+    }
     call.faults.emplace_back([operand, columns = jagged.columns](Call& spoiled, Random& random) {
       Shape shape = with_rows(spoiled[operand].shape[0], columns);
       if (columns.empty() || random.below(2) == 0) shape.push_back(0);
@@ -80,13 +87,14 @@ Call reverse_call(const Case& c) {
   jagged.add_offsets(call);
   call.add_output({call.type, jagged.per_row()});
   call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_reverse(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+    serrate::jagged_reverse(exec, view<T>(exec, in["values"]), lists_of(exec, in), view<T>(exec, in["out"]));
   });
   call.set_source();
   call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
     return in_lists(out, lists, moved(out.type, reference::jagged_reverse(patterns(made["values"]), lists)));
   };
   add_list_faults(call);
+  add_rows_to_spare(call);
   return c.basics.laid_out(std::move(call));
 }
 

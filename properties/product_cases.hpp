@@ -20,21 +20,23 @@ struct Lookup {
   Bounds bounds = Bounds::check;
 };
 
+enum class PaddingIndex : std::uint8_t { none, minus_one, a_row, past_the_table };
+
 struct Case {
   Basics basics;
   Lists lists;
   Columns columns;  // of what is pooled
   Shape matrix;     // the inner and outer extent of a dot or matrix product
   Lookup lookup;
-  bool writes_float = false;   // for a 16-bit type
-  bool float_weights = false;  // the same
-  bool unweighted = false;     // an embedding bag
-  bool takes_mean = false;     // an embedding bag
-  bool takes_max = false;      // an embedding bag, in place of the last two
-  std::int64_t padding = 0;    // an embedding bag's padding index, modulo the table's rows, unless it is 0
-  std::int64_t heads = 0;      // of pooling and dot products
-  bool is_shared = false;      // the matrix
-  bool is_narrow = false;      // a matrix product, whose extents are then 2 to 4 and whose arguments have no gaps
+  bool writes_float = false;                  // for a 16-bit type
+  bool float_weights = false;                 // the same
+  bool unweighted = false;                    // an embedding bag
+  bool takes_mean = false;                    // an embedding bag
+  bool takes_max = false;                     // an embedding bag, in place of the last two
+  PaddingIndex padding = PaddingIndex::none;  // of an embedding bag
+  std::int64_t heads = 0;                     // of pooling and dot products
+  bool is_shared = false;                     // the matrix
+  bool is_narrow = false;  // a matrix product, whose extents are then 2 to 4 and whose arguments have no gaps
 };
 
 inline Gen<Case> cases() {
@@ -44,8 +46,7 @@ inline Gen<Case> cases() {
                      set(&Case::columns, columns()), set(&Case::matrix, shapes_of_rank(2)), set(&Case::lookup, lookups),
                      set(&Case::writes_float, once_in(3)), set(&Case::float_weights, once_in(3)),
                      set(&Case::unweighted, once_in(2)), set(&Case::takes_mean, once_in(2)),
-                     set(&Case::takes_max, once_in(4)),
-                     set(&Case::padding, weighted({{2, exactly(0)}, {1, between(1, 40)}})),
+                     set(&Case::takes_max, once_in(4)), set(&Case::padding, rc::gen::cast<PaddingIndex>(rarely(2, 3))),
                      set(&Case::heads, one_of<std::int64_t>({0, 0, 0, 1, 3})), set(&Case::is_shared, once_in(3)),
                      set(&Case::is_narrow, once_in(3)));
 }
@@ -71,26 +72,47 @@ inline void add_weights(Call& call, const Case& c, const Jagged& jagged) {
            c.basics.values.array("weights", same_or_float(call.type, c.float_weights), per_head(c, jagged), kFactors));
 }
 
-inline void add_lookup(Call& call, const Case& c, const Jagged& jagged) {
+// A quarter of the indices are `padding`, if their type can name it.
+inline void add_lookup(Call& call, const Case& c, const Jagged& jagged, std::optional<std::int64_t> padding = {}) {
   const auto& [rows, index_type, bounds] = c.lookup;
   add_factors(call, c, "table", with_rows(rows, jagged.columns));
-  call.add("indices", c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds),
-           Role::choice);
+  Array ids = c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds);
+  if (padding && (*padding >= 0 || !is_unsigned(ids.type) || ids.type == Type::u64)) {
+    for (std::int64_t i = 0; Bits & id : ids.bits) {
+      if (c.basics.values.at("padding", i++).below(4) == 0) id = bits_of(ids.type, static_cast<Real>(*padding));
+    }
+  }
+  call.add("indices", std::move(ids), Role::choice);
   const Integers& entries = jagged.entries;
   if (bounds == Bounds::check && entries.back() > entries.front())
-    call.faults.insert(call.faults.end(), 8, index_outside("indices", rows, entries.front(), entries.back()));
+    call.faults.insert(call.faults.end(), 8, index_outside("indices", rows, entries.front(), entries.back(), padding));
 }
 
-inline reference::Indices table_rows(const Call& call, Bounds bounds) {
-  return indices(as_signed(call["indices"], call["table"].shape[0], bounds));
+inline reference::Indices table_rows(const Call& call, Bounds bounds, std::optional<std::int64_t> padding = {}) {
+  const Array& given = call["indices"];
+  Array ids = as_signed(given, call["table"].shape[0], bounds);
+  // Beside a padding index, a uint64 above the range of int64 reads as negative.
+  for (std::size_t i = 0; i < ids.bits.size(); ++i) {
+    if (static_cast<std::int64_t>(given.bits[i]) == padding) ids.bits[i] = given.bits[i];
+  }
+  return indices(ids);
+}
+
+inline std::optional<std::int64_t> padding_index(const Case& c) {
+  switch (c.padding) {
+  case PaddingIndex::none: break;
+  case PaddingIndex::minus_one: return -1;
+  case PaddingIndex::a_row: return c.lookup.table_rows / 2;
+  case PaddingIndex::past_the_table: return c.lookup.table_rows;
+  }
+  return std::nullopt;
 }
 
 inline serrate::BagOptions bag_options(const Case& c) {
-  const std::int64_t rows = c.lookup.table_rows;
   return {.mean = c.takes_mean && !c.takes_max,
           .bounds = c.lookup.bounds,
           .max = c.takes_max,
-          .padding_index = c.padding == 0 ? std::nullopt : std::optional(c.padding % (2 * rows) - rows)};
+          .padding_index = padding_index(c)};
 }
 
 inline bool has_weights(const Case& c) { return !c.unweighted && !c.takes_max; }
@@ -109,25 +131,24 @@ inline std::string bag_source(serrate::BagOptions options) {
 // `set_options(call, options)` sets how it runs.
 inline void add_bag_faults(Call& call, const Case& c,
                            const std::function<void(Call&, serrate::BagOptions)>& set_options) {
-  call.faults.emplace_back(
-      [options = bag_options(c), rows = c.lookup.table_rows, set_options](Call& spoiled, Random& random) mutable {
-        const std::int64_t way = random.below(3);
-        if (way == 0) options.mean = options.max = true;
-        if (way > 0) options.padding_index = way == 1 ? rows : -rows - 1;
-        set_options(spoiled, options);
-      });
+  call.faults.emplace_back([options = bag_options(c), set_options](Call& spoiled, Random&) mutable {
+    options.mean = options.max = true;
+    set_options(spoiled, options);
+  });
 }
 
 // What the manual adds for a padding index.
 inline std::int64_t padding_scratch(const Case& c, const Jagged& jagged) {
-  return c.padding == 0 ? 0 : 32 * count(per_head(c, jagged)) + 16 * jagged.lists;
+  return c.padding == PaddingIndex::none ? 0 : 32 * count(per_head(c, jagged)) + 16 * jagged.lists;
 }
 
 inline Call finished(Call call, const Case& c, const Shape& out, const std::string& options = "") {
   call.add_output({same_or_float(call.type, c.writes_float), out});
   call.set_source(options);
   add_list_faults(call);
+  add_rows_to_spare(call);
   if (call.form != "shared") call.faults.emplace_back(one_more_list);
+  call.repeats_on_overflow = true;
   call.most_scratch += usual_scratch(call);
   return c.basics.laid_out(std::move(call));
 }
@@ -136,8 +157,7 @@ inline Call finished(Call call, const Case& c, const Shape& out, const std::stri
 template <class F>
 Run with_lists_and_output(F f) {
   return for_types<Floating>([f]<class T>(const auto& exec, T element, Arguments& in) {
-    with_same_or_float<T>(exec, in["out"],
-                          [&](const auto& out) { f(exec, element, in, offsets(exec, in["lists"]), out); });
+    with_same_or_float<T>(exec, in["out"], [&](const auto& out) { f(exec, element, in, lists_of(exec, in), out); });
   });
 }
 

@@ -45,11 +45,11 @@ Call bag_call(const Case& c) {
   call.form = form_of_bag(c);
   const Jagged jagged = pooled(c);
   const serrate::BagOptions options = bag_options(c);
-  add_lookup(call, c, jagged);
+  add_lookup(call, c, jagged, options.padding_index);
   jagged.add_offsets(call);
   if (has_weights(c)) add_weights(call, c, jagged);
   const auto definition = [options](const Call& made, const Integers& lists, Read read) {
-    const reference::Indices rows = table_rows(made, options.bounds);
+    const reference::Indices rows = table_rows(made, options.bounds, options.padding_index);
     if (!made.has("weights")) return reference::embedding_bag(read(made["table"]), rows, lists, for_reference(options));
     return reference::embedding_bag(read(made["table"]), rows, lists, read(made["weights"]), for_reference(options));
   };

@@ -40,12 +40,15 @@ struct Reduction {
 
 struct OutputChoice {
   Type mask_type = Type::boolean;
-  bool is_float = false;  // for a sum of a 16-bit type
+  bool is_float = false;         // for a sum of a 16-bit type
+  bool is_unsigned_sum = false;  // of integers: their own type if that is unsigned, and otherwise uint64
 
   Type type_for(Result result, Type type) const {
     switch (result) {
     case Result::element: return type;
-    case Result::sum: return is_floating(type) ? same_or_float(type, is_float) : Type::i64;
+    case Result::sum:
+      if (is_floating(type)) return same_or_float(type, is_float);
+      return !is_unsigned_sum ? Type::i64 : is_unsigned(type) ? type : Type::u64;
     case Result::position: return Type::i64;
     case Result::mask: break;
     }
@@ -54,7 +57,8 @@ struct OutputChoice {
 };
 
 Gen<OutputChoice> output_choices() {
-  return build<OutputChoice>(set(&OutputChoice::mask_type, mask_types()), set(&OutputChoice::is_float, once_in(3)));
+  return build<OutputChoice>(set(&OutputChoice::mask_type, mask_types()), set(&OutputChoice::is_float, once_in(3)),
+                             set(&OutputChoice::is_unsigned_sum, once_in(2)));
 }
 
 template <Result kResult, class T, class Exec, class F>
@@ -63,16 +67,19 @@ void with_output(const Exec& exec, const Region& out, const F& f) {
     with_view(Masks{}, exec, out, f);
   } else if constexpr (kResult == Result::element) {
     f(view<T>(exec, out));
-  } else if constexpr (kResult == Result::position || std::is_integral_v<T>) {
+  } else if constexpr (kResult == Result::position) {
     f(view<std::int64_t>(exec, out));
+  } else if constexpr (std::is_integral_v<T>) {
+    using Unsigned = std::conditional_t<std::is_unsigned_v<T> && !std::is_same_v<T, bool>, T, std::uint64_t>;
+    with_view(Types<std::int64_t, Unsigned>{}, exec, out, f);
   } else {
     with_same_or_float<T>(exec, out, f);
   }
 }
 
-Array values_for(const Basics& basics, const std::string& name, const Shape& shape) {
-  return size_of(basics.type) == 1 ? basics.values.mask(name, basics.type, shape)
-                                   : basics.values.array(name, basics.type, shape);
+Array values_for(const Reduction& op, const Basics& basics, const std::string& name, const Shape& shape) {
+  return op.result == Result::mask || basics.type == Type::boolean ? basics.values.mask(name, basics.type, shape)
+                                                                   : basics.values.array(name, basics.type, shape);
 }
 
 struct DenseCase {
@@ -131,7 +138,7 @@ Call dense_call(const Reduction& op, const DenseCase& c) {
     shape[axis] += std::min(2 * c.extra_length, c.basics.budget * shape[axis] / count(shape));
 
   Call call = c.basics.start(op.name);
-  call.add("x", values_for(c.basics, "x", shape));
+  call.add("x", values_for(op, c.basics, "x", shape));
   call.add_output({c.output.type_for(op.result, call.type), out});
   set_axis(call, op, over_all_axes ? reference::Axis() : c.axis.number(shape));
   call.faults.emplace_back(
@@ -145,7 +152,8 @@ Call dense_call(const Reduction& op, const DenseCase& c) {
     shape[axis] = 0;
     call.faults.emplace_back([shape](Call& spoiled, Random&) { reshape(spoiled.argument("x"), shape); });
   }
-  call.most_scratch = usual_scratch(call);
+  call.repeats_on_overflow = op.result == Result::sum && is_floating(call.type);
+  call.most_scratch = usual_scratch(call) + (op.result == Result::sum ? widening_scratch(call) : 0);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -176,7 +184,8 @@ Gen<JaggedCase> jagged_cases(const std::vector<Type>& types) {
 Expected expect_jagged(const Reduction& op, const Call& call, const Array& out) {
   const Integers lists = integers_of(call["lists"]);
   std::optional<Real> empty;
-  if (call.has("empty")) empty = value_of(out.type, call["empty"].bits[0]);
+  // The reference adds all integers as int64.
+  if (call.has("empty")) empty = value_of(out.type == Type::u64 ? Type::i64 : out.type, call["empty"].bits[0]);
   Tensor<Real> exact = op.jagged(call["values"], lists, empty);
   if (!is_floating(out.type) && op.result == Result::element) {
     // The identity of an integer type is its own largest or least number.
@@ -191,23 +200,31 @@ Expected expect_jagged(const Reduction& op, const Call& call, const Array& out) 
   });
 }
 
+// No integer type holds the result of an empty list.
+void empty_outside(Call& call, Random& random) {
+  call.argument("empty").array = array_of(Type::f64, {}, {random.below(2) == 0 ? 0.5 : 1e20});
+}
+
 Call jagged_call(const Reduction& op, const JaggedCase& c) {
   Call call = c.basics.start("jagged_" + op.name);
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   const Type out = c.output.type_for(op.result, call.type);
-  call.add("values", values_for(c.basics, "values", jagged.per_row()));
+  call.add("values", values_for(op, c.basics, "values", jagged.per_row()));
   jagged.add_offsets(call);
   call.add_output({out, jagged.per_list()});
-  call.set_source(c.gives_empty ? "empty" : "");
+  call.set_source(c.gives_empty ? "{.empty = empty}" : "");
   if (c.gives_empty) {
     const Array empty = c.basics.values.mixed("empty", op.result == Result::mask ? Type::boolean : out, {});
     call.add_scalar("empty", {out, {}, empty.bits});
+    if (!is_floating(out)) call.faults.emplace_back(empty_outside);
   }
   call.run = op.run_jagged;
   call.expect = [&op](const Call& made, const Array& before) { return expect_jagged(op, made, before); };
   add_list_faults(call);
+  add_rows_to_spare(call);
   call.faults.emplace_back(one_more_list);
-  call.most_scratch = usual_scratch(call);
+  call.repeats_on_overflow = op.result == Result::sum && is_floating(call.type);
+  call.most_scratch = usual_scratch(call) + (op.result == Result::sum ? widening_scratch(call) : 0);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -235,13 +252,9 @@ Reduction reduction(const std::string& name, Tolerance tolerance, Dense, PerList
     });
   };
   const auto run_jagged = []<class T>(const auto& exec, T, Arguments& in) {
-    with_output<kResult, T>(exec, in["out"], [&]<class Out>(const Out& out) {
-      const auto values = view<T>(exec, in["values"]);
-      if (in.call.has("empty")) {
-        PerList()(exec, values, offsets(exec, in["lists"]), out, scalar_of<typename Out::value_type>(in, "empty"));
-      } else {
-        PerList()(exec, values, offsets(exec, in["lists"]), out);
-      }
+    with_output<kResult, T>(exec, in["out"], [&](const auto& out) {
+      PerList()(exec, view<T>(exec, in["values"]), lists_of(exec, in), out,
+                serrate::ListReduceOptions{.empty = empty_of(in)});
     });
   };
   const auto dense = [](const Array& x, reference::Axis axis) {
@@ -264,15 +277,13 @@ Reduction reduction(const std::string& name, Tolerance tolerance, Dense, PerList
           .jagged = jagged};
 }
 
-using Summable = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, bool>;
-
 #define REDUCTION(name, types, result, tolerance)                                                             \
   reduction<types, Result::result>(#name, tolerance, SERRATE_FUNCTION(name), SERRATE_FUNCTION(jagged_##name), \
                                    SERRATE_REFERENCE(name), SERRATE_REFERENCE(jagged_##name))
 
 std::vector<Op> ops() {
   static const std::vector<Reduction> reductions = {
-      REDUCTION(sum, Summable, sum, as_a_sum),
+      REDUCTION(sum, AnyType, sum, as_a_sum),
       REDUCTION(mean, Floating, sum, as_a_mean),
       REDUCTION(min, Arithmetic, element, exactly),
       REDUCTION(max, Arithmetic, element, exactly),
@@ -284,7 +295,7 @@ std::vector<Op> ops() {
   std::vector<Op> all;
   for (const Reduction& row : reductions) {
     const auto add = [&](const std::string& name, const Gen<Call>& calls) {
-      Op op{.name = name, .types = row.types, .share = 4};
+      Op op{.name = name, .types = row.types, .share = row.name == "sum" ? 2 : 4};
       op.add_common_laws(calls);
       op.add_bounds_scratch(calls);
       // An exact op owes the reference every bit already.

@@ -3,8 +3,10 @@
 #include "reference/scan.hpp"
 
 #include <cmath>
+#include <span>
 
 #include "properties/common/family.hpp"
+#include "testing/statistics.hpp"
 
 namespace properties::scan {
 namespace {
@@ -12,12 +14,22 @@ namespace {
 constexpr Range kTerms = {-8, 8};
 constexpr Range kShares = {-1, 1};
 
+// What a cumulative sum writes.
+enum class Sums : std::uint8_t {
+  own,       // the type of the terms, or int32 for bools
+  wide,      // int64 for integers, and float for a 16-bit type
+  resigned,  // for integers, the least type of 32 or 64 bits with the other signedness
+};
+
+Gen<Sums> sums() { return one_of<Sums>({Sums::own, Sums::own, Sums::wide, Sums::resigned}); }
+
 struct Case {
   Basics basics;
   Lists lists;
   Columns columns;
-  bool widens = false;           // a cumulative sum writes int64 for int32, and float for a 16-bit type
+  Sums sums = Sums::own;
   std::int64_t shift = 0;        // added to a softmax's values
+  std::int64_t lead = 0;         // and this to one row of each list
   std::int64_t masked_run = 0;   // every other run of this many of them is -infinity
   bool gradient_is_out = false;  // in place, and not the softmax
 };
@@ -26,7 +38,8 @@ Gen<Case> cases(const std::vector<Type>& types) {
   const auto runs = one_of<std::int64_t>({1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048});
   return build<Case>(
       set(&Case::basics, basics(types, values_to_fold())), set(&Case::lists, lists()), set(&Case::columns, columns()),
-      set(&Case::widens, once_in(2)), set(&Case::shift, one_of<std::int64_t>({0, 0, 0, 0, 500, -500})),
+      set(&Case::sums, sums()), set(&Case::lead, one_of<std::int64_t>({0, 0, 0, 20, 45})),
+      set(&Case::shift, one_of<std::int64_t>({0, 0, 0, 0, 500, -500})),
       set(&Case::masked_run, weighted({{5, exactly(0)}, {1, runs}})), set(&Case::gradient_is_out, once_in(2)));
 }
 
@@ -39,7 +52,8 @@ Call finished(Call call, const Case& c, Type out, const std::string& in_place) {
   call.add_output({out, call.inputs[0].array.shape});
   call.set_source();
   add_list_faults(call);
-  call.most_scratch = usual_scratch(call);
+  add_rows_to_spare(call);
+  call.most_scratch = usual_scratch(call) + widening_scratch(call);
   const bool keeps_type = out == call.type;
   return c.basics.laid_out(std::move(call), keeps_type ? in_place : "");
 }
@@ -85,27 +99,40 @@ Expected expect_cumsum(const Call& call, const Array& out) {
   });
 }
 
-Type sums_type(Type type, bool widens) { return widens && type == Type::i32 ? Type::i64 : same_or_float(type, widens); }
+constexpr Type sums_type(Type type, Sums sums) {
+  if (is_floating(type)) return sums == Sums::wide && is_short_float(type) ? Type::f32 : type;
+  if (sums == Sums::own) return type == Type::boolean ? Type::i32 : type;
+  if (sums == Sums::wide || type == Type::u64) return Type::i64;
+  return type == Type::i64 ? Type::u64 : is_unsigned(type) ? Type::i32 : Type::u32;
+}
 
+// Calls f with a View of one of the types that sums_type gives for T.
 template <class T, class Exec, class F>
 void with_sums(const Exec& exec, const Region& out, const F& f) {
-  if constexpr (std::is_same_v<T, std::int32_t>) {
-    with_view(Indices{}, exec, out, f);
-  } else {
-    with_same_or_float<T>(exec, out, f);
-  }
+  with_type(AnyType{}, out.type, [&]<class Sum>(Sum) {
+    if constexpr (type_of<Sum> == sums_type(type_of<T>, Sums::own) ||
+                  type_of<Sum> == sums_type(type_of<T>, Sums::wide) ||
+                  type_of<Sum> == sums_type(type_of<T>, Sums::resigned))
+      f(view<Sum>(exec, out));
+  });
+}
+
+Array terms_for(const Basics& basics, const std::string& name, const Shape& shape) {
+  return basics.type == Type::boolean ? basics.values.mask(name, basics.type, shape)
+                                      : basics.values.array(name, basics.type, shape, kTerms);
 }
 
 Call cumsum_call(const Case& c) {
   Call call = c.basics.start("jagged_cumsum");
-  call.add("values", c.basics.values.array("values", call.type, jagged_of(c).per_row(), kTerms));
-  call.run = for_types<Arithmetic>([]<class T>(const auto& exec, T, Arguments& in) {
+  call.add("values", terms_for(c.basics, "values", jagged_of(c).per_row()));
+  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
     with_sums<T>(exec, in["out"], [&](const auto& out) {
-      serrate::jagged_cumsum(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), out);
+      serrate::jagged_cumsum(exec, view<T>(exec, in["values"]), lists_of(exec, in), out);
     });
   });
   call.expect = expect_cumsum;
-  return finished(std::move(call), c, sums_type(c.basics.type, c.widens), "values");
+  call.repeats_on_overflow = is_floating(call.type);
+  return finished(std::move(call), c, sums_type(c.basics.type, c.sums), "values");
 }
 
 struct DenseCase {
@@ -113,17 +140,17 @@ struct DenseCase {
   Shape shape;
   Axis axis;
   std::int64_t extra_length = 0;  // of the axis
-  bool widens = false;
+  Sums sums = Sums::own;
 };
 
 Gen<DenseCase> dense_cases() {
   using C = DenseCase;
-  return build<C>(set(&C::basics, basics(Arithmetic::list(), values_to_fold())), set(&C::shape, shapes()),
-                  set(&C::axis, axes()), set(&C::extra_length, extra_rows()), set(&C::widens, once_in(2)));
+  return build<C>(set(&C::basics, basics(AnyType::list(), values_to_fold())), set(&C::shape, shapes()),
+                  set(&C::axis, axes()), set(&C::extra_length, extra_rows()), set(&C::sums, sums()));
 }
 
 void set_axis(Call& call, int axis) {
-  call.run = for_types<Arithmetic>([axis]<class T>(const auto& exec, T, Arguments& in) {
+  call.run = for_types<AnyType>([axis]<class T>(const auto& exec, T, Arguments& in) {
     with_sums<T>(exec, in["out"], [&](const auto& out) { serrate::cumsum(exec, view<T>(exec, in["x"]), out, {axis}); });
   });
   call.set_source("{.axis = " + std::to_string(axis) + "}");
@@ -135,9 +162,10 @@ Call dense_cumsum_call(const DenseCase& c) {
   const int axis = c.axis.number(shape);
   if (count(shape) > 0) shape[along] += std::min(c.extra_length, c.basics.budget * shape[along] / count(shape));
   Call call = c.basics.start("cumsum");
-  call.add("x", c.basics.values.array("x", call.type, shape, kTerms));
-  call.add_output({sums_type(call.type, c.widens), shape});
+  call.add("x", terms_for(c.basics, "x", shape));
+  call.add_output({sums_type(call.type, c.sums), shape});
   call.may_be_out = {"x"};
+  call.repeats_on_overflow = is_floating(call.type);
   set_axis(call, axis);
   call.expect = [axis, along](const Call& made, const Array& out) {
     if (!is_floating(out.type)) return computed(out.type, reference::cumsum(to_tensor<Integer>(made["x"]), axis));
@@ -151,7 +179,7 @@ Call dense_cumsum_call(const DenseCase& c) {
   };
   call.faults = {wrong_shape("out"),
                  [shape](Call& spoiled, Random& random) { set_axis(spoiled, axis_outside(shape, random)); }};
-  call.most_scratch = usual_scratch(call);
+  call.most_scratch = usual_scratch(call) + widening_scratch(call);
   const bool keeps_type = call.out->array.type == call.type;
   return c.basics.laid_out(std::move(call), keeps_type ? "x" : "");
 }
@@ -200,20 +228,38 @@ Finding check_never_falls(const Call& call, Tally& /*tally*/) {
   });
 }
 
-// The error of a logarithm of a softmax, which is the relative error of the softmax.
-Expected expect_softmax(const Call& call, const Array& out, bool is_logarithm) {
+Expected expect_softmax(const Call& call, const Array& out) {
   const Integers lists = integers_of(call["lists"]);
   const Tensor<Real> x = reals(call["values"]);
-  const Tensor<Real> exact =
-      is_logarithm ? reference::jagged_log_softmax(x, lists) : reference::jagged_softmax(x, lists);
+  const Tensor<Real> exact = reference::jagged_softmax(x, lists);
   const Tensor<Real> largest = reference::jagged_max(x, lists);
   const Precision precision(out.type);
   return within_lists(call, out, exact, [&](const Place& at) {
     if (std::isnan(exact.data()[at.i])) return kNoSlack;
     const Real distance = std::isinf(x.data()[at.i]) ? 0 : largest.data()[at.in_list] - x.data()[at.i];
-    const Real error = softmax_error(precision, at.length, distance);
-    return is_logarithm ? error : exact.data()[at.i] * error + 2 * precision.least;
+    return exact.data()[at.i] * softmax_error(precision, at.length, distance) + 2 * precision.least;
   });
+}
+
+Expected expect_log_softmax(const Call& call, const Array& out) {
+  const Integers lists = integers_of(call["lists"]);
+  const Tensor<Real> x = reals(call["values"]);
+  const Tensor<Real> slack = slack_of_log_softmax(out.type, x, lists);
+  return within_lists(call, out, reference::jagged_log_softmax(x, lists),
+                      [&](const Place& at) { return slack.flat(at.i); });
+}
+
+// One row of each list comes to dwarf the others, so that its logarithm is near 0.
+void add_lead(Array& x, const Case& c) {
+  const Jagged jagged = jagged_of(c);
+  const std::int64_t columns = count(jagged.columns);
+  for (std::int64_t list = 0; list < jagged.lists; ++list) {
+    const std::int64_t length = reference::length_of(jagged.entries, list);
+    if (length == 0) continue;
+    const std::int64_t row = jagged.entries[list] + c.basics.values.at("lead", list).below(length);
+    for (Bits& bits : std::span(x.bits).subspan(row * columns, columns))
+      bits = bits_of(x.type, value_of(x.type, bits) + static_cast<Real>(c.lead));
+  }
 }
 
 Call softmax_call(const Case& c, bool is_logarithm) {
@@ -223,16 +269,17 @@ Call softmax_call(const Case& c, bool is_logarithm) {
     if (c.shift != 0) bits = bits_of(x.type, value_of(x.type, bits) + static_cast<Real>(c.shift));
     if (c.masked_run > 0 && i++ / c.masked_run % 2 == 0) bits = bits_of(x.type, -HUGE_VALL);
   }
+  if (c.lead != 0) add_lead(x, c);
   call.add("values", std::move(x));
   call.run = for_types<Floating>([is_logarithm]<class T>(const auto& exec, T, Arguments& in) {
     const auto values = view<T>(exec, in["values"]);
     if (is_logarithm) {
-      serrate::jagged_log_softmax(exec, values, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+      serrate::jagged_log_softmax(exec, values, lists_of(exec, in), view<T>(exec, in["out"]));
     } else {
-      serrate::jagged_softmax(exec, values, offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+      serrate::jagged_softmax(exec, values, lists_of(exec, in), view<T>(exec, in["out"]));
     }
   });
-  call.expect = [is_logarithm](const Call& made, const Array& out) { return expect_softmax(made, out, is_logarithm); };
+  call.expect = is_logarithm ? expect_log_softmax : expect_softmax;
   return finished(std::move(call), c, c.basics.type, "values");
 }
 
@@ -259,7 +306,7 @@ Call backward_call(const Case& c) {
     call.add(name, c.basics.values.array(name, call.type, jagged_of(c).per_row(), kShares));
   call.run = for_types<Floating>([]<class T>(const auto& exec, T, Arguments& in) {
     serrate::jagged_softmax_backward(exec, view<T>(exec, in["softmax"]), view<T>(exec, in["gradient"]),
-                                     offsets(exec, in["lists"]), view<T>(exec, in["out"]));
+                                     lists_of(exec, in), view<T>(exec, in["out"]));
   });
   call.expect = expect_backward;
   return finished(std::move(call), c, c.basics.type, c.gradient_is_out ? "gradient" : "softmax");
@@ -275,12 +322,13 @@ Op op_of(const std::string& name, const std::vector<Type>& types, const std::fun
 }
 
 std::vector<Op> ops() {
-  Op cumsum = op_of("jagged_cumsum", Arithmetic::list(), cumsum_call);
+  Op cumsum = op_of("jagged_cumsum", AnyType::list(), cumsum_call);
+  cumsum.share = 2;
   cumsum.properties.push_back({.law = "never_falls",
-                               .share = 1,
+                               .share = 2,
                                .calls = calls_from(cases(Floating::list()), non_negative_call),
                                .check = check_never_falls});
-  Op dense{.name = "cumsum", .types = Arithmetic::list(), .share = 4};
+  Op dense{.name = "cumsum", .types = AnyType::list(), .share = 2};
   const auto dense_calls = calls_from(dense_cases(), dense_cumsum_call);
   dense.add_common_laws(dense_calls);
   dense.add_bounds_scratch(dense_calls);

@@ -1,4 +1,5 @@
-// The ops that make new lists. A plan shows what it holds through its offsets and by being applied. All are exact.
+// The ops that make new lists. A plan shows what it holds through its offsets and by being applied. Only
+// jagged_index_add rounds.
 
 #include "reference/selection.hpp"
 
@@ -8,6 +9,10 @@
 
 namespace properties::selection {
 namespace {
+
+// uint8 could be a mask as well.
+using ListIndices =
+    Types<std::int64_t, std::int32_t, std::int8_t, std::int16_t, std::uint16_t, std::uint32_t, std::uint64_t>;
 
 enum class Maker : std::uint8_t { filter, select, window, head, tail, top_k, unique };
 
@@ -53,13 +58,13 @@ void add_choice(Call& call, const Case& c, const Jagged& jagged) {
   if (choice.maker == Maker::filter) {
     call.add("mask", values.mask("mask", choice.mask_type, {jagged.rows}), Role::choice);
   } else if (choice.maker == Maker::select && choice.by_mask) {
-    call.add("mask", values.mask("mask", choice.mask_type, {jagged.lists}), Role::choice);
+    call.add("mask", values.mask("mask", Type::boolean, {jagged.lists}), Role::choice);
     call.faults.insert(call.faults.end(), 2, wrong_shape("mask"));
   } else if (choice.maker == Maker::select) {
     // Few where one list is long, as each might choose that one.
     const std::int64_t per_hundred = c.lists.extra_rows > 0 ? std::min<std::int64_t>(jagged.lists, 2) : jagged.lists;
     const std::int64_t chosen = (per_hundred * choice.percent + 50) / 100;
-    const Type type = choice.index_type == Type::u8 ? Type::u16 : choice.index_type;  // uint8 would be a mask
+    const Type type = choice.index_type == Type::u8 ? Type::u16 : choice.index_type;
     call.add("indices", values.indices(type, {chosen}, jagged.lists, choice.bounds), Role::choice);
     if (choice.bounds == Bounds::check && chosen > 0)
       call.faults.insert(call.faults.end(), 6, index_outside("indices", jagged.lists, 0, chosen));
@@ -74,7 +79,7 @@ void add_choice(Call& call, const Case& c, const Jagged& jagged) {
 
 template <class Exec>
 serrate::Plan plan_by_library(const Exec& exec, const Arguments& in, const Choice& choice) {
-  const serrate::Offsets lists = offsets(exec, in["lists"]);
+  const serrate::Offsets lists = lists_of(exec, in);
   std::optional<serrate::Plan> plan;
   switch (choice.maker) {
   case Maker::filter:
@@ -82,9 +87,9 @@ serrate::Plan plan_by_library(const Exec& exec, const Arguments& in, const Choic
     break;
   case Maker::select:
     if (choice.by_mask) {
-      with_view(Masks{}, exec, in["mask"], [&](const auto& mask) { plan = serrate::jagged_select(exec, lists, mask); });
+      plan = serrate::jagged_select(exec, lists, view<bool>(exec, in["mask"]));
     } else {
-      with_view(IntegerTypes{}, exec, in["indices"],
+      with_view(ListIndices{}, exec, in["indices"],
                 [&](const auto& indices) { plan = serrate::jagged_select(exec, lists, indices, choice.bounds); });
     }
     break;
@@ -191,7 +196,7 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
   add_choice(call, c, jagged);
 
   const Integers new_lists = plan_by_reference(call, choice).offsets;
-  const Shape planned = with_rows(new_lists.back() + c.spare_rows, jagged.columns);
+  const Shape planned = with_rows(new_lists.back() + (adds ? 0 : c.spare_rows), jagged.columns);
   call.add_output(adds ? call["values"] : Array{call.type, planned});
   if (adds) call.argument("values").array = c.basics.values.array("terms", call.type, planned);
   set_choice(call, choice, adds);
@@ -199,14 +204,16 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
     const reference::Plan plan = plan_by_reference(made, choice);
     if (!adds)
       return in_lists(out, plan.offsets, moved(out.type, reference::jagged_apply(plan, patterns(made["values"]))));
-    return in_arithmetic_of(out.type, [&]<class T>(T) {
-      return computed(out.type, reference::jagged_index_add(plan, to_tensor<T>(made["values"]), to_tensor<T>(out)));
+    return added_to(out, made["values"], [&](const auto& values, const auto& before) {
+      return reference::jagged_index_add(plan, values, before);
     });
   };
   call.expected_returned = {{"entries_of(exec, plan.offsets())", new_lists}};
   call.most_scratch = most_memory(call, choice, new_lists, adds);
 
   add_list_faults(call);
+  if (adds) call.faults.push_back(with_rows_of("values", new_lists.back() + 1));
+  if (!adds) add_rows_to_spare(call);
   if (new_lists.back() > 0)
     call.faults.insert(call.faults.end(), 2, with_rows_of(adds ? "values" : "out", new_lists.back() - 1));
   if (choice.maker != Maker::filter && choice.maker != Maker::select && choice.maker != Maker::unique) {
@@ -216,6 +223,17 @@ Call plan_call(const std::string& op, const Case& c, bool adds) {
     });
   }
   return c.basics.laid_out(std::move(call));
+}
+
+// One short list is chosen again and again.
+Call hot_index_add_call(Case c) {
+  c.basics = c.basics.repeating();
+  c.lists.lengths = {1 + c.spare_rows};
+  c.lists.extra_rows = 0;
+  c.columns.extents = fitted(c.columns.extents, 2);
+  c.choice.by_mask = false;
+  c.choice.percent = 100 * c.basics.budget / 4;
+  return plan_call("jagged_index_add", c, true);
 }
 
 Call rows_call(const Case& c) {
@@ -261,7 +279,7 @@ Call concat_call(const Case& c) {
   b.add_offsets(call, "b_lists");
   call.add_output({call.type, with_rows(plan.offsets.back() + c.spare_rows, a.columns)});
   call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    const auto joined = serrate::jagged_concat(exec, offsets(exec, in["a_lists"]), offsets(exec, in["b_lists"]));
+    const auto joined = serrate::jagged_concat(exec, lists_of(exec, in, "a_lists"), lists_of(exec, in, "b_lists"));
     serrate::jagged_apply(exec, joined, view<T>(exec, in["a"]), view<T>(exec, in["b"]), view<T>(exec, in["out"]));
     in.returned = {entries_of(exec, joined.offsets())};
   });
@@ -274,6 +292,8 @@ Call concat_call(const Case& c) {
   };
   call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
   add_list_faults(call);
+  add_rows_to_spare(call, "a_lists");
+  add_rows_to_spare(call, "b_lists");
   call.faults.emplace_back(one_list_more);
   if (plan.offsets.back() > 0) call.faults.push_back(with_rows_of("out", plan.offsets.back() - 1));
   return c.basics.laid_out(std::move(call));
@@ -288,9 +308,9 @@ Call pairs_call(Case c, bool crosses) {
   a.add_offsets(call, "a_lists");
   if (crosses) b.add_offsets(call, "b_lists");
   call.run = untyped([crosses](const auto& exec, Arguments& in) {
-    const serrate::Offsets lists = offsets(exec, in["a_lists"]);
-    const auto pairs =
-        crosses ? serrate::jagged_cross(exec, lists, offsets(exec, in["b_lists"])) : serrate::jagged_pairs(exec, lists);
+    const serrate::Offsets lists = lists_of(exec, in, "a_lists");
+    const auto pairs = crosses ? serrate::jagged_cross(exec, lists, lists_of(exec, in, "b_lists"))
+                               : serrate::jagged_pairs(exec, lists);
     in.returned = {entries_of(exec, pairs.lists), integers_in(pairs.first), integers_in(pairs.second)};
   });
   call.set_source();
@@ -304,6 +324,7 @@ Call pairs_call(Case c, bool crosses) {
     spoiled.argument("a_lists").array = vector_of(Type::i64, {0, std::int64_t{1} << 32});
   };
   call.faults = {crosses ? one_list_more : too_many_to_count};
+  add_changed_offsets(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -319,6 +340,11 @@ Op plan_op(const std::string& name, const std::vector<Maker>& makers, int share,
   const auto calls = calls_from(drawn, [=](const Case& c) { return plan_call(name, c, adds); });
   op.add_common_laws(calls);
   op.add_bounds_scratch(calls);
+  if (adds) {
+    op.add_ignores_threads(calls);
+    op.add_agrees_on_hot_indices(
+        calls_from(cases({Type::f32, Type::f64}, values_to_fold(), {Maker::select}), hot_index_add_call));
+  }
   return op;
 }
 

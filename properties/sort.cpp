@@ -31,6 +31,7 @@ Call call_of(const std::string& op, const Case& c, Type out) {
   call.add_output({out, jagged.per_row()});
   call.set_source("{.descending = " + source_of(c.descending) + "}");
   add_list_faults(call);
+  add_rows_to_spare(call);
   call.most_scratch = kScratchPerElement * jagged.rows;
   return c.basics.laid_out(std::move(call));
 }
@@ -54,8 +55,7 @@ Call sort_call(const Case& c) {
   const serrate::SortOptions options{.descending = c.descending};
   Call call = call_of("jagged_sort", c, c.basics.type);
   call.run = for_types<Sortable>([options]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_sort(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), view<T>(exec, in["out"]),
-                         options);
+    serrate::jagged_sort(exec, view<T>(exec, in["values"]), lists_of(exec, in), view<T>(exec, in["out"]), options);
   });
   call.expect = [options](const Call& made, const Array& out) { return expect_sorted(made, out, options.descending); };
   return call;
@@ -66,7 +66,7 @@ Call argsort_call(const Case& c) {
   Call call = call_of("jagged_argsort", c, c.position_type);
   call.run = for_types<Sortable>([options]<class T>(const auto& exec, T, Arguments& in) {
     with_view(Indices{}, exec, in["out"], [&](const auto& out) {
-      serrate::jagged_argsort(exec, view<T>(exec, in["values"]), offsets(exec, in["lists"]), out, options);
+      serrate::jagged_argsort(exec, view<T>(exec, in["values"]), lists_of(exec, in), out, options);
     });
   });
   call.expect = [options](const Call& made, const Array& out) {
@@ -104,10 +104,10 @@ Call search_call(const Case& c) {
   const serrate::SearchOptions options{.side = c.descending ? serrate::Side::right : serrate::Side::left};
   call.run = for_types<Sortable>([options]<class T>(const auto& exec, T, Arguments& in) {
     const auto sorted = view<T>(exec, in["values"]), sought = view<T>(exec, in["queries"]);
-    const serrate::Offsets lists = offsets(exec, in["lists"]);
+    const serrate::Offsets lists = lists_of(exec, in);
     with_view(Indices{}, exec, in["out"], [&](const auto& out) {
       if (!in.call.has("query_lists")) return serrate::jagged_searchsorted(exec, sorted, lists, sought, out, options);
-      serrate::jagged_searchsorted(exec, sorted, lists, sought, offsets(exec, in["query_lists"]), out, options);
+      serrate::jagged_searchsorted(exec, sorted, lists, sought, lists_of(exec, in, "query_lists"), out, options);
     });
   });
   call.set_source(c.descending ? "{.side = serrate::Side::right}" : "");
@@ -118,6 +118,8 @@ Call search_call(const Case& c) {
                                                                       reals(made["queries"]), query_lists, right)));
   };
   add_list_faults(call);
+  add_rows_to_spare(call);
+  if (c.lists_of_queries) add_rows_to_spare(call, "query_lists");
   call.faults.emplace_back(one_more_list);
   return c.basics.laid_out(std::move(call));
 }

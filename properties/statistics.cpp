@@ -1,4 +1,4 @@
-// The statistics, and every reduction that skips NaN.
+// The statistics, every reduction that skips NaN, and those into a wider variable.
 
 #include "testing/statistics.hpp"
 
@@ -13,9 +13,27 @@ namespace {
 using reference::Column;
 using reference::kNaN;
 using reference::OfColumn;
-using Summable = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, bool>;
+using Countable = Types<float, double, serrate::half, serrate::bfloat16, std::int32_t, std::int64_t, bool>;
 
 enum class Result : std::uint8_t { element, sum, integer };
+
+// Sizes at which a partial product or a square would leave the type's range.
+enum class Size : std::uint8_t { usual, large, largest, tiny, subnormal };
+
+// Every other run of rows, along what is reduced, has the size. The other rows of a product have its inverse.
+struct Extremes {
+  Size size = Size::usual;
+  std::int64_t run = 1;
+  bool has_zeros = false;  // among a product's factors
+};
+
+Gen<Extremes> extremes() {
+  using enum Size;
+  return build<Extremes>(
+      set(&Extremes::size, one_of<Size>({usual, usual, usual, usual, large, large, largest, tiny, subnormal})),
+      set(&Extremes::run, one_of<std::int64_t>({1, 1, 2, 8, 100, Values::kWholeStream, Values::kWholeStream})),
+      set(&Extremes::has_zeros, once_in(4)));
+}
 
 struct Case {
   Basics basics;
@@ -30,9 +48,11 @@ struct Case {
   bool gives_empty = false;
   bool writes_float = false;
   std::int64_t half_corrections = 0;
-  std::int64_t shift = 0;     // added to the values of a variance
-  std::int64_t nan_run = 0;   // with skip_nan, runs of so many elements are NaN or not, by chance
-  std::int64_t skipping = 0;  // the row that has skip_nan
+  std::int64_t shift = 0;    // added to the values of a variance
+  std::int64_t nan_run = 0;  // with skip_nan, runs of so many elements are NaN or not, by chance
+  std::int64_t row = 0;      // of the table, for an op that covers several
+  bool skips_nan = false;    // into a variable
+  Extremes extremes;
 };
 
 // A reduction, as a function of its correction.
@@ -53,27 +73,58 @@ struct Statistic {
 
 Gen<Case> cases(const std::vector<Type>& types, std::int64_t rows) {
   using C = Case;
-  return build<C>(
-      set(&C::basics, basics(types, values_to_fold())), set(&C::shape, shapes()), set(&C::axis, axes()),
-      set(&C::extra_length, extra_rows()), set(&C::table_columns, one_of<std::int64_t>({0, 0, 0, 0, 0, 0, 0, 2, 3, 4})),
-      set(&C::over_all_axes, once_in(4)), set(&C::keeps_dims, once_in(3)), set(&C::lists, lists()),
-      set(&C::columns, columns()), set(&C::gives_empty, once_in(2)), set(&C::writes_float, once_in(3)),
-      set(&C::half_corrections, one_of<std::int64_t>({0, 0, 2, 2, 3, 8})),
-      set(&C::shift, one_of<std::int64_t>({0, 0, 1000, -30'000, 10'000'000})),
-      set(&C::nan_run, one_of<std::int64_t>({0, 1, 1, 1, 3, 40, 1000})), set(&C::skipping, between(0, rows - 1)));
+  return build<C>(set(&C::basics, basics(types, values_to_fold())), set(&C::shape, shapes()), set(&C::axis, axes()),
+                  set(&C::extra_length, extra_rows()),
+                  set(&C::table_columns, one_of<std::int64_t>({0, 0, 0, 0, 0, 0, 0, 2, 3, 4})),
+                  set(&C::over_all_axes, once_in(4)), set(&C::keeps_dims, once_in(3)), set(&C::lists, lists()),
+                  set(&C::columns, columns()), set(&C::gives_empty, once_in(2)), set(&C::writes_float, once_in(3)),
+                  set(&C::half_corrections, one_of<std::int64_t>({0, 0, 2, 2, 3, 8})),
+                  set(&C::shift, one_of<std::int64_t>({0, 0, 1000, -30'000, 10'000'000})),
+                  set(&C::nan_run, one_of<std::int64_t>({0, 1, 1, 1, 3, 40, 1000})), set(&C::row, between(0, rows - 1)),
+                  set(&C::skips_nan, once_in(4)), set(&C::extremes, extremes()));
 }
 
-Array values_for(const Statistic& op, const Case& c, const std::string& name, const Shape& shape, bool skips_nan) {
+// In a float, numbers near 100 become 1e20, 3e38, 1e-24 and 2e-41.
+int octaves_of(Size size, Type type) {
+  const int top = std::ilogb(for_reference(type).highest);
+  switch (size) {
+  case Size::usual: break;
+  case Size::large: return top / 2 - 3;
+  case Size::largest: return top - 6;
+  case Size::tiny: return -2 * top / 3 - 2;
+  case Size::subnormal: return -top - 15;
+  }
+  return 0;
+}
+
+// What element x of that row becomes.
+Real extreme(const Statistic& op, const Case& c, Real x, std::int64_t row) {
+  const auto [size, run, has_zeros] = c.extremes;
+  const int octaves = octaves_of(size, c.basics.type);
+  const bool is_in_run = row / run % 2 == 0;
+  if (op.name == "prod") return has_zeros && row % 61 == 3 ? 0 * x : std::ldexp(x, is_in_run ? octaves : -octaves);
+  // One element of a run is 0 and dwarfs the others, so that the result is near 0.
+  if (op.name == "logsumexp") return row % (run + 1) == 0 ? 0 : -12 - std::abs(x) / 4;
+  return is_in_run ? std::ldexp(x, octaves) : x;
+}
+
+// `step` is the number of elements from one row of what is reduced to the next.
+Array values_for(const Statistic& op, const Case& c, const std::string& name, const Shape& shape, std::int64_t step,
+                 bool skips_nan) {
   const Type type = c.basics.type;
+  const bool is_extreme = c.extremes.size != Size::usual && is_floating(type) && op.slack;
   if (type == Type::boolean) return c.basics.values.mask(name, type, shape);
   // A long product says something only of floating factors near 1, and of odd integers.
   const bool multiplies = op.name == "prod";
   Array x = c.basics.values.array(name, type, shape, multiplies && is_floating(type) ? Range{0.98, 1.02} : Range{});
-  for (std::int64_t i = 0; Bits & bits : x.bits) {
-    Random chance = c.basics.values.at("changed", i++ / std::max<std::int64_t>(c.nan_run, 1));
+  for (std::int64_t i = 0; i < std::ssize(x.bits); ++i) {
+    Bits& bits = x.bits[static_cast<std::size_t>(i)];
+    Random chance = c.basics.values.at("changed", i / std::max<std::int64_t>(c.nan_run, 1));
     if (multiplies && !is_floating(type)) bits |= 1;
     if (op.name == "count_nonzero" && chance.below(3) == 0) bits = 0;
-    if (op.is_spread()) bits = bits_of(type, value_of(type, bits) + static_cast<Real>(c.shift));
+    if (op.is_spread() && c.extremes.size != Size::largest)
+      bits = bits_of(type, value_of(type, bits) + static_cast<Real>(c.shift));
+    if (is_extreme) bits = bits_of(type, extreme(op, c, value_of(type, bits), i / step));
     if (skips_nan && c.nan_run > 0 && chance.below(2) == 0) bits = bits_of(type, kNaN);
   }
   return x;
@@ -102,16 +153,24 @@ Expected expected_of(const Statistic& op, serrate::ReduceOptions options, Type o
   return within(out, exact, [&](std::size_t i) { return slacks.flat(i); });
 }
 
+// Only a variable takes a narrower type's result as a double.
+bool is_into_variable(const Call& call) { return call["out"].type == Type::f64 && call.type != Type::f64; }
+
 void set_options(Call& call, const Statistic& op, serrate::ReduceOptions options) {
   const bool is_jagged = call.has("lists");
   const std::string fields =
       ".skip_nan = " + source_of(options.skip_nan) + ", .correction = " + std::to_string(options.correction);
   const std::string axis = options.axis ? ".axis = " + std::to_string(*options.axis) + ", " : "";
   call.run = op.run(options, is_jagged);
-  call.source =
-      is_jagged ? "serrate::jagged_" + op.name + "(exec, values, lists, out, " + (call.has("empty") ? "empty, " : "")
-                : "serrate::" + op.name + "(exec, x, out, ";
-  call.source += "{" + axis + fields + "});";
+  if (is_jagged) {
+    const std::string empty = call.has("empty") ? ", .empty = empty" : "";
+    call.source = "serrate::jagged_" + op.name + "(exec, values, lists, out, {" + fields + empty + "});";
+  } else if (is_into_variable(call)) {
+    call.source =
+        "double result = 0;\nserrate::" + op.name + "(exec, x, result, {" + fields + "});\nstore(result, out);";
+  } else {
+    call.source = "serrate::" + op.name + "(exec, x, out, {" + axis + fields + "});";
+  }
 }
 
 Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOptions options) {
@@ -120,7 +179,10 @@ Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOpti
     options.correction = op.is_spread() || random.below(2) == 0 ? -1 : 1;
     set_options(spoiled, op, options);
   });
-  call.most_scratch = usual_scratch(call);
+  call.repeats_on_overflow = op.name == "sum" || op.name == "mean";
+  // A product or a spread that leaves the range is taken again.
+  const bool may_repeat = op.is_spread() || op.name == "prod";
+  call.most_scratch = usual_scratch(call) + (may_repeat ? count(call["out"].shape) * size_of(call["out"].type) : 0);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -151,7 +213,9 @@ Call dense_call(const Statistic& op, const Case& drawn, bool skips_nan) {
                                        .correction = op.correction_in(c)};
 
   Call call = c.basics.start(op.name);
-  call.add("x", values_for(op, c, "x", shape, skips_nan));
+  const std::int64_t step =
+      over_all_axes ? 1 : count({shape.begin() + static_cast<std::ptrdiff_t>(axis) + 1, shape.end()});
+  call.add("x", values_for(op, c, "x", shape, step, skips_nan));
   call.add_output({output_type(op, c), out});
   call.expect = [&op, options](const Call& made, const Array& before) {
     const auto apply = [&](const OfColumn& f, Real) {
@@ -172,12 +236,25 @@ Call dense_call(const Statistic& op, const Case& drawn, bool skips_nan) {
   return finished(std::move(call), op, c, options);
 }
 
+Call variable_call(const Statistic& op, Case c) {
+  c.over_all_axes = true;
+  c.keeps_dims = false;
+  c.table_columns = 0;
+  Call call = dense_call(op, c, c.skips_nan);
+  call.op = "into_a_double";
+  call.form = op.name;
+  call.add_output({Type::f64, {}});
+  set_options(call, op, {.skip_nan = c.skips_nan, .correction = op.correction_in(c)});
+  call.most_scratch += 8 * count(call["x"].shape);
+  return call;
+}
+
 Call jagged_call(const Statistic& op, const Case& c, bool skips_nan) {
   const serrate::ReduceOptions options{.skip_nan = skips_nan, .correction = op.correction_in(c)};
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   const Type out = output_type(op, c);
   Call call = c.basics.start("jagged_" + op.name);
-  call.add("values", values_for(op, c, "values", jagged.per_row(), skips_nan));
+  call.add("values", values_for(op, c, "values", jagged.per_row(), count(jagged.columns), skips_nan));
   jagged.add_offsets(call);
   call.add_output({out, jagged.per_list()});
   if (c.gives_empty) call.add_scalar("empty", c.basics.values.mixed("empty", out, {}));
@@ -192,6 +269,7 @@ Call jagged_call(const Statistic& op, const Case& c, bool skips_nan) {
     });
   };
   add_list_faults(call);
+  add_rows_to_spare(call);
   call.faults.emplace_back(one_more_list);
   return finished(std::move(call), op, c, options);
 }
@@ -199,13 +277,18 @@ Call jagged_call(const Statistic& op, const Case& c, bool skips_nan) {
 template <class TypeSet, Result kResult, class Dense, class PerList>
 Run run_with(serrate::ReduceOptions options, bool is_jagged) {
   return for_types<TypeSet>([=]<class T>(const auto& exec, T, Arguments& in) {
-    const auto call = [&]<class Out>(const Out& out) {
+    if constexpr (kResult == Result::sum && (std::is_same_v<T, float> || kIsShortFloat<T>)) {
+      if (is_into_variable(in.call)) {
+        double result = 0;
+        Dense()(exec, view<T>(exec, in["x"]), result, options);
+        return store(result, view<double>(exec, in["out"]));
+      }
+    }
+    const auto call = [&](const auto& out) {
       if (!is_jagged) return Dense()(exec, view<T>(exec, in["x"]), out, options);
-      const serrate::ListReduceOptions of_lists{.skip_nan = options.skip_nan, .correction = options.correction};
-      const auto values = view<T>(exec, in["values"]);
-      if (!in.call.has("empty")) return PerList()(exec, values, offsets(exec, in["lists"]), out, of_lists);
-      PerList()(exec, values, offsets(exec, in["lists"]), out, scalar_of<typename Out::value_type>(in, "empty"),
-                of_lists);
+      const serrate::ListReduceOptions of_lists{
+          .skip_nan = options.skip_nan, .correction = options.correction, .empty = empty_of(in)};
+      PerList()(exec, view<T>(exec, in["values"]), lists_of(exec, in), out, of_lists);
     };
     if constexpr (kResult == Result::integer || std::is_integral_v<T>) {
       call(view<std::int64_t>(exec, in["out"]));
@@ -244,13 +327,13 @@ const std::vector<Statistic>& table() {
   constexpr Real kInfinity = HUGE_VALL;
   static const std::vector<Statistic> rows = {
       statistic<Arithmetic, sum>(BOTH_FORMS(prod), 1, 1, ON_A_COLUMN(prod), uncorrected<slack_of_product>),
-      statistic<Floating, sum>(BOTH_FORMS(var), kNaN, 0, reference::variance_with, slack_of_variance),
-      statistic<Floating, sum>(BOTH_FORMS(stddev), kNaN, 0, reference::deviation_with, slack_of_deviation),
+      statistic<Floating, sum>(BOTH_FORMS(var), kNaN, kNaN, reference::variance_with, slack_of_variance),
+      statistic<Floating, sum>(BOTH_FORMS(stddev), kNaN, kNaN, reference::deviation_with, slack_of_deviation),
       statistic<Floating, sum>(BOTH_FORMS(logsumexp), -kInfinity, -kInfinity, ON_A_COLUMN(logsumexp),
                                uncorrected<slack_of_logsumexp>),
-      statistic<Summable, integer>(BOTH_FORMS(count_nonzero), 0, 0, ON_A_COLUMN(count_nonzero)),
+      statistic<Countable, integer>(BOTH_FORMS(count_nonzero), 0, 0, ON_A_COLUMN(count_nonzero)),
       statistic<Floating, sum>(BOTH_FORMS(sum), 0, 0, ON_A_COLUMN(sum), uncorrected<slack_of_sum>),
-      statistic<Floating, sum>(BOTH_FORMS(mean), kNaN, 0, ON_A_COLUMN(mean), uncorrected<slack_of_mean>),
+      statistic<Floating, sum>(BOTH_FORMS(mean), kNaN, kNaN, ON_A_COLUMN(mean), uncorrected<slack_of_mean>),
       statistic<Floating, element>(BOTH_FORMS(min), kNaN, kInfinity, ON_A_COLUMN(min)),
       statistic<Floating, element>(BOTH_FORMS(max), kNaN, -kInfinity, ON_A_COLUMN(max)),
       statistic<Floating, integer>(BOTH_FORMS(argmin), -1, -1, ON_A_COLUMN(min)),
@@ -267,19 +350,35 @@ Op op_of(Op op, const std::function<Call(const Case&)>& call_of) {
   return op;
 }
 
+Op variable_op() {
+  Op op{.name = "into_a_double", .types = {Type::f32, Type::f16, Type::bf16}, .share = 4};
+  std::vector<const Statistic*> rows;
+  for (const Statistic& row : table()) {
+    if (row.result != Result::sum) continue;
+    rows.push_back(&row);
+    op.forms.push_back(row.name);
+  }
+  const auto calls =
+      calls_from(cases(op.types, std::ssize(rows)), [rows](const Case& c) { return variable_call(*rows[c.row], c); });
+  op.add_agrees(calls);
+  op.add_bounds_scratch(calls);
+  op.add_ignores_threads(calls);
+  return op;
+}
+
 std::vector<Op> ops() {
-  std::vector<Op> all;
+  std::vector<Op> all = {variable_op()};
   for (const auto& [prefix, make] : {std::pair("", &dense_call), std::pair("jagged_", &jagged_call)}) {
     for (const Statistic& row : std::span(table()).first(kOwnRows)) {
-      all.push_back(op_of({.name = prefix + row.name, .types = row.types, .share = 8},
+      all.push_back(op_of({.name = prefix + row.name, .types = row.types, .share = row.slack ? 4 : 8},
                           [&row, make = make](const Case& c) { return make(row, c, false); }));
     }
     Op skipping{.name = prefix + std::string("skip_nan"), .types = Floating::list(), .share = 2};
     for (const Statistic& row : table()) skipping.forms.push_back(row.name);
     all.push_back(op_of(skipping, [name = skipping.name, make = make](const Case& c) {
-      Call call = make(table()[c.skipping], c, true);
+      Call call = make(table()[c.row], c, true);
       call.op = name;
-      call.form = table()[c.skipping].name;
+      call.form = table()[c.row].name;
       return call;
     }));
   }

@@ -62,7 +62,7 @@ Call two_gradients_call(Case c, bool of_pooling) {
     const auto run = [&](const auto& first, const auto& second) {
       const auto values = view<T>(exec, in["values"]), factors = view<T>(exec, in["factors"]),
                  gradient = view<T>(exec, in["gradient"]);
-      const serrate::Offsets lists = offsets(exec, in["lists"]);
+      const serrate::Offsets lists = lists_of(exec, in);
       if (of_pooling) return serrate::jagged_pool_backward(exec, values, lists, factors, gradient, first, second);
       serrate::jagged_dot_backward(exec, values, lists, factors, gradient, first, second);
     };
@@ -88,25 +88,24 @@ Call two_gradients_call(Case c, bool of_pooling) {
 }
 
 void set_gradient_options(Call& call, serrate::BagOptions options) {
-  call.run = with_lists_and_output([options]<class T>(const auto& exec, T, Arguments& in, const auto& lists,
-                                                      const auto& out) {
-    const Kokkos::View<std::int64_t*, typename std::decay_t<decltype(exec)>::memory_space> ids("ids", out.extent(0));
-    const auto table = view<T>(exec, in["table"]);
-    std::int64_t found = 0;
-    with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
-      with_same_or_float<T>(exec, in["gradient"], [&](const auto& gradient) {
-        found = in.call.has("weights")
-                    ? serrate::embedding_bag_backward(exec, table, indices, lists, view<T>(exec, in["weights"]),
-                                                      gradient, ids, out, options)
-                    : serrate::embedding_bag_backward(exec, table, indices, lists, gradient, ids, out, options);
+  call.run =
+      with_lists_and_output([options]<class T>(const auto& exec, T, Arguments& in, const auto& lists, const auto& out) {
+        const auto ids = zeroed_integers(exec, out.extent(0));
+        const auto table = view<T>(exec, in["table"]);
+        std::int64_t found = 0;
+        with_view(Indices{}, exec, in["indices"], [&](const auto& indices) {
+          with_same_or_float<T>(exec, in["gradient"], [&](const auto& gradient) {
+            found = in.call.has("weights")
+                        ? serrate::embedding_bag_backward(exec, table, indices, lists, view<T>(exec, in["weights"]),
+                                                          gradient, ids, out, options)
+                        : serrate::embedding_bag_backward(exec, table, indices, lists, gradient, ids, out, options);
+          });
+        });
+        exec.fence();
+        in.returned = {integers_in(ids), {found}};
       });
-    });
-    exec.fence();
-    in.returned = {integers_in(ids), {found}};
-  });
   call.source =
-      "const Kokkos::View<std::int64_t*, typename std::decay_t<decltype(exec)>::memory_space> ids(\"ids\", "
-      "out.extent(0));\n"
+      "const auto ids = zeroed_integers(exec, out.extent(0));\n"
       "const std::int64_t found = serrate::embedding_bag_backward(exec, table, indices, lists, " +
       std::string(call.has("weights") ? "weights, " : "") + "gradient, ids, out, " + bag_source(options) +
       ");\n"
@@ -117,9 +116,9 @@ reference::TableGradient<Real> table_gradient(const Call& call, serrate::BagOpti
   const Tensor<Real> weights = call.has("weights")
                                    ? read(call["weights"])
                                    : reals(filled(Type::f32, call["indices"].shape, bits_of(Type::f32, 1)));
-  return reference::embedding_bag_backward(reals(call["table"]), table_rows(call, options.bounds),
-                                           integers_of(call["lists"]), weights, read(call["gradient"]),
-                                           for_reference(options));
+  return reference::embedding_bag_backward(
+      reals(call["table"]), table_rows(call, options.bounds, options.padding_index), integers_of(call["lists"]),
+      weights, read(call["gradient"]), for_reference(options));
 }
 
 Call bag_gradient_call(Case c) {
@@ -131,7 +130,7 @@ Call bag_gradient_call(Case c) {
   const serrate::BagOptions options = bag_options(c);
   Call call = c.basics.start("embedding_bag_backward");
   call.form = form_of_bag(c);
-  add_lookup(call, c, jagged);
+  add_lookup(call, c, jagged, options.padding_index);
   jagged.add_offsets(call);
   if (has_weights(c)) add_weights(call, c, jagged);
   call.add("gradient", c.basics.values.array("gradient", same_or_float(call.type, has_float_gradient),
@@ -162,15 +161,77 @@ Call bag_gradient_call(Case c) {
   return call;
 }
 
+// Many lists have the same largest row.
+Call hot_maximum_call(Case c) {
+  c.basics = c.basics.repeating();
+  c.basics.type = c.basics.type == Type::f64 ? Type::f64 : Type::f32;
+  c.lists.lengths.assign(static_cast<std::size_t>(c.basics.budget / 4), 1);
+  c.lists.extra_rows = 0;
+  c.columns.extents = fitted(c.columns.extents, 2);
+  c.heads = 0;
+  c.takes_max = true;
+  return bag_gradient_call(c);
+}
+
+void set_weights_options(Call& call, serrate::BagOptions options) {
+  call.run =
+      with_lists_and_output([options]<class T>(const auto& exec, T, Arguments& in, const auto& lists, const auto& out) {
+        with_indices<T>(exec, in["indices"], [&](const auto& indices) {
+          serrate::embedding_bag_weights_backward(exec, view<T>(exec, in["table"]), indices, lists,
+                                                  view<T>(exec, in["gradient"]), out, options);
+        });
+      });
+  call.set_source(bag_source(options));
+}
+
+Expected expect_weights_gradient(const Call& call, const Array& out, serrate::BagOptions options) {
+  const Integers lists = integers_of(call["lists"]);
+  const reference::Indices ids = table_rows(call, options.bounds, options.padding_index);
+  const auto definition = [&](Read read, bool takes_mean) {
+    reference::Bag bag = for_reference(options);
+    bag.mean = takes_mean;
+    return reference::embedding_bag_weights_backward(read(call["table"]), ids, lists, read(call["gradient"]), bag);
+  };
+  const Tensor<Real> magnitudes = definition(magnitudes_of, options.mean), undivided = definition(magnitudes_of, false);
+  const std::size_t heads = out.shape.size() == 2 ? static_cast<std::size_t>(out.shape[1]) : 1;
+  const auto columns = static_cast<Real>(call["table"].shape.back());
+  const Precision precision(out.type);
+  const auto slack = [&](std::size_t i) -> Real {
+    if (ids.flat(i / heads) == options.padding_index) return 0;
+    // A mean is divided after its sum, which may overflow.
+    if (std::isinf(Terms{precision, columns, undivided.flat(i)}.slack_of_dot())) return HUGE_VALL;
+    return Terms{precision, columns + 1, magnitudes.flat(i)}.slack(columns + 2);
+  };
+  return in_lists(out, lists, within(out.type, definition(reals, options.mean), slack));
+}
+
+Call weights_gradient_call(Case c) {
+  c.takes_max = false;
+  const serrate::BagOptions options = bag_options(c);
+  const Jagged jagged = Product(c, true).jagged;
+  Call call = c.basics.start("embedding_bag_weights_backward");
+  add_lookup(call, c, jagged, options.padding_index);
+  jagged.add_offsets(call);
+  add_factors(call, c, "gradient", jagged.per_list());
+  call.expect = [options](const Call& made, const Array& out) { return expect_weights_gradient(made, out, options); };
+  call.faults.emplace_back([](Call& spoiled, Random&) { set_weights_options(spoiled, {.max = true}); });
+  call.most_scratch = 32 * (count(per_head(c, jagged)) + jagged.lists);
+  call = finished(std::move(call), c, per_head(c, jagged));
+  set_weights_options(call, options);
+  return call;
+}
+
 std::vector<Op> ops() {
   const std::vector<std::string> sides = {"of the values", "of the other factor"};
+  Op of_table = op_of("embedding_bag_backward", [](const Case& c) { return bag_gradient_call(c); },
+                      {"with weights", "without weights", "with max"});
+  of_table.add_agrees_on_hot_indices(calls_from(cases(), hot_maximum_call));
   return {op_of("jagged_attention", attention_call, {"of values", "of a table"}),
           op_of(
               "jagged_pool_backward", [](const Case& c) { return two_gradients_call(c, true); }, sides),
           op_of(
               "jagged_dot_backward", [](const Case& c) { return two_gradients_call(c, false); }, sides),
-          op_of("embedding_bag_backward", [](const Case& c) { return bag_gradient_call(c); },
-                {"with weights", "without weights", "with max"})};
+          of_table, op_of("embedding_bag_weights_backward", [](const Case& c) { return weights_gradient_call(c); })};
 }
 
 }  // namespace

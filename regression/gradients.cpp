@@ -50,7 +50,7 @@ class Gradient : public testing::Test {
   }
 
   const Offsets lists_ = {0, 3, 3, 4, 7};
-  const Indices indices_ = tensor_of<Integer>({4, 1, 4, 1, 0, -1, 1});
+  const Indices indices_ = tensor_of<Integer>({4, 1, 4, 1, 0, 5, 1});
 
  private:
   testbed::Random random_{1};
@@ -85,15 +85,31 @@ TEST_F(Gradient, OfABagInEachMode) {
   }
 }
 
+TEST_F(Gradient, OfABagsWeightsWithAMeanOrAPaddingIndex) {
+  const Indices padded = tensor_of<Integer>({4, -1, 4, -1, 0, 5, -1});
+  for (const bool heads : {false, true}) {
+    const Reals table = drawn(heads ? Extents{6, 2, 3} : Extents{6, 3});
+    const Reals upstream = drawn(heads ? Extents{4, 2, 3} : Extents{4, 3});
+    const Reals weights = drawn(heads ? Extents{7, 2} : Extents{7});
+    const auto check = [&](const Indices& ids, Bag bag) {
+      expect_slopes(embedding_bag_weights_backward(table, ids, lists_, upstream, bag), weights, upstream,
+                    [&](const Reals& x) { return embedding_bag(table, ids, lists_, x, bag); });
+    };
+    for (const bool mean : {false, true}) {
+      check(indices_, {.mean = mean});
+      check(indices_, {.mean = mean, .padding_index = 1});
+      check(padded, {.mean = mean, .padding_index = -1});
+    }
+  }
+}
+
 // These and the next are the manual's recipes.
-TEST_F(Gradient, OfALookedUpDotProductAndOfABagsWeights) {
+TEST_F(Gradient, OfALookedUpDotProduct) {
   const Reals table = drawn({6, 3}), per_list = drawn({4, 3}), per_row = drawn({7});
   expect_slopes(in_full(embedding_bag_backward(table, indices_, lists_, per_row, per_list), table), table, per_row,
                 [&](const Reals& x) { return embedding_dot(x, indices_, lists_, per_list); });
   expect_slopes(embedding_bag(table, indices_, lists_, per_row), per_list, per_row,
                 [&](const Reals& x) { return embedding_dot(table, indices_, lists_, x); });
-  expect_slopes(embedding_dot(table, indices_, lists_, per_list), per_row, per_list,
-                [&](const Reals& x) { return embedding_bag(table, indices_, lists_, x); });
 }
 
 TEST_F(Gradient, OfMatrixProducts) {

@@ -4,6 +4,7 @@ Run it as: python3 regression/pin_values.py > regression/pinned_values.inc
 It needs numpy and gmpy2.
 """
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from itertools import chain, combinations, pairwise, product
@@ -20,6 +21,13 @@ FORMATS = {"f16": (11, 16), "bf16": (8, 128), "f32": (24, 128), "f64": (53, 1024
 ROUNDED = [-2.5, -0.3, 0.5, 1.5, 100.75]
 
 REDUCTIONS = ("sum", "mean", "min", "max", "argmin", "argmax", "any", "all")
+STATISTICS: dict[str, Callable[..., Any]] = {
+    "prod": np.prod,
+    "var": np.var,
+    "stddev": np.std,
+    "logsumexp": np.logaddexp.reduce,
+}
+KEEP_HEAD = ", .padding = {Side::right, Keep::head}"
 UNIT = [-0.99, -0.5, 1e-3, 0.3, 0.999]
 WIDE = [-9.5, -0.3, 1e-3, 2, 60000]
 
@@ -101,19 +109,22 @@ def pin_dense() -> None:
     x = np.arange(12, dtype=np.int16).reshape(2, 3, 2)
     mask = np.array([[2], [0], [255]], dtype=np.uint8)
     pin("masked_fill", [x, mask], np.where(mask != 0, np.int16(77), x), ", .fill = 77")
-    near, far = np.array([[-1, 0], [1, -2]], dtype=np.int32), np.array([-7, -1, 2, 9])
+    near, far = np.array([[1, 0], [0, 1]], dtype=np.int32), np.array([-7, -1, 2, 9])
     for axis in (0, 1, -1):
         pin("take", [x, near], np.take(x, near, axis), f", .axis = {axis}")
         pin("take", [x, far], np.take(x, far, axis, mode="wrap"), f", .axis = {axis}, .bounds = Bounds::wrap")
         pin("take", [x, far], np.take(x, far, axis, mode="clip"), f", .axis = {axis}, .bounds = Bounds::clip")
         pin("take_along_axis", [x, near[:, None]], np.take_along_axis(x, near[:, None], axis), f", .axis = {axis}")
+        from_the_end = near[:, None] - 2
+        wrapping = f", .axis = {axis}, .bounds = Bounds::wrap"
+        pin("take_along_axis", [x, from_the_end], np.take_along_axis(x, from_the_end, axis), wrapping)
     pin("take_along_axis", [x[:1], near[:, None]], np.take_along_axis(x[:1], near[:, None], 1), ", .axis = 1")
 
 
 def pin_jagged() -> None:
     """Two levels, both cut, by NumPy's fancy indexing."""
     outer, inner = np.array([0, 3, 3, 4]), np.array([0, 1, 4, 5, 7], dtype=np.int32)
-    offsets = with_offsets(outer, inner)
+    offsets = with_offsets(outer, inner) + KEEP_HEAD
     leaf = np.repeat(np.arange(4), np.diff(inner))
     top = np.repeat(np.arange(3), np.diff(outer))[leaf]
     place = np.stack([top, leaf - outer[top], np.arange(7) - inner[leaf]])
@@ -167,7 +178,7 @@ def pin_reductions() -> None:
         pin(op, [values[1]], getattr(np, op)(values[1]))
     large = np.full(3, 2**31 - 1, np.int32)
     pin("sum", [large], np.array(large.sum()), ", .axis = 0")
-    indices, values = np.array([[2, -1], [0, 0]]), np.array([[10, 20], [30, 40]], dtype=np.int32)
+    indices, values = np.array([[2, 2], [0, 1]]), np.array([[10, 20], [30, 40]], dtype=np.int32)
     before = np.arange(6, dtype=np.int32).reshape(2, 3)
     put, added = before.copy(), before.copy()
     np.put_along_axis(put, indices, values, 1)
@@ -210,10 +221,19 @@ def pin_lists() -> None:
     pin_each("jagged_softmax", [x], lambda _, rows: softmax(rows))
     pin_each("jagged_log_softmax", [x], lambda _, rows: np.log(softmax(rows)))
     pin_each("jagged_softmax_backward", [x, y], lambda _, rows: (y[rows] - (x[rows] * y[rows]).sum(0)) * x[rows])
-    ids = np.array([5, -1, 0, 2, 2, 1])
+    ids = np.array([5, 5, 0, 2, 2, 1])
     pin_each("jagged_pool", [x, y[:, 0]], lambda _, rows: [y[rows, 0] @ x[rows]])
     pin_each("embedding_bag", [x, ids], lambda _, rows: [x[ids[rows]].mean(0)], ", .mean = true")
     pin_each("embedding_bag", [x, ids, y[:, 0]], lambda _, rows: [y[rows, 0] @ x[ids[rows]]])
+    padded_ids, padding = np.array([5, -1, 0, 2, -1, 1]), ", .mean = true, .padding_index = -1"
+    counts = padded_ids != -1
+    pin_each("embedding_bag", [x, padded_ids], lambda _, rows: [x[padded_ids[rows][counts[rows]]].mean(0)], padding)
+    pin_each(
+        "embedding_bag_weights_backward",
+        [x, padded_ids, y[:3]],
+        lambda i, rows: np.where(counts[rows], x[padded_ids[rows]] @ y[i] / counts[rows].sum(), 0),
+        padding,
+    )
     pin_each("jagged_dot", [x, y[:3]], lambda i, rows: x[rows] @ y[i])
     pin_each("embedding_dot", [x, ids, y[:3]], lambda i, rows: x[ids[rows]] @ y[i])
     pin_each("jagged_dense_bmm", [x, matrices], lambda i, rows: x[rows] @ matrices[i])
@@ -234,6 +254,25 @@ def pin_lists() -> None:
     taken = np.concatenate([x[rows][chosen] for rows, chosen in zip(parts, positions, strict=True)])
     index_lists = np.cumsum([0, *map(len, positions)])
     pin("jagged_take", [narrowed(x), np.array([2, 0, 2, 1])], narrowed(taken), with_offsets(ends, index_lists))
+
+
+def pin_statistics() -> None:
+    """Floats, reduced in double. A partial product or a square of the later ones would not fit a float."""
+    columns: list[list[float]] = [
+        [3, -1, 0.5, 7],
+        [],
+        [0, -20],
+        [1e20, -1e20],
+        [1e-24, 3e-24],
+        [1e30, 1e30, 1e-30, 1e-30],
+    ]
+    x = np.array(list(chain(*columns)), dtype=np.float32)
+    ends = np.cumsum([0, *map(len, columns)])
+    table = np.stack([x[:4], x[-4:]])
+    for op, reduce in STATISTICS.items():
+        results = [reduce(part) for part in np.split(x.astype(np.float64), ends[1:-1])]
+        pin(f"jagged_{op}", [x], narrowed(np.array(results)), with_offsets(ends))
+        pin(op, [table], narrowed(reduce(table.astype(np.float64), 1)), ", .axis = 1")
 
 
 def pin_selections() -> None:
@@ -296,6 +335,7 @@ def pin_edges() -> None:
     pin("jagged_to_dense", [x], padded, f"{lists}, .fill = 7")
     for op, identity in (("sum", 0), ("min", np.inf), ("max", -np.inf)):
         pin(f"jagged_{op}", [x], np.array([getattr(np, op)(part, initial=identity) for part in parts]), lists)
+    pin("jagged_mean", [x], np.array([part.sum() / np.float32(len(part)) for part in parts]), lists)
     outer = np.array([[[part @ part]] for part in parts])
     pin("jagged_jagged_bmm", [x[:, None], x[:, None]], outer, lists)
 
@@ -306,7 +346,7 @@ def pin_edges() -> None:
 
     one_list = with_offsets(np.array([0, 2]))
     values, dense = np.array([2, np.inf], dtype=np.float32), np.array([[10]], dtype=np.float32)
-    pin("jagged_mul", [values, dense], values * np.pad(dense[0], (0, 1)), one_list)
+    pin("jagged_mul", [values, dense], values * np.pad(dense[0], (0, 1)), one_list + KEEP_HEAD)
     halves, ones = np.full(2, 2048, np.float16), np.ones((1, 2), np.float16)
     pin("jagged_add", [halves, ones, ones], (halves.astype(np.float32) + 1 + 1).astype(np.float16), one_list)
     # Rounded to long double first, this sum would become a tie.
@@ -321,9 +361,11 @@ if __name__ == "__main__":
     pin_dense()
     pin_jagged()
     np.seterr(all="ignore")
+    warnings.filterwarnings("ignore", "Degrees of freedom")
     pin_arithmetic()
     pin_reductions()
     pin_lists()
+    pin_statistics()
     pin_selections()
     pin_offsets()
     pin_edges()

@@ -134,7 +134,7 @@ template <class Exec>
 void add_indexing_and_padding(Calls<Exec>& calls) {
   OVERLOAD(p.inputs[1].type == Type::i32, take, Short, in<T>(a, 0), in<int32_t>(a, 1), out<T>(a), {*p.axis, p.bounds});
   OVERLOAD(p.inputs[1].type == Type::i64, take, Short, in<T>(a, 0), in<int64_t>(a, 1), out<T>(a), {*p.axis, p.bounds});
-  CALL(take_along_axis, Short, in<T>(a, 0), in<int32_t>(a, 1), out<T>(a), {.axis = *p.axis});
+  CALL(take_along_axis, Short, in<T>(a, 0), in<int32_t>(a, 1), out<T>(a), {*p.axis, p.bounds});
   CALL(put_along_axis, Types<int32_t>, in<T>(a, 0), in<int64_t>(a, 1), out<T>(a), {.axis = *p.axis});
   CALL(index_add, Types<int32_t>, in<T>(a, 0), in<int64_t>(a, 1), out<T>(a), {.axis = *p.axis});
   OVERLOAD(p.offsets.size() == 1, jagged_take, Float, in<T>(a, 0), lists(a), in<int64_t>(a, 1), out<T>(a));
@@ -144,11 +144,12 @@ void add_indexing_and_padding(Calls<Exec>& calls) {
   CALL(jagged_local_index, Long, lists(a), out<T>(a));
 
   CALL(jagged_to_dense, Padded, in<T>(a, 0), levels(a), out<T>(a), p.fill, p.padding);
-  CALL(dense_to_jagged, Operands, in<T>(a, 0), levels(a), out<T>(a));
-  OVERLOAD(p.inputs.size() == 2, jagged_add, Operands, in<T>(a, 0), levels(a), in<T>(a, 1), out<T>(a));
-  OVERLOAD(p.inputs.size() == 3, jagged_add, Operands, in<T>(a, 0), levels(a), in<T>(a, 1), in<T>(a, 2), out<T>(a));
-  CALL(jagged_mul, Padded, in<T>(a, 0), levels(a), in<T>(a, 1), out<T>(a));
-  CALL(jagged_add_to_dense, Operands, in<T>(a, 0), levels(a), in<T>(a, 1), out<T>(a));
+  CALL(dense_to_jagged, Operands, in<T>(a, 0), levels(a), out<T>(a), p.padding);
+  OVERLOAD(p.inputs.size() == 2, jagged_add, Operands, in<T>(a, 0), levels(a), in<T>(a, 1), out<T>(a), p.padding);
+  OVERLOAD(p.inputs.size() == 3, jagged_add, Operands, in<T>(a, 0), levels(a), in<T>(a, 1), in<T>(a, 2), out<T>(a),
+           p.padding);
+  CALL(jagged_mul, Padded, in<T>(a, 0), levels(a), in<T>(a, 1), out<T>(a), p.padding);
+  CALL(jagged_add_to_dense, Operands, in<T>(a, 0), levels(a), in<T>(a, 1), out<T>(a), p.padding);
 }
 
 template <class Exec>
@@ -173,16 +174,29 @@ void add_reductions(Calls<Exec>& calls) {
 }
 
 template <class Exec>
+void add_statistics(Calls<Exec>& calls) {
+  CALL(prod, Float, in<T>(a, 0), out<T>(a), {p.axis});
+  CALL(var, Float, in<T>(a, 0), out<T>(a), {p.axis});
+  CALL(stddev, Float, in<T>(a, 0), out<T>(a), {p.axis});
+  CALL(logsumexp, Float, in<T>(a, 0), out<T>(a), {p.axis});
+  CALL(jagged_prod, Float, in<T>(a, 0), lists(a), out<T>(a));
+  CALL(jagged_var, Float, in<T>(a, 0), lists(a), out<T>(a));
+  CALL(jagged_stddev, Float, in<T>(a, 0), lists(a), out<T>(a));
+  CALL(jagged_logsumexp, Float, in<T>(a, 0), lists(a), out<T>(a));
+}
+
+template <class Exec>
 void add_scans_products_and_sorts(Calls<Exec>& calls) {
   CALL(jagged_cumsum, Float, in<T>(a, 0), lists(a), out<T>(a));
   CALL(jagged_softmax, Float, in<T>(a, 0), lists(a), out<T>(a));
   CALL(jagged_log_softmax, Float, in<T>(a, 0), lists(a), out<T>(a));
   CALL(jagged_softmax_backward, Float, in<T>(a, 0), in<T>(a, 1), lists(a), out<T>(a));
   CALL(jagged_pool, Float, in<T>(a, 0), lists(a), in<T>(a, 1), out<T>(a));
-  OVERLOAD(p.inputs.size() == 2, embedding_bag, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), out<T>(a),
-           {.mean = p.mean});
+  OVERLOAD(p.inputs.size() == 2, embedding_bag, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), out<T>(a), p.bag());
   OVERLOAD(p.inputs.size() == 3, embedding_bag, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), in<T>(a, 2),
            out<T>(a));
+  CALL(embedding_bag_weights_backward, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), in<T>(a, 2), out<T>(a),
+       p.bag());
   CALL(jagged_dot, Float, in<T>(a, 0), lists(a), in<T>(a, 1), out<T>(a));
   CALL(embedding_dot, Float, in<T>(a, 0), in<int64_t>(a, 1), lists(a), in<T>(a, 2), out<T>(a));
   CALL(jagged_dense_bmm, Float, in<T>(a, 0), lists(a), in<T>(a, 1), out<T>(a));
@@ -239,8 +253,11 @@ void add_offsets_and_patterns(Calls<Exec>& calls) {
   });
 }
 
-// Sums of these few short numbers are exact. What divides or takes a power has the least bound that the manual gives
-// it.
+bool is_statistic(const std::string& op) {
+  return op.ends_with("prod") || op.ends_with("var") || op.ends_with("stddev") || op.ends_with("logsumexp");
+}
+
+// Sums of these few short numbers are exact. What else rounds may be a few units of its result off.
 Expected expected_of(const Pinned& p) {
   Expected expected{.array = p.result, .any_nan = true, .exact = values_of(p.result)};
   const long double unit = Precision(p.result.type).unit;
@@ -248,7 +265,7 @@ Expected expected_of(const Pinned& p) {
     const long double magnitude = std::isfinite(exact) ? std::abs(exact) : 0;
     if (p.op.ends_with("mean") || p.mean) expected.slack.push_back(3 * unit * magnitude);
     if (p.op == "jagged_softmax") expected.slack.push_back(18 * unit * magnitude);
-    if (p.op == "jagged_log_softmax") expected.slack.push_back(18 * unit);
+    if (p.op == "jagged_log_softmax" || is_statistic(p.op)) expected.slack.push_back(18 * unit * magnitude);
   }
   return expected;
 }
@@ -263,6 +280,7 @@ TEST(Pinned, TheLibraryGivesThemToo) {
     add_elementwise(calls);
     add_indexing_and_padding(calls);
     add_reductions(calls);
+    add_statistics(calls);
     add_scans_products_and_sorts(calls);
     add_selections(calls);
     add_offsets_and_patterns(calls);

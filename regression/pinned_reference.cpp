@@ -6,10 +6,12 @@
 
 #include <gtest/gtest.h>
 
+#include "reference/gradients.hpp"
 #include "reference/padding.hpp"
 #include "reference/products.hpp"
 #include "reference/scan.hpp"
 #include "reference/selection.hpp"
+#include "reference/statistics.hpp"
 #include "regression/pinned_values.hpp"
 #include "testing/for_reference.hpp"
 #include "testing/tensors.hpp"
@@ -86,10 +88,12 @@ Tensor<Pattern> taken_from_lists(const Pinned& p) {
 Definitions indexing() {
   return {
       {"take", DEFINITION(ref::take(in<Pattern>(p, 0), in<Integer>(p, 1), *p.axis, for_reference(p.bounds)))},
-      {"take_along_axis", DEFINITION(ref::take_along_axis(in<Pattern>(p, 0), in<Integer>(p, 1), *p.axis))},
+      {"take_along_axis",
+       DEFINITION(ref::take_along_axis(in<Pattern>(p, 0), in<Integer>(p, 1), *p.axis, for_reference(p.bounds)))},
       {"put_along_axis", DEFINITION(ref::put_along_axis(in<Pattern>(p, 0), in<Integer>(p, 1),
                                                         to_tensor<Pattern>(p.out_before), *p.axis))},
-      {"index_add", ARITHMETIC(ref::index_add(in<T>(p, 0), in<Integer>(p, 1), to_tensor<T>(p.out_before), *p.axis))},
+      {"index_add",
+       DEFINITION(ref::index_add(in<Integer>(p, 0), in<Integer>(p, 1), to_tensor<Integer>(p.out_before), *p.axis))},
       {"jagged_take", DEFINITION(taken_from_lists(p))},
       {"jagged_broadcast", DEFINITION(ref::jagged_broadcast(in<Pattern>(p, 0), lists(p)))},
       {"jagged_list_index", DEFINITION(ref::jagged_list_index(lists(p)))},
@@ -105,17 +109,18 @@ Tensor<Pattern> padded(const Pinned& p) {
 
 template <class T>
 Tensor<T> jagged_plus_dense(const Pinned& p) {
-  if (p.inputs.size() == 2) return ref::jagged_add(in<T>(p, 0), levels(p), in<T>(p, 1));
-  return ref::jagged_add(in<T>(p, 0), levels(p), in<T>(p, 1), in<T>(p, 2));
+  if (p.inputs.size() == 2) return ref::jagged_add(in<T>(p, 0), levels(p), in<T>(p, 1), for_reference(p.padding));
+  return ref::jagged_add(in<T>(p, 0), levels(p), in<T>(p, 1), in<T>(p, 2), for_reference(p.padding));
 }
 
 Definitions padding() {
   return {
       {"jagged_to_dense", DEFINITION(padded(p))},
-      {"dense_to_jagged", DEFINITION(ref::dense_to_jagged(in<Pattern>(p, 0), levels(p)))},
+      {"dense_to_jagged", DEFINITION(ref::dense_to_jagged(in<Pattern>(p, 0), levels(p), for_reference(p.padding)))},
       {"jagged_add", ARITHMETIC(jagged_plus_dense<T>(p))},
-      {"jagged_mul", ARITHMETIC(ref::jagged_mul(in<T>(p, 0), levels(p), in<T>(p, 1)))},
-      {"jagged_add_to_dense", ARITHMETIC(ref::jagged_add_to_dense(in<T>(p, 0), levels(p), in<T>(p, 1)))},
+      {"jagged_mul", ARITHMETIC(ref::jagged_mul(in<T>(p, 0), levels(p), in<T>(p, 1), for_reference(p.padding)))},
+      {"jagged_add_to_dense",
+       ARITHMETIC(ref::jagged_add_to_dense(in<T>(p, 0), levels(p), in<T>(p, 1), for_reference(p.padding)))},
   };
 }
 
@@ -145,8 +150,21 @@ Definitions reductions() {
   };
 }
 
+Definitions statistics() {
+  return {
+      {"prod", DEFINITION(ref::prod(in<Real>(p, 0), p.axis))},
+      {"var", DEFINITION(ref::var(in<Real>(p, 0), p.axis))},
+      {"stddev", DEFINITION(ref::stddev(in<Real>(p, 0), p.axis))},
+      {"logsumexp", DEFINITION(ref::logsumexp(in<Real>(p, 0), p.axis))},
+      {"jagged_prod", DEFINITION(ref::jagged_prod(in<Real>(p, 0), lists(p)))},
+      {"jagged_var", DEFINITION(ref::jagged_var(in<Real>(p, 0), lists(p)))},
+      {"jagged_stddev", DEFINITION(ref::jagged_stddev(in<Real>(p, 0), lists(p)))},
+      {"jagged_logsumexp", DEFINITION(ref::jagged_logsumexp(in<Real>(p, 0), lists(p)))},
+  };
+}
+
 Tensor<Real> bag(const Pinned& p) {
-  const ref::Bag options{.mean = p.mean};
+  const ref::Bag options = for_reference(p.bag());
   if (p.inputs.size() == 2) return ref::embedding_bag(in<Real>(p, 0), in<Integer>(p, 1), lists(p), options);
   return ref::embedding_bag(in<Real>(p, 0), in<Integer>(p, 1), lists(p), in<Real>(p, 2), options);
 }
@@ -159,6 +177,9 @@ Definitions scans_products_and_sorts() {
       {"jagged_softmax_backward", DEFINITION(ref::jagged_softmax_backward(in<Real>(p, 0), in<Real>(p, 1), lists(p)))},
       {"jagged_pool", DEFINITION(ref::jagged_pool(in<Real>(p, 0), lists(p), in<Real>(p, 1)))},
       {"embedding_bag", DEFINITION(bag(p))},
+      {"embedding_bag_weights_backward",
+       DEFINITION(ref::embedding_bag_weights_backward(in<Real>(p, 0), in<Integer>(p, 1), lists(p), in<Real>(p, 2),
+                                                      for_reference(p.bag())))},
       {"jagged_dot", DEFINITION(ref::jagged_dot(in<Real>(p, 0), lists(p), in<Real>(p, 1)))},
       {"embedding_dot", DEFINITION(ref::embedding_dot(in<Real>(p, 0), in<Integer>(p, 1), lists(p), in<Real>(p, 2)))},
       {"jagged_dense_bmm", DEFINITION(ref::jagged_dense_bmm(in<Real>(p, 0), lists(p), in<Real>(p, 1)))},
@@ -199,7 +220,8 @@ Definitions selections() {
       {"jagged_head", DEFINITION(applied(p, ref::jagged_head(lists(p), p.length)))},
       {"jagged_tail", DEFINITION(applied(p, ref::jagged_tail(lists(p), p.length)))},
       {"jagged_top_k", DEFINITION(applied(p, ref::jagged_top_k(in<Real>(p, 0), lists(p), p.length, p.descending)))},
-      {"jagged_index_add", ARITHMETIC(ref::jagged_index_add(selected(p), in<T>(p, 0), to_tensor<T>(p.out_before)))},
+      {"jagged_index_add",
+       DEFINITION(ref::jagged_index_add(selected(p), in<Integer>(p, 0), to_tensor<Integer>(p.out_before)))},
       {"jagged_concat", DEFINITION(concatenated(p))},
       {"jagged_pairs", [](const Pinned& p) { return both_sides(p, ref::jagged_pairs(lists(p))); }},
       {"jagged_cross", [](const Pinned& p) { return both_sides(p, ref::jagged_cross(lists(p), lists(p, 1))); }},
@@ -248,8 +270,8 @@ Definitions offsets_and_patterns() {
 
 Definitions definitions() {
   Definitions all;
-  for (const auto family :
-       {elementwise, indexing, padding, reductions, scans_products_and_sorts, selections, offsets_and_patterns}) {
+  for (const auto family : {elementwise, indexing, padding, reductions, statistics, scans_products_and_sorts,
+                            selections, offsets_and_patterns}) {
     all.merge(family());
   }
   return all;

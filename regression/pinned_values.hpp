@@ -27,6 +27,9 @@ struct Pinned {
   bool descending = false;
   bool mean = false;
   serrate::PadOptions padding = {};
+  std::optional<std::int64_t> padding_index = {};
+
+  serrate::BagOptions bag() const { return {.mean = mean, .bounds = bounds, .padding_index = padding_index}; }
 };
 
 const std::vector<Pinned>& pinned_values();

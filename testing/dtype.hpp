@@ -14,9 +14,9 @@ using Bits = std::uint64_t;
 // Such as "int32" or "half".
 const char* name_of(Type type);
 int size_of(Type type);
-inline bool is_floating(Type type) { return type >= Type::f16; }
-inline bool is_short_float(Type type) { return type == Type::f16 || type == Type::bf16; }
-inline bool is_unsigned(Type type) {
+constexpr bool is_floating(Type type) { return type >= Type::f16; }
+constexpr bool is_short_float(Type type) { return type == Type::f16 || type == Type::bf16; }
+constexpr bool is_unsigned(Type type) {
   return type == Type::u8 || type == Type::u16 || type == Type::u32 || type == Type::u64;
 }
 // The bits that an element of the type may have set.

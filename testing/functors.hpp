@@ -123,14 +123,17 @@ struct AddUpValues {
   }
 };
 
-// For jagged_filter. It keeps nothing whose indices are at odds with each other.
-template <class View, class Ranges>
+// For jagged_filter. It counts how often each row is asked, and changes its answer after the first time. It keeps
+// nothing whose indices are at odds with each other.
+template <class View, class Ranges, class Counts>
 struct IsMarked {
   View mask;
   Ranges at;
+  Counts asked;
 
   KOKKOS_INLINE_FUNCTION bool operator()(std::int64_t list, std::int64_t position, std::int64_t row) const {
-    return mask(row) && list < at.size() && at.begin(list) + position == row && row < at.end(list) &&
+    const bool is_first_time = Kokkos::atomic_fetch_add(&asked(row), std::int64_t{1}) == 0;
+    return mask(row) == is_first_time && list < at.size() && at.begin(list) + position == row && row < at.end(list) &&
            position < at.length(list);
   }
 };
@@ -148,7 +151,7 @@ template <class View>
 AddValues(View) -> AddValues<View>;
 template <class View>
 AddUpValues(View, View) -> AddUpValues<View>;
-template <class View, class Ranges>
-IsMarked(View, Ranges) -> IsMarked<View, Ranges>;
+template <class View, class Ranges, class Counts>
+IsMarked(View, Ranges, Counts) -> IsMarked<View, Ranges, Counts>;
 
 }  // namespace testbed

@@ -73,7 +73,7 @@ OfColumn slack_of_product(Type type) {
   return [precision = Precision(type)](const Column& x) -> Real {
     const Real product = reference::product_in(x);
     if (product == 0 || !std::isfinite(product)) return kNoSlack;
-    return std::expm1(static_cast<Real>(x.size()) * precision.unit) * std::abs(product) + precision.least;
+    return std::expm1(3 * static_cast<Real>(x.size()) * precision.unit) * std::abs(product) + precision.least;
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -126,6 +127,31 @@ Kokkos::DynRankView<T, Kokkos::LayoutRight, typename Exec::memory_space> spare_v
   const auto how = Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("spare"));
   if (shape.size() == 1) return View(how, shape[0]);
   return shape.size() == 2 ? View(how, shape[0], shape[1]) : View(how, shape[0], shape[1], shape[2]);
+}
+
+// The complex numbers whose two parts are the View's last axis.
+template <class T, class... Properties>
+Kokkos::DynRankView<Kokkos::complex<T>, Properties...> as_complex(const Kokkos::DynRankView<T, Properties...>& parts) {
+  Kokkos::LayoutStride layout = parts.layout();
+  for (std::size_t axis = 0; axis < 8; ++axis) {
+    const bool exists = axis + 1 < parts.rank();
+    layout.dimension[axis] = exists ? layout.dimension[axis] : KOKKOS_INVALID_INDEX;
+    layout.stride[axis] = exists ? layout.stride[axis] / 2 : 0;
+  }
+  return Kokkos::DynRankView<Kokkos::complex<T>, Properties...>(reinterpret_cast<Kokkos::complex<T>*>(parts.data()),
+                                                                layout);
+}
+
+// Copies a variable's bytes to the start of a View.
+template <class T, class View>
+void store(const T& variable, const View& out) {
+  write_bytes(reinterpret_cast<std::byte*>(out.data()), std::as_bytes(std::span(&variable, 1)));
+}
+
+// A new contiguous View of zeros.
+template <class Exec>
+Kokkos::View<std::int64_t*, typename Exec::memory_space> zeroed_integers(const Exec& /*exec*/, std::size_t size) {
+  return Kokkos::View<std::int64_t*, typename Exec::memory_space>("integers", size);
 }
 
 // Calls f(view) with a View of the region, whose type is one of these.

@@ -28,11 +28,19 @@ enum class Role : std::uint8_t {
   offsets,  // the entries of an Offsets
 };
 
+// How an Offsets comes from its entries.
+enum class Origin : std::uint8_t {
+  wrapped,
+  made,               // by Serrate, with the same lengths, so that it knows its rows
+  wrapped_too_early,  // before the entries had their ends
+};
+
 struct Argument {
   std::string name;  // the parameter's
   Array array;
   Role role = Role::values;
   Layout layout = {};
+  Origin origin = Origin::wrapped;
   bool is_scalar = false;       // a plain number, and not a View of rank 0
   bool has_fixed_rank = false;  // a View, and not a DynRankView
   bool is_unseen = false;       // the call that writes the output never sees it
@@ -88,7 +96,8 @@ struct Call {
   Expect expect = {};
   std::vector<Returned> expected_returned = {};
   bool must_throw = false;
-  std::int64_t most_scratch = 0;  // in bytes, beyond what every call may have
+  std::int64_t most_scratch = 0;     // in bytes, beyond what every call may have
+  bool repeats_on_overflow = false;  // on a scaled copy of an input, into a second output
 
   std::vector<Fault> faults = {};                 // one that is listed twice is drawn twice as often
   std::function<Call(const Call&)> inverse = {};  // a call that undoes this one

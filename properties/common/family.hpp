@@ -2,6 +2,7 @@
 
 // What every family's file includes, and the steps from a Call to a public function.
 
+#include <optional>
 #include <string>
 
 #include <serrate/serrate.hpp>
@@ -17,7 +18,7 @@
 namespace properties {
 
 // Objects that call an op's public function and its definition, whatever the overload.
-#define SERRATE_FUNCTION(name) [](const auto&... arguments) { return serrate::name(arguments...); }
+#define SERRATE_FUNCTION(name) [](auto&&... arguments) { return serrate::name(arguments...); }
 #define SERRATE_REFERENCE(name) [](const auto&... arguments) { return reference::name(arguments...); }
 // Two arguments: the op's name, and its public function.
 #define SERRATE_PUBLIC(name) #name, SERRATE_FUNCTION(name)
@@ -41,6 +42,36 @@ Run untyped(F f) {
 template <class T>
 T scalar_of(const Arguments& arguments, const std::string& name) {
   return from_bits<T>(arguments.call[name].bits.at(0));
+}
+
+// The option `empty`, if the call has a scalar of that name.
+inline std::optional<serrate::Scalar> empty_of(const Arguments& in) {
+  std::optional<serrate::Scalar> empty;
+  if (in.call.has("empty"))
+    with_type(AnyType{}, in.call["empty"].type, [&]<class T>(T) { empty = scalar_of<T>(in, "empty"); });
+  return empty;
+}
+
+template <class Exec>
+serrate::Offsets lists_of(const Exec& exec, const Arguments& in, const std::string& name = "lists") {
+  switch (in.call.argument(name).origin) {
+  case Origin::wrapped: return offsets(exec, in[name]);
+  case Origin::made: return offsets(exec, in[name]).rebased(exec);
+  case Origin::wrapped_too_early: break;
+  }
+  serrate::Offsets lists;
+  with_type(OffsetTypes{}, in[name].type,
+            [&]<class T>(T) { lists = wrapped_too_early(exec, view<T*>(exec, in[name])); });
+  return lists;
+}
+
+// A plan shows itself by its offsets and its rows. The call has values only after the fault applied_to_more_rows.
+template <class Exec>
+void show_plan(const Exec& exec, const serrate::Plan& plan, Arguments& in) {
+  const auto out = view<std::int64_t>(exec, in["out"]);
+  if (in.call.has("values")) return serrate::jagged_apply(exec, plan, view<std::int64_t>(exec, in["values"]), out);
+  plan.rows(exec, out);
+  in.returned = {entries_of(exec, plan.offsets())};
 }
 
 // Calls f with the argument, as a scalar or as a View.
@@ -74,6 +105,12 @@ void with_same_or_float(const Exec& exec, const Region& region, const F& f) {
 
 inline Type same_or_float(Type type, bool wants_float) {
   return wants_float && is_short_float(type) ? Type::f32 : type;
+}
+
+// What the sums of integers other than int32, int64 and uint64 may take beyond the usual scratch.
+inline std::int64_t widening_scratch(const Call& call) {
+  const bool is_narrow = call.type != Type::boolean && (size_of(call.type) < 4 || call.type == Type::u32);
+  return is_narrow && !is_floating(call.type) ? 8 * (count(call.inputs[0].array.shape) + count(call["out"].shape)) : 0;
 }
 
 // A DynRankView stops at rank 7, so the law agrees_at_rank_8 takes Views of these.

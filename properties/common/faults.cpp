@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "testing/runtime.hpp"
+
 namespace properties {
 namespace {
 
@@ -31,7 +33,7 @@ void lists_past_the_rows(Call& call, Random& random) {
   std::int64_t rows = 0;
   for (const Argument* view : views_in(call)) rows = std::max(rows, view->array.shape.at(0));
   std::vector<Argument*> offsets = offsets_in(call);
-  any_of(offsets, random)->array.bits.back() = static_cast<Bits>(rows + 1);
+  end_at(*any_of(offsets, random), rows + 1);
 }
 
 void wrong_columns(Call& call, Random& random) {
@@ -55,6 +57,12 @@ void reshape(Argument& argument, const Shape& shape) {
   argument.array = filled(argument.array.type, shape);
   argument.layout = {};
   argument.is_scalar = false;
+}
+
+void end_at(Argument& offsets, std::int64_t row) {
+  offsets.array.bits.back() = static_cast<Bits>(row);
+  // Made from no lengths, they would end at 0.
+  if (offsets.array.bits.size() == 1) offsets.origin = Origin::wrapped;
 }
 
 Fault wrong_shape(const std::string& name) {
@@ -94,16 +102,16 @@ Fault no_broadcast(const std::string& name) {
   };
 }
 
-Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t first, std::int64_t last) {
+Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t first, std::int64_t last,
+                    std::optional<std::int64_t> allowed) {
   return [=](Call& call, Random& random) {
     Array& indices = call.argument(name).array;
     const auto largest = static_cast<std::int64_t>(all_bits(indices.type) / 2);
-    const std::int64_t above = random.below(4) == 0 ? largest : extent;
-    // In an unsigned type, the bits of -1 are a large number.
-    const std::int64_t below = is_unsigned(indices.type) && random.below(2) == 0 ? -1 : -above - 1;
-    const std::int64_t index = random.below(2) == 0 ? above : below;
+    // In an unsigned type, the bits of a negative number are a large one.
+    Integers outside = {extent, extent, largest, -1, -1, -extent, -extent - 1, -largest - 1};
+    if (allowed) std::erase(outside, *allowed);
     const auto place = static_cast<std::size_t>(first + random.below(last - first));
-    indices.bits.at(place) = static_cast<Bits>(index) & all_bits(indices.type);
+    indices.bits.at(place) = static_cast<Bits>(any_of(outside, random)) & all_bits(indices.type);
   };
 }
 
@@ -128,7 +136,36 @@ void one_more_list(Call& call, Random& /*random*/) {
   lists.layout = {};
 }
 
+void add_changed_offsets(Call& call) {
+  for (const Argument* lists : offsets_in(call)) {
+    if (on_device() || lists->array.bits.back() == 0) continue;
+    call.faults.emplace_back([name = lists->name](Call& spoiled, Random& /*random*/) {
+      spoiled.argument(name).origin = Origin::wrapped_too_early;
+    });
+  }
+}
+
+void add_rows_to_spare(Call& call, const std::string& lists) {
+  const Bits last = call[lists].bits.back();
+  if (last == 0) return;
+  call.faults.emplace_back([lists, last](Call& spoiled, Random& /*random*/) {
+    Argument& offsets = spoiled.argument(lists);
+    std::ranges::replace(offsets.array.bits, last, last - 1);
+    offsets.origin = Origin::made;
+  });
+}
+
+Fault applied_to_more_rows(std::int64_t rows) {
+  return [rows](Call& call, Random& /*random*/) {
+    call.add("values", filled(Type::i64, {rows + 1}));
+    call.source += "\nserrate::jagged_apply(exec, plan, values, out);";
+    const std::string shown = "\nplan.rows(exec, out);";
+    call.source.erase(call.source.find(shown), shown.size());
+  };
+}
+
 void add_list_faults(Call& call) {
+  add_changed_offsets(call);
   call.faults.emplace_back(lists_past_the_rows);
   call.faults.insert(call.faults.end(), 3, wrong_columns);
 }

@@ -3,6 +3,7 @@
 // The ways to make a call invalid that several families share.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "properties/common/call.hpp"
@@ -15,16 +16,20 @@ inline constexpr std::size_t kMostAxes = 7;
 // Makes the argument a row-major View of zeros.
 void reshape(Argument& argument, const Shape& shape);
 
+// Sets the last entry of some offsets, which is not below the others.
+void end_at(Argument& offsets, std::int64_t row);
+
 // The argument gains an axis, loses one, or has a longer one.
 Fault wrong_shape(const std::string& name);
 // The argument has that many rows.
 Fault with_rows_of(const std::string& name, std::int64_t rows);
 // The argument does not broadcast to the output.
 Fault no_broadcast(const std::string& name);
-// One of the elements [first, last) of the argument is no index of an axis of that extent.
-Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t first, std::int64_t last);
+// One of the elements [first, last) of the argument is negative or past an axis of that extent, and is not `allowed`.
+Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t first, std::int64_t last,
+                    std::optional<std::int64_t> allowed = {});
 
-// The same for a key, which may not be negative either. The count must be below 128.
+// The same for a key. The count must be below 128.
 Fault key_outside(const std::string& name, std::int64_t count, std::int64_t first, std::int64_t last);
 
 // The next axis past either end of the shape.
@@ -33,7 +38,17 @@ int axis_outside(const Shape& shape, Random& random);
 // For an op with a row per list in some argument: the lists gain an empty one.
 void one_more_list(Call& call, Random& random);
 
-// For ops on one level of lists: the lists end past the rows, or a View has other columns, no axis or further ones.
+// On the host, an end of some offsets changes after they are wrapped.
+void add_changed_offsets(Call& call);
+
+// For an op with an input that has the rows of these lists: Serrate made them, for fewer rows.
+void add_rows_to_spare(Call& call, const std::string& lists = "lists");
+
+// For a plan that knows how many rows its source has: it is applied to "values" with one more.
+Fault applied_to_more_rows(std::int64_t rows);
+
+// For ops on one level of lists: the lists change or end past the rows, or a View has other columns, no axis or further
+// ones.
 void add_list_faults(Call& call);
 
 }  // namespace properties

@@ -148,7 +148,7 @@ Gen<Integer> extra_rows() { return at_size(kLargeSize, between(0, kLargeBudget),
 
 Gen<Lists> lists() {
   const auto level = build<Level>(set(&Level::type, offset_types()), set(&Level::rows_before, rarely(2, 3)),
-                                  set(&Level::rows_after, rarely(2, 3)));
+                                  set(&Level::rows_after, rarely(2, 3)), set(&Level::is_made, once_in(5)));
   return build<Lists>(set(&Lists::lengths, lengths()), set(&Lists::long_list, between(0, 1000)),
                       set(&Lists::extra_rows, extra_rows()),
                       set(&Lists::levels, gen::container<std::array<Level, 5>>(level)));

@@ -12,6 +12,7 @@ namespace {
 constexpr int kOtherLaw = 4;
 constexpr int kSideEffectLaw = 8;
 constexpr int kRareLaw = 16;
+constexpr int kCostlyLaw = 64;
 
 Finding check_agreement(const Call& call, Tally& tally) {
   Arguments arguments(call);
@@ -60,7 +61,8 @@ void move_output_into_an_input(Call& call, Random& random) {
   std::vector<Argument*> choices;
   for (Argument& input : call.inputs) {
     const std::size_t weight = input.role == Role::offsets ? 1 : 4;
-    if (!input.is_scalar && !input.is_unseen) choices.insert(choices.end(), weight, &input);
+    if (!input.is_scalar && !input.is_unseen && input.origin == Origin::wrapped)
+      choices.insert(choices.end(), weight, &input);
   }
   if (choices.empty()) return;
   Argument& input = *choices[static_cast<std::size_t>(random.below(std::ssize(choices)))];
@@ -174,6 +176,15 @@ void Op::add_agrees(const Gen<Call>& calls) { properties.push_back({.law = "agre
 
 void Op::add_agrees_at_rank_8(const Gen<Call>& calls) {
   properties.push_back({.law = "agrees_at_rank_8", .share = kRareLaw, .calls = calls});
+}
+
+void Op::add_agrees_on_hot_indices(const Gen<Call>& calls) {
+  properties.push_back(
+      {.law = "agrees_on_hot_indices", .share = kCostlyLaw, .calls = calls, .needs_large_cases = true});
+  Property threads = second_call_property("ignores_threads_on_hot_indices", calls, {.make = with_other_chunks});
+  threads.share = kCostlyLaw;
+  threads.needs_large_cases = true;
+  properties.push_back(threads);
 }
 
 void Op::add_refuses(const Gen<Call>& calls) { add("refuses", changed(small_cases(calls), spoil)); }

@@ -49,6 +49,8 @@ struct Op {
   void add(const std::string& law, const Gen<Call>& calls);
   void add_agrees(const Gen<Call>& calls);
   void add_agrees_at_rank_8(const Gen<Call>& calls);
+  // Also with another split between threads. The calls fill their large budget with terms of a few indices.
+  void add_agrees_on_hot_indices(const Gen<Call>& calls);
   // Draws one of each call's faults.
   void add_refuses(const Gen<Call>& calls);
   // agrees, refuses, overlaps and raises_no_flags.
@@ -68,6 +70,7 @@ struct Op {
 };
 
 // Each is in the file of its name in properties/. The larger families have several.
+std::vector<Op> complex_ops();
 std::vector<Op> elementwise_ops();
 std::vector<Op> grouping_ops();
 std::vector<Op> indexing_ops();

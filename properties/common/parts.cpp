@@ -1,5 +1,4 @@
 #include "properties/common/parts.hpp"
-#include "testing/for_reference.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -143,8 +142,8 @@ Array Values::indices(Type type, const Shape& shape, std::int64_t extent, Bounds
   return drawn(*this, "indices", type, shape, [&](Random& random, std::int64_t /*place*/) {
     const std::int64_t reach = reachable(type, extent);
     const bool in_range = bounds == Bounds::check || bounds == Bounds::trusted;
-    if (style == Style::counting || (in_range && is_unsigned(type))) return static_cast<Bits>(random.below(reach));
-    if (in_range) return static_cast<Bits>(random.below(2 * reach) - reach) & all_bits(type);
+    if (style == Style::counting || in_range) return static_cast<Bits>(random.below(reach));
+    if (style == Style::typical) return static_cast<Bits>(random.below(2 * reach) - reach) & all_bits(type);
     return mixed_value(type, random, -far, far);
   });
 }
@@ -157,6 +156,13 @@ Array Values::keys(Type type, std::int64_t size, std::int64_t count) const {
     // One key is far more common than the others.
     return style == Style::mixed && random.below(4) > 0 ? reach - 1 : random.below(reach);
   });
+}
+
+Basics Basics::repeating() const {
+  Basics basics = *this;
+  if (values.style != Values::Style::zeros) basics.values.style = Values::Style::typical;
+  basics.values.period = std::min(values.period, 1 + static_cast<std::int64_t>(values.seed % 3));
+  return basics;
 }
 
 Call Basics::laid_out(Call call, const std::string& in_place) const {
@@ -192,16 +198,20 @@ Jagged::Jagged(const Lists& drawn, const Shape& row, std::int64_t budget, std::i
              room_for_rows(budget / work, row), row) {}
 
 Jagged::Jagged(const Lists& drawn, std::size_t level, std::int64_t list_count, std::int64_t most_rows, Shape row)
-    : columns(std::move(row)), room(most_rows), lists(list_count), entry_type(drawn.levels.at(level).type) {
+    : columns(std::move(row)),
+      room(most_rows),
+      lists(list_count),
+      entry_type(drawn.levels.at(level).type),
+      is_made(drawn.levels[level].is_made) {
   const std::int64_t limit = 2 + 2 * room / std::max<std::int64_t>(lists, 1);
   const Integers lengths = drawn.lengths.empty() ? Integers{1} : drawn.lengths;
-  entries = {drawn.levels[level].rows_before};
+  entries = {is_made ? 0 : drawn.levels[level].rows_before};
   for (std::int64_t list = 0; list < lists; ++list) {
     std::int64_t length = lengths[(static_cast<std::size_t>(list) + level) % lengths.size()] % limit;
     if (list == drawn.long_list % lists) length += std::min(drawn.extra_rows, room);
     entries.push_back(entries.back() + length);
   }
-  rows = entries.back() + drawn.levels[level].rows_after;
+  rows = entries.back() + (is_made ? 0 : drawn.levels[level].rows_after);
 }
 
 Jagged Jagged::of_single_rows() const {
@@ -212,7 +222,7 @@ Jagged Jagged::of_single_rows() const {
 }
 
 void Jagged::add_offsets(Call& call, const std::string& name) const {
-  call.add(name, vector_of(entry_type, entries), Role::offsets);
+  call.add(name, vector_of(entry_type, entries), Role::offsets).origin = is_made ? Origin::made : Origin::wrapped;
 }
 
 std::int64_t usual_scratch(const Call& call) {
@@ -228,7 +238,9 @@ std::int64_t usual_scratch(const Call& call) {
 
 Array as_signed(Array indices, std::int64_t extent, Bounds bounds) {
   if (indices.type != Type::u64 || extent == 0) return indices;
-  for (Bits& index : indices.bits) index = reference::bounded_unsigned(index, extent, for_reference(bounds));
+  for (Bits& index : indices.bits) {
+    if (index > INT64_MAX) index = bounds == Bounds::wrap ? index % extent + (extent << 32) : INT64_MAX;
+  }
   return indices;
 }
 

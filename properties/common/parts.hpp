@@ -75,7 +75,7 @@ struct Values {
   Array mixed(const std::string& stream, Type type, const Shape& shape, Range range = {}) const;
   // From all false to all true.
   Array mask(const std::string& stream, Type type, const Shape& shape) const;
-  // In range under Bounds::check and trusted. Otherwise also just outside it, and anywhere in the type.
+  // In [0, extent) under Bounds::check and trusted. Otherwise also negative, just outside, and anywhere in the type.
   Array indices(Type type, const Shape& shape, std::int64_t extent, Bounds bounds) const;
   // In [0, count), as far as the type allows.
   Array keys(Type type, std::int64_t size, std::int64_t count) const;
@@ -111,6 +111,8 @@ struct Basics {
   }
   // To spare the compiler, only floats go with indices of every type.
   Type index_type(Type drawn) const { return type == Type::f32 ? drawn : size_of(drawn) == 8 ? Type::i64 : Type::i32; }
+  // With up to three values and indices, over and over. Added one by one, such terms round the same way each time.
+  Basics repeating() const;
   // Gives each argument its layout. In place, the output is the input of that name.
   Call laid_out(Call call, const std::string& in_place = "") const;
 };
@@ -118,6 +120,7 @@ struct Basics {
 struct Level {
   Type type = Type::i64;
   std::int64_t rows_before = 0, rows_after = 0;  // outside the lists; on an outer level they are lists
+  bool is_made = false;                          // by Serrate, which leaves no row outside the lists
 };
 
 struct Lists {
@@ -159,13 +162,14 @@ struct Jagged {
   std::int64_t lists;
   std::int64_t rows = 0;  // of the values, with those outside the lists
   Type entry_type;
+  bool is_made;
   Integers entries;
 };
 
 // What the manual lets most ops have as scratch: their arguments' size, and a little for each row, list and index.
 std::int64_t usual_scratch(const Call& call);
 
-// Indices that the reference can take, which has none above the range of int64.
+// Indices that the reference can take. One above the range of int64 becomes a large one of the same meaning.
 Array as_signed(Array indices, std::int64_t extent, Bounds bounds);
 
 // As C++.

@@ -85,6 +85,10 @@ std::string input_source(const Call& call, const Argument& input, bool is_fed) {
   if (holds_output) view += ", " + std::to_string(call.spare_bytes(input));
   view += ")";
   if (input.role != Role::offsets) return "const auto " + input.name + " = " + view + ";\n";
+  if (input.origin == Origin::made)
+    return "const auto " + input.name + " = serrate::Offsets(exec, " + view + ").rebased(exec);\n";
+  if (input.origin == Origin::wrapped_too_early)
+    return "const auto " + input.name + " = wrapped_too_early(exec, " + view + ");\n";
   if (!holds_output) return "const serrate::Offsets " + input.name + "(exec, " + view + ");\n";
   return "const auto entries = " + view + ";\nconst serrate::Offsets " + input.name + "(exec, entries);\n";
 }
@@ -147,7 +151,10 @@ std::string line_of(const Argument& argument) {
   const Array& array = argument.array;
   const std::string start = "  " + argument.name + ": " + name_of(array.type);
   if (argument.is_scalar) return start + " " + text_of(array.type, array.bits[0]) + "\n";
-  if (argument.role == Role::offsets) return start + " offsets " + text_of(integers_of(array)) + "\n";
+  if (argument.role == Role::offsets) {
+    constexpr const char* kOrigins[] = {"", ", made by Serrate", ", wrapped too early"};
+    return start + " offsets " + text_of(integers_of(array)) + kOrigins[static_cast<int>(argument.origin)] + "\n";
+  }
   return start + ", shape " + text_of(array.shape) + ", strides " + text_of(strides_of(array.shape, argument.layout)) +
          ", at element " + std::to_string(argument.layout.offset) + "\n";
 }

@@ -1,5 +1,6 @@
 #include "properties/common/side_effects.hpp"
 
+#include <algorithm>
 #include <cfenv>
 #include <cmath>
 
@@ -33,6 +34,21 @@ std::string names_of(int flags) {
   if ((flags & FE_DIVBYZERO) != 0) names += " divide-by-zero";
   if ((flags & FE_OVERFLOW) != 0) names += " overflow";
   return names;
+}
+
+// A sum of products of such numbers may overflow.
+bool has_huge_numbers(const Argument& input) {
+  const long double huge = std::cbrt(Precision(input.array.type).overflows_from);
+  return std::ranges::any_of(values_of(input.array),
+                             [&](long double x) { return std::isfinite(x) && std::abs(x) > huge; });
+}
+
+// With the entries of the Offsets that Serrate makes for the call.
+std::int64_t most_memory_of(const Call& call) {
+  std::int64_t most = call.most_scratch + kScratchOfAnyCall;
+  for (const Argument& input : call.inputs) most += input.origin == Origin::made ? 8 * count(input.array.shape) : 0;
+  if (call.repeats_on_overflow && std::ranges::any_of(call.inputs, has_huge_numbers)) most += call.bytes();
+  return most;
 }
 
 }  // namespace
@@ -77,7 +93,7 @@ Finding check_scratch(const Call& call, Tally& /*tally*/) {
   Arguments arguments(call);
   return first_on_any_path(call.schedule, [&]() -> Finding {
     const std::int64_t peak = peak_memory_of([&] { arguments.run(); });
-    const std::int64_t most = call.most_scratch + kScratchOfAnyCall;
+    const std::int64_t most = most_memory_of(call);
     if (peak <= most) return {};
     return {"the call holds " + std::to_string(peak) + " bytes, but may hold " + std::to_string(most)};
   });
@@ -85,8 +101,7 @@ Finding check_scratch(const Call& call, Tally& /*tally*/) {
 
 std::string scratch_test(const Call& call) {
   return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
-                      "EXPECT_LE(peak_memory_of(call), " + std::to_string(call.most_scratch + kScratchOfAnyCall) +
-                      ");");
+                      "EXPECT_LE(peak_memory_of(call), " + std::to_string(most_memory_of(call)) + ");");
 }
 
 }  // namespace properties
