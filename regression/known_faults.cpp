@@ -82,7 +82,7 @@ TEST(KnownFault, EmptyBatch_Fbgemm3750) {
     };
   };
   expect_output({}, pad({0}));
-  expect_error("offsets has no entry", pad({}));
+  expect_output({}, pad({}));
 }
 
 // Pads each list to two elements.
@@ -107,12 +107,14 @@ TEST(KnownFault, CorruptOffsets_Fbgemm5879) {
 TEST(KnownFault, ListLongerThanTheDenseOperand_Fbgemm1013) {
   expect_output({11, 22, 3, 34}, [](const auto& exec, auto& memory) {
     serrate::jagged_add(exec, vector<float>(memory, {1, 2, 3, 4}), lists(memory, {0, 3, 4}),
-                        input<float**>(memory, {2, 2}, {10, 20, 30, 40}), output<float*>(memory, {4}));
+                        input<float**>(memory, {2, 2}, {10, 20, 30, 40}), output<float*>(memory, {4}),
+                        {.keep = serrate::Keep::head});
   });
   const auto multiply = [](const Numbers& values) {
     return [=](const auto& exec, auto& memory) {
       serrate::jagged_mul(exec, vector<float>(memory, values), lists(memory, {0, 3, 4}),
-                          input<float**>(memory, {2, 2}, {10, 20, 30, 40}), output<float*>(memory, {4}));
+                          input<float**>(memory, {2, 2}, {10, 20, 30, 40}), output<float*>(memory, {4}),
+                          {.keep = serrate::Keep::head});
     };
   };
   expect_output({10, 40, 0, 120}, multiply({1, 2, 3, 4}));
@@ -268,7 +270,8 @@ TEST(KnownFault, BadIndexWrapsSilently_PyTorch196106) {
         }
       };
     };
-    expect_output({8, 5}, take({-1, -4}));
+    expect_output({8, 5}, take({3, 0}));
+    expect_error("index -1 at position (0)", take({-1, -4}));
     expect_error("index 4 at position (0)", take({4}));
     expect_error("index -5 at position (1)", take({0, -5, 9}));
   }

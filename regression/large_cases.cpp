@@ -156,7 +156,8 @@ TEST(Large, Take) {
     EXPECT_EQ(mismatches(out.data(), kCount, ReversedRows()), 0);
 
     const View<Byte*> picked("picked", 2);
-    serrate::take_along_axis(Exec(), View<Byte*>(x.data(), kCount), vector_of<Index>({kCount - 2, -kCount}), picked);
+    serrate::take_along_axis(Exec(), View<Byte*>(x.data(), kCount), vector_of<Index>({kCount - 2, -kCount}), picked,
+                             {.bounds = serrate::Bounds::wrap});
     EXPECT_EQ(values_of(picked), (Values{static_cast<double>(Mark()(kCount - 2)), 0}));
   });
 }
@@ -178,10 +179,11 @@ TEST(Large, JaggedRows) {
   const auto lists = serrate::Offsets::from_lengths(Exec(), vector_of<Index>({kCount - 2, 2}));
   on_each_elementwise_path([&] {
     poison(values);
-    serrate::dense_to_jagged(Exec(), filled(View<Byte**>("dense", 2, 2), {1, 2, 3, 4}), lists, values);
+    serrate::dense_to_jagged(Exec(), filled(View<Byte**>("dense", 2, 2), {1, 2, 3, 4}), lists, values,
+                             {.keep = serrate::Keep::head});
     EXPECT_EQ(mismatches(values.data(), kCount, CutLists()), 0);
     const View<Byte**> back("back", 2, 2);
-    serrate::jagged_to_dense(Exec(), values, lists, back);
+    serrate::jagged_to_dense(Exec(), values, lists, back, 0, {.keep = serrate::Keep::head});
     EXPECT_EQ(values_of(back), (Values{1, 2, 3, 4}));
   });
 }
@@ -205,7 +207,8 @@ TEST(Large, PositionsAndScatters) {
   const View<Index> position("position");
   on_each_path([&] {
     Kokkos::deep_copy(x, serrate::bfloat16(0.0F));
-    serrate::index_add(Exec(), vector_of<serrate::bfloat16>({1, 1, 1}), vector_of<Index>({5, kCount - 3, -3}), x);
+    serrate::index_add(Exec(), vector_of<serrate::bfloat16>({1, 1, 1}), vector_of<Index>({5, kCount - 3, -3}), x,
+                       {.bounds = serrate::Bounds::wrap});
     serrate::argmax(Exec(), x, position);
     EXPECT_EQ(values_of(position), Values{kCount - 3});
   });

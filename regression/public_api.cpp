@@ -83,7 +83,7 @@ TEST(Api, MasksAndGathers) {
   const View<int**> out("out", 2, 3);
   serrate::masked_fill(Exec(), x, vector_of<std::uint8_t>({0, 2, 0}), -1, out);
   EXPECT_THAT(values_of(out), ElementsAre(1, -1, 3, 4, -1, 6));
-  serrate::take(Exec(), x, vector_of<std::int64_t>({-1, 0, 1}), out, {.axis = 1});
+  serrate::take(Exec(), x, vector_of<std::int64_t>({2, 0, 1}), out, {.axis = 1});
   EXPECT_THAT(values_of(out), ElementsAre(3, 1, 2, 6, 4, 5));
   const auto indices = filled(View<int**>("indices", 2, 3), {9, 0, -9, 1, 1, 7});
   serrate::take_along_axis(Exec(), x, indices, out, {.axis = -1, .bounds = serrate::Bounds::clip});
@@ -145,9 +145,9 @@ TEST(Api, RowsOutsideTheListsAreNotEvenRead) {
   const View<std::uint8_t***, Host> dense("dense", 1, 40, 4);
   on_each_path([&] {
     std::fill_n(memory + page, page, 1);
-    serrate::jagged_to_dense(exec, values, {outer, inner}, dense);
+    serrate::jagged_to_dense(exec, values, {outer, inner}, dense, 0, {.keep = serrate::Keep::head});
     EXPECT_EQ(std::ranges::count(values_of(dense), 1), 4 + 3 + 2);
-    serrate::dense_to_jagged(exec, dense, {outer, inner}, values);
+    serrate::dense_to_jagged(exec, dense, {outer, inner}, values, {.keep = serrate::Keep::head});
     EXPECT_EQ(std::count(memory + page, memory + 2 * page, 1), 4 + 3 + 2);
   });
   munmap(memory, 3 * page);
@@ -189,7 +189,7 @@ bool pads_correctly() {
   const View<int*, Kokkos::HostSpace> lengths(ones.data(), kLists);
   const View<std::int64_t*, Kokkos::HostSpace> offsets(entries.data(), kLists + 1);
   serrate::detail::scanned_level(serrate::detail::erase_exec(exec), serrate::detail::erase_view(lengths),
-                                 serrate::detail::erase_view(offsets));
+                                 [&](std::int64_t /*count*/) { return entries.data(); });
   serrate::jagged_to_dense(exec, lengths, Offsets(exec, offsets),
                            View<int**, Kokkos::HostSpace>(padded.data(), kLists, 2), 7);
   return std::ranges::count(padded, 1) == kLists && std::ranges::count(padded, 7) == kLists;

@@ -50,7 +50,7 @@ TEST(Surroundings, MovedFromListsAndPlansStayWhole) {
   const View<float*> sums("sums", kLists), firsts("firsts", kLists), joined("joined", 2 * kLists);
   serrate::jagged_sum(exec, ones, lists, sums);
   serrate::jagged_apply(exec, heads, ones, firsts);
-  serrate::jagged_apply(exec, twice, ones, ones, joined);
+  serrate::jagged_apply(exec, twice, firsts, firsts, joined);
   EXPECT_THAT(values_of(sums), Each(2));
   EXPECT_THAT(values_of(firsts), Each(1));
   EXPECT_THAT(values_of(joined), Each(1));
@@ -83,6 +83,7 @@ std::size_t stack_used_by(std::function<void()> f) {
 template <class T>
 void expect_small_stacks() {
   constexpr int kLists = 3, kRows = 1500, kColumns = 40, kPadded = 700;
+  static constexpr serrate::PadOptions kCut = {.keep = serrate::Keep::head};
   const Host exec;
   int lengths[kLists] = {2, 98, 1400};
   const auto lists = serrate::Offsets::from_lengths(exec, HostView<int*>(lengths, kLists));
@@ -100,8 +101,8 @@ void expect_small_stacks() {
       {"clamp", [&] { serrate::clamp(exec, right, left, right, out); }},
       {"take", [&] { serrate::take(exec, right, indices, out); }},
       {"index_add", [&] { serrate::index_add(exec, right, indices, out); }},
-      {"jagged_add", [&] { serrate::jagged_add(exec, left, lists, dense, dense, out); }},
-      {"jagged_add_to_dense", [&] { serrate::jagged_add_to_dense(exec, left, lists, dense, dense); }},
+      {"jagged_add", [&] { serrate::jagged_add(exec, left, lists, dense, dense, out, kCut); }},
+      {"jagged_add_to_dense", [&] { serrate::jagged_add_to_dense(exec, left, lists, dense, dense, kCut); }},
       {"argmax", [&] { serrate::argmax(exec, left, position); }},
       {"jagged_max", [&] { serrate::jagged_max(exec, right, lists, per_list); }},
       {"embedding_bag", [&] { serrate::embedding_bag(exec, left, indices, lists, column, per_list); }},
@@ -152,7 +153,7 @@ TEST(Surroundings, HarmlessInputDoesNotTrap) {
     EXPECT_THAT(values_of(inverses), ElementsAre(0.5, 1.0 / 3, 0.25));
     EXPECT_EQ(values_of(roots)[2], 0.5);
     EXPECT_EQ(values_of(softmax)[0], 1);
-    EXPECT_THAT(values_of(means), ElementsAre(2, 0, 3.5));
+    EXPECT_THAT(values_of(means), ElementsAre(2, testing::IsNan(), 3.5));
   });
 }
 
@@ -167,6 +168,20 @@ TEST(Surroundings, TheCallersOwnFlagsAreKept) {
   serrate::sub(exec, x, x, x);
   EXPECT_EQ(std::fetestexcept(FE_DIVBYZERO | FE_INVALID), FE_DIVBYZERO);
   std::feclearexcept(FE_ALL_EXCEPT);
+}
+
+TEST(Surroundings, AnotherRoundingModeChangesNoResult) {
+  const auto x = vector_of<float>({0.5, 100.25});
+  const View<float*> usual("usual", 2), out("out", 2);
+  on_each_path([&] {
+    serrate::sin(Exec(), x, usual);
+    std::fesetround(FE_UPWARD);
+    serrate::sin(Exec(), x, out);
+    const int after = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(after, FE_UPWARD) << "the caller's mode must stay";
+    EXPECT_EQ(values_of(out), values_of(usual));
+  });
 }
 
 #ifdef __x86_64__

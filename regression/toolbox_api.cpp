@@ -87,10 +87,10 @@ TEST_F(Toolbox, Reductions) {
               fails_with("axis 0 of x is empty"));
 
   EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_mean(exec, x, lists, out); }),
-              ElementsAre(2, 0, 4.5));
+              ElementsAre(2, testing::IsNan(), 4.5));
   EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_max(exec, x, lists, out); }),
               ElementsAre(3, -kInfinity, 5));
-  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_min(exec, x, lists, out, -7); }),
+  EXPECT_THAT(written<float>(3, [&](const auto& out) { serrate::jagged_min(exec, x, lists, out, {.empty = -7}); }),
               ElementsAre(1, -7, 4));
   const View<Index*> positions("positions", 3);
   serrate::jagged_argmin(exec, x, lists, positions);
@@ -114,13 +114,13 @@ TEST_F(Toolbox, AnEmptyDenseViewIsNeverRead) {
   const Offsets ones = Offsets::from_lengths(exec, vector_of<int>(Values(100, 1)));
   on_each_path([&] {
     const auto values = vector_of<float>(Values(100, 7));
-    serrate::dense_to_jagged(exec, empty, ones, values, {.side = serrate::Side::left});
+    serrate::dense_to_jagged(exec, empty, ones, values, {.side = serrate::Side::left, .keep = serrate::Keep::head});
     EXPECT_EQ(values_of(values), Values(100, 0));
   });
 }
 
 TEST_F(Toolbox, Scatters) {
-  const auto indices = vector_of<int>({0, -1, 0});
+  const auto indices = vector_of<int>({0, 5, 0});
   serrate::index_add(exec, vector_of<float>({10, 20, 30}), indices, x);
   EXPECT_THAT(values_of(x), ElementsAre(49, 3, 1, 2, 5, 24));
   serrate::put_along_axis(exec, 0, indices, x);
@@ -176,7 +176,7 @@ TEST_F(Toolbox, Plans) {
   EXPECT_THAT(applied(serrate::jagged_window(exec, lists, vector_of<int>({1, 0, -1}), 1)), ElementsAre(1, 4));
   EXPECT_THAT(applied(serrate::jagged_top_k(exec, x, lists, 2)), ElementsAre(3, 2, 5, 4));
   EXPECT_THAT(applied(serrate::jagged_select(exec, lists, vector_of<bool>({0, 1, 1}))), ElementsAre(5, 4));
-  const serrate::Plan twice = serrate::jagged_select(exec, lists, vector_of<int>({2, -1}));
+  const serrate::Plan twice = serrate::jagged_select(exec, lists, vector_of<int>({2, 2}));
   EXPECT_THAT(
       written<int>(
           6, [&](const auto& out) { serrate::jagged_index_add(exec, twice, vector_of<int>({1, 2, 10, 20}), out); }),
@@ -186,8 +186,10 @@ TEST_F(Toolbox, Plans) {
   const Offsets ones = Offsets::from_lengths(exec, vector_of<int>({1, 1, 1}));
   const serrate::Concatenation joined = serrate::jagged_concat(exec, lists, ones);
   EXPECT_THAT(entries_of(joined.offsets()), ElementsAre(0, 4, 5, 8));
-  EXPECT_THAT(written<float>(8, [&](const auto& out) { serrate::jagged_apply(exec, joined, x, x, out); }),
-              ElementsAre(3, 1, 2, 9, 3, 5, 4, 1));
+  EXPECT_THAT(
+      written<float>(
+          8, [&](const auto& out) { serrate::jagged_apply(exec, joined, x, vector_of<float>({9, 3, 1}), out); }),
+      ElementsAre(3, 1, 2, 9, 3, 5, 4, 1));
   EXPECT_THAT(values_of(serrate::jagged_pairs(exec, lists).second), ElementsAre(2, 3, 3, 5));
   const auto crossed = serrate::jagged_cross(exec, lists, ones);
   EXPECT_THAT(values_of(crossed.first), ElementsAre(1, 2, 3, 4, 5));

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <gtest/gtest.h>
 #include <serrate/serrate.hpp>
 
 #include "testing/layout.hpp"
@@ -51,6 +52,11 @@ Values values_of(const View& view) {
   return values;
 }
 
+template <class T>
+Kokkos::View<T**> matrix_of(std::size_t rows, std::size_t columns, const Values& values) {
+  return filled(Kokkos::View<T**>("matrix", rows, columns), values);
+}
+
 inline serrate::Offsets lists_of(const Values& lengths) {
   return serrate::Offsets::from_lengths(Exec(), vector_of<int>(lengths));
 }
@@ -59,7 +65,19 @@ inline serrate::Offsets lists_of(const Values& lengths) {
 template <class F>
 void on_each_path(F f) {
   for (const testbed::Path& path : testbed::paths()) {
+    SCOPED_TRACE(path);
     const testbed::Tuned tuned(path);
+    f();
+  }
+}
+
+// The same, and once more with the work split among threads and every list in pieces.
+template <class F>
+void on_each_path_and_in_pieces(F f) {
+  on_each_path(f);
+  for (const testbed::Path& path : testbed::paths()) {
+    SCOPED_TRACE(path + ", in pieces");
+    const testbed::Tuned tuned(path, {.chunks = 3, .stream = true});
     f();
   }
 }

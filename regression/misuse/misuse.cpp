@@ -30,18 +30,26 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& l
   serrate::Offsets::trusted(View<int**>(), {});
   // serrate: lengths must be integers
   serrate::Offsets::from_lengths(exec, View<double*>());
-  // serrate: a sum of integers or bools must be int64
+  // serrate: a sum of integers or bools must be int64 or uint64
   serrate::sum(exec, View<int*>(), View<int>());
-  // serrate: a sum needs floating, int32, int64 or bool elements
-  serrate::jagged_sum(exec, View<short*>(), lists, View<std::int64_t*>());
+  // serrate: a cumulative sum of integers must have their type
+  serrate::jagged_cumsum(exec, View<std::size_t*>(), lists, View<int*>());
+  // serrate: a cumulative sum of integers must have their type
+  serrate::cumsum(exec, View<bool*>(), View<bool*>());
+  // serrate: either both Views are complex, or neither
+  serrate::cumsum(exec, View<Kokkos::complex<float>*>(), View<float*>());
+  // serrate: of the reductions, only sum and mean take complex numbers
+  serrate::max(exec, View<Kokkos::complex<float>*>(), View<Kokkos::complex<float>>());
   // serrate: positions must be int64
   serrate::argmax(exec, View<float*>(), View<float>());
-  // serrate: lists are chosen by integer indices, or by a bool or uint8 mask
+  // serrate: lists are chosen by integer indices, or by a bool mask
   serrate::jagged_select(exec, lists, View<float*>());
-  // serrate: the first argument must be an execution space instance
+#ifndef __NVCC__  // after a failed constraint it instantiates nothing more
+  // On the host, serrate: the first argument must be an execution space instance
   serrate::ceil(Kokkos::HostSpace(), View<float*>(), View<float*>());
-  // serrate: this argument must be a Kokkos::View, such as a DualView's view_device
+  // On the host, serrate: this argument must be a Kokkos::View, such as a DualView's view_device
   serrate::ceil(exec, std::vector<float>(), View<float*>());
+#endif
   // serrate: combinations have 2, 3 or 4 elements
   serrate::combinations<5>(lists);
   // serrate: out must hold the reducer's value_type
@@ -50,4 +58,44 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& l
   serrate::jagged_reduce(exec, lists, 0, 0);
   // With a device, serrate: the execution space cannot reach this View's memory
   serrate::trunc(exec, Kokkos::View<float*, Kokkos::HostSpace>(), View<float*>());
+}
+
+// Each of these would give a wrong answer in silence.
+void slips(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& lists, const View<float*>& x) {
+  // serrate: after out come the options
+  serrate::jagged_var(exec, x, lists, x, 1);
+  // serrate: after out come the options
+  serrate::jagged_max(exec, x, lists, x, -1.0);
+  // serrate: after out come the options
+  serrate::jagged_any(exec, View<bool*>(), lists, View<bool*>(), true);
+  // serrate: uint8 could be indices or a mask
+  serrate::jagged_select(exec, lists, View<std::uint8_t*>());
+  // serrate: Ranges own nothing
+  [[maybe_unused]] const serrate::Ranges ranges = serrate::jagged_head(exec, lists, 1).offsets().ranges();
+  // The compiler warns: ignoring return value
+  serrate::embedding_bag_backward(exec, x, View<int*>(), lists, x, View<int*>(), x);
+  // The compiler warns: ignoring return value
+  serrate::embedding_bag_backward(exec, x, View<int*>(), lists, x, x, View<int*>(), x);
+}
+
+using Index = std::int64_t;
+
+void wrong_functors(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& lists, const View<float*>& x) {
+  using Sum = Kokkos::Sum<float>;
+  // serrate: f must take its partial result by reference
+  serrate::jagged_reduce(exec, lists, KOKKOS_LAMBDA(Index, Index, Index row, float sum) { x(row) = sum += 1; }, x);
+  // serrate: f must take its partial result by reference
+  serrate::jagged_reduce(exec, serrate::combinations<2>(lists), KOKKOS_LAMBDA(Index, Index, Index, const float&){}, x);
+  // serrate: f must take its partial result by reference
+  serrate::jagged_scan<Sum>(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, float, bool){});
+  // serrate: f must take the three indices
+  serrate::jagged_reduce(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, double&){}, x);
+  // serrate: f must take (list, position, row), or the list
+  serrate::jagged_for_each(exec, lists, KOKKOS_LAMBDA(Index){});
+  // serrate: f must take (list, position, row, value_type& partial, bool final)
+  serrate::jagged_scan<Sum>(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, float&){});
+  // serrate: out must be a View, or a functor
+  serrate::jagged_reduce<Sum>(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, float&){}, KOKKOS_LAMBDA(float){});
+  // serrate: a filter takes a mask, or a test
+  serrate::jagged_filter(exec, lists, KOKKOS_LAMBDA(Index row) { return x(row) > 0; });
 }
