@@ -15,7 +15,7 @@ class HostLoopsFor final : public HostLoops {
   explicit HostLoopsFor(const Body& body) : body_(body) {}
 
   [[gnu::flatten, gnu::noinline]] void whole(const Batch& batch) const override {
-    if constexpr (SERRATE_DEBUG_CHECKS && Body::kKind != Kind::for_each) return in_halves(batch);
+    if constexpr (SERRATE_DEBUG_CHECKS && Body::kKind != Kind::for_each) return in_thirds(batch);
     if constexpr (sizeof(Value) <= kLargestBatchedValue) {
       if (batch.visits != nullptr) return by_visits(batch);
     }
@@ -65,24 +65,23 @@ class HostLoopsFor final : public HostLoops {
     if constexpr (Body::kKind == Kind::scan) body_.f(list, at..., value, is_final);
   }
 
-  // As a long list is cut, so that a small test shows a functor that does not fit the reducer's join.
-  void in_halves(const Batch& batch) const {
+  // As a long list is cut, so that a small test shows a functor that does not fit the reducer's join. A scan uses a
+  // join only from its third piece on.
+  void in_thirds(const Batch& batch) const {
     for (std::int64_t i = 0; i < batch.count; ++i) {
       const Rows a = batch.rows_in_a(i), b = batch.rows_in_b(i);
-      const std::int64_t list = batch.first + i, count = Of::count(a, b), middle = (count + 1) / 2;
-      const TupleRange earlier{list, a, b, 0, middle}, later{list, a, b, middle, count};
-      Value first, total;
-      body_.reducer.init(first);
-      if (count > 0) {
-        fold(earlier, &first);
-        finish(earlier, nullptr);
+      const std::int64_t list = batch.first + i, count = Of::count(a, b), pieces = count < 3 ? count : 3;
+      Value total;
+      body_.reducer.init(total);
+      for (std::int64_t index = 0; index < pieces; ++index) {
+        const TupleRange piece{list, a, b, index * count / pieces, (index + 1) * count / pieces};
+        Value partial;
+        fold(piece, &partial);
+        finish(piece, &total);
+        join(&total, &partial);
+        total = partial;
       }
-      if (count > 1) {
-        fold(later, &total);
-        finish(later, &first);
-        join(&first, &total);
-      }
-      report(list, count > 1 ? &total : &first);
+      report(list, &total);
     }
   }
 

@@ -36,9 +36,21 @@ struct Cuts {
   std::int64_t count = 0;
 };
 
-// `terms` is a power of two up to 256. Gives nothing if an index is out of range.
-std::optional<Cuts> find_cuts(Exec exec, const char* op, Scratch& scratch, const Tensor& indices, const Axis& axis,
-                              std::int64_t terms);
+struct Chains {
+  const char* op;
+  const Tensor& indices;
+  const Axis& axis;
+  std::int64_t terms;  // between two cuts of one index: a power of two up to 256, and fewer than there are indices
+
+  std::int64_t most_cuts() const { return indices.extent[0] / terms; }
+};
+
+// Both give nothing if an index is out of range.
+std::optional<Cuts> find_cuts(Exec exec, Scratch& scratch, const Chains& chains);
+// Adds one column of floats or doubles on the way, where a pass of its own would take as long as the additions. `aside`
+// has room for each cut's sum.
+std::optional<Cuts> add_and_cut(Exec exec, Scratch& scratch, const Chains& chains, const ListOperand& out,
+                                const ListOperand& values, void* aside);
 
 // Adds each row of operand 1 to the row of operand 0 that its index names. The lists are one, of all the indices.
 // 16-bit values may be added to a float output. Operand 2 has a row for each cut.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "engine/core/branches.hpp"
 #include "engine/core/convert.hpp"
@@ -25,6 +26,16 @@ void for_each_element(const Loop& loop, const F& f) {
   });
 }
 
+// The statistics' kernels take no gaps between the lists of a dense axis, so those lists become columns.
+Reduction without_gaps(Reduction job) {
+  const std::int64_t gap = std::exchange(job.operand[1].per_list, 0), length = job.lists.max_length;
+  if (gap == 0) return job;
+  job.columns.add(job.lists.size, {job.operand[0].per_list, gap + length * job.operand[1].per_row});
+  job.columns.merge();
+  job.lists = Lists::even(1, length);
+  return job;
+}
+
 // Operand 0 is a packed copy of the results, operand 1 the rows, and operand 2 the results themselves.
 Loop columns_beside_a_copy(const Reduction& job, int size) {
   Loop columns = job.columns;
@@ -33,53 +44,91 @@ Loop columns_beside_a_copy(const Reduction& job, int size) {
   return columns;
 }
 
-template <class T>
-void mend_results(Exec exec, const Reduction& job, const RangeWatch& watch) {
-  using A = Computed<T>;
-  const Loop columns = columns_beside_a_copy(job, sizeof(A));
-  const std::int64_t per_list = columns.size * std::int64_t{sizeof(A)};
-  Loop results = columns;
-  Steps along_lists{per_list, 0, job.operand[0].per_list};
-  along_lists[kKey] = 1;
-  results.add(job.lists.size, along_lists);
-  results.merge();
-  const auto result_at = [&](const Steps& at) -> T& { return *reinterpret_cast<T*>(job.operand[0].data + at[2]); };
-
-  // A variance that went wrong shows it. Below this deviation the squares are subnormal.
-  const A least_sound = job.op == Reduce::stddev && watch.underflowed() ? std::sqrt(std::numeric_limits<A>::min()) : 0;
-  const auto is_suspect = [&, overflowed = watch.overflowed()](const Steps& at) {
-    const A spread = convert<A>(result_at(at));
-    return (spread < least_sound || (overflowed && !std::isfinite(spread))) && job.lists.length(at[kKey]) > 1;
-  };
-  if (job.op != Reduce::prod) {
-    if (!watch.overflowed() && least_sound == 0) return;
-    bool is_any_suspect = false;
-    for_each_element(results, [&](const Steps& at) { is_any_suspect |= is_suspect(at); });
-    if (!is_any_suspect) return;
+// The results of a reduction, beside a copy of type Sound.
+template <class T, class Sound>
+class Results {
+ public:
+  explicit Results(const Reduction& job)
+      : job_(job), columns_(columns_beside_a_copy(job, sizeof(Sound))), all_(columns_) {
+    Steps along_lists{per_list(), 0, job.operand[0].per_list};
+    along_lists[kKey] = 1;
+    all_.add(job.lists.size, along_lists);
+    all_.merge();
   }
 
-  reach(Branch::range_mended);
-  Scratch scratch(exec, job.name);
-  auto* sound = scratch.take<std::byte>(job.lists.size * per_list);
-  Reduction again = job;
-  again.columns = columns;
-  again.operand[0] = {.data = sound, .dtype = computed(job.operand[0].dtype), .per_row = 0, .per_list = per_list};
-  again.empty = floating_bits(again.operand[0].dtype, convert<A>(*reinterpret_cast<const T*>(&job.empty)));
-  portable_statistics(exec, again);
+  T& at(const Steps& place) const { return *reinterpret_cast<T*>(job_.operand[0].data + place[2]); }
 
-  // A product that went wrong shows it only by lying further from the sound one than two orders of rounding explain.
-  const auto is_off = [&](const Steps& at, A product) {
-    const auto factors = static_cast<A>(job.lists.length(at[kKey]));
-    const A slack = std::min(factors * kEpsilon<A>, A{1} / 16);
-    const A size = std::abs(convert<A>(result_at(at)));
-    const auto rounded = [&](A times) { return convert<A>(convert<T>(std::abs(product) * times)); };
-    const bool fits = std::isfinite(convert<A>(convert<T>(product)));
-    return !(rounded(1 - slack) <= size && size <= rounded(1 + slack)) || fits != std::isfinite(size);
-  };
-  for_each_element(results, [&](const Steps& at) {
-    const A result = *reinterpret_cast<const A*>(sound + at[0]);
-    if (job.op == Reduce::prod ? is_off(at, result) : is_suspect(at)) result_at(at) = convert<T>(result);
+  template <class IsWrong>
+  bool are_any(const IsWrong& is_wrong) const {
+    bool found = false;
+    for_each_element(all_, [&](const Steps& place) { found = found || is_wrong(place); });
+    return found;
+  }
+
+  // Runs `kernel` into the copy, and takes from it each result for which is_wrong(place, sound result).
+  template <class IsWrong>
+  void mend(Exec exec, void (*kernel)(Exec, const Reduction&), const IsWrong& is_wrong) const {
+    reach(Branch::range_mended);
+    constexpr DType kSound = sizeof(Sound) == 8 ? DType::f64 : DType::f32;
+    Scratch scratch(exec, job_.name);
+    auto* copy = scratch.take<std::byte>(job_.lists.size * per_list());
+    Reduction again = job_;
+    again.widens = true;
+    again.columns = columns_;
+    again.operand[0] = {.data = copy, .dtype = kSound, .per_row = 0, .per_list = per_list()};
+    again.empty = floating_bits(kSound, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
+    kernel(exec, again);
+    for_each_element(all_, [&](const Steps& place) {
+      const Sound sound = *reinterpret_cast<const Sound*>(copy + place[0]);
+      if (is_wrong(place, sound)) at(place) = convert<T>(sound);
+    });
+  }
+
+ private:
+  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(Sound)}; }
+
+  const Reduction& job_;
+  Loop columns_, all_;  // the key of `all_` is the list
+};
+
+// A product that went wrong shows it only by lying further from the sound one than rounding explains.
+template <class T>
+void mend_products(Exec exec, const Reduction& job) {
+  const Results<T, double> results(job);
+  results.mend(exec, host_statistics, [&](const Steps& place, double sound) {
+    const double size = std::abs(convert<double>(results.at(place)));
+    const auto rounded = [&](double times) { return convert<double>(convert<T>(std::abs(sound) * times)); };
+    if (size == rounded(1)) return false;
+    const double slack = std::min(static_cast<double>(job.lists.length(place[kKey])) * kEpsilon<Computed<T>>, 1.0 / 16);
+    return !(rounded(1 - slack) <= size && size <= rounded(1 + slack)) || std::isinf(size);
   });
+}
+
+// Whether the first element of a list's column that is neither 0 nor NaN is so small that distances from it may be too.
+bool starts_tiny(const Reduction& job, std::int64_t list, std::int64_t column, double tiny) {
+  return with_Floating(job.operand[1].dtype, [&]<class T>(T) {
+    for (std::int64_t row = job.lists[list]; row < job.lists[list + 1]; ++row) {
+      const double size = std::abs(convert<double>(*reinterpret_cast<const T*>(job.operand[1].at(column, list, row))));
+      if (size > 0) return size < tiny;
+    }
+    return false;
+  });
+}
+
+// A variance that went wrong is not finite, or is so small that its squares were subnormal.
+template <class T>
+void mend_spreads(Exec exec, const Reduction& job, const RangeWatch& watch) {
+  using A = Computed<T>;
+  const A least_sound = job.op == Reduce::stddev && watch.underflowed() ? std::sqrt(std::numeric_limits<A>::min()) : 0;
+  if (!watch.overflowed() && least_sound == 0) return;
+  const Results<T, A> results(job);
+  const auto is_suspect = [&, overflowed = watch.overflowed()](const Steps& place) {
+    const A spread = convert<A>(results.at(place));
+    if (spread < least_sound) return starts_tiny(job, place[kKey], place[1], least_sound / kEpsilon<A> * 0x1p24);
+    return overflowed && !std::isfinite(spread) && job.lists.length(place[kKey]) > 1;
+  };
+  if (results.are_any(is_suspect))
+    results.mend(exec, portable_statistics, [&](const Steps& place, A /*sound*/) { return is_suspect(place); });
 }
 
 Loop loop_over(const Tensor& first, const Tensor& second) {
@@ -93,8 +142,6 @@ Loop loop_over(const Tensor& first, const Tensor& second) {
 template <class T>
 void mend_sums(Exec exec, const Linear& op, const RunLinear& run) {
   using A = Computed<T>;
-  // No sum has that many terms. What the smaller input loses to underflow is far below the error of a sum so large.
-  constexpr float kScale = 0x1p64F;
   const Tensor out = op.out_rows.in(op.out);
   const auto sum_at = [&](const Steps& at) -> T& { return *reinterpret_cast<T*>(out.data + at[0]); };
   bool are_finite = true;
@@ -104,26 +151,30 @@ void mend_sums(Exec exec, const Linear& op, const RunLinear& run) {
   Scratch scratch(exec, op.name);
   const Tensor smaller = op.x_rows.blank_like(scratch, op.x, op.x.dtype);
   const Tensor again = op.out_rows.blank_like(scratch, op.out, op.out.dtype);
-  const Tensor terms = op.x_rows.in(op.x), by = scalar_tensor(terms.dtype, floating_bits(terms.dtype, 1 / kScale));
+  const Tensor terms = op.x_rows.in(op.x), by = scalar_tensor(terms.dtype, floating_bits(terms.dtype, 1 / op.scale));
   map(exec, op.name, MapOp::mul, op.x_rows.in(smaller), {&terms, &by});
   run(smaller, again);
   const Tensor sums = op.out_rows.in(again);
   for_each_element(loop_over(out, sums), [&](const Steps& at) {
     const A sum = convert<A>(*reinterpret_cast<const T*>(sums.data + at[1]));
     // A term that has become 0 makes NaN of an infinite factor.
-    if (!std::isfinite(convert<A>(sum_at(at))) && !std::isnan(sum)) sum_at(at) = convert<T>(sum * kScale);
+    if (!std::isfinite(convert<A>(sum_at(at))) && !std::isnan(sum)) sum_at(at) = convert<T>(sum * op.scale);
   });
 }
 
 }  // namespace
 
 void mend_range(Exec exec, const Reduction& job, const RangeWatch& watch) {
-  with_Floating(job.operand[0].dtype, [&]<class T>(T) { mend_results<T>(exec, job, watch); });
+  with_Floating(job.operand[0].dtype, [&]<class T>(T) {
+    if (job.op == Reduce::prod) return mend_products<T>(exec, without_gaps(job));
+    mend_spreads<T>(exec, job, watch);
+  });
 }
 
 void mend_overflow(Exec exec, const Linear& op, const RunLinear& run) {
-  // No sum of halves leaves the range of float.
-  if (!is_floating(op.x.dtype) || op.x.dtype == DType::f16 || op.x.data == op.out.data) return;
+  // No sum of halves leaves the range of float, and a half cannot hold a smaller sum. In place the input is gone.
+  if (!is_floating(op.x.dtype) || op.x.dtype == DType::f16 || op.out.dtype == DType::f16 || op.x.data == op.out.data)
+    return;
   with_Floating(op.out.dtype, [&]<class T>(T) { mend_sums<T>(exec, op, run); });
 }
 

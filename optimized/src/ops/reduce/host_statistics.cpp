@@ -45,7 +45,7 @@ class Statistics final : public ListFolder {
         out_(job.operand[0].dtype, gives_integers_ ? DType::i64 : kDTypeOf<A>),
         log1p_(detail::unary_kernel(MapOp::log1p, kDTypeOf<A>)) {
     // No chain of additions is longer than twice 128. Narrow rows join in fours first.
-    const std::int64_t rows = width > kLanesOf<A> ? 128 : 512 * stack_.rows;
+    const std::int64_t rows = width > kLanesOf<A> ? 128 : 512 * (summarizer_.keeps_exponent() ? 1 : stack_.rows);
     piece_shift = piece_shift_for(stays_in_place_ ? rows : std::min(rows, kCapacity / 2 / width));
     partial_bytes = 4 * width * std::int64_t{sizeof(A)};
     row_cost = width * std::int64_t{sizeof(A)} * (job.op == Reduce::logsumexp ? 8 : 3);
@@ -186,6 +186,8 @@ class Statistics final : public ListFolder {
     // In two parts, as the correction may be nearer to a count than A can tell.
     const auto correction = static_cast<A>(job_.correction);
     const auto rest = static_cast<A>(job_.correction - correction);
+    for (std::int64_t i = 0; i < size && summarizer_.keeps_exponent(); ++i)
+      found.total[i] = times_two_to_the(found.total[i], static_cast<std::int64_t>(found.offset[i]));
     if (op == Reduce::logsumexp) apply_to_tile(log1p_, found.total, found.total, size);
     for (std::int64_t i = 0; i < size; i += kLanesOf<A>) {
       const V count = load_lanes<A>(found.count + i);

@@ -12,6 +12,7 @@
 #include "engine/core/convert.hpp"
 #include "engine/math/vector_lanes-inl.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/reduce/exponents.hpp"
 #include "ops/reduce/host_passes-inl.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -27,7 +28,7 @@ struct Summaries {
   A* count;   // of the elements that are not skipped; for an extreme, only whether there are any
   A* total;   // the sum, product, count or extreme; the sum of the squares about the mean; or Σ exp(x - pivot) - 1
   A* pivot;   // an element, such as the largest
-  A* offset;  // the mean less the pivot, or the extreme's position
+  A* offset;  // the mean less the pivot, the extreme's position, or a widened product's exponent
 };
 
 template <class A>
@@ -45,15 +46,20 @@ class Summarizer {
     }
     if (rule_.op == Reduce::logsumexp) return sum_powers(packed(rows), to);
     if (rule_.op == Reduce::count_nonzero) return count_nonzero(rows, to);
+    if (keeps_exponent()) return multiply_fractions(rows, to);
     if (rule_.op == Reduce::prod) return multiply(rows, to);
     if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) return sum_squares(rows, to);
     sum_up(rows, to.total, unless_skipped(-A{0}));
   }
 
+  // The product is then total * 2^offset.
+  bool keeps_exponent() const { return rule_.widens && rule_.op == Reduce::prod; }
+
   // Joins the summary of later rows into that of earlier ones, for all but the counts and the extremes.
   void join(Summaries<A> earlier, Summaries<A> later, std::int64_t width, A* work) const {
     if (rule_.op == Reduce::logsumexp) return join_powers(earlier, later, width, work);
     if (rule_.op == Reduce::var || rule_.op == Reduce::stddev) return join_squares(earlier, later, width);
+    if (keeps_exponent()) return join_fractions(earlier, later, width);
     for (std::int64_t c = 0; c < width; ++c) {
       earlier.count[c] += later.count[c];
       earlier.total[c] =
@@ -110,6 +116,44 @@ class Summarizer {
 
   HWY_NOINLINE void multiply(const RowsToSum<A>& rows, Summaries<A> to) const {
     fold_terms<Multiplication>(rows, A{1}, to.total, unless_skipped(1));
+  }
+
+  // Each factor is a power of two times a fraction within the root of 2 of 1, so a piece's fractions stay in range.
+  HWY_NOINLINE void multiply_fractions(const RowsToSum<A>& rows, Summaries<A> to) const {
+    if constexpr (std::is_same_v<A, double>) {
+      using Bits = std::uint64_t;
+      const hn::ScalableTag<A> tag;
+      const hn::ScalableTag<Bits> bits;
+      constexpr Bits kOne = 0x3ff0'0000'0000'0000, kRootOfHalf = 0x3fe6'a09e'667f'3bcd,
+                     kTwoTo52 = 0x4330'0000'0000'0000;
+      constexpr A kLift = 0x1p64;
+      const auto is_subnormal = [](V x)
+                                    HWY_ATTR { return hn::Lt(hn::Abs(x), splat<A>(std::numeric_limits<A>::min())); };
+      const auto normal = [=](V x) HWY_ATTR { return hn::IfThenElse(is_subnormal(x), hn::Mul(x, splat<A>(kLift)), x); };
+      const auto field_of = [=](V x) HWY_ATTR {
+        return hn::ShiftRight<52>(hn::Add(hn::BitCast(bits, hn::Abs(x)), hn::Set(bits, kOne - kRootOfHalf)));
+      };
+      fold_terms<Multiplication>(rows, A{1}, to.total, [=, kept = unless_skipped(1)](V x) HWY_ATTR {
+        const V lifted = normal(x);
+        const auto power = hn::Sub(hn::ShiftLeft<52>(field_of(lifted)), hn::Set(bits, kOne));
+        const V fraction = hn::BitCast(tag, hn::Sub(hn::BitCast(bits, lifted), power));
+        return kept(x, hn::IfThenElse(hn::And(hn::IsFinite(x), hn::Ne(x, splat<A>(0))), fraction, x));
+      });
+      sum_up(rows, to.offset, [=, kept = unless_skipped(0)](V x) HWY_ATTR {
+        const V field = hn::BitCast(tag, hn::Or(field_of(normal(x)), hn::Set(bits, kTwoTo52)));
+        return kept(
+            x, hn::Sub(field, hn::IfThenElse(is_subnormal(x), splat<A>(0x1p52 + 1023 + 64), splat<A>(0x1p52 + 1023))));
+      });
+    }
+  }
+
+  static void join_fractions(Summaries<A> a, Summaries<A> b, std::int64_t width) {
+    for (std::int64_t c = 0; c < width; ++c) {
+      const int earlier = held_exponent(a.total[c]), later = held_exponent(b.total[c]);
+      a.total[c] = (a.total[c] * two_to_the<A>(-earlier)) * (b.total[c] * two_to_the<A>(-later));
+      a.offset[c] += b.offset[c] + static_cast<A>(earlier + later);
+      a.count[c] += b.count[c];
+    }
   }
 
   // Of the elements times `sign` that are not NaN. It is NaN if there are none.

@@ -76,10 +76,10 @@ struct Multiplying : Measuring<T, Own, Whole> {
   SERRATE_INLINE Own of_row(A x, A /*second*/, int /*row*/) const {
     if (this->is_skipped(x)) return identity<Own>();
     // Two steps bring a subnormal number to its place.
-    const int first = exponent_of(x);
-    const A near = x * power_of_two<A>(-first);
-    const int second = exponent_of(near);
-    return {.fraction = near * power_of_two<A>(-second), .has_any = 1, .exponent = first + second};
+    const int first = held_exponent(x);
+    const A near = x * two_to_the<A>(-first);
+    const int second = held_exponent(near);
+    return {.fraction = near * two_to_the<A>(-second), .has_any = 1, .exponent = first + second};
   }
   static SERRATE_INLINE Whole carried(Own own, std::int64_t /*first_row*/) {
     return {own.fraction, own.has_any, own.exponent};
@@ -98,7 +98,7 @@ struct Multiplying : Measuring<T, Own, Whole> {
 
   SERRATE_INLINE void finish(std::byte* to, Whole whole, std::int64_t /*first_row*/, std::int64_t /*length*/) const {
     if (whole.has_any == 0) return this->finish_empty(to);
-    this->put(to, times_power_of_two(whole.fraction, whole.exponent));
+    this->put(to, times_two_to_the(whole.fraction, whole.exponent));
   }
 };
 
@@ -194,10 +194,10 @@ struct Spreading : Measuring<T, Moments<A>> {
     const A apart = (b.pivot - a.pivot) + (b.offset - a.offset);
     const A share = b.count / count;
     const int of_parts = a.exponent > b.exponent ? a.exponent : b.exponent;
-    const int exponent = exponent_of(apart) > of_parts ? exponent_of(apart) : of_parts;
-    const A units = apart * power_of_two<A>(-exponent);
-    const A squares = a.squares * power_of_two<A>(2 * (a.exponent - exponent)) +
-                      b.squares * power_of_two<A>(2 * (b.exponent - exponent));
+    const int exponent = held_exponent(apart) > of_parts ? held_exponent(apart) : of_parts;
+    const A units = apart * two_to_the<A>(-exponent);
+    const A squares =
+        a.squares * two_to_the<A>(2 * (a.exponent - exponent)) + b.squares * two_to_the<A>(2 * (b.exponent - exponent));
     return {.count = count,
             .pivot = a.pivot,
             .offset = a.offset + apart * share,
@@ -211,8 +211,8 @@ struct Spreading : Measuring<T, Moments<A>> {
     const auto freedom = static_cast<A>(whole.count - correction);
     const A variance = freedom > 0 ? whole.squares / freedom : kUndefined;
     const bool takes_root = this->op == Reduce::stddev;
-    this->put(to, times_power_of_two(takes_root ? std::sqrt(variance) : variance,
-                                     (whole.exponent + 2) * (takes_root ? 1 : 2)));
+    this->put(
+        to, times_two_to_the(takes_root ? std::sqrt(variance) : variance, (whole.exponent + 2) * (takes_root ? 1 : 2)));
   }
 
   static constexpr A kUndefined = std::numeric_limits<A>::quiet_NaN();

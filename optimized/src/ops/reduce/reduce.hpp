@@ -18,7 +18,7 @@ struct Rule {
   Reduce op;
   bool skips_nan = false;
   double correction = 0;
-  bool widens = false;  // a sum or mean of narrower elements in double, which only the SIMD paths have
+  bool widens = false;  // a sum or mean in double, or a product with an exponent of its own, on a SIMD path
 
   // It takes more than one join of the elements, so it has kernels of its own. They need lists without gaps.
   bool is_statistic() const {
@@ -86,6 +86,8 @@ struct Linear {
   UsedRows x_rows;
   const Tensor& out;
   UsedRows out_rows;
+  // No sum has that many terms. What x / scale loses to underflow is far below the error of a sum that overflows.
+  float scale = 0x1p64F;
 };
 using RunLinear = std::function<void(const Tensor& x, const Tensor& out)>;
 

@@ -96,7 +96,8 @@ void softmax_gradient(Exec exec, const Tensor& softmax, const Tensor& gradient, 
     run(exec, name, Scan::softmax_backward, softmax, from, lists, to);
   };
   if (out.data == softmax.data) return scan(gradient, out);
-  run_without_overflow(exec, {name, gradient, UsedRows::of(lists), out, UsedRows::of(lists)}, scan);
+  // The sum is a mean of the gradient, so only its distance from an element can overflow.
+  run_without_overflow(exec, {name, gradient, UsedRows::of(lists), out, UsedRows::of(lists), 4}, scan);
 }
 
 }  // namespace serrate::detail

@@ -1,3 +1,5 @@
+// index_add.
+
 #include <algorithm>
 
 #include <serrate/detail/ops.hpp>
@@ -26,7 +28,7 @@ std::int64_t rows_per_batch(double argument_bytes, double held_bytes) {
 // The host's additions to one element, before its sum is set aside. The sums' error bound has room for one long chain,
 // and then for a short one in each further round.
 std::int64_t first_chain() { return tuned_limit(256, 16); }
-std::int64_t later_chain() { return tuned_limit(32, 8); }
+std::int64_t later_chain() { return tuned_limit(16, 8); }
 
 struct Addition {
   const char* name;
@@ -37,19 +39,49 @@ struct Addition {
   std::int64_t batch;
 };
 
+void add_rows(Exec exec, const Addition& call);
+
+// The next round, which adds the sums that were set aside at those cuts.
+void add_back(Exec exec, Addition call, const Tensor& aside, Cuts cuts) {
+  if (cuts.count == 0) return;
+  Scratch scratch(exec, call.name);
+  call.values = aside;
+  call.values.extent[call.axis] = cuts.count;
+  call.indices = vector_tensor(cuts.targets, cuts.count);
+  call.rows = {
+      .extent = call.rows.extent, .stride = call.rows.stride, .bounds = Bounds::trusted, .index_type = DType::i64};
+  call.cuts = {};
+  if (cuts.count > later_chain())
+    call.cuts = find_cuts(exec, scratch, {call.name, call.indices, call.rows, later_chain()}).value_or(Cuts());
+  add_rows(exec, call);
+}
+
+ListOperand along(int axis, const Tensor& tensor) {
+  return {.data = tensor.data, .dtype = tensor.dtype, .per_row = byte_stride(tensor, axis), .per_list = 0};
+}
+
+// Returns false at an index out of range, when the output is half written.
+bool add_one_column(Exec exec, const Addition& call) {
+  const Chains chains{call.name, call.indices, call.rows, first_chain()};
+  Scratch scratch(exec, call.name);
+  Tensor aside = call.out;
+  aside.extent[call.axis] = chains.most_cuts();
+  aside = UsedRows().blank_like(scratch, aside, aside.dtype);
+  const auto cuts =
+      add_and_cut(exec, scratch, chains, along(call.axis, call.out), along(call.axis, call.values), aside.data);
+  if (cuts) add_back(exec, call, aside, *cuts);
+  return cuts.has_value();
+}
+
 void add_rows(Exec exec, const Addition& call) {
   const auto& [name, values, indices, out, axis, rows, cuts, batch] = call;
   Scratch scratch(exec, name);
   Tensor aside = out;
   aside.extent[axis] = cuts.count;
   if (cuts.count > 0) aside = UsedRows().blank_like(scratch, aside, out.dtype);
-  const auto along_axis = [&call](const Tensor& tensor) {
-    return ListOperand{
-        .data = tensor.data, .dtype = tensor.dtype, .per_row = byte_stride(tensor, call.axis), .per_list = 0};
-  };
   IndexAdd job({.name = name,
                 .lists = Lists::even(1, indices.extent[0]),
-                .operand = {along_axis(out), along_axis(values), along_axis(aside)},
+                .operand = {along(axis, out), along(axis, values), along(axis, aside)},
                 .columns = {}});
   job.indices = entries_of(indices);
   job.axis = rows;
@@ -67,59 +99,10 @@ void add_rows(Exec exec, const Addition& call) {
   } else {
     portable_index_add(exec, job);
   }
-  if (cuts.count == 0) return;
-
-  const Tensor targets = vector_tensor(cuts.targets, cuts.count);
-  const Axis plain{.extent = rows.extent, .stride = rows.stride, .bounds = Bounds::trusted, .index_type = DType::i64};
-  const bool is_long = cuts.count > later_chain();
-  const Cuts later = is_long ? find_cuts(exec, name, scratch, targets, plain, later_chain()).value_or(Cuts()) : Cuts();
-  add_rows(exec, {name, aside, targets, out, axis, plain, later, batch});
+  add_back(exec, call, aside, cuts);
 }
 
 }  // namespace
-
-void put_along_axis(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
-  put_as(exec, "put_along_axis", values, *WideIndices(exec, "put_along_axis", {"indices", indices}, &out), out,
-         options);
-}
-
-void put_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, const Tensor& out,
-            TakeOptions options) {
-  const int axis = check_axis(name, options.axis, {"out", out});
-  check_rank(name, {"indices", indices}, out.rank);
-  Tensor written = out;
-  written.extent[axis] = indices.extent[axis];
-  check_broadcasts(name, {"indices", indices}, {"the indexed part of out", written});
-  check_broadcasts(name, {"values", values}, {"the indexed part of out", written});
-  check_memory(name, {"out", out}, {{"values", values}, {"indices", indices}});
-  const bool is_used = std::ranges::count(shape_of(written), 0) == 0;
-  Put job{.name = name,
-          .out = operand_of(out),
-          .values = operand_of(values),
-          .indices = entries_by_byte(indices),
-          .axis = checked_axis(exec, name, {"out", out}, axis, indices, options.bounds, is_used)};
-  if (!is_used) return;
-  if (std::int64_t count = 0;
-      __builtin_mul_overflow(element_count(out) / out.extent[axis], written.extent[axis], &count)) {
-    fail(name, "the number of writes, of shape ", shape_of(written), ", overflows 64 bits");
-  }
-
-  job.places = job.axis;
-  for (int d = out.rank - 1; d >= 0; job.out_size *= out.extent[d--]) {
-    const Steps stride{d == axis ? 0 : byte_stride(out, d), broadcast_stride(values, d, out.rank),
-                       d == axis ? 0 : job.out_size, broadcast_stride(indices, d, out.rank)};
-    if (d == axis) {
-      job.along = {written.extent[d], stride};
-      job.places.stride = job.out_size;
-    } else {
-      job.others.add(out.extent[d], stride);
-    }
-  }
-  job.others.add(out.words, {word_stride(out), word_stride(values)});
-  job.others.merge();
-  if (use_simd(exec)) return host_put(exec, job);
-  portable_put(exec, job);
-}
 
 void index_add(Exec exec, const Tensor& values, const Tensor& indices, const Tensor& out, TakeOptions options) {
   const WideIndices wide(exec, "index_add", {"indices", indices}, &out);
@@ -144,7 +127,17 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   const Axis rows = checked(needs_cuts && options.bounds == Bounds::check ? Bounds::trusted : options.bounds);
   if (!is_used) return;
   Scratch scratch(exec, name);
-  const std::optional<Cuts> found = needs_cuts ? find_cuts(exec, name, scratch, indices, rows, first_chain()) : Cuts();
+  if (needs_cuts && element_count(values) == indices.extent[0] && !is_short_float(values.dtype)) {
+    // A small output is cheaper to copy than the indices are to check first.
+    const bool adds_to_a_copy = options.bounds == Bounds::check && 8 * out.extent[axis] <= indices.extent[0];
+    if (!adds_to_a_copy) checked(options.bounds);
+    const Tensor sums = adds_to_a_copy ? converted(exec, name, scratch, out, {}, out.dtype) : out;
+    if (!add_one_column(exec, {name, values, indices, sums, axis, rows, {}, 0})) checked(Bounds::check);
+    if (adds_to_a_copy) convert_all(exec, name, out, sums);
+    return;
+  }
+  const std::optional<Cuts> found =
+      needs_cuts ? find_cuts(exec, scratch, {name, indices, rows, first_chain()}) : Cuts();
   if (!found) checked(Bounds::check);
   const Cuts cuts = found.value_or(Cuts());
 
