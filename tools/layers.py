@@ -1,4 +1,7 @@
-"""Checks who includes whom: engines apart from ops, families through one header, and no cycles."""
+"""Checks who includes whom: engines apart from ops, families through one header, and no cycles.
+
+It also checks that no two files give one name to different types, which a linker would mix up in silence.
+"""
 
 import graphlib
 import re
@@ -8,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r'^#include ["<]([^">]+)[">]', re.MULTILINE)
+TYPE = re.compile(r"(?:struct|class|union|enum class) (?:alignas\(\w+\) )?(\w+)(?: final)?(?: :|\s*\{)")
 SOURCES = PurePosixPath("optimized/src")
 TEST_FOLDERS = ("reference", "testing", "properties", "regression", "bench")
 
@@ -58,5 +62,29 @@ def faults(includes: Iterable[Include]) -> list[str]:
     return found
 
 
+def types_in(source: str) -> Iterator[str]:
+    """The full names of the types that other files could see. It relies on clang-format's layout."""
+    namespaces: list[str] = []
+    for line in source.splitlines():
+        if opened := re.fullmatch(r"namespace ([\w:]*) ?\{", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif (defined := TYPE.match(line)) and all(namespaces):
+            yield "::".join([*namespaces, defined[1]])
+
+
+def library_sources(root: Path) -> dict[str, str]:
+    return {str(file.relative_to(root)): file.read_text() for file in sorted((root / "optimized").rglob("*.[ch]pp"))}
+
+
+def repeated_types(sources: dict[str, str]) -> list[str]:
+    files: dict[str, list[str]] = {}
+    for file, source in sources.items():
+        for name in set(types_in(source)):
+            files.setdefault(name, []).append(file)
+    return [f"{name} is defined in {' and '.join(found)}" for name, found in files.items() if len(found) > 1]
+
+
 if __name__ == "__main__":
-    sys.exit("\n".join(faults(includes_in(ROOT))) or 0)
+    sys.exit("\n".join(faults(includes_in(ROOT)) + repeated_types(library_sources(ROOT))) or 0)

@@ -1,7 +1,7 @@
 import unittest
 from pathlib import PurePosixPath
 
-from tools.layers import ROOT, faults, includes_in
+from tools.layers import ROOT, faults, includes_in, library_sources, repeated_types
 
 
 class Layers(unittest.TestCase):
@@ -10,6 +10,15 @@ class Layers(unittest.TestCase):
 
     def test_the_tree_keeps_the_rules(self):
         self.assertEqual(faults(includes_in(ROOT)), [])
+
+    def test_each_type_has_one_definition(self):
+        sources = library_sources(ROOT)
+        self.assertEqual(repeated_types(sources), [])
+        shared = "namespace serrate::detail {\nstruct Strip {};\n}  // namespace serrate::detail\n"
+        (fault,) = repeated_types(sources | {"other.hpp": shared})
+        self.assertIn("serrate::detail::Strip is defined in", fault)
+        hidden = shared.replace("struct Strip {};", "namespace {\nstruct Strip {};\n}  // namespace")
+        self.assertEqual(repeated_types(sources | {"other.cpp": hidden}), [])
 
     def test_each_rule_can_be_broken(self):
         for file, header, complaint in [

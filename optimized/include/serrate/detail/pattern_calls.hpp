@@ -93,16 +93,16 @@ struct Names {
 template <class Over>
 using KindOf = decltype(patterns::kind_of(std::declval<const Over&>()));
 
-template <class Exec, class Over>
-Job checked_job(Names names, Kind kind, const Exec& exec, const Over& over, std::int64_t value_bytes,
-                const Tensor* out = nullptr) {
+template <Kind kKind, class F, class Value, class Exec, class Over>
+Job checked_job(Names names, const Exec& exec, const Over& over, const Tensor* out = nullptr) {
   Job job{.op = names.op,
           .label = names.label,
-          .kind = kind,
+          .kind = kKind,
           .tuples = KindOf<Over>::kTuples,
           .a = {},
           .b = {},
-          .value_bytes = value_bytes};
+          .value_bytes = sizeof(Value),
+          .narrows_rows = narrows_rows<kKind, KindOf<Over>::kTuples, F, Value>()};
   if constexpr (KindOf<Over>::kTuples == Tuples::elements) {
     job.a = job.b = level_of(over);
   } else {
@@ -130,7 +130,7 @@ template <Kind kKind, class Exec, class Over, class Reducer, class F, class Fini
 void run(Names names, const Exec& exec, const Over& over, const Reducer& reducer, const F& f, const Finish& finish,
          const Tensor* out = nullptr) {
   using Own = Body<kKind, Reducer, F, Finish>;
-  const Job job = checked_job(names, kKind, exec, over, sizeof(typename Own::Value), out);
+  const Job job = checked_job<kKind, F, typename Own::Value>(names, exec, over, out);
   run_job<KindOf<Over>, HostLoopsFor<KindOf<Over>, Own>>(exec, job, Own{.reducer = reducer, .f = f, .finish = finish});
 }
 

@@ -10,26 +10,50 @@
 
 namespace serrate::detail::patterns {
 
+// A functor's first arguments: those indices, and then a row.
 template <class... Indices>
 struct Leading {
   template <class F, class... Rest>
-  static constexpr bool kFit = std::is_invocable_v<const F&, Indices..., Rest...>;
+  static constexpr bool kFit = std::is_invocable_v<const F&, Indices..., std::int64_t, Rest...>;
 
   // Whether f's next parameter is a copy or is const, so that nothing added to it would last. Only such a parameter
   // takes a temporary in braces. The second test finds a plain `auto`, and passes over `auto&&`.
   template <class F, class Value, class... Rest>
   static constexpr bool copy_after() {
-    constexpr bool takes_temporary = requires(const F& f) { f(Indices()..., {std::declval<Value>()}, Rest()...); };
-    using ByValue = void (std::conditional_t<std::is_class_v<F>, F, Nothing>::*)(Indices..., Value, Rest...) const;
+    constexpr bool takes_temporary =
+        requires(const F& f, std::int64_t row) { f(Indices()..., row, {std::declval<Value>()}, Rest()...); };
+    using ByValue =
+        void (std::conditional_t<std::is_class_v<F>, F, Nothing>::*)(Indices..., std::int64_t, Value, Rest...) const;
     return takes_temporary || requires { static_cast<ByValue>(&F::operator()); };
+  }
+
+  // Whether f takes the row in 32 bits or fewer. Braces refuse to narrow.
+  template <class F, class... Rest>
+  static constexpr bool narrow_row() {
+    return takes_row_as<F, bool, Rest...>() && !takes_row_as<F, std::int64_t, Rest...>() &&
+           !takes_row_as<F, std::uint64_t, Rest...>();
+  }
+
+  template <class F, class Row, class... Rest>
+  static constexpr bool takes_row_as() {
+    return requires(const F& f, Row row, Rest... rest) { f(Indices()..., {row}, rest...); };
   }
 };
 
 // The indices that a functor gets for one of those tuples.
 template <Tuples kTuples, class I = std::int64_t>
-using IndicesOf =
-    std::conditional_t<kTuples == Tuples::quadruples, Leading<I, I, I, I, I>,
-                       std::conditional_t<kTuples == Tuples::triples, Leading<I, I, I, I>, Leading<I, I, I>>>;
+using IndicesOf = std::conditional_t<kTuples == Tuples::quadruples, Leading<I, I, I, I>,
+                                     std::conditional_t<kTuples == Tuples::triples, Leading<I, I, I>, Leading<I, I>>>;
+
+template <Kind kKind, Tuples kTuples, class F, class Value>
+constexpr bool narrows_rows() {
+  if constexpr (kKind == Kind::for_each)
+    return IndicesOf<kTuples>::template narrow_row<F>();
+  else if constexpr (kKind == Kind::reduce)
+    return IndicesOf<kTuples>::template narrow_row<F, Value&>();
+  else
+    return IndicesOf<kTuples>::template narrow_row<F, Value&, bool>();
+}
 
 // Each returns whether the functor fits, so that the call can stop at our message.
 template <Tuples kTuples, class F>

@@ -89,7 +89,7 @@ class AskingLoops final : public HostLoops {
 template <class Exec, class Keeps>
 PlanData filter(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps,
                 const Allocate& allocate) {
-  const Job job = checked_job({"jagged_filter", label}, Kind::for_each, exec, lists, sizeof(Nothing));
+  const Job job = checked_job<Kind::for_each, Keeps, Nothing>({"jagged_filter", label}, exec, lists);
   return answered_plan(erase_exec(exec), job.a, allocate, [&](Answers answers) {
     if constexpr (fits_filter<Keeps>())
       run_job<OfElements, AskingLoops<Keeps>>(exec, job,

@@ -22,6 +22,7 @@ struct Job {
   Tuples tuples;
   Level a, b;  // the same, unless the tuples cross
   std::int64_t value_bytes;
+  bool narrows_rows;  // the functor takes them in 32 bits
 };
 
 // The user's side of a call. Only a reduction has a use for `finish`, which is given each list's result.

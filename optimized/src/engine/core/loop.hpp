@@ -147,4 +147,16 @@ void for_each_block(const Loop& loop, std::int64_t begin, std::int64_t end, F f)
   }
 }
 
+// Calls f(offsets) for each element.
+template <class F>
+void for_each_element(const Loop& loop, const F& f) {
+  if (loop.size == 0) return;
+  for_each_block(loop, 0, loop.size, [&](Steps corner, std::int64_t width, std::int64_t height) {
+    for (; height > 0; --height, corner.advance(loop.dim[1].stride, 1)) {
+      Steps at = corner;
+      for (std::int64_t i = 0; i < width; ++i, at.advance(loop.dim[0].stride, 1)) f(at);
+    }
+  });
+}
+
 }  // namespace serrate::detail

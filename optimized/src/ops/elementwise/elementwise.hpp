@@ -3,11 +3,13 @@
 // An elementwise op over operands that broadcast to the output.
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/dtypes.hpp"
+#include "engine/core/float_environment.hpp"
 #include "engine/core/loop.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/simd/host_map.hpp"
@@ -65,6 +67,31 @@ inline Tensor converted(Exec exec, const char* name, Scratch& scratch, const Ten
   const Tensor copy = rows.blank_like(scratch, x, dtype);
   convert_all(exec, name, rows.in(copy), rows.in(x));
   return copy;
+}
+
+// An op whose output is proportional to one floating input.
+struct Linear {
+  const char* name;
+  const Tensor& x;
+  UsedRows x_rows;
+  const Tensor& out;
+  UsedRows out_rows;
+  // No sum has that many terms. What x / scale loses to underflow is far below the error of a sum that overflows.
+  float scale = 0x1p64F;
+};
+using RunLinear = std::function<void(const Tensor& x, const Tensor& out)>;
+
+// Runs it again on a smaller input, and replaces the results that were not finite. The others keep their bits.
+void mend_overflow(Exec exec, const Linear& op, const RunLinear& run);
+
+// Calls run(x, out), so that no partial sum's overflow reaches a total that fits. Only the host can tell of one.
+template <class Run>
+void run_without_overflow(Exec exec, const Linear& op, const Run& run) {
+  const RangeWatch watch;
+  run(op.x, op.out);
+  if (watch.overflowed()) [[unlikely]] {
+    mend_overflow(exec, op, run);
+  }
 }
 
 RunKernel unary_kernel(MapOp op, DType dtype);

@@ -158,4 +158,13 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   map(exec, name, MapOp::cast, out, {&sums});
 }
 
+void sum_by_key(Exec exec, const char* name, const Tensor& weights, const Tensor& keys, DType given_key_type,
+                const Tensor& out) {
+  run_without_overflow(exec, {name, weights, {}, out, {}}, [&](const Tensor& terms, const Tensor& sums) {
+    const Tensor zero = scalar_tensor(sums.dtype, 0);
+    map(exec, name, MapOp::copy, sums, {&zero});
+    index_add_as(exec, name, terms, keys, given_key_type, sums, {.bounds = Bounds::trusted});
+  });
+}
+
 }  // namespace serrate::detail

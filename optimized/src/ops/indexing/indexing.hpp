@@ -126,4 +126,8 @@ void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices
 void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, DType given_index_type,
                   const Tensor& out, TakeOptions options);
 
+// Sets each element of `out` [K] to the sum of the weights [N] with that key. The keys are in range.
+void sum_by_key(Exec exec, const char* name, const Tensor& weights, const Tensor& keys, DType given_key_type,
+                const Tensor& out);
+
 }  // namespace serrate::detail

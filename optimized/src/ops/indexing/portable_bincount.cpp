@@ -37,12 +37,6 @@ void check_arguments(const Tensor& keys, const Tensor& out) {
   check_memory(kName, {"out", out}, {{"keys", keys}});
 }
 
-void check_keys_and_clear(Exec exec, const Tensor& keys, const Tensor& out) {
-  check_keys(exec, kName, {"keys", keys}, out.extent[0], 0);
-  const Tensor zero = scalar_tensor(out.dtype, 0);
-  map(exec, kName, MapOp::copy, out, {&zero});
-}
-
 void host_bincount(Exec exec, const Tensor& keys, const Tensor& out) {
   const std::int64_t count = out.extent[0];
   Scratch scratch(exec, kName);
@@ -64,7 +58,9 @@ void bincount(Exec exec, const Tensor& given, const Tensor& out) {
   const std::int64_t rows = given.extent[0];
   check_holds(kName, out, rows);
   if (!use_teams(exec) && rows <= UINT32_MAX) return host_bincount(exec, *keys, out);
-  check_keys_and_clear(exec, *keys, out);
+  check_keys(exec, kName, {"keys", *keys}, out.extent[0], 0);
+  const Tensor zero = scalar_tensor(out.dtype, 0);
+  map(exec, kName, MapOp::copy, out, {&zero});
   launch(exec, kName, CountKeys{.keys = entries_of(*keys), .out = by_row(out), .rows = rows}, 64);
 }
 
@@ -73,8 +69,8 @@ void weighted_bincount(Exec exec, const Tensor& given, const Tensor& weights, co
   check_shape(kName, {"weights", weights}, shape_of(given));
   check_memory(kName, {"out", out}, {{"weights", weights}});
   const WideIndices keys(exec, kName, {"keys", given}, nullptr);
-  check_keys_and_clear(exec, *keys, out);
-  index_add_as(exec, kName, weights, *keys, given.dtype, out, {.bounds = Bounds::trusted});
+  check_keys(exec, kName, {"keys", *keys}, out.extent[0], 0);
+  sum_by_key(exec, kName, weights, *keys, given.dtype, out);
 }
 
 }  // namespace serrate::detail

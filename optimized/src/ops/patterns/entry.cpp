@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <serrate/detail/pattern_job.hpp>
 
 #include "engine/core/tuning.hpp"
@@ -29,6 +31,8 @@ void check(Exec exec, const Job& job, const Tensor* out) {
   if (job.a.size != job.b.size) fail(job.op, "a has ", job.a.size, " lists, but b has ", job.b.size);
   if (!can_count(job))
     fail(job.op, "with lists of length ", job.a.max_length, ", the number of tuples may overflow 64 bits");
+  if (const std::int64_t last = std::max(job.a.last, job.b.last); job.narrows_rows && last - 1 > INT32_MAX)
+    fail(job.op, "the rows run up to ", last - 1, ", but f takes its row in 32 bits; declare it as std::int64_t");
   if (out == nullptr) return;
   check_shape(job.op, {"out", *out}, {&job.a.size, 1});
   check_memory(job.op, exec, job.a, {"out", *out}, {});

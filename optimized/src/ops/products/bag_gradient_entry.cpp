@@ -6,7 +6,6 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/bag_gradient.hpp"
 #include "ops/products/steps.hpp"
-#include "ops/reduce/reduce.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {
@@ -75,10 +74,8 @@ void add_to_largest(Exec exec, const PlainBags& bags, const Groups& groups, cons
 
   const DType dtype = computed(gradient.dtype);
   const Tensor values = vector_tensor(widened_copy(exec, scratch, gradient).data, dtype, terms);
-  const Tensor sums = blank_like(scratch, vector_tensor(nullptr, results + 1), dtype), zero = scalar_tensor(dtype, 0);
-  map(exec, kName, MapOp::copy, sums, {&zero});
-  index_add_as(exec, kName, values, vector_tensor(places.data, DType::i64, terms), DType::i64, sums,
-               {.bounds = Bounds::trusted});
+  const Tensor sums = blank_like(scratch, vector_tensor(nullptr, results + 1), dtype);
+  sum_by_key(exec, kName, values, vector_tensor(places.data, DType::i64, terms), DType::i64, sums);
   convert_all(exec, kName, rows, packed_like(rows, sums.data, dtype));
 }
 

@@ -4,8 +4,8 @@
 
 #include "engine/core/tuning.hpp"
 #include "engine/walk/arguments.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/products/steps.hpp"
-#include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
 namespace {

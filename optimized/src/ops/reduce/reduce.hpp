@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <type_traits>
 
 #include <serrate/detail/ops.hpp>
@@ -73,36 +72,9 @@ void portable_statistics(Exec exec, const Reduction& job);
 bool suits_short_axis(const Reduction& job);
 void host_short_axis(Exec exec, const Reduction& job);
 
-// The host's kernels compute in the range of their type, and a RangeWatch tells if they left it. These then replace the
-// results that went wrong, and leave the bits of the others alone.
-
-// For a floating product, variance or deviation of the SIMD paths.
+// The SIMD paths compute a floating product, variance or deviation in the range of its type. If the watch says that
+// they left it, this replaces the results that went wrong. The others keep their bits.
 void mend_range(Exec exec, const Reduction& job, const RangeWatch& watch);
-
-// An op whose output is proportional to one floating input.
-struct Linear {
-  const char* name;
-  const Tensor& x;
-  UsedRows x_rows;
-  const Tensor& out;
-  UsedRows out_rows;
-  // No sum has that many terms. What x / scale loses to underflow is far below the error of a sum that overflows.
-  float scale = 0x1p64F;
-};
-using RunLinear = std::function<void(const Tensor& x, const Tensor& out)>;
-
-// Runs it again on a smaller input.
-void mend_overflow(Exec exec, const Linear& op, const RunLinear& run);
-
-// Calls run(x, out), so that no partial sum's overflow reaches a total that fits.
-template <class Run>
-void run_without_overflow(Exec exec, const Linear& op, const Run& run) {
-  const RangeWatch watch;
-  run(op.x, op.out);
-  if (watch.overflowed()) [[unlikely]] {
-    mend_overflow(exec, op, run);
-  }
-}
 
 // The best position in each run of x is known. This finds the best of those, and writes its row-major number.
 struct BestOfRuns {

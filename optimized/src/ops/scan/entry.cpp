@@ -5,7 +5,6 @@
 #include "engine/walk/arguments.hpp"
 #include "engine/walk/nonempty.hpp"
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/reduce/reduce.hpp"
 #include "ops/scan/scan.hpp"
 
 namespace serrate::detail {
