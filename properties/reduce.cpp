@@ -110,7 +110,7 @@ Expected expect_dense(const Reduction& op, const Array& x, reference::Axis axis,
     const Precision precision(out.type);
     const std::int64_t terms = count(x.shape) / count(out.shape);
     expected = within(out.type, exact, [&](std::size_t i) {
-      return op.tolerance({precision, static_cast<Real>(terms), magnitudes.data()[i]}, exact.data()[i]);
+      return op.tolerance({precision, static_cast<Real>(terms), magnitudes.data()[i], on_device()}, exact.data()[i]);
     });
   }
   expected.array.shape = out.shape;
@@ -196,7 +196,7 @@ Expected expect_jagged(const Reduction& op, const Call& call, const Array& out) 
   const Tensor<Real> magnitudes = reference::jagged_sum(magnitudes_of(call["values"]), lists);
   const Precision precision(out.type);
   return within_per_list(out.type, exact, lists, [&](std::size_t i, Real length) {
-    return op.tolerance({precision, length, magnitudes.data()[i]}, exact.data()[i]);
+    return op.tolerance({precision, length, magnitudes.data()[i], on_device()}, exact.data()[i]);
   });
 }
 

@@ -32,6 +32,20 @@ TEST(Limits, TooManyLengthsAreRefusedAtOnce) {
   });
 }
 
+struct TakesAnInt {
+  KOKKOS_FUNCTION void operator()(std::int64_t /*list*/, std::int64_t /*position*/, int row) const { seen() = row; }
+  View<std::int64_t> seen;
+};
+
+TEST(Limits, AFunctorIsNotGivenARowThatItWouldNarrow) {
+  const TakesAnInt f{View<std::int64_t>("seen")};
+  serrate::jagged_for_each(Exec(), Offsets(Exec(), vector_of<std::int64_t>({0x1p31 - 1, 0x1p31})), f);
+  EXPECT_EQ(values_of(f.seen), Values{0x1p31 - 1});
+  EXPECT_THAT(
+      [&] { serrate::jagged_for_each(Exec(), Offsets(Exec(), vector_of<std::int64_t>({0x1p31, 0x1p31 + 1})), f); },
+      fails_with("the rows run up to 2147483648, but f takes its row in 32 bits"));
+}
+
 TEST(Limits, ABadKeyIsNamedBeforeTheListsTakeMemory) {
   const Exec exec;
   constexpr int kCount = 1 << 29;

@@ -85,7 +85,7 @@ Precision::Precision(Type type)
 long double growth(long double n) { return n <= 512 ? n : std::min(n, 512 + 8 * std::log2(n + 1)); }
 
 long double Terms::slack(long double units) const {
-  if (magnitude >= precision.overflows_from) return HUGE_VALL;
+  if (may_overflow && magnitude >= precision.overflows_from) return HUGE_VALL;
   return units * precision.unit * magnitude + count * precision.least;
 }
 

@@ -57,7 +57,8 @@ long double growth(long double n);
 struct Terms {
   Precision precision;
   long double count;
-  long double magnitude;  // the sum of the finite terms' magnitudes
+  long double magnitude;     // the sum of the finite terms' magnitudes
+  bool may_overflow = true;  // on the way, which the host mends for an op that keeps its input
 
   // That many times u times the magnitude, and an underflow per term. It is infinite if a partial sum may overflow.
   long double slack(long double units) const;

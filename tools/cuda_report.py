@@ -20,7 +20,7 @@ NEEDS = {
     "ClearWriters|PutPass|AddGroups|ChoosingRun": "",
     "WriteEntries|WriteLengths|CountTuples|CountKeys|FindGroups|MarkNewValues|MarkListStarts|LookUpRows": "",
     "ClearCount|FindLongPieces|SortShortLists|SelectRound|CountDigits|PlaceDigits|MoveByDigits": "",
-    "SearchLists|PutGroups|ResolveIndices|RouteToLargest": "",
+    "SearchLists|PutGroups|ResolveIndices|RouteToLargest|CountAnswers|WriteKeptOffsets": "",
     "JoinTiles|SumSpans|ScanSpans|AddIntegers|AddPartialProducts|GatherElements": "",
     # They write less than they read: a mask, or a result per list or row.
     "Equal|Less|3DotI": "load",

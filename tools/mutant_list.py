@@ -167,6 +167,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("loose element lost", "[[loose < aligned_ => loose <= aligned_]] ? loose"),
     ],
     "engine/walk/arguments.cpp": [
+        ("column of another length accepted", "if ([[lists.rows != kAnyRows => false]] && argument"),
+        ("changed offsets missed", "|| [[entries[lists.size] != lists.last => false]])"),
         ("output's gap ignored", "([[!writes_rows => true]] || continues(0))"),
     ],
     "engine/walk/host_nonempty.cpp": [
@@ -219,12 +221,22 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/elementwise/entry.cpp": [
         ("wrong kernel", "scalar_first ? [[MapOp::float_sub => MapOp::float_div]] :"),
     ],
+    "ops/elementwise/host_overflow.cpp": [
+        ("overflow kept", "if ([[are_finite => true]]) return;"),
+    ],
     "ops/elementwise/host_unary.cpp": [
         ("table too short", "*end = x + [[kValues => kValues / 2]];"),
     ],
+    "ops/indexing/add_entry.cpp": [
+        ("sums set aside are lost", "if ([[cuts.count == 0 => cuts.count <= 1]]) return;"),
+        ("common index added in turn", "is_floating(out.dtype) && [[indices.extent[0] > first_chain() => false]];"),
+    ],
+    "ops/indexing/host_cuts.cpp": [
+        ("row added twice", "return [[row + 1 => row]];"),
+    ],
     "ops/indexing/host_gather.cpp": [
-        ("bound off by one", "BroadcastSignBit(index)), hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]])"),
-        ("bound off by one", "fits &= [[(index < 0 ? ~index : index) <= highest => index <= highest]] &&"),
+        ("bound off by one", "hn::Gt(index, hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]]))"),
+        ("negative index accepted", "fits &= ([[index >= 0 => true]] && index <= highest)"),
         ("dropped stride", "&& [[across[1] == size => true]] && across[kIndices] == 0"),
         ("bound off by one", "hn::Sub(hn::Set(tag, [[highest => static_cast<Index>(highest + 1)]]), index)"),
         ("strip of the wrong columns", "all.x + [[first => 0]] * all.bytes"),
@@ -270,6 +282,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/portable_scatter.cpp": [
         ("first repeat wins", "Kokkos::atomic_fetch_max(writer, [[at[kPosition] => std::int64_t{0}]])"),
         ("collision ignored", "if ([[owner == kFree || owner == place => true]])"),
+    ],
+    "ops/padding/entry.cpp": [
+        ("list cut in silence", "max_length <= [[holds => holds + 1]]) continue;"),
     ],
     "ops/padding/host_column.cpp": [
         ("skipped zeros", "if ([[part.to == read => false]])"),
@@ -377,9 +392,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("row past the list", "if ([[i < rows => i <= rows]]) row.store"),
     ],
     "ops/products/steps.cpp": [
-        ("negative padding index", "([[padding_index.value_or(0) < 0 => false]] ? table_rows : 0)"),
+        ("bounds of a bag ignored", "([[given.table.bounds != Bounds::check => false]] && !are_inside("),
     ],
     "ops/reduce/entry.cpp": [
+        ("underflow of a product missed", "watch.overflowed() || [[watch.underflowed() => false]]) mend_range"),
         ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
         ("all counts too many", "[[op == Reduce::mean ? all.dim[0].extent : 1 => all.dim[0].extent]]);"),
     ],
@@ -395,6 +411,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),
         ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
         ("NaN lost", "return [[hn::IfThenElse(hn::Eq(later, later), larger, later) => larger]];"),
+    ],
+    "ops/reduce/host_range.cpp": [
+        ("tiny deviation kept", "job.op == Reduce::stddev && [[watch.underflowed() => false]] ?"),
     ],
     "ops/reduce/host_reduce.cpp": [
         ("last tie wins", "int{!([[later.value[c] <= best[c] => later.value[c] < best[c] ]])}"),
@@ -449,6 +468,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("sums run on into the next list", "std::fill_n(sums, [[width => list == first ? width : 0]], kNothing);"),
     ],
     "ops/scan/host_softmax-inl.hpp": [
+        ("a piece's one lost", "sums[c] += [[is_first => is_first || i == 1]] ? 0 : 1;"),
         ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
         ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
     ],
@@ -465,8 +485,11 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/selection/groups.cpp": [
         ("high bit of the keys dropped", "bits_for([[*limit => *limit / 2]])"),
     ],
+    "ops/selection/host_answers.cpp": [
+        ("answers in the wrong place", "<< [[bit % kWordRows => 0]], std::memory_order_relaxed"),
+    ],
     "ops/selection/host_filter.cpp": [
-        ("spill into a neighbour", "kept_before + [[8 => 0]] > writable"),
+        ("spill into a neighbour", "kept_before[word + 1] + [[8 => 0]] > writable"),
         ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
     ],
     "ops/selection/host_group.cpp": [

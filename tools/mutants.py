@@ -22,12 +22,14 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
     "statistics|summaries|passes|short_axis": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
+    "host_range|overflow": "(jagged_)?(prod|stddev|sum)",
+    "host_answers": "jagged_filter",
     "per_list": "jagged_(.*_per_list|dot_backward)",
     "attention": "jagged_attention",
     "gradient|bags|steps|groups": "embedding_bag.*",
     "portable_search|run_locator|walk/arguments": "jagged_(searchsorted|reverse|concat|broadcast)|cumsum",
     "padding/|offsets/.*levels": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
-    "indexing/.*scatter": "put_along_axis|index_add",
+    "indexing/.*(scatter|add|cuts)": "put_along_axis|index_add",
     "bincount": "bincount",
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",

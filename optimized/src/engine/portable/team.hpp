@@ -95,8 +95,9 @@ struct InTeams {
 template <class Kernel>
 void launch_device_teams(Exec exec, const char* op, const Kernel& kernel) {
   using Shared = typename Kernel::Shared;
-  using Policy =
-      Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<Kernel::kLanes, kLeastThreads<Kernel> / Kernel::kLanes>>;
+  // Room for one team of that many threads limits the registers as room for several of ours would. But Kokkos refuses a
+  // launch unless all those teams' scratch fits a multiprocessor, which on most chips it does not.
+  using Policy = Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<kLeastThreads<Kernel>, 1>>;
   // Without the hint a large functor goes through constant memory, which blocks.
   constexpr auto kHint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
   // Kokkos adds the number of teams to a rank, in an int.

@@ -10,8 +10,8 @@
 //   kRows                                 how many of them a lane takes
 //   kSecond, kYields                      and the functions that kYields asks for
 //
-// A softmax sums terms that depend on the largest element. In place of of_row it has shifted(x, largest). Its
-// Partial is {largest, rest}, where the rest leaves out the 1 of the first largest element.
+// A softmax sums terms that depend on the largest element. In place of of_row it has shifted(x, largest) and
+// is_logarithm. Its Partial is {largest, rest}, where the rest leaves out the 1 of the first largest element.
 
 #include <cstdint>
 

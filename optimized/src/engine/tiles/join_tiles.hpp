@@ -39,7 +39,7 @@ struct JoinTiles : TileWalk<Folder> {
   }
 
  private:
-  static constexpr int kInFlight = 4;
+  static constexpr int kInFlight = sizeof(Carried) > 32 ? 2 : 4;  // more would spill
 
   // Each group takes a share of the tails.
   template <class Team>

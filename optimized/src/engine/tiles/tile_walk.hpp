@@ -40,13 +40,19 @@ struct LaneRows {
       for (int i = 0; i < kRows; ++i) largest[i] = so_far[i];
       spread_back(largest);
       SERRATE_UNROLL
-      for (int i = 0; i < kRows; ++i) {
-        const bool was_seen = i > 0 && !is_last(i - 1) && so_far[i - 1] == largest[i];
-        sums[i] = folder.shifted(x[i], largest[i]) - (so_far[i] == largest[i] && !was_seen ? Term{1} : Term{0});
+      for (int i = 0; i < kRows; ++i) sums[i] = folder.shifted(x[i], largest[i]);
+      // Only a logarithm needs the digits that taking the 1 off afterwards loses.
+      if (folder.is_logarithm) {
+        SERRATE_UNROLL
+        for (int i = 0; i < kRows; ++i) {
+          const bool was_seen = i > 0 && !is_last(i - 1) && so_far[i - 1] == largest[i];
+          sums[i] -= so_far[i] == largest[i] && !was_seen ? Term{1} : Term{0};
+        }
       }
       run_forward(sums, [](Term a, Term b) { return a + b; });
+      const Term one = folder.is_logarithm ? 0 : 1;
       SERRATE_UNROLL
-      for (int i = 0; i < kRows; ++i) prefix[i] = {largest[i], sums[i]};
+      for (int i = 0; i < kRows; ++i) prefix[i] = {largest[i], sums[i] - one};
     } else {
       SERRATE_UNROLL
       for (int i = 0; i < kRows; ++i) prefix[i] = folder.of_row(x[i], second_at(i), first_row + i);

@@ -19,7 +19,7 @@ struct CountAnswers {
   }
 };
 
-struct KeptRows {
+struct RowBits {
   Lists lists;
   const std::uint64_t* words;
   const std::int64_t* before_word;
@@ -33,12 +33,12 @@ struct KeptRows {
   }
 };
 
-struct WriteKeptOffsets : KeptRows {
+struct WriteKeptOffsets : RowBits {
   std::int64_t threads() const { return lists.size + 1; }
   SERRATE_INLINE void operator()(std::int64_t list) const { out[list] = kept_before(lists[list] - lists.first); }
 };
 
-struct WriteKeptSources : KeptRows {
+struct WriteKeptSources : RowBits {
   std::int64_t threads() const { return lists.total(); }
   SERRATE_INLINE void operator()(std::int64_t row) const {
     if (is_kept(row)) out[kept_before(row)] = lists.first + row;
