@@ -41,8 +41,9 @@ struct LaneRows {
       spread_back(largest);
       SERRATE_UNROLL
       for (int i = 0; i < kRows; ++i) sums[i] = folder.shifted(x[i], largest[i]);
-      // Only a logarithm needs the digits that taking the 1 off afterwards loses.
-      if (folder.is_logarithm) {
+      // Only a logarithm needs the digits that taking the 1 off afterwards loses. For doubles that choice would spill.
+      const bool leaves_one_out = sizeof(Term) == 8 || folder.is_logarithm;
+      if (leaves_one_out) {
         SERRATE_UNROLL
         for (int i = 0; i < kRows; ++i) {
           const bool was_seen = i > 0 && !is_last(i - 1) && so_far[i - 1] == largest[i];
@@ -50,7 +51,7 @@ struct LaneRows {
         }
       }
       run_forward(sums, [](Term a, Term b) { return a + b; });
-      const Term one = folder.is_logarithm ? 0 : 1;
+      const Term one = leaves_one_out ? 0 : 1;
       SERRATE_UNROLL
       for (int i = 0; i < kRows; ++i) prefix[i] = {largest[i], sums[i] - one};
     } else {
