@@ -4,6 +4,7 @@
 // templates would have to be compiled for every type and rank that a workload may have.
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include <serrate/detail/plan.hpp>
@@ -27,6 +28,9 @@ struct Operands {
   // Frees what the last run made.
   library::Allocate allocator() const;
 };
+
+// Serrate or a contender.
+using Run = std::function<void(const Operands&)>;
 
 // Lists that the library has just made, as an Offsets would give them back to it.
 library::Level in_this_space(library::Level level);

@@ -112,11 +112,17 @@ Call typed_list_call(const std::string& op, const Shape& lengths) {
 Call typed_key_call(const std::string& op, std::int64_t size, std::int64_t count) {
   Random random(1);
   Call call{.op = op, .inputs = {drawn_keys(size, count, random)}, .length = count};
-  const std::int64_t results = op == "bincount" ? count
+  const std::int64_t results = op.ends_with("bincount") ? count
                                : op == "from_runs"
                                    ? reference::list_count(reference::from_runs(call.inputs[0].array.bits))
                                    : size;
   call.output.array = {Type::i32, {results}};
+  if (op == "weighted_bincount") {
+    // Nine in ten rows have one key.
+    for (Bits& key : call.inputs[0].array.bits) key = random.below(10) > 0 ? 0 : key;
+    call.inputs.push_back(random_argument(Type::f32, {size}, random));
+    call.output.array.type = Type::f32;
+  }
   return call;
 }
 
@@ -157,6 +163,7 @@ void add_typed_workloads(std::vector<Workload>& all) {
   add_keys("group_by_key", "4e6_into_1e3", 1000);
   add_keys("group_by_key", "4e6_into_1e5", 100'000);
   add_keys("bincount", "4e6_into_1e3", 1000);
+  add_keys("weighted_bincount", "4e6_hot_key", 1000);
   add_keys("from_runs", "4e6", 2);
   std::ranges::move(adl_workloads("2e6", drawn_events), std::back_inserter(all));
 }

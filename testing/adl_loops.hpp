@@ -40,9 +40,7 @@ class AdlLoop {
   static KOKKOS_FUNCTION void join(TwoHistograms& both, const TwoHistograms& other) { both += other; }
 
   KOKKOS_FUNCTION void operator()(Index i, TwoHistograms& both) const {
-    if constexpr (kQuery == 3) {
-      if (Kokkos::abs(jets_.eta(i)) < 1) fill(both, jets_.pt(i));
-    }
+    if constexpr (kQuery == 3) fill(both, jets_.pt(i), Kokkos::abs(jets_.eta(i)) < 1);
     if constexpr (kQuery == 4) two_fast_jets(i, both);
     if constexpr (kQuery == 5) z_boson(i, both);
     if constexpr (kQuery == 6) top_quark(i, both);
@@ -68,14 +66,32 @@ class AdlLoop {
     adl::Column pt, eta, phi, mass;
   };
 
-  static KOKKOS_FUNCTION void fill(TwoHistograms& both, Real value) {
-    both.first.fill(static_cast<float>(value), {0, 200});
+  // The momenta of one event's particles. It computes those of the first few once, for all their combinations.
+  class Momenta {
+   public:
+    KOKKOS_FUNCTION Momenta(const Columns& all, Index begin, Index end) : all_(all), begin_(begin) {
+      for (Index i = begin; i < end && i - begin < kHeld; ++i) held_[i - begin] = all.momentum(i);
+    }
+
+    KOKKOS_FUNCTION adl::Momentum<Real> operator()(Index i) const {
+      return i - begin_ < kHeld ? held_[i - begin_] : all_.momentum(i);
+    }
+
+   private:
+    static constexpr Index kHeld = 16;
+    const Columns& all_;
+    Index begin_;
+    adl::Momentum<Real> held_[kHeld];
+  };
+
+  static KOKKOS_FUNCTION void fill(TwoHistograms& both, Real value, bool passes = true) {
+    both.first.fill(static_cast<float>(value), {0, 200}, passes);
   }
 
   KOKKOS_FUNCTION void two_fast_jets(Index event, TwoHistograms& both) const {
     int fast = 0;
     for (Index i = jets_.offsets(event); i < jets_.offsets(event + 1); ++i) fast += jets_.pt(i) > 40 ? 1 : 0;
-    if (fast >= 2) fill(both, met_(event));
+    fill(both, met_(event), fast >= 2);
   }
 
   KOKKOS_FUNCTION void z_boson(Index event, TwoHistograms& both) const {
@@ -93,13 +109,15 @@ class AdlLoop {
     Real least = INFINITY;
     Real pt = 0;
     float tag = 0;
-    const Index end = jets_.offsets(event + 1);
-    for (Index i = jets_.offsets(event); i < end - 2; ++i) {
-      const auto one = jets_.momentum(i);
+    const Index begin = jets_.offsets(event), end = jets_.offsets(event + 1);
+    if (end - begin < 3) return;
+    const Momenta momentum(jets_, begin, end);
+    for (Index i = begin; i < end - 2; ++i) {
+      const auto one = momentum(i);
       for (Index j = i + 1; j < end - 1; ++j) {
-        const auto two = one + jets_.momentum(j);
+        const auto two = one + momentum(j);
         for (Index k = j + 1; k < end; ++k) {
-          const auto three = two + jets_.momentum(k);
+          const auto three = two + momentum(k);
           const Real distance = Kokkos::abs(three.mass() - static_cast<Real>(172.5));
           if (distance >= least) continue;
           least = distance;
@@ -142,11 +160,13 @@ class AdlLoop {
     Real least = INFINITY;
     for (int flavour = 0; flavour < 2; ++flavour) {
       const Columns& leptons = leptons_[flavour];
-      for (Index i = leptons.offsets(event), end = leptons.offsets(event + 1); i < end; ++i) {
+      const Index begin = leptons.offsets(event), end = leptons.offsets(event + 1);
+      if (end - begin < 2) continue;
+      const Momenta momentum(leptons, begin, end);
+      for (Index i = begin; i < end; ++i) {
         for (Index j = i + 1; j < end; ++j) {
           if (charge_[flavour](i) == charge_[flavour](j)) continue;
-          const Real distance =
-              Kokkos::abs((leptons.momentum(i) + leptons.momentum(j)).mass() - static_cast<Real>(91.2));
+          const Real distance = Kokkos::abs((momentum(i) + momentum(j)).mass() - static_cast<Real>(91.2));
           if (distance >= least) continue;
           least = distance;
           pair = {flavour, i, j};

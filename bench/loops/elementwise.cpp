@@ -24,7 +24,7 @@ LOOP_FORMULA(round, std::nearbyint(a));
 LOOP_FORMULA(trunc, std::trunc(a));
 LOOP_FORMULA(abs, std::abs(a));
 LOOP_FORMULA(neg, -a);
-LOOP_FORMULA(sign, C(a > 0) - C(a < 0));
+LOOP_FORMULA(sign, C(int{a > 0} - int{a < 0}));
 LOOP_FORMULA(sqrt, std::sqrt(a));
 LOOP_FORMULA(reciprocal, 1 / a);
 LOOP_FORMULA(rsqrt, 1 / std::sqrt(a));
@@ -83,7 +83,8 @@ struct Unary {
   static void run(const Operands& p) {
     const auto x = flat<const T, F>(p.in[0]);
     const auto out = flat<T>(p.out);
-    each(elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(x(i)))); });
+    each(
+        elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(x(i)))); });
   }
 };
 
@@ -95,7 +96,8 @@ struct Binary {
     const auto a = flat<const T, F>(p.in[0]);
     const auto b = flat<const T>(p.in[1]);
     const auto out = flat<Out>(p.out);
-    each(elements(p), LOOP_BODY(Index i) { out(i) = Out(Formula::of(Computed<T>(a(i)), Computed<T>(b(i)))); });
+    each(
+        elements(p), LOOP_BODY(Index i) { out(i) = Out(Formula::of(Computed<T>(a(i)), Computed<T>(b(i)))); });
   }
 };
 
@@ -106,7 +108,8 @@ struct WithScalar {
     const auto a = flat<const T, F>(p.in[0]);
     const auto out = flat<T>(p.out);
     const auto b = Computed<T>(scalar_of<T>(p.in[1].scalar));
-    each(elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(a(i)), b)); });
+    each(
+        elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(a(i)), b)); });
   }
 };
 
@@ -133,10 +136,7 @@ struct Where {
     const auto mask = flat<const std::uint8_t>(p.in[2]);
     const auto out = flat<T>(p.out);
     each(
-        elements(p), LOOP_BODY(Index i) {
-          const T a = yes(i), b = no(i);
-          out(i) = mask(i) != 0 ? a : b;
-        });
+        elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, yes(i), no(i)); });
   }
 };
 
@@ -147,17 +147,11 @@ struct MaskedFill {
     const auto mask = flat<const std::uint8_t>(p.in[1]);
     const auto out = flat<T>(p.out);
     const T value = scalar_of<T>(p.call.fill);
-    if (p.call.in_place) {
+    if (p.call.in_place)
       return each(
-          elements(p), LOOP_BODY(Index i) {
-            if (mask(i) != 0) out(i) = value;
-          });
-    }
+          elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, out(i)); });
     each(
-        elements(p), LOOP_BODY(Index i) {
-          const T kept = x(i);
-          out(i) = mask(i) != 0 ? value : kept;
-        });
+        elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, x(i)); });
   }
 };
 
@@ -180,7 +174,8 @@ struct Cast {
   static void run(const Operands& p) {
     const auto x = flat<const T, F>(p.in[0]);
     const auto out = flat<To>(p.out);
-    each(elements(p), LOOP_BODY(Index i) { out(i) = To(Computed<To>(Computed<T>(x(i)))); });
+    each(
+        elements(p), LOOP_BODY(Index i) { out(i) = To(Computed<To>(Computed<T>(x(i)))); });
   }
 };
 
@@ -190,13 +185,12 @@ Order flat_order(const Call& call) { return order_of(call) == Order::strided ? O
 
 template <class Loop>
 HandLoop on_Floating(const Call& call) {
-  return with_Floating(dtype_of(call.inputs[0]), [&]<class T>(T) { return in_one_column<Loop, T>(flat_order(call)); });
+  return with_floats(call.inputs[0], [&]<class T>(T) { return in_one_column<Loop, T>(flat_order(call)); });
 }
 
 template <class Loop>
 HandLoop on_Arithmetic(const Call& call) {
-  return with_Arithmetic(dtype_of(call.inputs[0]),
-                         [&]<class T>(T) { return in_one_column<Loop, T>(flat_order(call)); });
+  return with_numbers(call.inputs[0], [&]<class T>(T) { return in_one_column<Loop, T>(flat_order(call)); });
 }
 
 template <class Loop>
@@ -241,7 +235,7 @@ HandLoop elementwise(const Call& call) {
   if (op == "masked_fill") return on_words<MaskedFill>(call);
   if (op == "clamp") return on_Arithmetic<Clamp>(call);
   if (op != "cast") return nullptr;
-  return with_Arithmetic(dtype_of(call.output), [&]<class To>(To) { return on_Arithmetic<Cast<To>>(call); });
+  return with_numbers(call.output, [&]<class To>(To) { return on_Arithmetic<Cast<To>>(call); });
 }
 
 }  // namespace bench::loops

@@ -6,16 +6,13 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "bench/loops/elements.hpp"
 #include "bench/loops/launch.hpp"
 #include "bench/loops/loops.hpp"
-#include "engine/core/dtypes.hpp"
 
 namespace bench::loops {
 
-using library::Computed;
 using library::Tensor;
-using serrate::bfloat16;
-using serrate::half;
 
 enum class Order : std::uint8_t { right, left, strided };
 
@@ -26,6 +23,7 @@ struct Form {
   static constexpr Order kOrder = kOrderOf;
   // Many columns in LayoutLeft are taken one by one, so that the inner loop runs along memory.
   static constexpr bool kByColumns = kCount == 0 && kOrder == Order::left;
+  static constexpr bool kIsWide = kCount == 0 && kOrder == Order::right;
   // The columns whose results a loop holds at once.
   static constexpr int kBlock = kCount > 0 ? kCount : kByColumns ? 1 : 512;
 
@@ -82,26 +80,25 @@ struct Numbers {
       : low(reinterpret_cast<const std::uint32_t*>(lists.entries.data)), step(lists.entries.step / 4) {}
 
   SERRATE_INLINE Index operator[](Index i) const { return low[i * step]; }
+
+  // For the index of a row to add. GCC would otherwise merge the loops of several rows, and gather by elements.
+  SERRATE_INLINE Index once(Index i) const {
+    return SERRATE_DEVICE_PASS ? low[i * step] : static_cast<const volatile std::uint32_t*>(low)[i * step];
+  }
 };
 
-// Calls f(row, column) on the calling thread.
-template <class F, class Body>
-SERRATE_INLINE void in_rows(Index begin, Index end, Index columns, const Body& f) {
-  if constexpr (F::kByColumns) {
-    for (Index column = 0; column < columns; ++column) {
-      for (Index row = begin; row < end; ++row) f(row, column);
-    }
-  } else {
-    for (Index row = begin; row < end; ++row) {
-      for (Index column = 0; column < F::columns(columns); ++column) f(row, column);
-    }
-  }
-}
-
-// The same in parallel.
+// Calls f(row, column) in parallel.
 template <class F, class Body>
 void each_element(Index rows, Index columns, const Body& f) {
-  each_range(rows, LOOP_BODY(Index begin, Index end) { in_rows<F>(begin, end, columns, f); });
+  each_range(
+      rows, LOOP_BODY(Index begin, Index end) {
+        const Index passes = F::kByColumns ? columns : 1, width = F::kByColumns ? 1 : F::columns(columns);
+        for (Index first = 0; first < passes; ++first) {
+          for (Index row = begin; row < end; ++row) {
+            for (Index c = 0; c < width; ++c) f(row, first + c);
+          }
+        }
+      });
 }
 
 Order order_of(const Call& call);
@@ -141,31 +138,15 @@ HandLoop in_form(Index columns, Order order) {
   return columns == 1 ? in_one_column<Loop, T>(order) : in_several_columns<Loop, T>(columns, order);
 }
 
-inline library::DType dtype_of(const Argument& argument) { return static_cast<library::DType>(argument.array.type); }
-
-// For the ops that only the survey has, which never draws bfloat16.
-template <class F>
-HandLoop with_surveyed_floats(const Argument& values, const F& f) {
-  return values.array.type == Type::f16 ? f(half{}) : values.array.type == Type::f32 ? f(float{}) : f(double{});
-}
-
-template <class F>
-HandLoop with_surveyed_numbers(const Argument& values, const F& f) {
-  if (is_floating(values.array.type)) return with_surveyed_floats(values, f);
-  return values.array.type == Type::i32 ? f(std::int32_t{}) : f(std::int64_t{});
-}
-
 // Each of these chooses by the type and the columns of `values`.
 template <class Loop>
 HandLoop for_floats(const Call& call, const Argument& values) {
-  return with_Floating(dtype_of(values),
-                       [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
+  return with_floats(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 
 template <class Loop>
 HandLoop for_numbers(const Call& call, const Argument& values) {
-  return with_Arithmetic(dtype_of(values),
-                         [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
+  return with_numbers(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 
 template <class Loop>
@@ -177,10 +158,7 @@ HandLoop for_surveyed_floats(const Call& call) {
 // For loops that only move elements.
 template <class Loop>
 HandLoop for_words(const Call& call, const Argument& values) {
-  const int size = size_of(values.array.type);
-  if (size == 2) return in_form<Loop, std::uint16_t>(columns_of(values), order_of(call));
-  if (size == 4) return in_form<Loop, std::uint32_t>(columns_of(values), order_of(call));
-  return in_form<Loop, std::uint64_t>(columns_of(values), order_of(call));
+  return with_words(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 
 // A pass of its own, as Serrate writes nothing if an index is bad. Throws for one outside [0, extent).

@@ -1,8 +1,5 @@
-// A scatter runs on one thread of the host, as that is faster than atomics and keeps the order that Serrate promises.
-
 #include "bench/loops/add_rows.hpp"
-
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 #include "engine/core/tensors.hpp"
 
 namespace bench::loops {
@@ -34,11 +31,15 @@ struct TakeInMatrices {
     const Numbers indices(p.in[1]);
     const Index rows = p.out.extent[1];
     check(p, p.in[1], p.in[0].extent[1]);
-    each(
-        p.out.extent[0] * rows, LOOP_BODY(Index i) {
-          const Index matrix = i / rows, row = i % rows, columns = x.first.columns();
-          for (Index column = 0; column < columns; ++column)
-            out(matrix, row, column) = x(matrix, indices[kPerElement ? i * columns + column : row], column);
+    each_range(
+        p.out.extent[0] * rows, LOOP_BODY(Index begin, Index end) {
+          const Index columns = x.first.columns();
+          for (Index matrix = begin / rows, i = begin; i < end; ++matrix) {
+            for (Index row = i - matrix * rows; row < rows && i < end; ++row, ++i) {
+              for (Index column = 0; column < columns; ++column)
+                out(matrix, row, column) = x(matrix, indices[kPerElement ? i * columns + column : row], column);
+            }
+          }
         });
   }
 };
@@ -72,7 +73,9 @@ struct PutAlongRows {
     const Numbers indices(p.in[1]);
     const Index writes = p.in[1].extent[1];  // per row, and 1 in LayoutLeft
     check(p, p.in[1], out.width);
-    if (writes == 1) return each(p.out.extent[0], LOOP_BODY(Index row) { out(row, indices[row]) = values(row); });
+    if (writes == 1)
+      return each(
+          p.out.extent[0], LOOP_BODY(Index row) { out(row, indices[row]) = values(row); });
     each(
         p.out.extent[0], LOOP_BODY(Index row) {
           for (Index i = row * writes; i < (row + 1) * writes; ++i) out(row, indices[i]) = values(i);
@@ -80,6 +83,7 @@ struct PutAlongRows {
   }
 };
 
+// On one thread of the host, so that the last of an index's values wins.
 struct Put {
   template <class T, class F>
   static void run(const Operands& p) {
@@ -95,7 +99,15 @@ struct IndexAdd {
   template <class T, class F>
   static void run(const Operands& p) {
     check(p, p.in[1], p.out.extent[0]);
-    add_rows<T, F>(p.in[0], Numbers(p.in[1]), p.out);
+    const Table<const T, F> x(p.in[0]);
+    const Numbers indices(p.in[1]);
+    const auto add = [=](auto sums, Index begin, Index end, Index first, Index last) {
+      for (Index row = begin; row < end; ++row) {
+        for (Index column = first, target = indices[row]; column < last; ++column)
+          sums(target, column) += Computed<T>(x(row, column));
+      }
+    };
+    add_rows<T, F>(p.out, library::element_count(p.in[0]), p.in[0].extent[0], add);
   }
 };
 
@@ -104,11 +116,11 @@ struct Repeat {
   static void run(const Operands& p) {
     const Table<const T, F> per_list(p.in[0]);
     const Table<T, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          in_rows<F>(offsets[list], offsets[list + 1], out.width,
-                     [&](Index row, Index column) { out(row, column) = per_list(list, column); });
+    each_list<F>(
+        p, out.width, LOOP_BODY(const Block<F>& block) {
+          if (block.length() == 0) return;
+          const RowOfList<T, F> repeated(per_list, block.list, block.first);
+          block.pass([&](Index row, Index column, Index c) { out(row, column) = repeated[c]; });
         });
   }
 };
@@ -136,12 +148,17 @@ struct TakeFromLists {
     const Index lists = p.lists.level[0].size;
     constexpr Index kMissing = 0xffffffff;  // the low half of -1
     Index* is_bad = p.allocator()(1);
-    each(1, LOOP_BODY(Index) { *is_bad = 0; });
     each(
-        lists, LOOP_BODY(Index list) {
-          if (positions[list] != kMissing && positions[list] >= offsets[list + 1] - offsets[list]) *is_bad = 1;
+        1, LOOP_BODY(Index) { *is_bad = 0; });
+    each_range(
+        lists, LOOP_BODY(Index begin, Index end) {
+          bool any = false;
+          for (Index list = begin; list < end; ++list)
+            any |= ((positions[list] + 1) & kMissing) > offsets[list + 1] - offsets[list];
+          if (any) *is_bad = 1;
         });
     check_indices(library::vector_tensor(is_bad, 1), 1);
+    // Few positions are missing, or nearly all, so this branch is faster than a select.
     each_element<F>(
         lists, x.width, LOOP_BODY(Index list, Index column) {
           out(list, column) = positions[list] == kMissing ? T{} : x(offsets[list] + positions[list], column);
@@ -165,8 +182,7 @@ HandLoop in_matrices(const Call& call) {
 HandLoop put(const Call& call) {
   if (call.output.array.shape.size() == 2) return for_words<PutAlongRows>(call, call.output);
   if (on_device()) return nullptr;
-  return library::with_word(size_of(call.output.array.type),
-                            [&]<class T>(T) { return in_one_column<Put, T>(order_of(call)); });
+  return with_words(call.output, [&]<class T>(T) { return in_one_column<Put, T>(order_of(call)); });
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
-// The loops that a competent Kokkos user writes in five minutes: a parallel_for over lists or rows, typed elements, a
-// constant for up to 4 columns, and the inner loop along memory. They check indices and allocate as Serrate's call
-// does.
+// The loops that a good Kokkos programmer writes after one look at a profile: a parallel_for over lists or rows, typed
+// elements, a constant for up to 4 columns, the inner loop along memory, and no branch on random data where a select
+// will do. They check indices and allocate as Serrate's call does.
 
 #include "bench/operands.hpp"
 

@@ -1,4 +1,4 @@
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 
 namespace bench::loops {
 
@@ -21,19 +21,18 @@ struct ToJagged {
     const Table<const T, F> x(kOp == Padded::copy ? p.out : p.in[0]);
     const Matrices<const T, F> dense(p.in[kOp == Padded::copy ? 0 : 1]), second(p.in.back());
     const Table<T, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
     const Index padded = p.in.back().extent[1];
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          const Index held = end - begin < padded ? end - begin : padded;
-          in_rows<F>(0, held, out.width, [&](Index i, Index column) {
+    each_list<F>(
+        p, out.width, LOOP_BODY(const Block<F>& block) {
+          const Index list = block.list, begin = block.begin, held = block.length() < padded ? block.length() : padded;
+          block.along_memory(0, held, [&](Index i, Index column) {
             out(begin + i, column) =
                 combined<kOp>(x(begin + i, column), dense(list, i, column), second(list, i, column));
           });
-          if (begin + held == end) return;
-          in_rows<F>(begin + held, end, out.width,
-                     [&](Index row, Index column) { out(row, column) = combined<kOp>(x(row, column), T{}, T{}); });
+          if (held == block.length()) return;
+          block.along_memory(begin + held, block.end, [&](Index row, Index column) {
+            out(row, column) = combined<kOp>(x(row, column), T{}, T{});
+          });
         });
   }
 };
@@ -45,17 +44,18 @@ struct ToDense {
     const Table<const T, F> x(p.in[0]);
     const Matrices<const T, F> dense(kOp == Padded::copy ? p.out : p.in[1]);
     const Matrices<T, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
     const Index padded = p.out.extent[1];
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], length = offsets[list + 1] - begin;
-          const Index held = length < padded ? length : padded;
-          in_rows<F>(0, held, x.width, [&](Index i, Index column) {
-            out(list, i, column) = combined<kOp>(dense(list, i, column), x(begin + i, column), T{});
-          });
-          in_rows<F>(held, padded, x.width, [&](Index i, Index column) {
+    constexpr Index kMostPaddedWhole = 64;
+    const bool pads_whole = F::kOrder == Order::right && !std::is_same_v<T, Half> && padded * x.width <= kMostPaddedWhole;
+    each_list<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          const Index list = block.list, held = block.length() < padded ? block.length() : padded;
+          // A short list is first padded whole, in a loop whose length the branch predictor knows.
+          block.along_memory(pads_whole ? 0 : held, padded, [&](Index i, Index column) {
             out(list, i, column) = combined<kOp>(dense(list, i, column), T{}, T{});
+          });
+          block.along_memory(0, held, [&](Index i, Index column) {
+            out(list, i, column) = combined<kOp>(dense(list, i, column), x(block.begin + i, column), T{});
           });
         });
   }

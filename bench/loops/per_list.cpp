@@ -2,38 +2,39 @@
 #include <utility>
 #include <vector>
 
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 
 namespace bench::loops {
 
 // kOp is one of + - * /.
 template <char kOp>
 struct WithPerList {
-  template <class T>
-  static SERRATE_INLINE T apply(T left, T right) {
-    const auto a = Computed<T>(left), b = Computed<T>(right);
-    return T(kOp == '+' ? a + b : kOp == '-' ? a - b : kOp == '*' ? a * b : a / b);
+  template <class C>
+  static SERRATE_INLINE C apply(C a, C b) {
+    return kOp == '+' ? a + b : kOp == '-' ? a - b : kOp == '*' ? a * b : a / b;
   }
 
   template <class T, class F>
   static void run(const Operands& p) {
+    using C = Computed<T>;
     // Of one column in a table, only the values are strided.
     using Packed = std::conditional_t<F::kOrder == Order::strided, Form<1, Order::right>, F>;
     const Table<const T, F> x(p.in[0]);
-    const Table<T, Packed> out(p.out), rows(p.in[1]);
+    const Table<const T, Packed> rows(p.in[1]);
+    const Table<T, Packed> out(p.out);
     const Vector<const T> values(p.in[1]);
-    const Numbers offsets(p.lists.level[0]);
     const bool has_values = p.in[1].rank == 1;
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
+    each_list<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          if (block.length() == 0) return;
           if (F::kColumns == 1 || has_values) {
-            in_rows<F>(begin, end, x.width, [&, value = values(list)](Index row, Index column) {
-              out(row, column) = apply(x(row, column), value);
-            });
+            const C value = C(values(block.list));
+            block.along_memory(block.begin, block.end,
+                               [&](Index row, Index column) { out(row, column) = T(apply(C(x(row, column)), value)); });
           } else {
-            in_rows<F>(begin, end, x.width,
-                       [&](Index row, Index column) { out(row, column) = apply(x(row, column), rows(list, column)); });
+            const RowOfList<T, Packed> own(rows, block.list, block.first);
+            block.pass(
+                [&](Index row, Index column, Index c) { out(row, column) = T(apply(C(x(row, column)), own[c])); });
           }
         });
   }
@@ -44,16 +45,15 @@ struct Reverse {
   static void run(const Operands& p) {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          in_rows<F>(begin, end, x.width,
-                     [&](Index row, Index column) { out(row, column) = x(begin + end - 1 - row, column); });
+    each_list<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          const Index mirror = block.begin + block.end - 1;
+          block.pass([&](Index row, Index column, Index /*c*/) { out(row, column) = x(mirror - row, column); });
         });
   }
 };
 
+// A binary search whose steps depend on the list's length alone.
 struct Search {
   template <class T, class F>
   static void run(const Operands& p) {
@@ -64,16 +64,11 @@ struct Search {
     each(
         p.lists.level[0].size, LOOP_BODY(Index list) {
           for (Index begin = offsets[list], end = offsets[list + 1], row = begin; row < end; ++row) {
+            const auto query = Computed<T>(queries(row));
             Index low = begin;
-            for (Index high = end; low < high;) {
-              const Index middle = (low + high) / 2;
-              if (Computed<T>(x(middle)) < Computed<T>(queries(row))) {
-                low = middle + 1;
-              } else {
-                high = middle;
-              }
-            }
-            out(row) = low - begin;
+            for (Index left = end - begin; left > 1; left -= left / 2)
+              low += blend(Computed<T>(x(low + left / 2 - 1)) < query, left / 2, Index{0});
+            out(row) = low - begin + static_cast<Index>(Computed<T>(x(low)) < query);
           }
         });
   }
@@ -136,7 +131,8 @@ struct Unique {
 void flatten(const Operands& p) {
   const Numbers outer(p.lists.level[0]), inner(p.lists.level[1]);
   const Vector<Index> merged(p.out);
-  each(p.out.extent[0], LOOP_BODY(Index i) { merged(i) = inner[outer[i]]; });
+  each(
+      p.out.extent[0], LOOP_BODY(Index i) { merged(i) = inner[outer[i]]; });
 }
 
 namespace {

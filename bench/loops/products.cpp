@@ -1,5 +1,6 @@
 // The matrices of the two bmm ops are square.
 
+#include "bench/loops/blocks.hpp"
 #include "bench/loops/rows_times.hpp"
 
 namespace bench::loops {
@@ -13,21 +14,18 @@ struct Pool {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     const Vector<const T> weights(p.in[1]);
-    const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
+    const Numbers indices(p.in[1]);
     if (kLooksUp) check_indices(p.in[1], p.in[0].extent[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          for (Index first = 0; first < x.columns(); first += F::kBlock) {
-            const Index width = F::block(x.width - first);
-            C sum[F::kBlock];
-            for (Index c = 0; c < width; ++c) sum[c] = 0;
-            for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
-              const Index source = kLooksUp ? indices[row] : row;
-              const C weight = kLooksUp ? 1 : C(weights(row));
-              for (Index c = 0; c < width; ++c) sum[c] += weight * C(x(source, first + c));
-            }
-            for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c]);
+    each_block<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          C sum[F::kBlock];
+          block.fill(sum, C{0});
+          for (Index row = block.begin; row < block.end; ++row) {
+            const Index source = kLooksUp ? indices.once(row) : row;
+            const C weight = kLooksUp ? 1 : C(weights(row));
+            block.each_column([&](Index column, Index c) { sum[c] += weight * C(x(source, column)); });
           }
+          block.each_column([&](Index column, Index c) { out(block.list, column) = T(sum[c]); });
         });
   }
 };

@@ -2,12 +2,13 @@
 
 #include <cmath>
 
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 #include "engine/core/convert.hpp"
 
 namespace bench::loops {
 
-// A fold keeps a value and a position for each column. `add` also joins a later part's value.
+// A fold keeps a value and a position for each column. `add` also joins a later part's value. With kInMemory, there
+// are too many of them for the registers.
 template <bool kMean>
 struct Sum {
   static constexpr bool kStops = false;
@@ -20,7 +21,7 @@ struct Sum {
   static SERRATE_INLINE V start() {
     return 0;
   }
-  template <class V>
+  template <bool kInMemory, class V>
   static SERRATE_INLINE void add(V& sum, Index& /*position*/, V x, Index /*at*/) {
     sum += x;
   }
@@ -43,11 +44,12 @@ struct Extreme {
     if constexpr (std::is_integral_v<V>) return kLargest ? library::kLowest<V> : library::kHighest<V>;
     return V(kLargest ? -INFINITY : INFINITY);
   }
-  template <class V>
+  template <bool kInMemory, class V>
   static SERRATE_INLINE void add(V& best, Index& position, V x, Index at) {
     const bool wins = kLargest ? x > best : x < best;
-    if constexpr (kPosition) position = wins ? at : position;
-    best = wins ? x : best;
+    if constexpr (kPosition) position = blend(wins, at, position);
+    // A register takes a comparison of its own, or the compiler would branch once for both.
+    best = kPosition && kInMemory ? blend(wins, x, best) : (kLargest ? best > x : best < x) ? best : x;
   }
   template <class V>
   static SERRATE_INLINE auto result(V best, Index position, Index /*length*/) {
@@ -59,7 +61,7 @@ struct Extreme {
   }
 };
 
-// In one column it stops at the first element that decides it.
+// In one column of a list it stops soon after the first element that decides it.
 template <bool kAll>
 struct Truth {
   static constexpr bool kStops = true;
@@ -72,7 +74,7 @@ struct Truth {
   static SERRATE_INLINE V start() {
     return kAll;
   }
-  template <class V>
+  template <bool kInMemory, class V>
   static SERRATE_INLINE void add(V& truth, Index& /*position*/, V x, Index /*at*/) {
     truth = kAll ? truth & x : truth | x;
   }
@@ -82,24 +84,28 @@ struct Truth {
   }
 };
 
-// Folds rows [begin, end), and calls done(column, value, position) for each column.
+// Folds the block, and calls done(column, value, position) for each column.
 template <class Fold, bool kMayStop, class T, class F, class Done>
-SERRATE_INLINE void fold_rows(const Table<const T, F>& x, Index begin, Index end, const Done& done) {
+SERRATE_INLINE void fold(const Table<const T, F>& x, const Block<F>& block, const Done& done) {
   using V = typename Fold::template Value<T>;
-  for (Index first = 0; first < x.columns(); first += F::kBlock) {
-    const Index width = F::block(x.width - first);
-    V value[F::kBlock];
-    Index position[F::kBlock];
-    for (Index c = 0; c < width; ++c) {
-      value[c] = Fold::template start<V>();
-      position[c] = -1;
+  V value[F::kBlock];
+  Index position[F::kBlock];
+  block.fill(value, Fold::template start<V>());
+  block.fill(position, Index{-1});
+  const auto add = [&](Index row, Index column, Index c) {
+    Fold::template add<F::kIsWide>(value[c], position[c], V(x(row, column)), row - block.begin);
+  };
+  if constexpr (kMayStop && Fold::kStops && F::kBlock == 1) {
+    constexpr Index kRows = 32;  // between looks at the result
+    Block<F> rest = block;
+    for (; rest.length() > kRows && value[0] == Fold::template start<V>(); rest.begin += kRows) {
+      for (Index i = 0; i < kRows; ++i) add(rest.begin + i, block.first, 0);
     }
-    for (Index row = begin; row < end; ++row) {
-      for (Index c = 0; c < width; ++c) Fold::add(value[c], position[c], V(x(row, first + c)), row - begin);
-      if (kMayStop && Fold::kStops && F::kBlock == 1 && value[0] != Fold::template start<V>()) break;
-    }
-    for (Index c = 0; c < width; ++c) done(first + c, value[c], position[c]);
+    if (value[0] == Fold::template start<V>()) rest.pass(add);
+  } else {
+    block.pass(add);
   }
+  block.each_column([&](Index column, Index c) { done(column, value[c], position[c]); });
 }
 
 template <class Fold>
@@ -109,12 +115,10 @@ struct PerList {
     using Result = typename Fold::template Result<T>;
     const Table<const T, F> x(p.in[0]);
     const Table<Result, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          fold_rows<Fold, true>(x, begin, end, [&](Index column, auto value, Index position) {
-            out(list, column) = Result(Fold::result(value, position, end - begin));
+    each_block<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          fold<Fold, true>(x, block, [&](Index column, auto value, Index position) {
+            out(block.list, column) = Result(Fold::result(value, position, block.length()));
           });
         });
   }
@@ -128,7 +132,7 @@ void join_parts(const V* values, const Index* positions, Index parts, Index colu
         V value = values[column];
         Index position = positions[column];
         for (Index i = column + columns; i < parts * columns; i += columns)
-          Fold::add(value, position, values[i], positions[i]);
+          Fold::template add<false>(value, position, values[i], positions[i]);
         out[column] = Result(Fold::result(value, position, rows));
       });
 }
@@ -154,12 +158,14 @@ struct DownRows {
         matrices * parts, LOOP_BODY(Index i) {
           const Index origin = i / parts * rows, begin = rows * (i % parts) / parts,
                       end = rows * (i % parts + 1) / parts;
-          fold_rows<Fold, false>(x, origin + begin, origin + end, [&](Index column, V value, Index position) {
+          const auto store = [&](Index column, V value, Index position) {
             if (parts == 1) out[i * columns + column] = Result(Fold::result(value, position, rows));
             if (parts == 1) return;
             values[i * columns + column] = value;
             positions[i * columns + column] = begin + position;
-          });
+          };
+          for (Index first = 0; first < x.columns(); first += F::kBlock)
+            fold<Fold, false>(x, Block<F>{i, origin + begin, origin + end, first, F::block(columns - first)}, store);
         });
     if (parts > 1) join_parts<Fold>(values, positions, parts, columns, rows, out);
   }
@@ -186,7 +192,8 @@ struct AlongRows {
               position[i] = 0;
             }
             for (Index column = 1; column < x.columns(); ++column) {
-              for (Index i = 0; i < rows; ++i) Fold::add(value[i], position[i], V(x(first + i, column)), column);
+              for (Index i = 0; i < rows; ++i)
+                Fold::template add<F::kByColumns>(value[i], position[i], V(x(first + i, column)), column);
             }
             for (Index i = 0; i < rows; ++i) out[first + i] = Result(Fold::result(value[i], position[i], x.columns()));
           }
@@ -208,7 +215,7 @@ HandLoop of_type(const Call& call) {
 
 template <class Fold>
 HandLoop of_numbers(const Call& call) {
-  return with_Arithmetic(dtype_of(call.inputs[0]), [&]<class T>(T) { return of_type<Fold, T>(call); });
+  return with_numbers(call.inputs[0], [&]<class T>(T) { return of_type<Fold, T>(call); });
 }
 
 }  // namespace
@@ -216,8 +223,7 @@ HandLoop of_numbers(const Call& call) {
 HandLoop reduce(const Call& call) {
   const std::string op = call.op.starts_with("jagged_") ? call.op.substr(call.op.find('_') + 1) : call.op;
   if (op == "sum") return of_numbers<Sum<false>>(call);
-  if (op == "mean")
-    return with_Floating(dtype_of(call.output), [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
+  if (op == "mean") return with_floats(call.output, [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
   if (op == "min") return of_numbers<Extreme<false, false>>(call);
   if (op == "max") return of_numbers<Extreme<true, false>>(call);
   if (op == "argmin") return of_numbers<Extreme<false, true>>(call);

@@ -12,12 +12,15 @@ SERRATE_INLINE void dot_rows(const Table<const T, F>& x, Index begin, Index end,
                              const Factor& factor, const Done& done) {
   using C = Computed<T>;
   constexpr Index kRows = F::kByColumns ? 256 : 1;  // at a time
+  if (begin == end) return;
+  C held[F::kBlock];  // a few factors stay in registers
+  for (Index k = 0; k < F::kColumns; ++k) held[k] = C(factor(k));
   for (Index first = begin; first < end; first += kRows) {
     const Index rows = kRows == 1 || end - first > kRows ? kRows : end - first;
     C sum[kRows];
     for (Index i = 0; i < rows; ++i) sum[i] = 0;
     for (Index k = 0; k < x.columns(); ++k) {
-      const C by = C(factor(k));
+      const C by = F::kColumns > 0 ? held[k] : C(factor(k));
       for (Index i = 0; i < rows; ++i) sum[i] += C(x(source(first + i), k)) * by;
     }
     for (Index i = 0; i < rows; ++i) done(first + i, sum[i]);
@@ -29,7 +32,12 @@ template <class T, class F, class Matrix>
 SERRATE_INLINE void multiply_rows(const Table<const T, F>& x, Index begin, Index end, const Matrix& matrix,
                                   const Table<T, F>& out) {
   using C = Computed<T>;
-  for (Index first = 0; first < x.columns() && begin < end; first += F::kBlock) {
+  if (begin == end) return;
+  C held[F::kColumns > 0 ? F::kColumns * F::kColumns : 1];  // a small matrix stays in registers
+  for (Index k = 0; k < F::kColumns; ++k) {
+    for (Index c = 0; c < F::kColumns; ++c) held[k * F::kColumns + c] = C(matrix(k, c));
+  }
+  for (Index first = 0; first < x.columns(); first += F::kBlock) {
     if (F::kByColumns) {
       dot_rows(
           x, begin, end, [](Index row) { return row; }, [&](Index k) { return matrix(k, first); },
@@ -42,7 +50,8 @@ SERRATE_INLINE void multiply_rows(const Table<const T, F>& x, Index begin, Index
       for (Index c = 0; c < width; ++c) sum[c] = 0;
       for (Index k = 0; k < x.columns(); ++k) {
         const C by = C(x(row, k));
-        for (Index c = 0; c < width; ++c) sum[c] += by * C(matrix(k, first + c));
+        for (Index c = 0; c < width; ++c)
+          sum[c] += by * (F::kColumns > 0 ? held[k * F::kColumns + c] : C(matrix(k, first + c)));
       }
       for (Index c = 0; c < width; ++c) out(row, first + c) = T(sum[c]);
     }

@@ -1,39 +1,8 @@
 #include <cmath>
 
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 
 namespace bench::loops {
-
-// Some columns of one list.
-template <class F>
-struct Block {
-  Index begin, end, first, width;
-
-  // Calls f(row, column, its place in the block).
-  template <class Body>
-  SERRATE_INLINE void pass(const Body& f) const {
-    for (Index row = begin; row < end; ++row) {
-      for (Index c = 0; c < F::block(width); ++c) f(row, first + c, c);
-    }
-  }
-
-  template <class C>
-  SERRATE_INLINE void fill(C* numbers, C value) const {
-    for (Index c = 0; c < F::block(width); ++c) numbers[c] = value;
-  }
-};
-
-template <class F, class Body>
-void each_block(const Operands& p, const Body& f) {
-  const Numbers offsets(p.lists.level[0]);
-  const Index columns = p.out.rank > 1 ? p.out.extent[1] : 1;
-  each(
-      p.lists.level[0].size, LOOP_BODY(Index list) {
-        const Index begin = offsets[list], end = offsets[list + 1];
-        for (Index first = 0; first < F::columns(columns) && begin < end; first += F::kBlock)
-          f(Block<F>{.begin = begin, .end = end, .first = first, .width = F::block(columns - first)});
-      });
-}
 
 struct Cumsum {
   template <class T, class F>
@@ -42,7 +11,8 @@ struct Cumsum {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     each_block<F>(
-        p, LOOP_BODY(const Block<F>& block) {
+        p, out.width, LOOP_BODY(const Block<F>& block) {
+          if (block.length() == 0) return;
           C sum[F::kBlock];
           block.fill(sum, C{0});
           block.pass([&](Index row, Index column, Index c) { out(row, column) = T(sum[c] += C(x(row, column))); });
@@ -60,7 +30,8 @@ struct Softmax {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     each_block<F>(
-        p, LOOP_BODY(const Block<F>& block) {
+        p, out.width, LOOP_BODY(const Block<F>& block) {
+          if (block.length() == 0) return;
           C largest[F::kBlock], sum[F::kBlock];
           block.fill(largest, C(-INFINITY));
           block.fill(sum, C{0});
@@ -73,7 +44,7 @@ struct Softmax {
             if (kKeeps) out(row, column) = T(power);
             sum[c] += power;
           });
-          for (Index c = 0; c < F::block(block.width); ++c) sum[c] = kLog ? std::log(sum[c]) : 1 / sum[c];
+          for (Index c = 0; c < block.width(); ++c) sum[c] = kLog ? std::log(sum[c]) : 1 / sum[c];
           block.pass([&](Index row, Index column, Index c) {
             const C shifted = C(x(row, column)) - largest[c];
             out(row, column) = T(kLog ? shifted - sum[c] : (kKeeps ? C(out(row, column)) : std::exp(shifted)) * sum[c]);
@@ -89,7 +60,8 @@ struct SoftmaxBackward {
     const Table<const T, F> y(p.in[0]), gradient(p.in[1]);
     const Table<T, F> out(p.out);
     each_block<F>(
-        p, LOOP_BODY(const Block<F>& block) {
+        p, out.width, LOOP_BODY(const Block<F>& block) {
+          if (block.length() == 0) return;
           C dot[F::kBlock];
           block.fill(dot, C{0});
           block.pass([&](Index row, Index column, Index c) { dot[c] += C(y(row, column)) * C(gradient(row, column)); });

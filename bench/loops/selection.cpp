@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/loops/add_rows.hpp"
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 #include "engine/core/tensors.hpp"
 
 namespace bench::loops {
@@ -38,7 +38,8 @@ Runs keyed_runs(const Operands& p, const library::Allocate& allocate) {
   Index* starts = allocate(count);
   const Index total = scan_lengths(
       count, ends, LOOP_BODY(Index i) {
-        const Index key = i / samples, sample = i % samples;
+        const Index key = static_cast<std::uint32_t>(i) / static_cast<std::uint32_t>(samples);
+        const Index sample = i - key * samples;
         const Index list = by_key ? chosen[key] * samples + sample : key * samples + chosen[sample];
         starts[i] = offsets[list];
         return offsets[list + 1] - offsets[list];
@@ -69,42 +70,38 @@ struct CopyRuns {
                                                       : keyed_runs)(p, p.allocator());
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each(
-        runs.count, LOOP_BODY(Index i) {
-          const Index begin = runs.offsets[i], shift = runs.starts[i] - begin;
-          in_rows<F>(begin, runs.offsets[i + 1], x.width,
-                     [&](Index row, Index column) { out(row, column) = x(row + shift, column); });
+    each_list<F>(
+        runs.count, runs.offsets, x.width, LOOP_BODY(const Block<F>& block) {
+          const Index shift = runs.starts[block.list] - block.begin;
+          block.along_memory(block.begin, block.end,
+                             [&](Index row, Index column) { out(row, column) = x(row + shift, column); });
         });
   }
 };
 
-// The source of each row of the selected lists.
-Tensor selected_rows(const Operands& p) {
-  const library::Allocate allocate = p.allocator();
-  const Runs runs = selected_runs(p, allocate);
-  Index* rows = allocate(runs.total);
-  each(
-      runs.count, LOOP_BODY(Index i) {
-        for (Index begin = runs.offsets[i], end = runs.offsets[i + 1], start = runs.starts[i], row = begin; row < end;
-             ++row)
-          rows[row] = start + (row - begin);
-      });
-  return library::vector_tensor(rows, runs.total);
-}
-
 struct AddToRuns {
   template <class T, class F>
   static void run(const Operands& p) {
-    add_rows<T, F>(p.in[0], Numbers(selected_rows(p)), p.out);
+    const Runs runs = selected_runs(p, p.allocator());
+    const Table<const T, F> x(p.in[0]);
+    const auto add = [=](auto sums, Index begin, Index end, Index first, Index last) {
+      for (Index i = begin; i < end; ++i) {
+        const Block<F> block{i, runs.offsets[i], runs.offsets[i + 1], first, last - first};
+        const Index shift = runs.starts[i] - block.begin;
+        block.along_memory(block.begin, block.end,
+                           [&](Index row, Index column) { sums(row + shift, column) += Computed<T>(x(row, column)); });
+      }
+    };
+    add_rows<T, F>(p.out, runs.total * x.width, runs.count, add);
   }
 };
 
-// A dense filter takes its rows in blocks.
-struct Blocks {
+// A dense filter counts its rows in stretches.
+struct Stretches {
   static constexpr Index kRows = 4096;
   Index rows;
 
-  SERRATE_INLINE Index operator[](Index block) const { return block * kRows < rows ? block * kRows : rows; }
+  SERRATE_INLINE Index operator[](Index i) const { return i * kRows < rows ? i * kRows : rows; }
 };
 
 template <class Offsets>
@@ -119,10 +116,12 @@ const Index* filtered_rows(const Operands& p, Offsets offsets, Index lists) {
         return count;
       });
   Index* rows = allocate(total);
-  each(
-      lists, LOOP_BODY(Index list) {
-        for (Index row = offsets[list], end = offsets[list + 1], place = kept[list]; row < end; ++row) {
-          if (mask(row) != 0) rows[place++] = row;
+  // Every row is stored, and the next one overwrites it unless it is kept.
+  each_range(
+      lists, LOOP_BODY(Index begin, Index end) {
+        for (Index row = offsets[begin], place = kept[begin], last = kept[end]; place < last; ++row) {
+          rows[place] = row;
+          place += mask(row);
         }
       });
   return rows;
@@ -132,7 +131,7 @@ struct Filter {
   template <class T, class F>
   static void run(const Operands& p) {
     const Index all = p.in[1].extent[0];
-    const Index* rows = p.call.op == "filter" ? filtered_rows(p, Blocks{all}, all / Blocks::kRows + 1)
+    const Index* rows = p.call.op == "filter" ? filtered_rows(p, Stretches{all}, all / Stretches::kRows + 1)
                                               : filtered_rows(p, Numbers(p.lists.level[0]), p.lists.level[0].size);
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
@@ -149,14 +148,15 @@ struct Concatenate {
     const Table<T, F> out(p.out);
     const Index lists = p.lists.level[0].size;
     Index* joined = p.allocator()(lists + 1);
-    each(lists + 1, LOOP_BODY(Index list) { joined[list] = in_a[list] + in_b[list]; });
     each(
-        lists, LOOP_BODY(Index list) {
-          const Index before_a = in_b[list], before_b = in_a[list + 1];
-          in_rows<F>(in_a[list], in_a[list + 1], a.width,
-                     [&](Index row, Index column) { out(before_a + row, column) = a(row, column); });
-          in_rows<F>(in_b[list], in_b[list + 1], a.width,
-                     [&](Index row, Index column) { out(before_b + row, column) = b(row, column); });
+        lists + 1, LOOP_BODY(Index list) { joined[list] = in_a[list] + in_b[list]; });
+    each_list<F>(
+        p, a.width, LOOP_BODY(const Block<F>& block) {
+          const Index before_a = in_b[block.list], before_b = block.end;
+          block.along_memory(block.begin, block.end,
+                             [&](Index row, Index column) { out(before_a + row, column) = a(row, column); });
+          block.along_memory(before_a, in_b[block.list + 1],
+                             [&](Index row, Index column) { out(before_b + row, column) = b(row, column); });
         });
   }
 };
@@ -187,7 +187,8 @@ void pairs(const Operands& p) {
 void from_lengths(const Operands& p) {
   const Numbers lengths(p.in[0]);
   check_indices(p.in[0], INT32_MAX);
-  scan_lengths(p.in[0].extent[0], reinterpret_cast<Index*>(p.out.data), LOOP_BODY(Index i) { return lengths[i]; });
+  scan_lengths(
+      p.in[0].extent[0], reinterpret_cast<Index*>(p.out.data), LOOP_BODY(Index i) { return lengths[i]; });
 }
 
 // Each cut is the start of a list that is nearest to an even share of the rows.

@@ -42,6 +42,19 @@ struct Argsort {
   }
 };
 
+template <class T, class F>
+SERRATE_INLINE void store_largest(const Table<const T, F>& x, Index begin, Index end, Index* out) {
+  if (begin == end) return;
+  auto largest = Computed<T>(x(begin));
+  Index best = begin;
+  for (Index row = begin + 1; row < end; ++row) {
+    const auto value = Computed<T>(x(row));
+    best = blend(value > largest, row, best);
+    largest = value > largest ? value : largest;
+  }
+  *out = best;
+}
+
 // Inserts each row among the best so far.
 struct TopK {
   template <class T, class F>
@@ -62,6 +75,7 @@ struct TopK {
     each(
         lists, LOOP_BODY(Index list) {
           Index* best = rows + kept[list];
+          if (k == 1) return store_largest(x, offsets[list], offsets[list + 1], best);
           Index held = 0;
           C worst = 0;
           for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
@@ -73,7 +87,8 @@ struct TopK {
             worst = C(x(best[held - 1]));
           }
         });
-    each(total, LOOP_BODY(Index i) { out(i) = x(rows[i]); });
+    each(
+        total, LOOP_BODY(Index i) { out(i) = x(rows[i]); });
   }
 };
 
@@ -81,7 +96,7 @@ namespace {
 
 template <class Loop>
 HandLoop of_numbers(const Call& call) {
-  return with_Arithmetic(dtype_of(call.inputs[0]), [&]<class T>(T) { return in_one_column<Loop, T>(order_of(call)); });
+  return with_numbers(call.inputs[0], [&]<class T>(T) { return in_one_column<Loop, T>(order_of(call)); });
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bench/loops/forms.hpp"
+#include "bench/loops/blocks.hpp"
 
 namespace bench::loops {
 
@@ -71,11 +71,11 @@ struct Nonzeros : Adding {
 struct MeanOfNumbers : Adding {
   template <class V>
   static SERRATE_INLINE V term(V x) {
-    return x == x ? x : 0;
+    return blend(x == x, x, V{0});
   }
   template <class V>
   static SERRATE_INLINE V second(V x, V /*pivot*/) {
-    return x == x ? 1 : 0;
+    return blend(x == x, V{1}, V{0});
   }
   template <class V>
   static SERRATE_INLINE V result(V sum, V count, Index /*length*/) {
@@ -169,20 +169,16 @@ struct OfEachList {
     using Some = Running<Of, T, F::kBlock>;
     const Table<const T, F> x(p.in[0]);
     const Table<typename Some::Result, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          for (Index column = 0; column < x.columns(); column += F::kBlock) {
-            const auto element = [&](Index row, Index c) { return x(row, column + c); };
-            Some some(F::block(x.width - column));
-            some.first_pass(begin, end, element);
-            if (begin < end) some.second_pass(begin, end, end - begin, element);
-            for (Index c = 0; c < some.width; ++c) {
-              const bool is_empty = std::is_same_v<Of, MeanOfNumbers> ? some.second[c] == 0 : begin == end;
-              out(list, column + c) = typename Some::Result(is_empty ? some.first[c] : some.result(c, end - begin));
-            }
-          }
+    each_block<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          const auto element = [&](Index row, Index c) { return x(row, block.first + c); };
+          Some some(block.width());
+          some.first_pass(block.begin, block.end, element);
+          if (block.length() > 0) some.second_pass(block.begin, block.end, block.length(), element);
+          block.each_column([&](Index column, Index c) {
+            const bool is_empty = std::is_same_v<Of, MeanOfNumbers> ? some.second[c] == 0 : block.length() == 0;
+            out(block.list, column) = typename Some::Result(is_empty ? some.first[c] : some.result(c, block.length()));
+          });
         });
   }
 };
@@ -204,9 +200,10 @@ struct OfEachRow {
             some.first_pass(0, x.columns(), element);
             some.second_pass(0, x.columns(), x.columns(), element);
             for (Index i = 0; i < some.width; ++i) {
-              const auto result = some.result(i, x.columns());
-              out[row + i] =
-                  typename Some::Result(std::is_same_v<Of, Largest> && result < -1e30 ? decltype(result)(NAN) : result);
+              auto result = some.result(i, x.columns());
+              if constexpr (std::is_same_v<Of, Largest>)
+                result = blend(result == -INFINITY, decltype(result)(NAN), result);
+              out[row + i] = typename Some::Result(result);
             }
           }
         });

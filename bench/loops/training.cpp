@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "bench/loops/add_rows.hpp"
+#include "bench/loops/blocks.hpp"
 #include "bench/loops/rows_times.hpp"
 
 namespace bench::loops {
@@ -12,56 +14,49 @@ struct Bag {
     using C = Computed<T>;
     const Table<const T, F> table(p.in[0]);
     const Table<T, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
+    const Numbers indices(p.in[1]);
     check_indices(p.in[1], p.in[0].extent[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          for (Index first = 0; first < table.columns(); first += F::kBlock) {
-            const Index width = F::block(table.width - first);
-            C total[F::kBlock];
-            for (Index c = 0; c < width; ++c) total[c] = kMax && begin < end ? C(-INFINITY) : 0;
-            for (Index row = begin; row < end; ++row) {
-              const Index source = indices[row];
-              if (!kMax && source == 0) continue;
-              for (Index c = 0; c < width; ++c) {
-                const C x = C(table(source, first + c));
-                total[c] = !kMax ? total[c] + x : x > total[c] ? x : total[c];
-              }
-            }
-            for (Index c = 0; c < width; ++c) out(list, first + c) = T(total[c]);
+    each_block<F>(
+        p, table.width, LOOP_BODY(const Block<F>& block) {
+          C total[F::kBlock];
+          block.fill(total, kMax && block.length() > 0 ? C(-INFINITY) : 0);
+          for (Index row = block.begin; row < block.end; ++row) {
+            const Index source = indices.once(row);
+            if (!kMax && F::kIsWide && source == 0) continue;
+            block.each_column([&](Index column, Index c) {
+              const C x = C(table(source, column));
+              total[c] = kMax ? (x > total[c] ? x : total[c]) : total[c] + blend(F::kIsWide || source != 0, x, C{0});
+            });
           }
+          block.each_column([&](Index column, Index c) { out(block.list, column) = T(total[c]); });
         });
   }
 };
 
-// Adds into the whole table's gradient, on one thread. It finds no distinct ids.
+// Adds into the whole table's gradient. It finds no distinct ids.
 struct BagGradient {
   template <class T, class F>
   static void run(const Operands& p) {
-    using C = Computed<T>;
     const Table<const T, F> gradient(p.in[2]);
-    const Table<T, F> out(p.out);
     const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
-    const Index rows = p.out.extent[0];
-    check_indices(p.in[1], rows);
-    Table<C, F> sums(p.out);
-    if (!std::is_same_v<C, T>) sums.data = reinterpret_cast<C*>(p.allocator()(rows * out.width / 2 + 1));
-    std::fill_n(sums.data, rows * out.width, C{0});
-    for (Index first = 0; first < out.columns(); first += F::kBlock) {
-      const Index width = F::block(out.width - first);
-      for (Index list = 0; list < p.lists.level[0].size; ++list) {
-        for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
-          for (Index c = 0, id = indices[row]; c < width; ++c) sums(id, first + c) += C(gradient(list, first + c));
+    check_indices(p.in[1], p.out.extent[0]);
+    std::fill_n(reinterpret_cast<T*>(p.out.data), library::element_count(p.out), T{});
+    const auto add = [=](auto sums, Index begin, Index end, Index first, Index last) {
+      for (Index list = begin; list < end; ++list) {
+        const Block<F> block{list, offsets[list], offsets[list + 1], first, last - first};
+        if (block.length() == 0) continue;
+        const RowOfList<T, F> terms(gradient, list, first);
+        for (Index row = block.begin; row < block.end; ++row) {
+          const Index id = indices.once(row);
+          block.each_column([&](Index column, Index c) { sums(id, column) += terms[c]; });
         }
       }
-    }
-    if (!std::is_same_v<C, T>)
-      in_rows<F>(0, rows, out.width, [&](Index row, Index column) { out(row, column) = T(sums(row, column)); });
+    };
+    add_rows<T, F>(p.out, p.in[1].extent[0] * gradient.width, p.lists.level[0].size, add);
   }
 };
 
-// Both gradients in one pass.
+// Both gradients in one pass. That of the weights stays in the type that it is added up in.
 template <bool kOfPooling>
 struct TwoGradients {
   template <class T, class F>
@@ -70,29 +65,28 @@ struct TwoGradients {
     const Table<const T, F> x(p.in[0]), per_list(p.in[2]);
     const Vector<const T> per_row(p.in[1]);
     const Table<T, F> out(p.out);
-    const Numbers offsets(p.lists.level[0]);
+    Index* other = p.allocator()(kOfPooling ? p.out.extent[0] : p.in[2].extent[0] * x.width);
     Table<T, F> of_lists(p.in[2]);
-    of_lists.data = reinterpret_cast<T*>(p.allocator()(kOfPooling ? p.out.extent[0] : p.in[2].extent[0] * x.width));
-    T* of_rows = of_lists.data;
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          const Index begin = offsets[list], end = offsets[list + 1];
-          for (Index first = 0; first < x.columns(); first += F::kBlock) {
-            const Index width = F::block(x.width - first);
-            C pooled[F::kBlock];
-            for (Index c = 0; c < width; ++c) pooled[c] = 0;
-            for (Index row = begin; row < end; ++row) {
-              const C by = C(per_row(row));
-              C dot = kOfPooling && first > 0 ? C(of_rows[row]) : 0;
-              for (Index c = 0; c < width; ++c) {
-                out(row, first + c) = T(by * C(per_list(list, first + c)));
-                if (kOfPooling) dot += C(x(row, first + c)) * C(per_list(list, first + c));
-                if (!kOfPooling) pooled[c] += by * C(x(row, first + c));
-              }
-              if (kOfPooling) of_rows[row] = T(dot);
+    of_lists.data = reinterpret_cast<T*>(other);
+    C* of_rows = reinterpret_cast<C*>(other);
+    each_block<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          const RowOfList<T, F> factors(per_list, block.list, block.first);
+          C pooled[F::kBlock];
+          block.fill(pooled, C{0});
+          for (Index row = block.begin; row < block.end; ++row) {
+            const C by = C(per_row(row));
+            block.each_column([&](Index column, Index c) { out(row, column) = T(by * factors[c]); });
+            if (kOfPooling) {
+              C dot = block.first > 0 ? of_rows[row] : 0;
+              block.each_column([&](Index column, Index c) { dot += C(x(row, column)) * factors[c]; });
+              of_rows[row] = dot;
+            } else {
+              block.each_column([&](Index column, Index c) { pooled[c] += by * C(x(row, column)); });
             }
-            for (Index c = 0; c < width && !kOfPooling; ++c) of_lists(list, first + c) = T(pooled[c]);
           }
+          if (!kOfPooling)
+            block.each_column([&](Index column, Index c) { of_lists(block.list, column) = T(pooled[c]); });
         });
   }
 };
@@ -125,7 +119,7 @@ struct Attend {
             C sum[F::kBlock];
             for (Index c = 0; c < width; ++c) sum[c] = 0;
             for (Index row = begin; row < end; ++row) {
-              for (Index c = 0, from = source(row); c < width; ++c) sum[c] += scores[row] * C(x(from, first + c));
+              for (Index c = 0, from = kLooksUp ? indices.once(row) : row; c < width; ++c) sum[c] += scores[row] * C(x(from, first + c));
             }
             for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c] / total);
           }
@@ -139,7 +133,8 @@ struct TimesShared {
   static void run(const Operands& p) {
     const Table<const T, F> x(p.in[0]), matrix(p.in[1]);
     const Table<T, F> out(p.out);
-    each_range(p.out.extent[0], LOOP_BODY(Index begin, Index end) { multiply_rows(x, begin, end, matrix, out); });
+    each_range(
+        p.out.extent[0], LOOP_BODY(Index begin, Index end) { multiply_rows(x, begin, end, matrix, out); });
   }
 };
 

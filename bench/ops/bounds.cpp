@@ -3,8 +3,10 @@
 #include <functional>
 
 #include "bench/ops/records.hpp"
+#include "reference/indexing.hpp"
 #include "reference/products.hpp"
 #include "reference/scan.hpp"
+#include "reference/selection.hpp"
 
 namespace bench {
 namespace {
@@ -45,6 +47,20 @@ Expected per_row(const Call& c, const Definition& definition) {
 Expected along_axis(const Call& c, const Tensor<Real>& exact, Slack slack) {
   const std::int64_t terms = count(array(c, 0).shape) / count(c.output.array.shape);
   return sums_of(c, terms, exact, ref::sum(magnitudes_of(array(c, 0)), axis(c)), slack);
+}
+
+// scatter(values, out) gives `out` with the values added into it.
+template <class Scatter>
+Expected scattered(const Call& c, const Scatter& scatter) {
+  const Array &values = array(c, 0), &out = c.output.array;
+  if (!is_floating(type(c)))
+    return computed(c, [&]<class T>(T) { return scatter(to_tensor<T>(values), to_tensor<T>(out)); });
+  const Tensor<Real> terms = kReals(values), before = kReals(out);
+  const Tensor<Real> counts = scatter(ref::full(terms.shape(), Real{1}), ref::full(before.shape(), Real{1}));
+  const Tensor<Real> magnitudes = scatter(magnitudes_of(values), magnitudes_of(out));
+  return within(type(c), scatter(terms, before), [&](std::size_t i) {
+    return Terms{Precision(type(c)), counts.flat(i), magnitudes.flat(i)}.slack_of_sum();
+  });
 }
 
 // Where an element of a jagged result is.
@@ -123,6 +139,17 @@ Expected expect_jagged_softmax_backward(const Call& c) {
     const Terms difference{precision, at.length + 1, dots.flat(at.of_list) + g.flat(at.element)};
     return difference.slack(growth(at.length) + 4) * y.flat(at.element) + precision.least;
   });
+}
+
+Expected expect_index_add(const Call& c) {
+  return scattered(c, [&](const auto& values, const auto& out) {
+    return ref::index_add(values, in<Integer>(c, 1), out, c.axis, for_reference(c.bounds));
+  });
+}
+
+Expected expect_jagged_index_add(const Call& c) {
+  const ref::Plan plan = ref::jagged_select(lists(c), in<Integer>(c, 1));
+  return scattered(c, [&](const auto& values, const auto& out) { return ref::jagged_index_add(plan, values, out); });
 }
 
 Expected expect_jagged_pool(const Call& c) {

@@ -15,6 +15,8 @@ Expected expect_jagged_cumsum(const Call& call);
 Expected expect_jagged_softmax(const Call& call);
 Expected expect_jagged_log_softmax(const Call& call);
 Expected expect_jagged_softmax_backward(const Call& call);
+Expected expect_index_add(const Call& call);
+Expected expect_jagged_index_add(const Call& call);
 Expected expect_jagged_pool(const Call& call);
 Expected expect_embedding_bag(const Call& call);
 Expected expect_jagged_dot(const Call& call);

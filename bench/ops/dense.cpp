@@ -1,5 +1,6 @@
 // The elementwise ops, gathers, scatters and padding ops.
 
+#include "bench/ops/bounds.hpp"
 #include "bench/ops/records.hpp"
 #include "reference/elementwise.hpp"
 #include "reference/indexing.hpp"
@@ -56,13 +57,6 @@ serrate::TakeOptions take_options(const Operands& p) { return {p.call.axis, p.ca
 Expected expect_put(const Call& c) {
   return exactly(c, ref::put_along_axis(in<Pattern>(c, 0), in<Integer>(c, 1), to_tensor<Pattern>(c.output.array),
                                         c.axis, for_reference(c.bounds)));
-}
-
-Expected expect_index_add(const Call& c) {
-  return computed(c, [&]<class T>(T) {
-    return ref::index_add(in<T>(c, 0), in<Integer>(c, 1), to_tensor<T>(c.output.array), c.axis,
-                          for_reference(c.bounds));
-  });
 }
 
 Expected expect_padded(const Call& c) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "bench/ops/bounds.hpp"
 #include "bench/ops/records.hpp"
 
 namespace bench {
@@ -57,11 +58,6 @@ Expected expect_concat(const Call& c) {
   return exactly(c, ref::jagged_apply(ref::jagged_concat(lists(c), lists(c, 1)), in<Pattern>(c, 0), in<Pattern>(c, 1)));
 }
 
-Expected expect_added(const Call& c) {
-  return computed(
-      c, [&]<class T>(T) { return ref::jagged_index_add(plan_of(c), in<T>(c, 0), to_tensor<T>(c.output.array)); });
-}
-
 // The two rows of the output serve as the memory for the pairs. The library asks for that of their offsets first.
 void run_pairs(const Operands& p) {
   const library::Allocate for_offsets = p.allocator();
@@ -82,12 +78,10 @@ Expected expect_pairs(const Call& c) {
   return {.array = both};
 }
 
-// It also slices the middle part out, as each rank of an MPI job would its own. The output has a row per part.
+// The output has a row per part.
 void run_partition(const Operands& p) {
   std::vector<library::Part> parts(static_cast<std::size_t>(p.call.length));
   library::partition(exec(), level(p), parts.data(), p.call.length);
-  const library::Part middle = parts[parts.size() / 2];
-  library::sliced_level(exec(), level(p), middle.first_list, middle.last_list);
   write_bytes(p.out.data, std::as_bytes(std::span(parts)));
 }
 
@@ -126,7 +120,7 @@ void add_selection_ops(std::vector<Op>& all) {
   all.push_back({.name = "jagged_index_add",
                  .family = "plan",
                  .run = [](const Operands& p) { library::add_by_plan(exec(), usable(select_plan(p)), p.in[0], p.out); },
-                 .expect = expect_added,
+                 .expect = expect_jagged_index_add,
                  .updates = true});
   all.push_back({"jagged_pairs", "pairs", run_pairs, expect_pairs});
   all.push_back({"jagged_cross", "pairs", run_pairs, expect_pairs});

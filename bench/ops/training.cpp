@@ -9,7 +9,6 @@ namespace bench {
 namespace {
 
 using Read = Tensor<Real> (*)(const Array&);
-using Run = std::function<void(const Operands&)>;
 
 Op op_of(const char* name, const char* family, Run run, std::function<Expected(const Call&)> expect) {
   return {.name = name,

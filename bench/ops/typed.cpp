@@ -25,10 +25,15 @@ class Sums {
     terms_[element].magnitude += magnitude;
   }
 
+  // Of terms that are added one by one.
   Expected expected() const {
     constexpr long double kRoundings = 64;
+    return within([](const Terms& terms) { return terms.slack(terms.count + kRoundings); });
+  }
+
+  Expected within(const std::function<long double(const Terms&)>& slack) const {
     Expected result{.array = array_of(out_.type, out_.shape, sums_), .exact = sums_};
-    for (const Terms& terms : terms_) result.slack.push_back(terms.slack(terms.count + kRoundings));
+    for (const Terms& terms : terms_) result.slack.push_back(slack(terms));
     return result;
   }
 
@@ -93,6 +98,14 @@ Expected expect_transposed(const Call& c) {
   return {.array = vector_of(type(c), entries)};
 }
 
+Expected expect_weighted_bins(const Call& c) {
+  const Integers keys = integers_of(array(c, 0));
+  const std::vector<long double> weights = values_of(array(c, 1));
+  Sums bins(c.output.array);
+  for (std::size_t row = 0; row < keys.size(); ++row) bins.add(keys[row], weights[row], std::abs(weights[row]));
+  return bins.within(&Terms::slack_of_sum);
+}
+
 Expected expect_unique(const Call& c) {
   return exactly(c, ref::jagged_apply(ref::jagged_unique(in<Real>(c, 0), lists(c)), in<Pattern>(c, 0)));
 }
@@ -121,7 +134,8 @@ Op op_of(const std::string& name, typed::Contenders contenders, std::function<Ex
           .family = "typed",
           .run = contenders.serrate,
           .expect = std::move(expect),
-          .by_hand = contenders.by_hand};
+          .by_hand = contenders.by_hand,
+          .checks_hand_loop = contenders.is_comparable};
 }
 
 }  // namespace
@@ -136,9 +150,9 @@ void add_typed_ops(std::vector<Op>& all) {
     return exactly(c, ref::rows(ref::group_by_key(in<Integer>(c, 0), c.length)));
   }));
   all.push_back(op_of("jagged_transpose", typed::transpose(), expect_transposed));
-  all.back().checks_hand_loop = false;
   all.push_back(op_of("bincount", typed::bincount(),
                       [](const Call& c) { return exactly(c, ref::bincount(in<Integer>(c, 0), c.length)); }));
+  all.push_back(op_of("weighted_bincount", typed::weighted_bincount(), expect_weighted_bins));
   all.push_back(op_of("jagged_unique", typed::unique(), expect_unique));
   all.push_back(op_of("from_runs", typed::from_runs(),
                       [](const Call& c) { return expect_lengths(c, ref::from_runs(array(c, 0).bits)); }));

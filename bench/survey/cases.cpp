@@ -22,7 +22,7 @@ bool is_surveyed(const Op& op) {
 }
 
 bool has_lists(const Op& op) {
-  if (op.family == "typed") return !is_one_of(op.name, {"group_by_key", "bincount", "from_runs"});
+  if (op.family == "typed") return !is_one_of(op.name, {"group_by_key", "bincount", "weighted_bincount", "from_runs"});
   return !is_one_of(op.family, {"unary", "arithmetic", "predicate", "cast", "masking", "indexing", "scatter",
                                 "reduction", "statistic", "dense_rows"});
 }
@@ -60,7 +60,7 @@ Names variants_for(const Op& op, std::int64_t columns) {
   if (op.name == "cast") return {"to_half", "to_float", "to_double", "to_int32"};
   if (op.family == "sort") return {"shuffled", "in_order"};
   if (op.name == "jagged_top_k") return {"k_1", "k_8"};
-  if (is_one_of(op.name, {"index_add", "group_by_key", "bincount", "embedding_bag_backward"}))
+  if (is_one_of(op.name, {"index_add", "group_by_key", "bincount", "weighted_bincount", "embedding_bag_backward"}))
     return {"few_keys", "many_keys"};
   return {};
 }

@@ -16,7 +16,6 @@
 namespace bench::survey {
 namespace {
 
-using Run = std::function<void(const Operands&)>;
 using Clock = std::chrono::steady_clock;
 
 constexpr std::int64_t kCheckedBytes = 32 << 10;

@@ -87,14 +87,15 @@ void scale_rows_by_hand(const Operands& p) {
   const auto offsets = entries_of(p);
   Kokkos::parallel_for(
       each_list(p), KOKKOS_LAMBDA(Index i) {
-        for (Index row = offsets(i); row < offsets(i + 1); ++row) out(row) = x(row) * factors(i);
+        const float factor = factors(i);
+        for (Index row = offsets(i); row < offsets(i + 1); ++row) out(row) = x(row) * factor;
       });
 }
 
 void keep_positive_by_serrate(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
-  const serrate::Plan kept =
-      serrate::jagged_filter(Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row) { return x(row) > 0; });
+  const serrate::Plan kept = serrate::jagged_filter(
+      Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row) { return x(row) > 0; });
   serrate::jagged_apply(Exec(), kept, x, view_of<float>(p.out));
 }
 
@@ -105,11 +106,16 @@ void keep_positive_by_hand(const Operands& p) {
   const auto ends = fresh<Index>(each_list(p).end());
   Kokkos::parallel_scan(
       each_list(p), KOKKOS_LAMBDA(Index i, Index & kept, bool is_final) {
-        for (Index row = offsets(i); row < offsets(i + 1); ++row) {
-          if (is_final && x(row) > 0) out(kept) = x(row);
-          kept += x(row) > 0 ? 1 : 0;
+        Index place = kept;
+        for (Index row = offsets(i); row < offsets(i + 1); ++row) kept += static_cast<Index>(x(row) > 0);
+        if (!is_final) return;
+        // Every element is stored, and the next one overwrites it unless it is kept.
+        for (Index row = offsets(i); place < kept; ++row) {
+          const float value = x(row);
+          out(place) = value;
+          place += static_cast<Index>(value > 0);
         }
-        if (is_final) ends(i) = kept;
+        ends(i) = kept;
       });
 }
 

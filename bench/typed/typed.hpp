@@ -12,6 +12,7 @@ namespace bench::typed {
 struct Contenders {
   void (*serrate)(const Operands&);
   void (*by_hand)(const Operands&);  // null if there is no such loop for the default execution space
+  bool is_comparable = true;         // the loop gives its result in the same form
 };
 
 Contenders force_sum();       // positions [B, 3] and each row's neighbour, to forces [B, 3]
@@ -24,6 +25,7 @@ Contenders keep_positive();   // a jagged_filter by a test, and jagged_apply
 Contenders group_by_key();  // to the rows
 Contenders transpose();     // to the new entries
 Contenders bincount();
+Contenders weighted_bincount();
 Contenders unique();     // to the distinct values
 Contenders from_runs();  // to the lengths
 Contenders rebased();    // to the lengths
