@@ -2,8 +2,12 @@ file(GLOB loop_sources CONFIGURE_DEPENDS loops/*.cpp)
 add_library(serrate_loops STATIC ${loop_sources})
 target_link_libraries(serrate_loops PUBLIC serrate_workloads PRIVATE serrate)
 
-add_library(serrate_baselines STATIC baselines.cpp)
-target_link_libraries(serrate_baselines PUBLIC serrate_loops PRIVATE ${CMAKE_DL_LIBS})
+if(NOT TARGET hwy::hwy_contrib)
+  message(FATAL_ERROR "The benchmarks time VQSort, and this Highway has no hwy_contrib. Build it with HWY_ENABLE_CONTRIB, "
+                      "or turn SERRATE_BUILD_BENCHMARKS off.")
+endif()
+add_library(serrate_baselines STATIC baselines.cpp vqsort.cpp)
+target_link_libraries(serrate_baselines PUBLIC serrate_loops PRIVATE hwy::hwy_contrib ${CMAKE_DL_LIBS})
 
 add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp typed_workloads.cpp workloads.cpp
                                      ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/keyed.cpp ops/per_list.cpp ops/selection.cpp
@@ -21,6 +25,7 @@ endforeach()
 if(NOT CMAKE_CROSSCOMPILING AND NOT Kokkos_ENABLE_CUDA)
   target_compile_options(serrate_typed PRIVATE -march=native)
   target_compile_options(serrate_loops PRIVATE -march=native)
+  set_source_files_properties(vqsort.cpp PROPERTIES COMPILE_OPTIONS -march=native)
 endif()
 
 add_library(serrate_options STATIC options.cpp)

@@ -41,7 +41,7 @@ void plain_copy(std::byte* to, const std::byte* from, std::size_t size, bool thr
   });
 }
 
-std::function<void(const Operands&)> libmvec_loop([[maybe_unused]] const Call& call) {
+Run libmvec_loop([[maybe_unused]] const Call& call) {
 #ifdef __x86_64__
   static void* const libmvec = dlopen("libmvec.so.1", RTLD_NOW);
   if (libmvec == nullptr || on_device() || op_named(call.op).ulp == 0) return {};

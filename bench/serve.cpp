@@ -46,10 +46,6 @@ json save(const Instance& instance, const std::filesystem::path& folder) {
 json summary(const Race& race) {
   const Instance& instance = race.instance;
   const Call& call = instance.call;
-  json rivals = json::array();
-  for (const char* rival : {"loop", "libmvec"}) {
-    if (race.has(rival)) rivals.push_back(rival);
-  }
   return {{"op", call.op},
           {"bytes", instance.bytes},
           {"axis", call.axis},
@@ -60,7 +56,7 @@ json summary(const Race& race) {
           {"variant", call.all_axes || call.descending},
           {"length", call.length},
           {"ulp", instance.op.ulp},
-          {"rivals", rivals}};
+          {"rivals", race.rivals()}};
 }
 
 }  // namespace

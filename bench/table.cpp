@@ -35,8 +35,10 @@ std::optional<Rounds> time_steadily(Race& race, const Settings& settings) {
     const Sample loop = slow_loop ? *slow_loop : race.time("loop", settings.round_seconds);
     if (!loop.disturbed && loop.seconds > kTooSlowToRepeat) slow_loop = loop;
     if (!std::isnan(loop.seconds)) round["loop"] = loop;
-    const Sample libmvec = race.time("libmvec", settings.round_seconds);
-    if (!std::isnan(libmvec.seconds)) round["libmvec"] = libmvec;
+    for (const std::string& library : kLibraries) {
+      const Sample sample = race.time(library, settings.round_seconds);
+      if (!std::isnan(sample.seconds)) round[library] = sample;
+    }
     return round;
   });
 }
@@ -86,7 +88,7 @@ nlohmann::json print_table(const std::vector<Workload>& workloads, const Setting
   std::printf("%s. Medians of %d alternating rounds, each result checked first.\n\n", machine().c_str(),
               settings.rounds);
   std::printf("%9s  %-34s %10s %8s %9s %15s %11s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop",
-              "vs libmvec");
+              "vs library");
   nlohmann::json rows = nlohmann::json::array();
   std::vector<std::string> disturbed;
   Ratios over_copy;
@@ -112,7 +114,9 @@ nlohmann::json print_table(const std::vector<Workload>& workloads, const Setting
     } else {
       (*rounds)["loop"].assign(rounds->at("serrate").size(), std::nan(""));  // stored as null
     }
-    if (rounds->contains("libmvec")) std::printf(" %10.2fx", median(rounds->at("libmvec")) / seconds);
+    for (const std::string& library : kLibraries) {
+      if (rounds->contains(library)) std::printf(" %10.2fx %s", median(rounds->at(library)) / seconds, library.c_str());
+    }
     std::printf("\n");
     rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", *rounds}});
   }

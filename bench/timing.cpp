@@ -8,7 +8,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include "bench/baselines.hpp"
 #include "bench/loops/loops.hpp"
 
 namespace bench {
@@ -62,16 +61,31 @@ Sample Race::time(const std::string& key, double duration, const std::function<v
   return {.seconds = estimate, .disturbed = watch.lost_a_core()};
 }
 
-bool Race::has(const std::string& contender) const {
-  if (contender == "libmvec") return static_cast<bool>(libmvec_loop(instance.call));
-  // The loops read offsets as 32 bits.
-  return hand_loop(instance.call) != nullptr && instance.first().lists.level[0].last <= UINT32_MAX;
+Run Race::rival(const std::string& name) const {
+  if (name == "libmvec") return libmvec_loop(instance.call);
+  // The other loops read offsets as 32 bits.
+  if (instance.first().lists.level[0].last > UINT32_MAX) return {};
+  if (name == "vqsort") return vqsort_loop(instance.call);
+  if (name == "loop") return hand_loop(instance.call);
+  throw std::invalid_argument("there is no contender named " + name);
+}
+
+std::vector<std::string> Race::rivals() const {
+  std::vector<std::string> names = kLibraries;
+  names.insert(names.begin(), "loop");
+  std::erase_if(names, [&](const std::string& name) { return !rival(name); });
+  return names;
+}
+
+void Race::check_rival(const std::string& name, const Run& loop) {
+  if (name == "libmvec") return check_roughly(loop);
+  if (instance.op.has_comparable_loop()) instance.check(name == "loop" ? "The hand-written loop" : "VQSort", loop);
 }
 
 // Within the 4 ULP that glibc states, and Serrate's own 1.
-void Race::check_roughly(const std::function<void(const Operands&)>& loop) const {
+void Race::check_roughly(const Run& loop) const {
   const library::Tensor& out = instance.first().out;
-  const auto output_of = [&](const std::function<void(const Operands&)>& run) {
+  const auto output_of = [&](const Run& run) {
     instance.reset();
     run(instance.first());
     return read_bytes(out.data, bytes_of(out));
@@ -89,19 +103,12 @@ void Race::check_roughly(const std::function<void(const Operands&)>& loop) const
 
 Sample Race::time(const std::string& contender, double duration) {
   if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
-  if ((contender == "loop" || contender == "libmvec") && !has(contender)) return {.seconds = std::nan("")};
-  if (contender == "loop") {
-    const HandLoop loop = hand_loop(instance.call);
-    if (instance.op.has_comparable_loop() && !estimates_.contains(contender))
-      instance.check("The hand-written loop", loop);
+  if (contender != "copy") {
+    const Run loop = rival(contender);
+    if (!loop) return {.seconds = std::nan("")};
+    if (!estimates_.contains(contender)) check_rival(contender, loop);
     return time(contender, duration, [&] { loop(instance.next()); });
   }
-  if (contender == "libmvec") {
-    const auto loop = libmvec_loop(instance.call);
-    if (!estimates_.contains(contender)) check_roughly(loop);
-    return time(contender, duration, [&] { loop(instance.next()); });
-  }
-  if (contender != "copy") throw std::invalid_argument("there is no contender named " + contender);
 
   const auto size = static_cast<std::size_t>(instance.bytes / 2);
   while (copy_buffers_.size() < 2 * instance.copies())
