@@ -16,7 +16,7 @@ import numpy as np
 from bench.peers import results, table
 from bench.peers.numpy_peer import NumPy
 from bench.peers.peer import Peer
-from bench.peers.race import describe, race
+from bench.peers.race import describe, race, race_until_steady
 from bench.server import Json, Server
 
 # Polars starts its threads first. With OMP_PROC_BIND, loading PyTorch binds this thread to one core, and any thread
@@ -69,11 +69,14 @@ def race_all(program: Path, options: list[str], threads: int, rounds: int, every
             print(f"{name} is left out: {reason}", file=sys.stderr)
         for peer in peers:
             peer.use_threads(threads)
-        rows = []
-        for name in server.workloads:
-            rows.append(race(server, name, peers if everywhere or not SERRATE_ONLY.search(name) else [], rounds))
-            progress = f"{len(rows)}/{len(server.workloads)}"
-            print(f"{progress:>9}  {table.progress_line(rows[-1])}", file=sys.stderr)
+
+        def race_one(name: str) -> Json:
+            row = race(server, name, peers if everywhere or not SERRATE_ONLY.search(name) else [], rounds)
+            progress = f"{server.workloads.index(name) + 1}/{len(server.workloads)}"
+            print(f"{progress:>9}  {table.progress_line(row)}", file=sys.stderr)
+            return row
+
+        rows = race_until_steady(server.workloads, race_one)
     device = {"device": importlib.import_module("torch").cuda.get_device_name()} if on_device and peers else {}
     return {"rows": rows, "peers": {peer.name: peer.version for peer in peers}, "left_out": left_out, "device": device}
 

@@ -10,7 +10,7 @@ from functools import partial
 from bench.peers.case import Case
 from bench.peers.compare import compare
 from bench.peers.peer import Form, Peer
-from bench.peers.results import CHECKED, HAND_LOOP
+from bench.peers.results import CHECKED, HAND_LOOP, is_steady
 from bench.peers.waiting import Sample, undisturbed, watched
 from bench.server import Json, Server
 
@@ -18,9 +18,10 @@ ROUND_SECONDS = 0.02  # as in the benchmark program
 PROBE_SECONDS = 0.002
 SPIN_SECONDS = 0.015  # idle OpenMP threads spin for up to this long, on the cores that the next contender needs
 MOST_FINALISTS = 3
+MOST_RETAKES = 3
 FAMILY_WITHOUT_PEERS = "typed"  # the user's own C++ code, whose only peer is the hand loop
 # The peers that the benchmark program runs and checks itself, with the name of their one form.
-RIVALS = {"loop": (HAND_LOOP, "Kokkos"), "libmvec": ("libmvec", "a call per vector")}
+RIVALS = {"loop": (HAND_LOOP, "Kokkos"), "libmvec": ("libmvec", "a call per vector"), "vqsort": ("VQSort", "a call per list")}
 # How many times slower than the peer's best a form may be at each stage. A first call pays for page faults.
 FIRST_CALL_MARGIN = 8
 FIRST_PROBE_MARGIN = 3
@@ -150,3 +151,11 @@ def race(server: Server, name: str, peers: list[Peer], rounds: int) -> Json:
                     return row | {"disturbed": True}
                 samples.append(seconds)
     return row
+
+
+def race_until_steady(names: list[str], race_one: Callable[[str], Json]) -> list[Json]:
+    """Noise comes in bursts, so unsteady rows are taken again after all the others. The last take stands."""
+    rows = [race_one(name) for name in names]
+    for _ in range(MOST_RETAKES):
+        rows = [row if is_steady(row) else race_one(row["name"]) for row in rows]
+    return rows

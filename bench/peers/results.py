@@ -80,6 +80,12 @@ def is_noisy(row: Json, standing: Standing) -> bool:
     return max(spread(row["serrate"]), spread(standing.form["seconds"])) > MOST_SPREAD
 
 
+def is_steady(row: Json) -> bool:
+    """Whether the ratios over the hand loop and over the fastest library can be quoted."""
+    quoted = (fastest(row, HAND_LOOP), fastest_library(row))
+    return not row.get("disturbed") and not any(standing and is_noisy(row, standing) for standing in quoted)
+
+
 def forms_with_status(results: Json, status: str) -> list[tuple[Json, Json]]:
     return [(row, form) for row in results["workloads"] for form in row["forms"] if form["status"] == status]
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/report.hpp"
+#include "bench/rounds.hpp"
 #include "bench/survey/survey.hpp"
 
 namespace bench::survey {
@@ -102,12 +103,27 @@ void print_distribution(const Results& results) {
     const std::string bar(std::lround(percent(count, results) / 2), band.mark);
     std::printf("  %c %-11s %5zu %5.1f%%  %s\n", band.mark, band.name, count, percent(count, results), bar.c_str());
   }
-  const std::size_t level = those(results, [](const Result& result) { return result.ratio() >= 0.9; }).size();
-  std::printf("Geometric mean %.2f; %.1f%% are at least 0.9; the least is %.2f.\n", geometric_mean(results),
-              percent(level, results), results.front().ratio());
-  const Results plain = those(results, [](const Result& result) { return op_named(result.of.op).ulp == 0; });
-  if (!plain.empty() && plain.size() < results.size())
-    std::printf("Without the math functions, whose loop calls libm, the mean is %.2f.\n", geometric_mean(plain));
+}
+
+// `results` has the worst first.
+void print_figures(const char* which, const Results& results) {
+  if (results.empty()) return;
+  std::vector<double> ratios;
+  for (const Result& result : results) ratios.push_back(result.ratio());
+  const auto level = std::ranges::count_if(ratios, [](double ratio) { return ratio >= 0.9; });
+  std::printf("%-22s %6zu %15.2f %7.2f %12.1f%% %6.2f\n", which, results.size(), geometric_mean(results),
+              median(ratios), percent(level, results), ratios.front());
+}
+
+// The loop is easiest to beat where it calls libm or converts halves, one element at a time.
+bool is_math_or_half(const Result& result) {
+  return op_named(result.of.op).ulp > 0 || result.of.type == Type::f16 || result.of.variant == "to_half";
+}
+
+void print_summary(const Results& results) {
+  std::printf("\n%-22s %6s %15s %7s %13s %6s\n", "", "shapes", "geometric mean", "median", "at least 0.9", "least");
+  print_figures("All", results);
+  print_figures("Without math and half", those(results, std::not_fn(is_math_or_half)));
 }
 
 void print_worst(const Results& results, std::int64_t large_bytes) {
@@ -138,6 +154,7 @@ void print(const Results& results, std::int64_t large_bytes) {
   if (counted.size() > 1) {
     print_picture(counted);
     print_distribution(counted);
+    print_summary(counted);
   }
   print_worst(counted, large_bytes);
 }

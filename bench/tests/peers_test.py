@@ -10,7 +10,7 @@ from bench.peers import table
 from bench.peers.case import Case
 from bench.peers.compare import compare
 from bench.peers.numpy_peer import NumPy
-from bench.peers.race import race
+from bench.peers.race import race, race_until_steady
 
 LENGTHS = np.array([1, 0, 20_000, 3])
 OFFSETS = np.cumsum([0, *LENGTHS])
@@ -109,6 +109,17 @@ class Choosing(unittest.TestCase):
 class Disturbing(unittest.TestCase):
     def test_a_disturbed_round_is_taken_again(self):
         self.assertEqual(race(BusyServer(2), "ceil/float/1e5", [], 2)["serrate"], [1.0, 1.0])
+
+    def test_an_unsteady_row_is_taken_again_after_the_others(self):
+        server, taken = BusyServer(5), []
+
+        def race_one(name):
+            taken.append(name)
+            return race(server, name, [], 1)
+
+        rows = race_until_steady(["first", "second"], race_one)
+        self.assertEqual(taken, ["first", "second", "first"])
+        self.assertEqual([(row["name"], row["serrate"]) for row in rows], [("first", [1.0]), ("second", [1.0])])
 
     def test_a_row_that_stays_disturbed_has_no_figures(self):
         results = json.loads((Path(__file__).parents[2] / "regression/release/samples/peers-1.json").read_text())

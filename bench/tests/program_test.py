@@ -9,6 +9,8 @@ import sys
 import unittest
 from pathlib import Path
 
+from bench.server import Server
+from tools import figures
 from tools.tests.support import ToolTest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -47,6 +49,16 @@ class Choosing(ProgramTest):
         self.assertGreater(len(self.bench("--list").split()), 300)
         self.assertEqual(self.rows("--filter", "^trunc/float/1e2"), ["trunc/float/1e2"])
         self.assertEqual(self.rows("--all", "--filter", "^trunc/float/1e2"), ["trunc/float/1e2"])
+
+    def test_the_sorts_are_checked_and_timed_beside_vqsort(self):
+        file = self.lengths(3, 0, 300, 1, 2, 2, 2, 9)
+        every = {"jagged_sort", "jagged_argsort", "jagged_top_k"}
+        for dtype, ops in (("float", every), ("int32", every), ("double", {"jagged_sort"}), ("half", set())):
+            with Server(BIN / "serrate_bench", ["--lengths", str(file), "--dtype", dtype]) as server:
+                for op in every:
+                    rivals = server.prepare(f"{op}/custom")["rivals"]
+                    self.assertEqual(rivals, ["loop", "vqsort"] if op in ops else ["loop"])
+                    self.assertGreater(server.time(rivals[-1]), 0)
 
     def served(self, *options):
         """Checks each workload against the reference, without the time that rounds take."""
@@ -93,7 +105,9 @@ class Surveying(ProgramTest):
         output = self.bench("--survey", 2000, "--filter", chosen, "--json", "survey.json", *self.SMALL)
         rows = json.loads((self.folder / "survey.json").read_text())["workloads"]
         self.assertEqual({row["name"] for row in rows}, set(one_of_each.values()))
-        self.assertRegex(output, r"(?s)op +cases +mean.*\njagged_softmax +\d.*Geometric mean \d.*The worst cases")
+        self.assertRegex(output, r"(?s)op +cases +mean.*\njagged_softmax +\d.*The worst cases")
+        timed = {row["name"] for row in rows if row["seconds"]["loop"] > figures.SHORTEST_LOOP}
+        self.assertRegex(output, rf"\nAll +{len(timed)} .*\nWithout math and half +{sum(map(figures.is_plain, timed))} ")
 
     def test_the_printed_command_runs_that_case_again(self):
         output = self.bench("--survey", 200, "--filter", "^sin", *self.SMALL)

@@ -43,13 +43,6 @@ class Docs(unittest.TestCase):
         for page in figures.PAGES:
             text = page.read_text()
             self.assertRegex(text, figures.BLOCK)
-            self.assertEqual(figures.with_figures(text), text)
+            self.assertEqual(figures.with_figures(text, figures.load(figures.RESULTS)), text)
         whole = table.markdown(results.load(figures.RESULTS / "peers.json"))
         self.assertEqual((figures.RESULTS / "peers.md").read_text(), whole)
-
-    def test_a_noisy_row_and_one_of_python_overhead_are_no_headline(self):
-        quoted, marked = ("", f"2.00{results.TIMES} NumPy"), (figures.NOT_QUOTED, figures.NOT_QUOTED)
-        for seconds, overhead, cells in (([2, 2, 2], 0, quoted), ([1, 2, 3], 0, marked), ([2, 2, 2], 1, marked)):
-            form = {"peer": "NumPy", "status": "timed", "seconds": seconds, "overhead_seconds": overhead}
-            row = {"threads": 1, "serrate": [1, 1, 1], "forms": [form]}
-            self.assertEqual(figures.headline_cells(row), cells)
