@@ -9,6 +9,7 @@
 
 #include <serrate/detail/tensor.hpp>
 #include <serrate/detail/tuples.hpp>
+#include <serrate/detail/visibility.hpp>
 
 namespace serrate::detail::patterns {
 
@@ -43,7 +44,7 @@ struct Nothing {
 };
 
 // `out` is null, or must have an element per list.
-void check(Exec exec, const Job& job, const Tensor* out);
+SERRATE_EXPORT void check(Exec exec, const Job& job, const Tensor* out);
 
 // Of a tuple's members in their lists.
 struct Positions {
@@ -75,23 +76,25 @@ struct TupleRange {
   std::int64_t from, to;
 };
 
+// A compiler may round each copy of the user's code in its own way. So the calls that a list's tuples get, and their
+// arguments, follow from the offsets alone and never from the threads.
 class HostLoops {
  public:
   virtual void whole(const Batch& batch) const = 0;
   // Sets a piece's partial result.
   virtual void fold(const TupleRange& piece, void* partial) const = 0;
-  // Finishes the list, or for a scan replaces each partial result by the join of those before it.
-  virtual void join(std::int64_t list, void* partials, std::int64_t count) const = 0;
-  // A scan's last step.
+  // Turns a piece's partial result into the total up to its end.
+  virtual void join(const void* before, void* partial) const = 0;
+  // A reduction's last step.
+  virtual void report(std::int64_t list, const void* total) const = 0;
+  // A scan's last step. `before` is null for the first piece.
   virtual void finish(const TupleRange& piece, const void* before) const = 0;
-  // All three steps of a scan in one pass, for each piece in its order. `total` is that of the pieces so far.
-  virtual void scan_in_turn(const TupleRange& piece, bool is_first, void* total) const = 0;
 
  protected:
   ~HostLoops() = default;
 };
 
-void run_on_host(Exec exec, const Job& job, const HostLoops& loops);
+SERRATE_EXPORT void run_on_host(Exec exec, const Job& job, const HostLoops& loops);
 
 // Teams share out units: each list has one per tuple, and then one for its end. A team takes one span of them.
 struct TeamJob {
@@ -108,9 +111,10 @@ struct TeamJob {
 inline constexpr int kLanes = 128;  // that a team's threads stand for; on a device it has as many
 
 // A tile has 2^tile_shift units. `launch` is not called if there is nothing to do.
-void run_in_teams(Exec exec, const Job& job, int tile_shift, const std::function<void(const TeamJob&)>& launch);
+SERRATE_EXPORT void run_in_teams(Exec exec, const Job& job, int tile_shift,
+                                 const std::function<void(const TeamJob&)>& launch);
 
 // Whether a test has asked the host to run what a device would.
-bool takes_portable_path();
+SERRATE_EXPORT bool takes_portable_path();
 
 }  // namespace serrate::detail::patterns
