@@ -39,7 +39,23 @@ GROUPS = {
     ),
     "Other dense ops": "",
 }
-LIBMVEC_OPS = ("exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf")
+LIBMVEC_OPS = (
+    "exp",
+    "expm1",
+    "log",
+    "log1p",
+    "log2",
+    "sin",
+    "cos",
+    "tan",
+    "asin",
+    "acos",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "erf",
+)
 # Each has a hand loop and a library.
 HEADLINES = {
     "jagged_sum/1d": "Sums of lists of 0 to 127 floats",

@@ -83,8 +83,7 @@ struct Unary {
   static void run(const Operands& p) {
     const auto x = flat<const T, F>(p.in[0]);
     const auto out = flat<T>(p.out);
-    each(
-        elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(x(i)))); });
+    each(elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(x(i)))); });
   }
 };
 
@@ -96,8 +95,7 @@ struct Binary {
     const auto a = flat<const T, F>(p.in[0]);
     const auto b = flat<const T>(p.in[1]);
     const auto out = flat<Out>(p.out);
-    each(
-        elements(p), LOOP_BODY(Index i) { out(i) = Out(Formula::of(Computed<T>(a(i)), Computed<T>(b(i)))); });
+    each(elements(p), LOOP_BODY(Index i) { out(i) = Out(Formula::of(Computed<T>(a(i)), Computed<T>(b(i)))); });
   }
 };
 
@@ -108,8 +106,7 @@ struct WithScalar {
     const auto a = flat<const T, F>(p.in[0]);
     const auto out = flat<T>(p.out);
     const auto b = Computed<T>(scalar_of<T>(p.in[1].scalar));
-    each(
-        elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(a(i)), b)); });
+    each(elements(p), LOOP_BODY(Index i) { out(i) = T(Formula::of(Computed<T>(a(i)), b)); });
   }
 };
 
@@ -135,8 +132,7 @@ struct Where {
     const auto no = flat<const T>(p.in[1]);
     const auto mask = flat<const std::uint8_t>(p.in[2]);
     const auto out = flat<T>(p.out);
-    each(
-        elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, yes(i), no(i)); });
+    each(elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, yes(i), no(i)); });
   }
 };
 
@@ -147,11 +143,8 @@ struct MaskedFill {
     const auto mask = flat<const std::uint8_t>(p.in[1]);
     const auto out = flat<T>(p.out);
     const T value = scalar_of<T>(p.call.fill);
-    if (p.call.in_place)
-      return each(
-          elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, out(i)); });
-    each(
-        elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, x(i)); });
+    if (p.call.in_place) return each(elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, out(i)); });
+    each(elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, x(i)); });
   }
 };
 
@@ -174,8 +167,7 @@ struct Cast {
   static void run(const Operands& p) {
     const auto x = flat<const T, F>(p.in[0]);
     const auto out = flat<To>(p.out);
-    each(
-        elements(p), LOOP_BODY(Index i) { out(i) = To(Computed<To>(Computed<T>(x(i)))); });
+    each(elements(p), LOOP_BODY(Index i) { out(i) = To(Computed<To>(Computed<T>(x(i)))); });
   }
 };
 

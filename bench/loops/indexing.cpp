@@ -73,9 +73,7 @@ struct PutAlongRows {
     const Numbers indices(p.in[1]);
     const Index writes = p.in[1].extent[1];  // per row, and 1 in LayoutLeft
     check(p, p.in[1], out.width);
-    if (writes == 1)
-      return each(
-          p.out.extent[0], LOOP_BODY(Index row) { out(row, indices[row]) = values(row); });
+    if (writes == 1) return each(p.out.extent[0], LOOP_BODY(Index row) { out(row, indices[row]) = values(row); });
     each(
         p.out.extent[0], LOOP_BODY(Index row) {
           for (Index i = row * writes; i < (row + 1) * writes; ++i) out(row, indices[i]) = values(i);
@@ -148,8 +146,7 @@ struct TakeFromLists {
     const Index lists = p.lists.level[0].size;
     constexpr Index kMissing = 0xffffffff;  // the low half of -1
     Index* is_bad = p.allocator()(1);
-    each(
-        1, LOOP_BODY(Index) { *is_bad = 0; });
+    each(1, LOOP_BODY(Index) { *is_bad = 0; });
     each_range(
         lists, LOOP_BODY(Index begin, Index end) {
           bool any = false;

@@ -43,18 +43,15 @@ void on_the_host(Index count, const F& f) {
     own(thread, count * thread / threads, count * (thread + 1) / threads);
   };
   // All is inlined, as in a user's file of one loop. With a thousand, the compiler's budget for that runs out.
-  in_each_thread(
-      &share, [](const void* context, Index thread, Index threads)
-                  __attribute__((flatten)) { (*static_cast<decltype(&share)>(context))(thread, threads); });
+  in_each_thread(&share, [](const void* context, Index thread, Index threads)
+                             __attribute__((flatten)) { (*static_cast<decltype(&share)>(context))(thread, threads); });
 }
 
 // Calls f(begin, end): once per thread of the host, and for each index on a device.
 template <class F>
 void each_range(Index count, const F& f) {
 #ifdef __CUDACC__
-  if (testbed::on_device())
-    return Kokkos::parallel_for(
-        on_the_device(count), LOOP_BODY(Index i) { f(i, i + 1); });
+  if (testbed::on_device()) return Kokkos::parallel_for(on_the_device(count), LOOP_BODY(Index i) { f(i, i + 1); });
 #endif
   on_the_host(count, [f](Index /*thread*/, Index begin, Index end) { f(begin, end); });
 }

@@ -46,7 +46,8 @@ struct ToDense {
     const Matrices<T, F> out(p.out);
     const Index padded = p.out.extent[1];
     constexpr Index kMostPaddedWhole = 64;
-    const bool pads_whole = F::kOrder == Order::right && !std::is_same_v<T, Half> && padded * x.width <= kMostPaddedWhole;
+    const bool pads_whole =
+        F::kOrder == Order::right && !std::is_same_v<T, Half> && padded * x.width <= kMostPaddedWhole;
     each_list<F>(
         p, x.width, LOOP_BODY(const Block<F>& block) {
           const Index list = block.list, held = block.length() < padded ? block.length() : padded;

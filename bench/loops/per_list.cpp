@@ -131,8 +131,7 @@ struct Unique {
 void flatten(const Operands& p) {
   const Numbers outer(p.lists.level[0]), inner(p.lists.level[1]);
   const Vector<Index> merged(p.out);
-  each(
-      p.out.extent[0], LOOP_BODY(Index i) { merged(i) = inner[outer[i]]; });
+  each(p.out.extent[0], LOOP_BODY(Index i) { merged(i) = inner[outer[i]]; });
 }
 
 namespace {

@@ -30,7 +30,8 @@ struct Pool {
   }
 };
 
-template <bool kLooksUp>
+// With kPads, the id 0 gives 0, as in the gradient of a bag's weights.
+template <bool kLooksUp, bool kPads = false>
 struct Dot {
   template <class T, class F>
   static void run(const Operands& p) {
@@ -42,7 +43,10 @@ struct Dot {
         p.lists.level[0].size, LOOP_BODY(Index list) {
           dot_rows(
               x, offsets[list], offsets[list + 1], [&](Index row) { return kLooksUp ? indices[row] : row; },
-              [&](Index k) { return vectors(list, k); }, [&](Index row, Computed<T> dot) { out(row) = T(dot); });
+              [&](Index k) { return vectors(list, k); },
+              [&](Index row, Computed<T> dot) {
+                out(row) = T(blend(!kPads || indices[row] != 0, dot, Computed<T>{0}));
+              });
         });
   }
 };
@@ -100,6 +104,7 @@ HandLoop products(const Call& call) {
   if (call.op == "embedding_bag") return for_floats<Pool<true>>(call, call.inputs[0]);
   if (call.op == "jagged_dot") return for_floats<Dot<false>>(call, call.inputs[0]);
   if (call.op == "embedding_dot") return for_floats<Dot<true>>(call, call.inputs[0]);
+  if (call.op == "embedding_bag_weights_backward") return for_surveyed_floats<Dot<true, true>>(call);
   if (call.op == "jagged_dense_bmm") return for_floats<TimesDense>(call, call.inputs[0]);
   if (call.op == "jagged_jagged_bmm") return for_floats<TimesJagged>(call, call.inputs[0]);
   return nullptr;

@@ -27,7 +27,7 @@ struct Sum {
   }
   template <class V>
   static SERRATE_INLINE V result(V sum, Index /*position*/, Index length) {
-    return kMean && length > 0 ? sum / V(length) : sum;
+    return kMean ? sum / V(length) : sum;
   }
 };
 

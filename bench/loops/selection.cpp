@@ -148,8 +148,7 @@ struct Concatenate {
     const Table<T, F> out(p.out);
     const Index lists = p.lists.level[0].size;
     Index* joined = p.allocator()(lists + 1);
-    each(
-        lists + 1, LOOP_BODY(Index list) { joined[list] = in_a[list] + in_b[list]; });
+    each(lists + 1, LOOP_BODY(Index list) { joined[list] = in_a[list] + in_b[list]; });
     each_list<F>(
         p, a.width, LOOP_BODY(const Block<F>& block) {
           const Index before_a = in_b[block.list], before_b = block.end;
@@ -187,8 +186,7 @@ void pairs(const Operands& p) {
 void from_lengths(const Operands& p) {
   const Numbers lengths(p.in[0]);
   check_indices(p.in[0], INT32_MAX);
-  scan_lengths(
-      p.in[0].extent[0], reinterpret_cast<Index*>(p.out.data), LOOP_BODY(Index i) { return lengths[i]; });
+  scan_lengths(p.in[0].extent[0], reinterpret_cast<Index*>(p.out.data), LOOP_BODY(Index i) { return lengths[i]; });
 }
 
 // Each cut is the start of a list that is nearest to an even share of the rows.

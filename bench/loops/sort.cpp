@@ -87,8 +87,7 @@ struct TopK {
             worst = C(x(best[held - 1]));
           }
         });
-    each(
-        total, LOOP_BODY(Index i) { out(i) = x(rows[i]); });
+    each(total, LOOP_BODY(Index i) { out(i) = x(rows[i]); });
   }
 };
 

@@ -174,9 +174,10 @@ struct OfEachList {
           const auto element = [&](Index row, Index c) { return x(row, block.first + c); };
           Some some(block.width());
           some.first_pass(block.begin, block.end, element);
-          if (block.length() > 0) some.second_pass(block.begin, block.end, block.length(), element);
+          some.second_pass(block.begin, block.end, block.length(), element);
           block.each_column([&](Index column, Index c) {
-            const bool is_empty = std::is_same_v<Of, MeanOfNumbers> ? some.second[c] == 0 : block.length() == 0;
+            // An empty list keeps its start, and is spared the logarithm.
+            const bool is_empty = std::is_same_v<Of, LogSumExp> && block.length() == 0;
             out(block.list, column) = typename Some::Result(is_empty ? some.first[c] : some.result(c, block.length()));
           });
         });

@@ -119,7 +119,8 @@ struct Attend {
             C sum[F::kBlock];
             for (Index c = 0; c < width; ++c) sum[c] = 0;
             for (Index row = begin; row < end; ++row) {
-              for (Index c = 0, from = kLooksUp ? indices.once(row) : row; c < width; ++c) sum[c] += scores[row] * C(x(from, first + c));
+              for (Index c = 0, from = kLooksUp ? indices.once(row) : row; c < width; ++c)
+                sum[c] += scores[row] * C(x(from, first + c));
             }
             for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c] / total);
           }
@@ -133,8 +134,7 @@ struct TimesShared {
   static void run(const Operands& p) {
     const Table<const T, F> x(p.in[0]), matrix(p.in[1]);
     const Table<T, F> out(p.out);
-    each_range(
-        p.out.extent[0], LOOP_BODY(Index begin, Index end) { multiply_rows(x, begin, end, matrix, out); });
+    each_range(p.out.extent[0], LOOP_BODY(Index begin, Index end) { multiply_rows(x, begin, end, matrix, out); });
   }
 };
 

@@ -49,20 +49,6 @@ Expected along_axis(const Call& c, const Tensor<Real>& exact, Slack slack) {
   return sums_of(c, terms, exact, ref::sum(magnitudes_of(array(c, 0)), axis(c)), slack);
 }
 
-// scatter(values, out) gives `out` with the values added into it.
-template <class Scatter>
-Expected scattered(const Call& c, const Scatter& scatter) {
-  const Array &values = array(c, 0), &out = c.output.array;
-  if (!is_floating(type(c)))
-    return computed(c, [&]<class T>(T) { return scatter(to_tensor<T>(values), to_tensor<T>(out)); });
-  const Tensor<Real> terms = kReals(values), before = kReals(out);
-  const Tensor<Real> counts = scatter(ref::full(terms.shape(), Real{1}), ref::full(before.shape(), Real{1}));
-  const Tensor<Real> magnitudes = scatter(magnitudes_of(values), magnitudes_of(out));
-  return within(type(c), scatter(terms, before), [&](std::size_t i) {
-    return Terms{Precision(type(c)), counts.flat(i), magnitudes.flat(i)}.slack_of_sum();
-  });
-}
-
 // Where an element of a jagged result is.
 struct Place {
   std::size_t element;
@@ -121,6 +107,7 @@ Expected expect_jagged_softmax(const Call& c) {
   });
 }
 
+// The error is absolute, as in a hand loop. The properties hold Serrate to its tighter bound near 0.
 Expected expect_jagged_log_softmax(const Call& c) {
   const Tensor<Real> x = in<Real>(c, 0);
   const Tensor<Real> largest = ref::jagged_max(x, lists(c));
@@ -142,14 +129,15 @@ Expected expect_jagged_softmax_backward(const Call& c) {
 }
 
 Expected expect_index_add(const Call& c) {
-  return scattered(c, [&](const auto& values, const auto& out) {
+  return added_to(c.output.array, array(c, 0), [&](const auto& values, const auto& out) {
     return ref::index_add(values, in<Integer>(c, 1), out, c.axis, for_reference(c.bounds));
   });
 }
 
 Expected expect_jagged_index_add(const Call& c) {
   const ref::Plan plan = ref::jagged_select(lists(c), in<Integer>(c, 1));
-  return scattered(c, [&](const auto& values, const auto& out) { return ref::jagged_index_add(plan, values, out); });
+  return added_to(c.output.array, array(c, 0),
+                  [&](const auto& values, const auto& out) { return ref::jagged_index_add(plan, values, out); });
 }
 
 Expected expect_jagged_pool(const Call& c) {

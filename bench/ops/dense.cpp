@@ -12,6 +12,10 @@ namespace {
 
 using library::Binary;
 
+// Some workloads have lists that are longer than their padded length.
+constexpr serrate::PadOptions kCut = {.keep = serrate::Keep::head};
+constexpr ref::Padding kReferenceCut = {.keep = ref::Keep::head};
+
 Op unary(const UnaryOp& op, library::Unary code) {
   return {.name = op.name,
           .family = "unary",
@@ -62,7 +66,7 @@ Expected expect_put(const Call& c) {
 Expected expect_padded(const Call& c) {
   const auto first_length = c.output.array.shape.begin() + 1;
   const Integers lengths(first_length, first_length + std::ssize(c.offsets));
-  return exactly(c, ref::jagged_to_dense(in<Pattern>(c, 0), c.offsets, lengths, c.fill));
+  return exactly(c, ref::jagged_to_dense(in<Pattern>(c, 0), c.offsets, lengths, c.fill, kReferenceCut));
 }
 
 }  // namespace
@@ -143,34 +147,43 @@ void add_indexing_ops(std::vector<Op>& all) {
 }
 
 void add_padding_ops(std::vector<Op>& all) {
-  all.push_back({"jagged_to_dense", "jagged",
-                 [](const Operands& p) { library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.fill, {}); },
-                 expect_padded});
-  all.push_back({"dense_to_jagged", "jagged",
-                 [](const Operands& p) { library::dense_to_jagged(exec(), p.in[0], p.lists, p.out, {}); },
-                 [](const Call& c) { return exactly(c, ref::dense_to_jagged(in<Pattern>(c, 0), c.offsets)); }});
+  all.push_back(
+      {"jagged_to_dense", "jagged",
+       [](const Operands& p) { library::jagged_to_dense(exec(), p.in[0], p.lists, p.out, p.call.fill, kCut); },
+       expect_padded});
+  all.push_back(
+      {"dense_to_jagged", "jagged",
+       [](const Operands& p) { library::dense_to_jagged(exec(), p.in[0], p.lists, p.out, kCut); },
+       [](const Call& c) { return exactly(c, ref::dense_to_jagged(in<Pattern>(c, 0), c.offsets, kReferenceCut)); }});
   all.push_back({"jagged_add", "jagged",
-                 [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.out); },
-                 [](const Call& c) {
-                   return computed(c, [&]<class T>(T) { return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1)); });
-                 }});
-  all.push_back({"jagged_add_two", "jagged",
-                 [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.in[2], p.out); },
+                 [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.out, kCut); },
                  [](const Call& c) {
                    return computed(c, [&]<class T>(T) {
-                     return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1), in<T>(c, 2));
+                     return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1), kReferenceCut);
                    });
                  }});
-  all.push_back({"jagged_add_to_dense", "jagged",
-                 [](const Operands& p) { library::jagged_add_to_dense(exec(), p.in[0], p.lists, p.in[1], p.out); },
-                 [](const Call& c) {
-                   return computed(
-                       c, [&]<class T>(T) { return ref::jagged_add_to_dense(in<T>(c, 0), c.offsets, in<T>(c, 1)); });
-                 }});
+  all.push_back(
+      {"jagged_add_two", "jagged",
+       [](const Operands& p) { library::jagged_add(exec(), p.in[0], p.lists, p.in[1], p.in[2], p.out, kCut); },
+       [](const Call& c) {
+         return computed(c, [&]<class T>(T) {
+           return ref::jagged_add(in<T>(c, 0), c.offsets, in<T>(c, 1), in<T>(c, 2), kReferenceCut);
+         });
+       }});
+  all.push_back(
+      {"jagged_add_to_dense", "jagged",
+       [](const Operands& p) { library::jagged_add_to_dense(exec(), p.in[0], p.lists, p.in[1], p.out, kCut); },
+       [](const Call& c) {
+         return computed(c, [&]<class T>(T) {
+           return ref::jagged_add_to_dense(in<T>(c, 0), c.offsets, in<T>(c, 1), kReferenceCut);
+         });
+       }});
   all.push_back({"jagged_mul", "jagged",
-                 [](const Operands& p) { library::jagged_mul(exec(), p.in[0], p.lists, p.in[1], p.out); },
+                 [](const Operands& p) { library::jagged_mul(exec(), p.in[0], p.lists, p.in[1], p.out, kCut); },
                  [](const Call& c) {
-                   return computed(c, [&]<class T>(T) { return ref::jagged_mul(in<T>(c, 0), c.offsets, in<T>(c, 1)); });
+                   return computed(c, [&]<class T>(T) {
+                     return ref::jagged_mul(in<T>(c, 0), c.offsets, in<T>(c, 1), kReferenceCut);
+                   });
                  }});
 }
 

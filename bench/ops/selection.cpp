@@ -94,6 +94,10 @@ Expected expect_partition(const Call& c) {
   return {.array = rows};
 }
 
+void run_from_lengths(const Operands& p) {
+  library::scanned_level(exec(), p.in[0], [&](std::int64_t) { return reinterpret_cast<std::int64_t*>(p.out.data); });
+}
+
 }  // namespace
 
 std::int64_t planned_rows(const Call& call) {
@@ -126,8 +130,7 @@ void add_selection_ops(std::vector<Op>& all) {
   all.push_back({"jagged_cross", "pairs", run_pairs, expect_pairs});
   all.push_back({"jagged_partition", "partition", run_partition, expect_partition});
   all.back().checks_hand_loop = false;  // among empty lists it may cut elsewhere
-  all.push_back({"from_lengths", "offsets", [](const Operands& p) { library::scanned_level(exec(), p.in[0], p.out); },
-                 [](const Call& c) {
+  all.push_back({"from_lengths", "offsets", run_from_lengths, [](const Call& c) {
                    return Expected{.array = vector_of(Type::i64, ref::from_lengths(integers_of(array(c, 0))))};
                  }});
 }

@@ -53,9 +53,16 @@ void add_both_forms(std::vector<Op>& all, const Statistic& of) {
   op.name = "jagged_" + of.name;
   op.family = "list_statistic";
   op.run = [of](const Operands& p) {
-    library::reduce_lists(exec(), of.code, p.in[0], level(p), p.out, {}, {.skip_nan = of.skips_nan()});
+    library::reduce_lists(exec(), of.code, p.in[0], level(p), p.out, {.skip_nan = of.skips_nan()});
   };
   all.push_back(op);
+}
+
+// A hand loop's log(sum) has an absolute error. The properties hold Serrate to its tighter bound near 0.
+OfColumn slack_of_plain_logsumexp(Type type) {
+  return [type, tight = slack_of_logsumexp(type)](const ref::Column& x) {
+    return tight(x) + softmax_error(Precision(type), static_cast<Real>(x.size()), 0);
+  };
 }
 
 Real product_of(const ref::Column& x) { return ref::prod(ref::tensor_of(x)).flat(0); }
@@ -66,13 +73,13 @@ Real largest_of(const ref::Column& x) { return ref::max(ref::tensor_of(x)).flat(
 
 void add_statistics(std::vector<Op>& all) {
   add_both_forms(all, {"prod", Reduce::prod, 1, product_of, slack_of_product});
-  add_both_forms(all,
-                 {"var", Reduce::var, 0, ref::variance_with(0), [](Type type) { return slack_of_variance(type, 0); }});
-  add_both_forms(all, {"stddev", Reduce::stddev, 0, ref::deviation_with(0),
+  add_both_forms(all, {"var", Reduce::var, ref::kNaN, ref::variance_with(0),
+                       [](Type type) { return slack_of_variance(type, 0); }});
+  add_both_forms(all, {"stddev", Reduce::stddev, ref::kNaN, ref::deviation_with(0),
                        [](Type type) { return slack_of_deviation(type, 0); }});
-  add_both_forms(all, {"logsumexp", Reduce::logsumexp, -HUGE_VALL, ref::log_of_powers, slack_of_logsumexp});
+  add_both_forms(all, {"logsumexp", Reduce::logsumexp, -HUGE_VALL, ref::log_of_powers, slack_of_plain_logsumexp});
   add_both_forms(all, {"count_nonzero", Reduce::count_nonzero, 0, ref::nonzeros_in});
-  add_both_forms(all, {"nan_mean", Reduce::mean, 0, mean_of, slack_of_mean});
+  add_both_forms(all, {"nan_mean", Reduce::mean, ref::kNaN, mean_of, slack_of_mean});
   add_both_forms(all, {"nan_max", Reduce::max, -HUGE_VALL, largest_of,
                        [](Type) { return [](const ref::Column&) { return Real{0}; }; }});
 }

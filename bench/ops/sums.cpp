@@ -26,7 +26,7 @@ Expect along_axis(Tensor<Result> (*definition)(const Tensor<T>&, ref::Axis)) {
 }
 
 Op per_list(const char* name, Reduce code, Expect expect) {
-  const auto run = [code](const Operands& p) { library::reduce_lists(exec(), code, p.in[0], level(p), p.out, {}); };
+  const auto run = [code](const Operands& p) { library::reduce_lists(exec(), code, p.in[0], level(p), p.out); };
   return {.name = name,
           .family = "list_reduction",
           .run = run,

@@ -54,6 +54,19 @@ Expected expect_bag_gradient(const Call& c) {
   });
 }
 
+constexpr serrate::BagOptions kPadded = {.padding_index = 0};
+
+void run_weights_gradient(const Operands& p) {
+  library::bag_weights_gradient(exec(), p.in[0], p.in[1], level(p), p.in[2], p.out, kPadded);
+}
+
+Expected expect_weights_gradient(const Call& c) {
+  return sums(c, array(c, 0).shape[1] + 1, [&](Read read) {
+    return ref::embedding_bag_weights_backward(read(array(c, 0)), in<Integer>(c, 1), lists(c), read(array(c, 2)),
+                                               for_reference(kPadded));
+  });
+}
+
 // The inputs are the values, a factor per row and one per list. The output is the values' gradient, and the other one
 // goes into memory of its own.
 Op two_gradients(const char* name, bool of_pooling) {
@@ -94,8 +107,9 @@ Expected expect_shared_product(const Call& c) {
 
 void add_training_ops(std::vector<Op>& all) {
   all.push_back(bag("embedding_bag_max", {.max = true}));
-  all.push_back(bag("embedding_bag_padded", {.padding_index = 0}));
+  all.push_back(bag("embedding_bag_padded", kPadded));
   all.push_back(op_of("embedding_bag_backward", "bag", run_bag_gradient, expect_bag_gradient));
+  all.push_back(op_of("embedding_bag_weights_backward", "training", run_weights_gradient, expect_weights_gradient));
   all.push_back(two_gradients("jagged_pool_backward", true));
   all.push_back(two_gradients("jagged_dot_backward", false));
   all.push_back(attention("jagged_attention", false));

@@ -21,7 +21,11 @@ MOST_FINALISTS = 3
 MOST_RETAKES = 3
 FAMILY_WITHOUT_PEERS = "typed"  # the user's own C++ code, whose only peer is the hand loop
 # The peers that the benchmark program runs and checks itself, with the name of their one form.
-RIVALS = {"loop": (HAND_LOOP, "Kokkos"), "libmvec": ("libmvec", "a call per vector"), "vqsort": ("VQSort", "a call per list")}
+RIVALS = {
+    "loop": (HAND_LOOP, "Kokkos"),
+    "libmvec": ("libmvec", "a call per vector"),
+    "vqsort": ("VQSort", "a call per list"),
+}
 # How many times slower than the peer's best a form may be at each stage. A first call pays for page faults.
 FIRST_CALL_MARGIN = 8
 FIRST_PROBE_MARGIN = 3

@@ -318,6 +318,11 @@ class Maker {
     give(Type::i64, {lists_ + 1});
   }
 
+  // The padding index is 0.
+  void pad_a_tenth(Argument& ids) {
+    for (Bits& id : ids.array.bits) id = random_.below(10) == 0 ? 0 : id;
+  }
+
   void training() {
     const std::string& op = op_.name;
     const std::int64_t table_rows = op == "embedding_bag_backward" ? keys() : rows_ / 4 + 1;
@@ -326,7 +331,11 @@ class Maker {
     if (looks_up) call_.inputs.push_back(indices({rows_}, table_rows));
     give_rows(lists_);
     if (op == "embedding_bag_padded") {
-      for (Bits& index : call_.inputs[1].array.bits) index = random_.below(10) == 0 ? 0 : index;
+      pad_a_tenth(call_.inputs[1]);
+    } else if (op == "embedding_bag_weights_backward") {
+      pad_a_tenth(call_.inputs[1]);
+      call_.inputs.push_back(rows(lists_));
+      give(type_, {rows_});
     } else if (op == "embedding_bag_backward") {
       // Every row is used, so the result is the whole table's gradient, which is what a plain loop writes.
       std::vector<Bits>& used = call_.inputs[1].array.bits;

@@ -115,7 +115,9 @@ class Surveying(ProgramTest):
         self.assertEqual({row["name"] for row in rows}, set(one_of_each.values()))
         self.assertRegex(output, r"(?s)op +cases +mean.*\njagged_softmax +\d.*The worst cases")
         timed = {row["name"] for row in rows if row["seconds"]["loop"] > figures.SHORTEST_LOOP}
-        self.assertRegex(output, rf"\nAll +{len(timed)} .*\nWithout math and half +{sum(map(figures.is_plain, timed))} ")
+        self.assertRegex(
+            output, rf"\nAll +{len(timed)} .*\nWithout math and half +{sum(map(figures.is_plain, timed))} "
+        )
 
     def test_the_printed_command_runs_that_case_again(self):
         output = self.bench("--survey", 200, "--filter", "^sin", *self.SMALL)

@@ -94,8 +94,8 @@ void scale_rows_by_hand(const Operands& p) {
 
 void keep_positive_by_serrate(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
-  const serrate::Plan kept = serrate::jagged_filter(
-      Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row) { return x(row) > 0; });
+  const serrate::Plan kept =
+      serrate::jagged_filter(Exec(), lists_of(p), KOKKOS_LAMBDA(Index, Index, Index row) { return x(row) > 0; });
   serrate::jagged_apply(Exec(), kept, x, view_of<float>(p.out));
 }
 
