@@ -99,7 +99,7 @@ struct IndexAdd {
     check(p, p.in[1], p.out.extent[0]);
     const Table<const T, F> x(p.in[0]);
     const Numbers indices(p.in[1]);
-    const auto add = [=](auto sums, Index begin, Index end, Index first, Index last) {
+    const auto add = LOOP_BODY(Table<Computed<T>, F> sums, Index begin, Index end, Index first, Index last) {
       for (Index row = begin; row < end; ++row) {
         for (Index column = first, target = indices[row]; column < last; ++column)
           sums(target, column) += Computed<T>(x(row, column));

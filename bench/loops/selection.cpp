@@ -84,7 +84,7 @@ struct AddToRuns {
   static void run(const Operands& p) {
     const Runs runs = selected_runs(p, p.allocator());
     const Table<const T, F> x(p.in[0]);
-    const auto add = [=](auto sums, Index begin, Index end, Index first, Index last) {
+    const auto add = LOOP_BODY(Table<Computed<T>, F> sums, Index begin, Index end, Index first, Index last) {
       for (Index i = begin; i < end; ++i) {
         const Block<F> block{i, runs.offsets[i], runs.offsets[i + 1], first, last - first};
         const Index shift = runs.starts[i] - block.begin;

@@ -41,7 +41,7 @@ struct BagGradient {
     const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
     check_indices(p.in[1], p.out.extent[0]);
     std::fill_n(reinterpret_cast<T*>(p.out.data), library::element_count(p.out), T{});
-    const auto add = [=](auto sums, Index begin, Index end, Index first, Index last) {
+    const auto add = LOOP_BODY(Table<Computed<T>, F> sums, Index begin, Index end, Index first, Index last) {
       for (Index list = begin; list < end; ++list) {
         const Block<F> block{list, offsets[list], offsets[list + 1], first, last - first};
         if (block.length() == 0) continue;
