@@ -20,6 +20,7 @@ PAGES = (ROOT / "README.md", ROOT / "docs/performance.md")
 BLOCK = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 THREADS = (1, 2)
 SAME_IN_ONE_RUN = ("cpu", "last_cache_bytes", "path", "serrate", "kokkos", "compiler")
+MOST_DISTURBED = 0.01  # of a survey
 SHORTEST_LOOP = 20e-6  # as in the survey's own report
 MATH_OP = re.compile(r"(exp|expm1|log|log1p|log2|a?(sin|cos|tan)h?|erf|sigmoid|rsqrt)/")
 HALF = re.compile(r"/(to_)?half/")
@@ -93,6 +94,9 @@ def load(folder: Path) -> Run:
         wanted = {key: peers["context"][key] for key in SAME_IN_ONE_RUN} | {"threads": threads}
         if others := [key for key, value in wanted.items() if survey["context"][key] != value]:
             raise ResultsError(f"survey-{threads}.json is from another run: it differs in {', '.join(others)}")
+        disturbed = sum(row.get("disturbed", False) for row in survey["workloads"])
+        if disturbed > MOST_DISTURBED * len(survey["workloads"]):
+            raise ResultsError(f"survey-{threads}.json has {disturbed} disturbed shapes; retake it on a quiet machine")
     return Run(peers, surveys)
 
 

@@ -47,9 +47,11 @@ struct Block {
   }
 };
 
+enum class Empty : std::uint8_t { visit, skip };
+
 // Calls f(block) with all columns of each list. Many columns in LayoutLeft come one by one. Unless the lists are nearly
 // empty, a few columns then take all lists before the next few do, and so stay in the cache.
-template <class F, class Offsets, class Body>
+template <class F, Empty kEmpty, class Offsets, class Body>
 void each_list(Index lists, Offsets offsets, Index columns, const Body& f) {
   constexpr Index kFew = 8, kLeastMeanLength = 2;
   each_range(
@@ -61,22 +63,23 @@ void each_list(Index lists, Offsets offsets, Index columns, const Body& f) {
           const Index last = passes - group < together ? passes : group + together;
           for (Index list = first_list; list < last_list; ++list) {
             const Index begin = offsets[list], end = offsets[list + 1];
+            if (kEmpty == Empty::skip && begin == end) continue;
             for (Index first = group; first < last; ++first) f(Block<F>{list, begin, end, first, columns});
           }
         }
       });
 }
 
-template <class F, class Body>
+template <class F, Empty kEmpty = Empty::visit, class Body>
 void each_list(const Operands& p, Index columns, const Body& f) {
-  each_list<F>(p.lists.level[0].size, Numbers(p.lists.level[0]), columns, f);
+  each_list<F, kEmpty>(p.lists.level[0].size, Numbers(p.lists.level[0]), columns, f);
 }
 
 // The same with at most F::kBlock columns, for loops that keep something for each.
-template <class F, class Body>
+template <class F, Empty kEmpty = Empty::visit, class Body>
 void each_block(const Operands& p, Index columns, const Body& f) {
   if constexpr (F::kIsWide) {
-    each_list<F>(
+    each_list<F, kEmpty>(
         p, columns, LOOP_BODY(Block<F> block) {
           for (; block.first < columns; block.first += F::kBlock) {
             block.count = F::block(columns - block.first);
@@ -84,7 +87,7 @@ void each_block(const Operands& p, Index columns, const Body& f) {
           }
         });
   } else {
-    each_list<F>(p, columns, f);
+    each_list<F, kEmpty>(p, columns, f);
   }
 }
 

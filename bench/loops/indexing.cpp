@@ -114,9 +114,8 @@ struct Repeat {
   static void run(const Operands& p) {
     const Table<const T, F> per_list(p.in[0]);
     const Table<T, F> out(p.out);
-    each_list<F>(
+    each_list<F, Empty::skip>(
         p, out.width, LOOP_BODY(const Block<F>& block) {
-          if (block.length() == 0) return;
           const RowOfList<T, F> repeated(per_list, block.list, block.first);
           block.pass([&](Index row, Index column, Index c) { out(row, column) = repeated[c]; });
         });

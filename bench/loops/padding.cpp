@@ -22,7 +22,7 @@ struct ToJagged {
     const Matrices<const T, F> dense(p.in[kOp == Padded::copy ? 0 : 1]), second(p.in.back());
     const Table<T, F> out(p.out);
     const Index padded = p.in.back().extent[1];
-    each_list<F>(
+    each_list<F, Empty::skip>(
         p, out.width, LOOP_BODY(const Block<F>& block) {
           const Index list = block.list, begin = block.begin, held = block.length() < padded ? block.length() : padded;
           block.along_memory(0, held, [&](Index i, Index column) {

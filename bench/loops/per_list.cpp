@@ -24,9 +24,8 @@ struct WithPerList {
     const Table<T, Packed> out(p.out);
     const Vector<const T> values(p.in[1]);
     const bool has_values = p.in[1].rank == 1;
-    each_list<F>(
+    each_list<F, Empty::skip>(
         p, x.width, LOOP_BODY(const Block<F>& block) {
-          if (block.length() == 0) return;
           if (F::kColumns == 1 || has_values) {
             const C value = C(values(block.list));
             block.along_memory(block.begin, block.end,
@@ -45,7 +44,7 @@ struct Reverse {
   static void run(const Operands& p) {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_list<F>(
+    each_list<F, Empty::skip>(
         p, x.width, LOOP_BODY(const Block<F>& block) {
           const Index mirror = block.begin + block.end - 1;
           block.pass([&](Index row, Index column, Index /*c*/) { out(row, column) = x(mirror - row, column); });

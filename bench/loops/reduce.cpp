@@ -7,11 +7,13 @@
 
 namespace bench::loops {
 
-// A fold keeps a value and a position for each column. `add` also joins a later part's value. With kInMemory, there
-// are too many of them for the registers.
+// How an extreme with its position is updated. Far into a long run a new extreme is rare, and a branch is the fastest.
+enum class Update : std::uint8_t { in_register, in_memory, by_branch };
+
+// A fold keeps a value and a position for each column. `add` also joins a later part's value.
 template <bool kMean>
 struct Sum {
-  static constexpr bool kStops = false;
+  static constexpr bool kStops = false, kHasPosition = false;
   template <class T>
   using Value = std::conditional_t<std::is_integral_v<T>, Index, Computed<T>>;
   template <class T>
@@ -21,7 +23,7 @@ struct Sum {
   static SERRATE_INLINE V start() {
     return 0;
   }
-  template <bool kInMemory, class V>
+  template <Update kUpdate, class V>
   static SERRATE_INLINE void add(V& sum, Index& /*position*/, V x, Index /*at*/) {
     sum += x;
   }
@@ -33,7 +35,7 @@ struct Sum {
 
 template <bool kLargest, bool kPosition>
 struct Extreme {
-  static constexpr bool kStops = false;
+  static constexpr bool kStops = false, kHasPosition = kPosition;
   template <class T>
   using Value = Computed<T>;
   template <class T>
@@ -41,15 +43,25 @@ struct Extreme {
 
   template <class V>
   static SERRATE_INLINE V start() {
-    if constexpr (std::is_integral_v<V>) return kLargest ? library::kLowest<V> : library::kHighest<V>;
-    return V(kLargest ? -INFINITY : INFINITY);
+    if constexpr (std::is_integral_v<V>) {
+      return kLargest ? library::kLowest<V> : library::kHighest<V>;
+    } else {
+      return V(kLargest ? -INFINITY : INFINITY);
+    }
   }
-  template <bool kInMemory, class V>
+  template <Update kUpdate, class V>
   static SERRATE_INLINE void add(V& best, Index& position, V x, Index at) {
     const bool wins = kLargest ? x > best : x < best;
+    if constexpr (kUpdate == Update::by_branch) {
+      position = wins ? at : position;
+      best = wins ? x : best;
+      return;
+    }
     if constexpr (kPosition) position = blend(wins, at, position);
     // A register takes a comparison of its own, or the compiler would branch once for both.
-    best = kPosition && kInMemory ? blend(wins, x, best) : (kLargest ? best > x : best < x) ? best : x;
+    best = kPosition && kUpdate == Update::in_memory ? blend(wins, x, best)
+           : (kLargest ? best > x : best < x)        ? best
+                                                     : x;
   }
   template <class V>
   static SERRATE_INLINE auto result(V best, Index position, Index /*length*/) {
@@ -64,7 +76,7 @@ struct Extreme {
 // In one column of a list it stops soon after the first element that decides it.
 template <bool kAll>
 struct Truth {
-  static constexpr bool kStops = true;
+  static constexpr bool kStops = true, kHasPosition = false;
   template <class T>
   using Value = T;
   template <class T>
@@ -74,7 +86,7 @@ struct Truth {
   static SERRATE_INLINE V start() {
     return kAll;
   }
-  template <bool kInMemory, class V>
+  template <Update kUpdate, class V>
   static SERRATE_INLINE void add(V& truth, Index& /*position*/, V x, Index /*at*/) {
     truth = kAll ? truth & x : truth | x;
   }
@@ -93,7 +105,8 @@ SERRATE_INLINE void fold(const Table<const T, F>& x, const Block<F>& block, cons
   block.fill(value, Fold::template start<V>());
   block.fill(position, Index{-1});
   const auto add = [&](Index row, Index column, Index c) {
-    Fold::template add<F::kIsWide>(value[c], position[c], V(x(row, column)), row - block.begin);
+    Fold::template add<F::kIsWide ? Update::in_memory : Update::in_register>(value[c], position[c], V(x(row, column)),
+                                                                             row - block.begin);
   };
   if constexpr (kMayStop && Fold::kStops && F::kBlock == 1) {
     constexpr Index kRows = 32;  // between looks at the result
@@ -102,6 +115,14 @@ SERRATE_INLINE void fold(const Table<const T, F>& x, const Block<F>& block, cons
       for (Index i = 0; i < kRows; ++i) add(rest.begin + i, block.first, 0);
     }
     if (value[0] == Fold::template start<V>()) rest.pass(add);
+  } else if constexpr (Fold::kHasPosition && F::kIsWide) {
+    constexpr Index kEarlyRows = 256;
+    Block<F> early = block, late = block;
+    early.end = late.begin = block.length() > kEarlyRows ? block.begin + kEarlyRows : block.end;
+    early.pass(add);
+    late.pass([&](Index row, Index column, Index c) {
+      Fold::template add<Update::by_branch>(value[c], position[c], V(x(row, column)), row - block.begin);
+    });
   } else {
     block.pass(add);
   }
@@ -132,7 +153,7 @@ void join_parts(const V* values, const Index* positions, Index parts, Index colu
         V value = values[column];
         Index position = positions[column];
         for (Index i = column + columns; i < parts * columns; i += columns)
-          Fold::template add<false>(value, position, values[i], positions[i]);
+          Fold::template add<Update::in_register>(value, position, values[i], positions[i]);
         out[column] = Result(Fold::result(value, position, rows));
       });
 }
@@ -193,7 +214,8 @@ struct AlongRows {
             }
             for (Index column = 1; column < x.columns(); ++column) {
               for (Index i = 0; i < rows; ++i)
-                Fold::template add<F::kByColumns>(value[i], position[i], V(x(first + i, column)), column);
+                Fold::template add<F::kByColumns ? Update::in_memory : Update::in_register>(
+                    value[i], position[i], V(x(first + i, column)), column);
             }
             for (Index i = 0; i < rows; ++i) out[first + i] = Result(Fold::result(value[i], position[i], x.columns()));
           }

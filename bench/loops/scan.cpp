@@ -10,9 +10,8 @@ struct Cumsum {
     using C = Computed<T>;
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_block<F>(
+    each_block<F, Empty::skip>(
         p, out.width, LOOP_BODY(const Block<F>& block) {
-          if (block.length() == 0) return;
           C sum[F::kBlock];
           block.fill(sum, C{0});
           block.pass([&](Index row, Index column, Index c) { out(row, column) = T(sum[c] += C(x(row, column))); });
@@ -29,9 +28,8 @@ struct Softmax {
     constexpr bool kKeeps = !kLog && std::is_same_v<T, C>;
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_block<F>(
+    each_block<F, Empty::skip>(
         p, out.width, LOOP_BODY(const Block<F>& block) {
-          if (block.length() == 0) return;
           C largest[F::kBlock], sum[F::kBlock];
           block.fill(largest, C(-INFINITY));
           block.fill(sum, C{0});
@@ -59,9 +57,8 @@ struct SoftmaxBackward {
     using C = Computed<T>;
     const Table<const T, F> y(p.in[0]), gradient(p.in[1]);
     const Table<T, F> out(p.out);
-    each_block<F>(
+    each_block<F, Empty::skip>(
         p, out.width, LOOP_BODY(const Block<F>& block) {
-          if (block.length() == 0) return;
           C dot[F::kBlock];
           block.fill(dot, C{0});
           block.pass([&](Index row, Index column, Index c) { dot[c] += C(y(row, column)) * C(gradient(row, column)); });

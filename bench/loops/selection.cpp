@@ -70,7 +70,7 @@ struct CopyRuns {
                                                       : keyed_runs)(p, p.allocator());
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
-    each_list<F>(
+    each_list<F, Empty::skip>(
         runs.count, runs.offsets, x.width, LOOP_BODY(const Block<F>& block) {
           const Index shift = runs.starts[block.list] - block.begin;
           block.along_memory(block.begin, block.end,

@@ -133,8 +133,8 @@ struct Running {
   Index width;
   V first[kMost], second[kMost];
 
-  SERRATE_INLINE explicit Running(Index count) : width(count) {
-    for (Index c = 0; c < width; ++c) first[c] = V(Of::kStart);
+  SERRATE_INLINE explicit Running(Index count, V start = V(Of::kStart)) : width(count) {
+    for (Index c = 0; c < width; ++c) first[c] = start;
     for (Index c = 0; c < width; ++c) second[c] = 0;
   }
 
@@ -193,11 +193,12 @@ struct OfEachRow {
     using Some = Running<Of, T, kRows>;
     const Table<const T, F> x(p.in[0]);
     auto* out = reinterpret_cast<typename Some::Result*>(p.out.data);
+    auto start = typename Some::V(Of::kStart);  // not a constant, as GCC branches to compare with one
     each_range(
         p.in[0].extent[0], LOOP_BODY(Index begin, Index end) {
           for (Index row = begin; row < end; row += kRows) {
             const auto element = [&](Index column, Index i) { return x(row + i, column); };
-            Some some(kRows == 1 || end - row > kRows ? kRows : end - row);
+            Some some(kRows == 1 || end - row > kRows ? kRows : end - row, start);
             some.first_pass(0, x.columns(), element);
             some.second_pass(0, x.columns(), x.columns(), element);
             for (Index i = 0; i < some.width; ++i) {

@@ -79,7 +79,7 @@ void print_picture(const Results& results) {
   constexpr std::size_t kLongestName = 12;
   std::printf("\nThe worst ratio of each op, by lengths, columns, layout, type and size:\n\n");
   for (std::size_t left = kLongestName; left > 0; --left) {
-    print_line(left > 1 ? std::string(35, ' ') : "op                      cases  mean", [&](const Value& value) {
+    print_line(left > 1 ? std::string(41, ' ') : "op                            cases  mean", [&](const Value& value) {
       return left > value.name.size() ? ' ' : value.name[value.name.size() - left];
     });
   }
@@ -87,7 +87,7 @@ void print_picture(const Results& results) {
     const Results own = those(results, [&](const Result& result) { return result.of.op == op.name; });
     if (own.empty()) continue;
     char start[64];
-    std::snprintf(start, sizeof start, "%-24s %4zu %5.1f", op.name.c_str(), own.size(), geometric_mean(own));
+    std::snprintf(start, sizeof start, "%-30s %4zu %5.1f", op.name.c_str(), own.size(), geometric_mean(own));
     print_line(start, [&](const Value& value) {
       const auto worst = std::ranges::find_if(own, value.holds, &Result::of);
       return worst == own.end() ? '.' : band_of(worst->ratio()).mark;
@@ -150,6 +150,8 @@ void print(const Results& results, std::int64_t large_bytes) {
   if (counted.size() < results.size())
     std::printf("The loop takes at most 20 us on %zu of them, which are left out below.\n",
                 results.size() - counted.size());
+  if (const auto disturbed = std::ranges::count_if(results, &Result::is_disturbed); disturbed > 0)
+    std::printf("The cores were busy during %td of them, whose times may be far off.\n", disturbed);
   if (counted.empty()) return;
   if (counted.size() > 1) {
     print_picture(counted);
@@ -163,7 +165,8 @@ nlohmann::json stored(const Results& results) {
   nlohmann::json rows = nlohmann::json::array();
   for (const Result& result : results) {
     rows.push_back({{"name", result.of.name()},
-                    {"seconds", {{"serrate", result.serrate_seconds}, {"loop", result.loop_seconds}}}});
+                    {"seconds", {{"serrate", result.serrate_seconds}, {"loop", result.loop_seconds}}},
+                    {"disturbed", result.is_disturbed}});
   }
   return {{"format", "serrate-survey"}, {"version", 1}, {"context", context()}, {"workloads", rows}};
 }

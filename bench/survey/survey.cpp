@@ -82,12 +82,18 @@ double seconds_per_call(const Placed& placed, const Run& run, double duration) {
 // The medians of alternating rounds.
 Result timed(const Case& of, const Placed& placed, const Run& serrate, const Run& loop, Effort effort) {
   std::vector<double> ours, theirs;
+  std::size_t disturbed = 0;
   const Clock::time_point start = Clock::now();
   while (std::ssize(ours) < effort.rounds && (ours.empty() || seconds_since(start) < effort.most_seconds)) {
+    const CoreWatch watch;
     ours.push_back(seconds_per_call(placed, serrate, effort.round_seconds));
     theirs.push_back(seconds_per_call(placed, loop, effort.round_seconds));
+    disturbed += watch.lost_a_core() ? 1 : 0;
   }
-  return {.of = of, .serrate_seconds = median(ours), .loop_seconds = median(theirs)};
+  return {.of = of,
+          .serrate_seconds = median(ours),
+          .loop_seconds = median(theirs),
+          .is_disturbed = 2 * disturbed >= ours.size()};
 }
 
 std::optional<Result> race(const Case& of, std::int64_t large_bytes, Effort effort) {
@@ -116,7 +122,8 @@ std::vector<Result> run(const std::vector<Case>& cases, std::int64_t large_bytes
   }
   // Later, as noise comes in bursts. The new time stands whether it is better or worse.
   for (std::size_t i = 0; i < results.size(); ++i) {
-    show_progress("timing the losers again", i, results.size());
+    show_progress("timing some again", i, results.size());
+    if (results[i].is_disturbed) results[i] = race(results[i].of, large_bytes, kFirstLook).value_or(results[i]);
     if (results[i].ratio() < 0.95) results[i] = race(results[i].of, large_bytes, kSecondLook).value_or(results[i]);
   }
   show_progress("", 0, 0);

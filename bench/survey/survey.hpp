@@ -14,12 +14,13 @@ namespace bench::survey {
 struct Result {
   Case of;
   double serrate_seconds, loop_seconds;
+  bool is_disturbed;  // in half the rounds or more, a thread had to wait for a core
 
   double ratio() const { return loop_seconds / serrate_seconds; }
 };
 
-// Checks and times each case that has a hand loop here, and then times again those that lost. The largest size has
-// `large_bytes`, or twice the last cache if that is 0.
+// Checks and times each case that has a hand loop here, and then times again those that were disturbed or lost. The
+// largest size has `large_bytes`, or twice the last cache if that is 0.
 std::vector<Result> run(const std::vector<Case>& cases, std::int64_t large_bytes);
 
 // Prints the distribution, a picture of op against shape, and the worst cases.

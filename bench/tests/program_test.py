@@ -114,7 +114,7 @@ class Surveying(ProgramTest):
         rows = json.loads((self.folder / "survey.json").read_text())["workloads"]
         self.assertEqual({row["name"] for row in rows}, set(one_of_each.values()))
         self.assertRegex(output, r"(?s)op +cases +mean.*\njagged_softmax +\d.*The worst cases")
-        timed = {row["name"] for row in rows if row["seconds"]["loop"] > figures.SHORTEST_LOOP}
+        timed = [row["name"] for row in rows if row["seconds"]["loop"] > figures.SHORTEST_LOOP]
         self.assertRegex(
             output, rf"\nAll +{len(timed)} .*\nWithout math and half +{sum(map(figures.is_plain, timed))} "
         )
@@ -203,6 +203,10 @@ class Disturbing(ProgramTest):
         self.assertNotIn("plain copy", output)
         results = json.loads((self.folder / "results.json").read_text())
         self.assertEqual((results["workloads"], results["disturbed"]), ([], ["floor/float/1e5"]))
+        case = ("--case", "unique/1/right/float/l3", "--large-bytes", 2**26)
+        output = self.bench(*case, "--threads", 1, "--json", "survey.json", **pinned)
+        self.assertIn("The cores were busy during 1 of them", output)
+        self.assertTrue(json.loads((self.folder / "survey.json").read_text())["workloads"][0]["disturbed"])
 
 
 class BesideCub(ProgramTest):

@@ -1,5 +1,3 @@
-import json
-
 from bench.peers import results
 from tools import figures
 from tools.tests.support import ToolTest
@@ -50,12 +48,13 @@ class Quoting(ToolTest):
         self.assertRegex(words, r"Of 7 random .* 6 take long .* has 7\.1 times .* and 16\.0 as the median")
         self.assertRegex(words, r"the 3 without .* mean is 2\.0 and the median 1\.0.* 33% are below .* takes 2\.0")
 
-    def test_a_survey_from_another_machine_is_refused(self):
+    def test_a_survey_from_another_machine_or_a_busy_one_is_refused(self):
         peers = {"format": results.FORMAT, "version": results.VERSION, "context": CONTEXT}
         peers |= dict.fromkeys(("options", "rounds", "peers", "left_out", "workloads"))
         results.save(peers, self.folder / "peers.json")
-        for threads, path in ((1, "the same"), (2, "AVX2")):
-            context = CONTEXT | {"threads": threads, "path": path}
-            (self.folder / f"survey-{threads}.json").write_text(json.dumps({"context": context}))
-        with self.assertRaisesRegex(results.ResultsError, r"survey-2\.json is from another run: it differs in path"):
-            figures.load(self.folder)
+        results.save({"context": CONTEXT | {"threads": 1}, "workloads": []}, self.folder / "survey-1.json")
+        for path, disturbed, words in (("AVX2", False, "it differs in path"), ("the same", True, "1 disturbed")):
+            survey = {"context": CONTEXT | {"threads": 2, "path": path}, "workloads": [{"disturbed": disturbed}]}
+            results.save(survey, self.folder / "survey-2.json")
+            with self.assertRaisesRegex(results.ResultsError, rf"survey-2\.json .*{words}"):
+                figures.load(self.folder)
