@@ -49,6 +49,25 @@ struct Block {
 
 enum class Empty : std::uint8_t { visit, skip };
 
+// A function of its own on the host, or the loop around it would push its counters out of the registers.
+template <class F, Empty kEmpty, class Offsets, class Body>
+#if !SERRATE_DEVICE_PASS
+[[gnu::noinline, gnu::flatten]]
+#endif
+SERRATE_HOST_DEVICE void in_lists(Index first_list, Index last_list, Offsets offsets, Index first_column,
+                                  Index last_column, Index columns, const Body& f) {
+  const Body own = f;  // which no store can change
+  for (Index list = first_list; list < last_list; ++list) {
+    const Index begin = offsets[list], end = offsets[list + 1];
+    if (kEmpty == Empty::skip && begin == end) continue;
+    if constexpr (F::kByColumns) {
+      for (Index column = first_column; column < last_column; ++column) own(Block<F>{list, begin, end, column, 1});
+    } else {
+      own(Block<F>{list, begin, end, 0, columns});
+    }
+  }
+}
+
 // Calls f(block) with all columns of each list. Many columns in LayoutLeft come one by one. Unless the lists are nearly
 // empty, a few columns then take all lists before the next few do, and so stay in the cache.
 template <class F, Empty kEmpty, class Offsets, class Body>
@@ -61,11 +80,7 @@ void each_list(Index lists, Offsets offsets, Index columns, const Body& f) {
         const Index together = have_rows ? kFew : passes;
         for (Index group = 0; group < passes; group += together) {
           const Index last = passes - group < together ? passes : group + together;
-          for (Index list = first_list; list < last_list; ++list) {
-            const Index begin = offsets[list], end = offsets[list + 1];
-            if (kEmpty == Empty::skip && begin == end) continue;
-            for (Index first = group; first < last; ++first) f(Block<F>{list, begin, end, first, columns});
-          }
+          in_lists<F, kEmpty>(first_list, last_list, offsets, group, last, columns, f);
         }
       });
 }

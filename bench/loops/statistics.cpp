@@ -203,8 +203,7 @@ struct OfEachRow {
             some.second_pass(0, x.columns(), x.columns(), element);
             for (Index i = 0; i < some.width; ++i) {
               auto result = some.result(i, x.columns());
-              if constexpr (std::is_same_v<Of, Largest>)
-                result = blend(result == -INFINITY, decltype(result)(NAN), result);
+              if constexpr (std::is_same_v<Of, Largest>) result = result < -1e30 ? decltype(result)(NAN) : result;
               out[row + i] = typename Some::Result(result);
             }
           }
