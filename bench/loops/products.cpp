@@ -1,5 +1,6 @@
 // The matrices of the two bmm ops are square.
 
+#include "bench/loops/blocks.hpp"
 #include "bench/loops/rows_times.hpp"
 
 namespace bench::loops {
@@ -13,26 +14,24 @@ struct Pool {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     const Vector<const T> weights(p.in[1]);
-    const Numbers offsets(p.lists.level[0]), indices(p.in[1]);
+    const Numbers indices(p.in[1]);
     if (kLooksUp) check_indices(p.in[1], p.in[0].extent[0]);
-    each(
-        p.lists.level[0].size, LOOP_BODY(Index list) {
-          for (Index first = 0; first < x.columns(); first += F::kBlock) {
-            const Index width = F::block(x.width - first);
-            C sum[F::kBlock];
-            for (Index c = 0; c < width; ++c) sum[c] = 0;
-            for (Index row = offsets[list], end = offsets[list + 1]; row < end; ++row) {
-              const Index source = kLooksUp ? indices[row] : row;
-              const C weight = kLooksUp ? 1 : C(weights(row));
-              for (Index c = 0; c < width; ++c) sum[c] += weight * C(x(source, first + c));
-            }
-            for (Index c = 0; c < width; ++c) out(list, first + c) = T(sum[c]);
+    each_block<F>(
+        p, x.width, LOOP_BODY(const Block<F>& block) {
+          C sum[F::kBlock];
+          block.fill(sum, C{0});
+          for (Index row = block.begin; row < block.end; ++row) {
+            const Index source = kLooksUp ? indices.once(row) : row;
+            const C weight = kLooksUp ? 1 : C(weights(row));
+            block.each_column([&](Index column, Index c) { sum[c] += weight * C(x(source, column)); });
           }
+          block.each_column([&](Index column, Index c) { out(block.list, column) = T(sum[c]); });
         });
   }
 };
 
-template <bool kLooksUp>
+// With kPads, the id 0 gives 0, as in the gradient of a bag's weights.
+template <bool kLooksUp, bool kPads = false>
 struct Dot {
   template <class T, class F>
   static void run(const Operands& p) {
@@ -44,7 +43,10 @@ struct Dot {
         p.lists.level[0].size, LOOP_BODY(Index list) {
           dot_rows(
               x, offsets[list], offsets[list + 1], [&](Index row) { return kLooksUp ? indices[row] : row; },
-              [&](Index k) { return vectors(list, k); }, [&](Index row, Computed<T> dot) { out(row) = T(dot); });
+              [&](Index k) { return vectors(list, k); },
+              [&](Index row, Computed<T> dot) {
+                out(row) = T(blend(!kPads || indices[row] != 0, dot, Computed<T>{0}));
+              });
         });
   }
 };
@@ -102,6 +104,7 @@ HandLoop products(const Call& call) {
   if (call.op == "embedding_bag") return for_floats<Pool<true>>(call, call.inputs[0]);
   if (call.op == "jagged_dot") return for_floats<Dot<false>>(call, call.inputs[0]);
   if (call.op == "embedding_dot") return for_floats<Dot<true>>(call, call.inputs[0]);
+  if (call.op == "embedding_bag_weights_backward") return for_surveyed_floats<Dot<true, true>>(call);
   if (call.op == "jagged_dense_bmm") return for_floats<TimesDense>(call, call.inputs[0]);
   if (call.op == "jagged_jagged_bmm") return for_floats<TimesJagged>(call, call.inputs[0]);
   return nullptr;

@@ -3,8 +3,10 @@
 #include <functional>
 
 #include "bench/ops/records.hpp"
+#include "reference/indexing.hpp"
 #include "reference/products.hpp"
 #include "reference/scan.hpp"
+#include "reference/selection.hpp"
 
 namespace bench {
 namespace {
@@ -105,6 +107,7 @@ Expected expect_jagged_softmax(const Call& c) {
   });
 }
 
+// The error is absolute, as in a hand loop. The properties hold Serrate to its tighter bound near 0.
 Expected expect_jagged_log_softmax(const Call& c) {
   const Tensor<Real> x = in<Real>(c, 0);
   const Tensor<Real> largest = ref::jagged_max(x, lists(c));
@@ -123,6 +126,18 @@ Expected expect_jagged_softmax_backward(const Call& c) {
     const Terms difference{precision, at.length + 1, dots.flat(at.of_list) + g.flat(at.element)};
     return difference.slack(growth(at.length) + 4) * y.flat(at.element) + precision.least;
   });
+}
+
+Expected expect_index_add(const Call& c) {
+  return added_to(c.output.array, array(c, 0), [&](const auto& values, const auto& out) {
+    return ref::index_add(values, in<Integer>(c, 1), out, c.axis, for_reference(c.bounds));
+  });
+}
+
+Expected expect_jagged_index_add(const Call& c) {
+  const ref::Plan plan = ref::jagged_select(lists(c), in<Integer>(c, 1));
+  return added_to(c.output.array, array(c, 0),
+                  [&](const auto& values, const auto& out) { return ref::jagged_index_add(plan, values, out); });
 }
 
 Expected expect_jagged_pool(const Call& c) {
