@@ -39,16 +39,17 @@ struct LaneRows {
       SERRATE_UNROLL
       for (int i = 0; i < kRows; ++i) largest[i] = so_far[i];
       spread_back(largest);
-      SERRATE_UNROLL
-      for (int i = 0; i < kRows; ++i) sums[i] = folder.shifted(x[i], largest[i]);
       // Only a logarithm needs the digits that taking the 1 off afterwards loses. For doubles that choice would spill.
       const bool leaves_one_out = sizeof(Term) == 8 || folder.is_logarithm;
       if (leaves_one_out) {
         SERRATE_UNROLL
         for (int i = 0; i < kRows; ++i) {
           const bool was_seen = i > 0 && !is_last(i - 1) && so_far[i - 1] == largest[i];
-          sums[i] -= so_far[i] == largest[i] && !was_seen ? Term{1} : Term{0};
+          sums[i] = folder.shifted(x[i], largest[i]) - (so_far[i] == largest[i] && !was_seen ? Term{1} : Term{0});
         }
+      } else {
+        SERRATE_UNROLL
+        for (int i = 0; i < kRows; ++i) sums[i] = folder.shifted(x[i], largest[i]);
       }
       run_forward(sums, [](Term a, Term b) { return a + b; });
       const Term one = leaves_one_out ? 0 : 1;
