@@ -181,8 +181,8 @@ Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOpti
   });
   call.repeats_on_overflow = op.name == "sum" || op.name == "mean";
   // A product or a spread that leaves the range is taken again.
-  const bool may_repeat = op.is_spread() || op.name == "prod";
-  call.most_scratch = usual_scratch(call) + (may_repeat ? count(call["out"].shape) * size_of(call["out"].type) : 0);
+  const std::int64_t per_result = op.name == "prod" || op.is_spread() ? 8 : 0;
+  call.most_scratch = usual_scratch(call) + per_result * count(call["out"].shape);
   return c.basics.laid_out(std::move(call));
 }
 
