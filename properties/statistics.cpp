@@ -183,6 +183,7 @@ Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOpti
   // A product or a spread that leaves the range is taken again.
   const std::int64_t per_result = op.name == "prod" || op.is_spread() ? 8 : 0;
   call.most_scratch = usual_scratch(call) + per_result * count(call["out"].shape);
+  if (op.name == "prod") call.most_scratch += 4 * count(call.inputs.front().array.shape);
   return c.basics.laid_out(std::move(call));
 }
 
