@@ -1,5 +1,6 @@
 // A million terms for one index. One by one in float, terms of 0.1 add up to 100958.3, as JAX's users found (18440).
 
+#include <algorithm>
 #include <functional>
 
 #include <gmock/gmock.h>
@@ -53,6 +54,23 @@ TEST_F(CommonIndex, Bincount) {
   expect_sums([&] { return first_of_bins(floats, 1); });
   expect_sums([&] { return first_of_bins(floats, kTerms); });
   expect_sums([&] { return first_of_bins(halves, 1); }, static_cast<float>(half(0.1F)));
+}
+
+// So few of the bins occur that their uses are counted in a hash table.
+TEST_F(CommonIndex, AmongRareOnesInAFarLargerOut) {
+  constexpr int kCommon = 50'000, kBins = 10'000'000;
+  const View<int*> ids("ids", 2 * kCommon);
+  const auto on_host = Kokkos::create_mirror_view(ids);
+  for (int i = 0; i < 2 * kCommon; ++i) on_host(i) = i % 2 == 0 ? 0 : i;
+  Kokkos::deep_copy(ids, on_host);
+  const View<float*> weights("weights", ids.size()), out("out", kBins);
+  Kokkos::deep_copy(weights, 0.1F);
+  on_each_path([&] {
+    serrate::bincount(exec, ids, weights, out);
+    const Values sums = values_of(Kokkos::subview(out, std::pair(0, 2 * kCommon)));
+    EXPECT_THAT(sums[0], DoubleNear(kCommon * 0.1, kCommon * 0.1 * kRoundings * 0x1p-24));
+    EXPECT_EQ(std::ranges::count(sums, double{0.1F}), kCommon);
+  });
 }
 
 TEST_F(CommonIndex, IndexAdd) {

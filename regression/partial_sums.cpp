@@ -1,5 +1,6 @@
 // Sums whose total fits their type, although a partial sum does not. Only the host can tell of those.
 
+#include <algorithm>
 #include <limits>
 
 #include <gmock/gmock.h>
@@ -101,6 +102,24 @@ TYPED_TEST(PartialSums, OfProducts) {
                 1);
       expect_big(out);
     }
+  });
+}
+
+TYPED_TEST(PartialSums, OfOpsThatAreMadeOfProducts) {
+  using T = TypeParam;
+  const double big = this->kBig;
+  constexpr std::size_t kColumns = 32;
+  Values row(kColumns, big), query(kColumns, 1);
+  std::fill_n(query.begin(), kColumns / 2, -1);
+  const View<T**> attended("attended", 1, kColumns);
+  const View<T*> of_weights("of_weights", 4);
+  on_each_path_and_in_pieces([&] {
+    serrate::jagged_attention(Exec(), matrix_of<T>(1, kColumns, row), lists_of({1}), matrix_of<T>(1, kColumns, query),
+                              attended, {.scale = 0});
+    EXPECT_EQ(values_of(attended), row);
+    serrate::embedding_bag_weights_backward(Exec(), matrix_of<T>(1, 2, {big, big}), vector_of<int>({0, 0, 0, 0}),
+                                            lists_of({4}), matrix_of<T>(1, 2, {1, 1}), of_weights, {.mean = true});
+    EXPECT_EQ(values_of(of_weights), Values(4, big / 2));
   });
 }
 

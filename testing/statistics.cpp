@@ -73,7 +73,8 @@ OfColumn slack_of_product(Type type) {
   return [precision = Precision(type)](const Column& x) -> Real {
     const Real product = reference::product_in(x);
     if (product == 0 || !std::isfinite(product)) return kNoSlack;
-    return std::expm1(3 * static_cast<Real>(x.size()) * precision.unit) * std::abs(product) + precision.least;
+    const auto count = static_cast<Real>(x.size());
+    return std::expm1(3 * count * precision.unit) * std::abs(product) + count * precision.least;
   };
 }
 

@@ -40,6 +40,9 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& l
   serrate::cumsum(exec, View<Kokkos::complex<float>*>(), View<float*>());
   // serrate: of the reductions, only sum and mean take complex numbers
   serrate::max(exec, View<Kokkos::complex<float>*>(), View<Kokkos::complex<float>>());
+  long double wide = 0;
+  // serrate: doubles are reduced in double, so the variable must be a double
+  serrate::sum(exec, View<double*>(), wide);
   // serrate: positions must be int64
   serrate::argmax(exec, View<float*>(), View<float>());
   // serrate: lists are chosen by integer indices, or by a bool mask

@@ -81,6 +81,8 @@ void call_reduction_into(const Exec& exec, const X& x, Out& out, ReduceOptions o
   using Part = typename PartOf<Out>::Type;
   constexpr bool widens =
       std::is_floating_point_v<Part> && is_floating(find_dtype<Element>()) && sizeof(Part) > sizeof(Element);
+  static_assert(!widens || sizeof(Element) < sizeof(double) || kOp == Reduce::min || kOp == Reduce::max,
+                "serrate: doubles are reduced in double, so the variable must be a double");
   using Total = std::conditional_t<std::is_same_v<Part, float>, float, double>;
   using Widened = std::conditional_t<kOp == Reduce::min || kOp == Reduce::max, Element, Total>;
   using Result = std::conditional_t<widens, Widened, Part>;

@@ -18,7 +18,10 @@ class RangeWatch {
   RangeWatch() : outer_(std::exchange(innermost_, this)) {}
   RangeWatch(const RangeWatch&) = delete;
   RangeWatch& operator=(const RangeWatch&) = delete;
-  ~RangeWatch() { innermost_ = outer_; }
+  ~RangeWatch() {
+    innermost_ = outer_;
+    if (outer_ != nullptr) outer_->note(overflowed(), underflowed());
+  }
 
   static RangeWatch* current() { return innermost_; }
 

@@ -45,6 +45,7 @@ void mend_overflow(Exec exec, const Linear& op, const RunLinear& run) {
   // No sum of halves leaves the range of float, and a half cannot hold a smaller sum. In place the input is gone.
   if (!is_floating(op.x.dtype) || op.x.dtype == DType::f16 || op.out.dtype == DType::f16 || op.x.data == op.out.data)
     return;
+  invariant(exec.space != Space::device, "only host kernels raise flags");
   const QuietFloats quiet(nullptr);
   with_Floating(op.out.dtype, [&]<class T>(T) { mend_sums<T>(exec, op, run); });
 }

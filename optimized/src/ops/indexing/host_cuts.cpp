@@ -14,8 +14,8 @@ namespace {
 // Counts the uses of each slot in a byte, which wraps after `terms` of them. From row `first` on it calls visit(row,
 // index), and when the slot wraps, goes_on(row, index). Returns the next row, or -1 at an index out of range.
 template <class Index, class SlotOf, class Visit, class GoesOn>
-[[gnu::noinline]] std::int64_t count_uses(const Chains& chains, std::int64_t first, std::uint8_t* __restrict uses,
-                                          SlotOf slot_of, Visit visit, GoesOn goes_on) {
+[[gnu::noinline]] std::int64_t count_uses(const Chains& chains, std::int64_t first, std::uint8_t* uses, SlotOf slot_of,
+                                          Visit visit, GoesOn goes_on) {
   const auto step = static_cast<std::uint8_t>(256 / chains.terms);
   const auto extent = static_cast<std::uint64_t>(chains.axis.extent);
   const std::int64_t rows = chains.indices.extent[0], stride = chains.indices.stride[0];
@@ -28,12 +28,34 @@ template <class Index, class SlotOf, class Visit, class GoesOn>
       if (!chains.axis.is_inside(index)) return -1;
     }
     visit(row, index);
-    if ((uses[slot_of(index)] += step) == 0) [[unlikely]] {
+    if ((uses[slot_of(uses, index)] += step) == 0) [[unlikely]] {
       if (!goes_on(row, index)) return row + 1;
     }
   }
   return rows;
 }
+
+std::uint64_t hash_of(std::int64_t index, int bits) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  return static_cast<std::uint64_t>(index) * kGoldenRatio >> (64 - bits);
+}
+
+// A slot for each index that occurs, in a hash table of 2^bits words. A word's first byte is the slot, and its others
+// hold the index plus 1.
+struct ClaimedSlots {
+  static_assert(std::endian::native == std::endian::little);
+
+  int bits;
+
+  std::uint64_t operator()(std::uint8_t* uses, std::int64_t index) const {
+    auto* words = reinterpret_cast<std::uint64_t*>(uses);
+    const auto owner = static_cast<std::uint64_t>(index + 1);
+    std::uint64_t place = hash_of(index, bits);
+    while (words[place] != 0 && words[place] >> 8 != owner) place = (place + 1) & ((std::uint64_t{1} << bits) - 1);
+    words[place] |= owner << 8;
+    return 8 * place;
+  }
+};
 
 // Calls visit(row, index) for each row, and then cut(number, row, index) if there is a cut.
 template <class Visit, class Cut>
@@ -55,8 +77,7 @@ std::optional<Cuts> visit_and_cut(Exec exec, Scratch& scratch, const Chains& cha
   std::int64_t next = 0;
   if (const int bits = static_cast<int>(std::bit_width<std::uint64_t>(2 * chains.most_cuts()));
       chains.axis.extent > std::int64_t{4} << bits) {
-    constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-    const auto hashed = [shift = 64 - bits](std::uint64_t index) { return index * kGoldenRatio >> shift; };
+    const auto hashed = [bits](std::uint8_t* /*uses*/, std::int64_t index) { return hash_of(index, bits); };
     next = count_from(0, std::int64_t{1} << bits, hashed, [](std::int64_t, std::int64_t) { return false; });
   }
   if (next >= 0 && next < rows) {
@@ -65,7 +86,14 @@ std::optional<Cuts> visit_and_cut(Exec exec, Scratch& scratch, const Chains& cha
       targets[cuts.count++] = index;
       return true;
     };
-    next = count_from(next, chains.axis.extent, [](std::int64_t index) { return index; }, note_cut);
+    constexpr std::int64_t kMostBytesPerRow = 64;
+    if (chains.axis.extent / kMostBytesPerRow <= rows) {
+      next = count_from(
+          next, chains.axis.extent, [](std::uint8_t* /*uses*/, std::int64_t index) { return index; }, note_cut);
+    } else {
+      const ClaimedSlots claimed{static_cast<int>(std::bit_width<std::uint64_t>(2 * rows))};
+      next = count_from(next, std::int64_t{8} << claimed.bits, claimed, note_cut);
+    }
   }
   if (cuts.count > 0) reach(Branch::sums_set_aside);
   return next < 0 ? std::nullopt : std::optional(cuts);

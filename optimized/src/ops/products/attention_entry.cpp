@@ -25,12 +25,8 @@ void attend_in_steps(Exec exec, const Factors& given, const Level& given_lists, 
   pool_checked(exec, kName, Reduce::sum, factors, lists, &scores, out);
 }
 
-void attend_one_head(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
-                     double scale) {
-  const std::int64_t columns = out.extent[1];
-  const bool has_contiguous_rows = factors.rows.stride[1] == 1 && queries.stride[1] == 1;
-  if (!use_simd(exec) || !has_contiguous_rows || columns <= kMostNarrow || columns > kWidestAttention)
-    return attend_in_steps(exec, factors, lists, queries, out, scale);
+void attend_in_one_pass(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
+                        double scale) {
   reach(Branch::attention_fused);
   if (!should_drop_empty(exec, Lists::of(lists)))
     return host_attend(exec, product_of(kName, factors, lists, queries, out), scale);
@@ -41,6 +37,21 @@ void attend_one_head(Exec exec, const Factors& factors, const Level& lists, cons
     job.lists = some.lists;
     host_attend(exec, job, scale);
   });
+}
+
+void attend_one_head(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
+                     double scale) {
+  const std::int64_t columns = out.extent[1];
+  const bool has_contiguous_rows = factors.rows.stride[1] == 1 && queries.stride[1] == 1;
+  const auto in_steps = [&](const Tensor& by, const Tensor& to) {
+    attend_in_steps(exec, factors, lists, by, to, scale);
+  };
+  if (!use_simd(exec) || !has_contiguous_rows || columns <= kMostNarrow || columns > kWidestAttention)
+    return in_steps(queries, out);
+  const RangeWatch watch;
+  attend_in_one_pass(exec, factors, lists, queries, out, scale);
+  // Each step mends its own overflows, so the queries stay as they are.
+  if (watch.overflowed()) mend_overflow(exec, {kName, queries, {}, out, {}, 1}, in_steps);
 }
 
 }  // namespace

@@ -74,10 +74,15 @@ void bag_weights_gradient(Exec exec, const Tensor& table, const Tensor& indices,
   if (options.padding_index) is_kept = kept_indices(exec, name, scratch, factors, lists, *options.padding_index);
   // A 16-bit result is rounded once.
   const Tensor dots = options.mean && is_short_float(out.dtype) ? rows.blank_like(scratch, out, DType::f32) : out;
-  dot_checked(exec, name, factors, lists, gradient, dots);
-  if (options.mean)
-    combine_checked(exec, name, Binary::div, dots, lists, counts_of(exec, name, scratch, lists, is_kept, dots.dtype),
-                    dots);
+  if (options.mean) {
+    const Tensor counts = counts_of(exec, name, scratch, lists, is_kept, dots.dtype);
+    run_without_overflow(exec, {name, gradient, {}, dots, rows}, [&](const Tensor& vectors, const Tensor& shares) {
+      dot_checked(exec, name, factors, lists, vectors, shares);
+      combine_checked(exec, name, Binary::div, shares, lists, counts, shares);
+    });
+  } else {
+    dot_checked(exec, name, factors, lists, gradient, dots);
+  }
   const Tensor written = rows.in(out);
   if (dots.dtype != out.dtype) convert_all(exec, name, written, rows.in(dots));
   if (!is_kept) return;

@@ -72,7 +72,7 @@ bool may_leave_range(Reduce op, DType dtype) {
 }
 
 void run_on_host(Exec exec, const Reduction& job, void (*kernel)(Exec, const Reduction&)) {
-  if (!may_leave_range(job.op, job.operand[1].dtype)) return kernel(exec, job);
+  if (job.widens || !may_leave_range(job.op, job.operand[1].dtype)) return kernel(exec, job);
   const RangeWatch watch;
   kernel(exec, job);
   if (watch.overflowed() || watch.underflowed()) mend_range(exec, job, watch);
@@ -246,7 +246,7 @@ void reduce_along(Exec exec, const char* name, Rule rule, const Tensor& x, const
 void reduce_numbers(Exec exec, const char* name, Rule rule, Tensor x, const Tensor& out, int axis) {
   std::optional<Scratch> scratch;
   if (out.dtype == DType::f64 && x.dtype != DType::f64) {
-    rule.widens = use_simd(exec) && (rule.op == Reduce::sum || rule.op == Reduce::mean);
+    rule.widens = use_simd(exec);
     if (!rule.widens) x = converted(exec, name, scratch.emplace(exec, name), x, {}, DType::f64);
   }
   in_types_of_the_kernels(exec, rule.op, {name, x, {}, out, {}}, [&](const Tensor& terms, const Tensor& results) {

@@ -1,11 +1,13 @@
 // Mends the products and variances of the SIMD paths whose partial results left the range of their type.
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <utility>
 
 #include "engine/core/branches.hpp"
+#include "engine/core/chunks.hpp"
 #include "engine/core/convert.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -30,12 +32,12 @@ Loop columns_beside_a_copy(const Reduction& job, int size) {
   return columns;
 }
 
-// The results of a reduction, beside a copy of type Sound.
-template <class T, class Sound>
+// The results of a reduction, beside a copy in double.
+template <class T>
 class Results {
  public:
   explicit Results(const Reduction& job)
-      : job_(job), columns_(columns_beside_a_copy(job, sizeof(Sound))), all_(columns_) {
+      : job_(job), columns_(columns_beside_a_copy(job, sizeof(double))), all_(columns_) {
     Steps along_lists{per_list(), 0, job.operand[0].per_list};
     along_lists[kKey] = 1;
     all_.add(job.lists.size, along_lists);
@@ -55,32 +57,61 @@ class Results {
   template <class IsWrong>
   void mend(Exec exec, void (*kernel)(Exec, const Reduction&), const IsWrong& is_wrong) const {
     reach(Branch::range_mended);
-    constexpr DType kSound = sizeof(Sound) == 8 ? DType::f64 : DType::f32;
     Scratch scratch(exec, job_.name);
     auto* copy = scratch.take<std::byte>(job_.lists.size * per_list());
     Reduction again = job_;
     again.widens = true;
     again.columns = columns_;
-    again.operand[0] = {.data = copy, .dtype = kSound, .per_row = 0, .per_list = per_list()};
-    again.empty = floating_bits(kSound, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
+    again.operand[0] = {.data = copy, .dtype = DType::f64, .per_row = 0, .per_list = per_list()};
+    again.empty = floating_bits(DType::f64, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
     kernel(exec, again);
     for_each_element(all_, [&](const Steps& place) {
-      const Sound sound = *reinterpret_cast<const Sound*>(copy + place[0]);
+      const double sound = *reinterpret_cast<const double*>(copy + place[0]);
       if (is_wrong(place, sound)) at(place) = convert<T>(sound);
     });
   }
 
  private:
-  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(Sound)}; }
+  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(double)}; }
 
   const Reduction& job_;
   Loop columns_, all_;  // the key of `all_` is the list
 };
 
+// Whether no factor is above 1 in size, as with probabilities. Then nothing that underflows can grow again.
+template <class T>
+bool are_fractions(Exec exec, const Reduction& job) {
+  using Word =
+      std::conditional_t<sizeof(T) == 8, std::int64_t, std::conditional_t<sizeof(T) == 4, std::int32_t, std::int16_t>>;
+  Loop factors = job.columns;
+  factors.add(job.lists.total(), {0, job.operand[1].per_row});
+  factors.merge();
+  const std::byte* first = job.operand[1].at(0, 0, job.lists.first);
+  const Word one = bit_cast<Word>(convert<T>(1.0F));
+  // In integers, which the compiler vectorises. The sign is set by any factor that is larger.
+  const auto has_larger = [one](const Word* x, std::int64_t count, std::int64_t stride) {
+    Word signs = 0;
+    for (std::int64_t i = 0; i < count; ++i) signs |= static_cast<Word>(one - (x[i * stride] & kHighest<Word>));
+    return signs < 0;
+  };
+  std::atomic<bool> is_any_larger = false;
+  for_each_chunk(exec, job.name, factors.size, sizeof(T), [&](std::int64_t begin, std::int64_t end) {
+    const std::int64_t stride = factors.dim[0].stride[1] / std::int64_t{sizeof(T)};
+    for_each_block(factors, begin, end, [&](const Steps& at, std::int64_t width, std::int64_t height) {
+      for (std::int64_t y = 0; y < height && !is_any_larger.load(std::memory_order_relaxed); ++y) {
+        if (has_larger(reinterpret_cast<const Word*>(first + at[1] + y * factors.dim[1].stride[1]), width, stride))
+          is_any_larger = true;
+      }
+    });
+  });
+  return !is_any_larger;
+}
+
 // A product that went wrong shows it only by lying further from the sound one than rounding explains.
 template <class T>
 void mend_products(Exec exec, const Reduction& job) {
-  const Results<T, double> results(job);
+  if (with_Floating(job.operand[1].dtype, [&]<class In>(In) { return are_fractions<In>(exec, job); })) return;
+  const Results<T> results(job);
   results.mend(exec, host_statistics, [&](const Steps& place, double sound) {
     const double size = std::abs(convert<double>(results.at(place)));
     const auto rounded = [&](double times) { return convert<double>(convert<T>(std::abs(sound) * times)); };
@@ -107,14 +138,15 @@ void mend_spreads(Exec exec, const Reduction& job, const RangeWatch& watch) {
   using A = Computed<T>;
   const A least_sound = job.op == Reduce::stddev && watch.underflowed() ? std::sqrt(std::numeric_limits<A>::min()) : 0;
   if (!watch.overflowed() && least_sound == 0) return;
-  const Results<T, A> results(job);
+  const Results<T> results(job);
   const auto is_suspect = [&, overflowed = watch.overflowed()](const Steps& place) {
     const A spread = convert<A>(results.at(place));
     if (spread < least_sound) return starts_tiny(job, place[kKey], place[1], least_sound / kEpsilon<A> * 0x1p24);
     return overflowed && !std::isfinite(spread) && job.lists.length(place[kKey]) > 1;
   };
   if (results.are_any(is_suspect))
-    results.mend(exec, portable_statistics, [&](const Steps& place, A /*sound*/) { return is_suspect(place); });
+    results.mend(exec, std::is_same_v<T, double> ? portable_statistics : host_statistics,
+                 [&](const Steps& place, double /*sound*/) { return is_suspect(place); });
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ struct Rule {
   Reduce op;
   bool skips_nan = false;
   double correction = 0;
-  bool widens = false;  // a sum or mean in double, or a product with an exponent of its own, on a SIMD path
+  bool widens = false;  // a SIMD path computes in double, and a product keeps an exponent of its own
 
   // It takes more than one join of the elements, so it has kernels of its own. They need lists without gaps.
   bool is_statistic() const {

@@ -125,7 +125,7 @@ PlanData keyed_plan(Exec exec, Keyed chosen, const Level& lists, std::int64_t ke
   check_rank(op, argument, 1);
   check_size(op, argument);
   if (key_count < 0 || (key_count == 0 ? lists.size : lists.size % key_count) != 0)
-    fail(op, "key_count is ", key_count, ", but must be positive and divide the ", lists.size, " lists");
+    fail(op, "key_count is ", key_count, ", but must not be negative, and must divide the ", lists.size, " lists");
   // Without keys there is no telling how many samples the batch has, so any will do.
   const bool is_checked = by_key || key_count > 0;
   const std::int64_t samples = key_count > 0 ? lists.size / key_count : 0, taken = is_checked ? given.extent[0] : 0;
