@@ -91,7 +91,12 @@ bool are_fractions(Exec exec, const Reduction& job) {
   // In integers, which the compiler vectorises. The sign is set by any factor that is larger.
   const auto has_larger = [one](const Word* x, std::int64_t count, std::int64_t stride) {
     Word signs = 0;
-    for (std::int64_t i = 0; i < count; ++i) signs |= static_cast<Word>(one - (x[i * stride] & kHighest<Word>));
+    const auto look_at = [&](Word factor) { signs |= static_cast<Word>(one - (factor & kHighest<Word>)); };
+    if (stride == 1) {
+      for (std::int64_t i = 0; i < count; ++i) look_at(x[i]);
+    } else {
+      for (std::int64_t i = 0; i < count; ++i) look_at(x[i * stride]);
+    }
     return signs < 0;
   };
   std::atomic<bool> is_any_larger = false;
