@@ -28,7 +28,9 @@ template <class Index, class SlotOf, class Visit, class GoesOn>
       if (!chains.axis.is_inside(index)) return -1;
     }
     visit(row, index);
-    if ((uses[slot_of(uses, index)] += step) == 0) [[unlikely]] {
+    std::uint8_t& count = uses[slot_of(uses, index)];
+    count += step;
+    if (count == 0) [[unlikely]] {
       if (!goes_on(row, index)) return row + 1;
     }
   }
