@@ -180,10 +180,10 @@ Call finished(Call call, const Statistic& op, const Case& c, serrate::ReduceOpti
     set_options(spoiled, op, options);
   });
   call.repeats_on_overflow = op.name == "sum" || op.name == "mean";
-  // A product or a spread that leaves the range is taken again.
-  const std::int64_t per_result = op.name == "prod" || op.is_spread() ? 8 : 0;
-  call.most_scratch = usual_scratch(call) + per_result * count(call["out"].shape);
-  if (op.name == "prod") call.most_scratch += 4 * count(call.inputs.front().array.shape);
+  call.most_scratch = usual_scratch(call);
+  // One that leaves the range is taken again in double, where a piece of four wide rows holds four numbers per column.
+  if (op.name == "prod" || op.is_spread())
+    call.most_scratch += 8 * count(call["out"].shape) + 16 * count(call.inputs.front().array.shape);
   return c.basics.laid_out(std::move(call));
 }
 
