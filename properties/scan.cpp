@@ -141,12 +141,21 @@ struct DenseCase {
   Axis axis;
   std::int64_t extra_length = 0;  // of the axis
   Sums sums = Sums::own;
+  bool has_wide_rows = false;
 };
 
 Gen<DenseCase> dense_cases() {
   using C = DenseCase;
   return build<C>(set(&C::basics, basics(AnyType::list(), values_to_fold())), set(&C::shape, shapes()),
-                  set(&C::axis, axes()), set(&C::extra_length, extra_rows()), set(&C::sums, sums()));
+                  set(&C::axis, axes()), set(&C::extra_length, extra_rows()), set(&C::sums, sums()),
+                  set(&C::has_wide_rows, once_in(5)));
+}
+
+// Drawn shapes seldom have rows wider than a strip, which lie apart in every layout.
+Shape with_wide_rows(const Shape& drawn, const Axis& axis) {
+  Shape shape(2, 513 + count(drawn) % 100);
+  shape[axis.in(shape)] = 2 + count(drawn) % 3;
+  return shape;
 }
 
 void set_axis(Call& call, int axis) {
@@ -158,6 +167,7 @@ void set_axis(Call& call, int axis) {
 
 Call dense_cumsum_call(const DenseCase& c) {
   Shape shape = fitted(c.shape, c.basics.budget, 1);
+  if (c.has_wide_rows) shape = with_wide_rows(shape, c.axis);
   const std::size_t along = c.axis.in(shape);
   const int axis = c.axis.number(shape);
   if (count(shape) > 0) shape[along] += std::min(c.extra_length, c.basics.budget * shape[along] / count(shape));
