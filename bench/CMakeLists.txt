@@ -44,11 +44,12 @@ target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines 
 # The heavy headers of options and JSON gain nothing from the optimiser.
 set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp survey/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
-add_library(serrate_cub_jobs STATIC cub/jobs.cpp cub/peers.cpp)
+add_library(serrate_cub_jobs STATIC cub/arguments.cpp cub/jobs.cpp cub/loops.cpp cub/peers.cpp)
 target_link_libraries(serrate_cub_jobs PUBLIC serrate_testing PRIVATE serrate)
-add_executable(serrate_cub cub/main.cpp)
-target_link_libraries(serrate_cub PRIVATE serrate_cub_jobs serrate_rounds CLI11::CLI11)
-set_source_files_properties(cub/main.cpp cub/jobs.cpp PROPERTIES COMPILE_OPTIONS -O0)
+serrate_compile_as_one_unit(serrate_cub_jobs)
+add_executable(serrate_cub cub/lengths.cpp cub/main.cpp)
+target_link_libraries(serrate_cub PRIVATE serrate_cub_jobs serrate_options serrate_rounds CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(cub/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(serrate_attention EXCLUDE_FROM_ALL attention.cpp)
 target_link_libraries(serrate_attention PRIVATE serrate serrate_testing serrate_rounds)

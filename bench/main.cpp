@@ -113,11 +113,13 @@ void run(const Options& options) {
     serve(workloads, settings);
     return;
   }
-  const nlohmann::json results = print_table(workloads, settings);
+  print_table(workloads, settings, [&](const nlohmann::json& results) {
+    if (options.results) write_whole(unfinished(*options.results), results.dump(1) + '\n');
+  });
+  if (options.results) std::filesystem::rename(unfinished(*options.results), *options.results);
   if (wants_headlines(options)) {
     std::cout << "--all times all " << standard_workloads().size() << " workloads, and --filter chooses among them.\n";
   }
-  if (options.results) write_whole(*options.results, results.dump(1) + '\n');
 }
 
 }  // namespace

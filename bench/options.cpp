@@ -157,6 +157,8 @@ std::function<bool(const std::string&)> matcher(const std::string& filter) {
   return [pattern = std::regex(filter)](const std::string& name) { return std::regex_search(name, pattern); };
 }
 
+fs::path unfinished(const fs::path& file) { return fs::path(file) += ".unfinished"; }
+
 void write_whole(const fs::path& file, const std::string& text) {
   std::ofstream stream(partial_of(file));
   stream << text;

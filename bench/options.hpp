@@ -48,6 +48,9 @@ std::optional<Options> parse_options(int argc, char** argv, Pipes pipes = Pipes:
 // Tells whether a name contains the regular expression.
 std::function<bool(const std::string& name)> matcher(const std::string& filter);
 
+// Where a run keeps its results so far. One that is stopped leaves them there, and an earlier `file` as it was.
+std::filesystem::path unfinished(const std::filesystem::path& file);
+
 // Whole or not at all.
 void write_whole(const std::filesystem::path& file, const std::string& text);
 

@@ -2,6 +2,7 @@
 
 // The two faces of the benchmark program: a table for people, and a line protocol for scripts.
 
+#include <functional>
 #include <vector>
 
 #include <nlohmann/json.hpp>
@@ -24,8 +25,10 @@ std::string machine();
 // Such as "1.5 ms".
 std::string readable(double seconds);
 
-// Prints a row as each workload ends, and then a summary. Returns the results to store.
-nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings);
+// As each workload ends, prints its row and stores the results so far. Then prints a summary. A workload that fails
+// does not stop the others, and this throws at the end.
+void print_table(const std::vector<Workload>& workloads, const Settings& settings,
+                 const std::function<void(const nlohmann::json&)>& store);
 
 // Prints the context and the workloads' names, then answers each line of standard input with a line of JSON:
 //   prepare NAME    builds and checks a workload; gives its op, options, bytes moved, and which loops it has

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 #include <optional>
+#include <stdexcept>
 
 #include <serrate/version.hpp>
 
@@ -59,6 +60,38 @@ void print_near_a_copy(const Ratios& over_copy) {
   std::printf("%td of the %zu timed reach 75%% or more of the speed of a plain copy.\n", near, over_copy.size());
 }
 
+struct Table {
+  nlohmann::json rows = nlohmann::json::array();
+  std::vector<std::string> disturbed;
+  Ratios over_copy, over_loop;
+
+  // Times the workload, and prints the rest of its line.
+  void add(const Workload& workload, const Settings& settings) {
+    Race race(workload, settings.scale);
+    std::optional<Rounds> rounds = time_steadily(race, settings);
+    if (!rounds) {
+      std::printf("%10s\n", "disturbed");
+      disturbed.push_back(workload.name);
+      return;
+    }
+    const double seconds = median(rounds->at("serrate"));
+    over_copy[workload.name] = median(rounds->at("copy")) / seconds;
+    std::printf("%10s %8.1f %8.0f%%", readable(seconds).c_str(),
+                static_cast<double>(race.instance.bytes) / seconds / 1e9, 100 * over_copy[workload.name]);
+    if (rounds->contains("loop")) {
+      over_loop[workload.name] = median(rounds->at("loop")) / seconds;
+      std::printf(" %14.1fx", over_loop[workload.name]);
+    } else {
+      (*rounds)["loop"].assign(rounds->at("serrate").size(), std::nan(""));  // stored as null
+    }
+    for (const std::string& library : kLibraries) {
+      if (rounds->contains(library)) std::printf(" %10.2fx %s", median(rounds->at(library)) / seconds, library.c_str());
+    }
+    std::printf("\n");
+    rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", *rounds}});
+  }
+};
+
 }  // namespace
 
 nlohmann::json context() {
@@ -84,55 +117,39 @@ std::string machine() {
          context()["path"].get<std::string>() + " path";
 }
 
-nlohmann::json print_table(const std::vector<Workload>& workloads, const Settings& settings) {
+void print_table(const std::vector<Workload>& workloads, const Settings& settings,
+                 const std::function<void(const nlohmann::json&)>& store) {
   std::printf("%s. Medians of %d alternating rounds, each result checked first.\n\n", machine().c_str(),
               settings.rounds);
   std::printf("%9s  %-34s %10s %8s %9s %15s %11s\n", "", "workload", "time", "GB/s", "of a copy", "vs Kokkos loop",
               "vs library");
-  nlohmann::json rows = nlohmann::json::array();
-  std::vector<std::string> disturbed;
-  Ratios over_copy;
-  Ratios over_loop;
+  Table table;
+  std::string failures;
   for (std::size_t number = 0; const Workload& workload : workloads) {
     const std::string progress = std::to_string(++number) + "/" + std::to_string(workloads.size());
     std::printf("%9s  %-34s ", progress.c_str(), workload.name.c_str());
     std::fflush(stdout);
-    Race race(workload, settings.scale);
-    std::optional<Rounds> rounds = time_steadily(race, settings);
-    if (!rounds) {
-      std::printf("%10s\n", "disturbed");
-      disturbed.push_back(workload.name);
-      continue;
+    try {
+      table.add(workload, settings);
+    } catch (const std::exception& error) {
+      std::printf("FAILED: %s\n", error.what());
+      failures += "\n  " + workload.name + ": " + error.what();
     }
-    const double seconds = median(rounds->at("serrate"));
-    over_copy[workload.name] = median(rounds->at("copy")) / seconds;
-    std::printf("%10s %8.1f %8.0f%%", readable(seconds).c_str(),
-                static_cast<double>(race.instance.bytes) / seconds / 1e9, 100 * over_copy[workload.name]);
-    if (rounds->contains("loop")) {
-      over_loop[workload.name] = median(rounds->at("loop")) / seconds;
-      std::printf(" %14.1fx", over_loop[workload.name]);
-    } else {
-      (*rounds)["loop"].assign(rounds->at("serrate").size(), std::nan(""));  // stored as null
-    }
-    for (const std::string& library : kLibraries) {
-      if (rounds->contains(library)) std::printf(" %10.2fx %s", median(rounds->at(library)) / seconds, library.c_str());
-    }
-    std::printf("\n");
-    rows.push_back({{"name", workload.name}, {"bytes", race.instance.bytes}, {"seconds", *rounds}});
+    store({{"format", "serrate-bench"},
+           {"version", 1},
+           {"context", context()},
+           {"workloads", table.rows},
+           {"disturbed", table.disturbed}});
   }
 
-  std::printf("\n%zu workload(s) gave the reference's result.\n", workloads.size());
-  print_lead(over_loop);
-  print_near_a_copy(over_copy);
-  if (!disturbed.empty()) {
+  std::printf("\n%zu workload(s) gave the reference's result.\n", table.rows.size() + table.disturbed.size());
+  print_lead(table.over_loop);
+  print_near_a_copy(table.over_copy);
+  if (!table.disturbed.empty()) {
     std::printf("%zu had no steady time, as the cores were busy. Stop other programs, or try fewer --threads.\n",
-                disturbed.size());
+                table.disturbed.size());
   }
-  return {{"format", "serrate-bench"},
-          {"version", 1},
-          {"context", context()},
-          {"workloads", rows},
-          {"disturbed", disturbed}};
+  if (!failures.empty()) throw std::runtime_error("these workloads failed:" + failures);
 }
 
 }  // namespace bench

@@ -22,6 +22,7 @@ if(NOT TARGET hwy::hwy)
   serrate_find("Highway 1.2 or later" "libhwy-dev (apt), highway-devel (dnf) or highway (Spack, Homebrew)"
                hwy 1.2 GLOBAL)
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/programs.cmake)
 if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
   serrate_find("CLI11 2.1 or later" "libcli11-dev (apt), cli11-devel (dnf) or cli11 (Spack, Homebrew)" CLI11)
   serrate_find("nlohmann-json 3.11 or later" "nlohmann-json3-dev (apt), json-devel (dnf) or nlohmann-json (Spack, Homebrew)"

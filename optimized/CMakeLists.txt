@@ -55,10 +55,21 @@ foreach(target serrate serrate_host)
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-strict-aliasing
                                            -fno-semantic-interposition)
 endforeach()
-# Only nvcc takes -extended-lambda. The target says so wherever it was found, while Kokkos's variables may be out of scope.
-get_target_property(kokkos_options Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+# Only nvcc takes -extended-lambda.
 if(kokkos_options MATCHES "-extended-lambda")
-  target_compile_options(serrate PRIVATE --fmad=false)
+  # Each of these overrides its part of a user's --use_fast_math.
+  file(STRINGS ${PROJECT_SOURCE_DIR}/cmake/exact_nvcc_options.txt exact_options)
+  if(serrate_cuda_is_a_language)
+    set_source_files_properties(${kokkos_sources} PROPERTIES LANGUAGE CUDA)
+    set_target_properties(serrate PROPERTIES CUDA_VISIBILITY_PRESET hidden CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
+  else()
+    # As one word. Kokkos's nvcc_wrapper knows only the first, and passes on what comes with it.
+    list(JOIN exact_options " " exact_options)
+  endif()
+  target_compile_options(serrate PRIVATE ${exact_options})
+  if(SERRATE_LINE_INFO)
+    target_compile_options(serrate PUBLIC $<BUILD_INTERFACE:-lineinfo>)
+  endif()
 else()
   # Most of these is the teams, which only tests run here. At -O3 they take half as long again to compile.
   set_property(SOURCE src/ops/reduce/portable_reduce.cpp src/ops/reduce/portable_statistics.cpp

@@ -264,7 +264,8 @@ Call index_add_call(const AxisCase& c) {
                   c.basics.values.array("out", c.basics.type, c.indexed()));
   // A 16-bit output counts as float.
   const std::int64_t widening = is_short_float(call.type) ? 2 * count(c.indexed()) : 0;
-  call.most_scratch = std::max(call.bytes() + widening, kScratchOfAnyIndexAdd) + widened_bytes(c, index_shape);
+  call.most_scratch =
+      std::max(call.bytes() + widening, kScratchOfAnyIndexAdd) + widened_bytes(c, index_shape) + device_batch_scratch();
   return call;
 }
 

@@ -181,7 +181,7 @@ std::int64_t most_memory(const Call& call, const Choice& choice, const Integers&
   }
   if (choice.maker == Maker::unique) return plan + 49 * elements + 16 * std::ssize(lists);
   // Each row that is added has an index.
-  return plan + usual_scratch(call) + (adds ? 25 * kept : 0);
+  return plan + usual_scratch(call) + (adds ? 25 * kept + device_batch_scratch() : 0);
 }
 
 // Makes a plan and applies it or, if it `adds`, its inverse.

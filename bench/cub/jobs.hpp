@@ -1,6 +1,6 @@
 #pragma once
 
-// The per-list ops on floats, each beside CUB's nearest call.
+// The per-list ops on floats, each beside a plain copy, the hand loops and CUB's nearest call.
 
 #include <cstdint>
 #include <functional>
@@ -17,6 +17,9 @@ struct Problem {
   bool is_layout_left;
 };
 
+// `kind` is short, uniform, heavy_tailed, mostly_empty or one_list.
+testbed::Shape lengths_of(const std::string& kind, std::int64_t rows);
+
 struct Peer {
   std::string name;
   std::function<void()> run;
@@ -29,7 +32,7 @@ struct Job {
   std::int64_t bytes;  // that must move: each input and output once, with the offsets
   std::function<void()> run;
   std::function<void()> free_results = {};  // a step of its own, as it makes the host wait
-  std::vector<Peer> peers = {};             // none without CUDA
+  std::function<std::vector<Peer>()> make_peers = {};
 };
 
 // On the default execution space.

@@ -10,7 +10,14 @@
 namespace bench::beside_cub {
 namespace {
 
-using Kokkos::View;
+// One column, and where Serrate leaves its results.
+struct Column {
+  View<const float*> values;
+  View<const Index*> offsets;
+  View<const bool*> mask;
+  View<const float*> per_list, per_row;
+  View<const std::int32_t*> positions;
+};
 
 template <class Data>
 auto on_host(const Data& view) {
@@ -47,19 +54,15 @@ bool sums_agree(const Column& column, const View<float*>& theirs) {
   return true;
 }
 
-View<int*> local_positions(const Column& column) {
-  const auto offsets = on_host(column.offsets);
-  const View<int*, Kokkos::HostSpace> positions("positions", column.values.size());
-  for (std::size_t list = 0; list + 1 < offsets.size(); ++list) {
-    for (std::int64_t row = offsets[list]; row < offsets[list + 1]; ++row)
-      positions[row] = static_cast<int>(row - offsets[list]);
-  }
-  return Kokkos::create_mirror_view_and_copy(Kokkos::CudaSpace(), positions);
-}
-
 }  // namespace
 
-std::vector<Peer> cub_peers(const std::string& op, const Column& column) {
+std::vector<Peer> cub_peers(const std::string& op, const Arguments& arguments) {
+  const Column column{.values = flat(arguments.values),
+                      .offsets = arguments.lists.view<Index, Exec::memory_space>(),
+                      .mask = arguments.mask,
+                      .per_list = flat(arguments.per_list),
+                      .per_row = flat(arguments.per_row),
+                      .positions = arguments.positions};
   const int rows = column.values.extent_int(0), lists = column.offsets.extent_int(0) - 1;
   const float* in = column.values.data();
   const std::int64_t* starts = column.offsets.data();
@@ -97,7 +100,8 @@ std::vector<Peer> cub_peers(const std::string& op, const Column& column) {
     peers.push_back(peer("DeviceSegmentedSort", by_list, agrees));
     if (lists == 1) peers.push_back(peer("DeviceRadixSort", flat, agrees));
   } else if (op == "argsort") {
-    const View<int*> given = local_positions(column), sorted("sorted", rows);
+    const View<int*> given("given", rows), sorted("sorted", rows);
+    serrate::jagged_local_index(Exec(), arguments.lists, given);
     const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
       return cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, in, out.data(), given.data(), sorted.data(),
                                                        rows, lists, starts, starts + 1, stream);
@@ -109,13 +113,23 @@ std::vector<Peer> cub_peers(const std::string& op, const Column& column) {
     const auto agrees = [=] { return start_alike(column.positions, sorted, rows); };
     peers.push_back(peer("DeviceSegmentedSort", by_list, agrees));
     if (lists == 1) peers.push_back(peer("DeviceRadixSort", flat, agrees));
+  } else if (op.starts_with("bincount")) {
+    const Index* keys = (op == "bincount" ? arguments.keys : arguments.zeros).data();
+    const View<unsigned*> counts("counts", kBins);
+    const auto count = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+      return cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, counts.data(), int{kBins} + 1, Index{0}, +kBins,
+                                                 rows, stream);
+    };
+    peers.push_back(
+        peer("DeviceHistogram", count, [=, ours = arguments.counts] { return start_alike(ours, counts, kBins); }));
   }
   return peers;
 }
 
 }  // namespace bench::beside_cub
 #else
-std::vector<bench::beside_cub::Peer> bench::beside_cub::cub_peers(const std::string& /*op*/, const Column& /*column*/) {
+std::vector<bench::beside_cub::Peer> bench::beside_cub::cub_peers(const std::string& /*op*/,
+                                                                  const Arguments& /*arguments*/) {
   return {};
 }
 #endif

@@ -74,7 +74,9 @@ def run_and_save(arguments: argparse.Namespace, file: Path) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     options = program_options(arguments)
     threads = arguments.threads or [1, 0]
-    results.save(measure(arguments.program.absolute(), options, threads, arguments.rounds, arguments.everywhere), file)
+    unfinished = file.with_name(file.name + ".unfinished")  # so that a run that is stopped loses no earlier results
+    measure(arguments.program.absolute(), options, threads, arguments.rounds, arguments.everywhere, unfinished)
+    unfinished.replace(file)
 
 
 def report(file: Path) -> int:

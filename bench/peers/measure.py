@@ -57,51 +57,56 @@ def keep_freed_memory() -> None:
         libc.mallopt(m_trim_threshold, 2**31 - 1)
 
 
-def race_all(program: Path, options: list[str], threads: int, rounds: int, everywhere: bool) -> Json:
-    """Gives the rows of one thread count, and the peers that ran and that did not."""
+def race_all(program: Path, so_far: Json, threads: int, everywhere: bool, file: Path) -> Json:
+    """Adds the rows of one thread count to the results, and saves them after each."""
     os.environ["POLARS_MAX_THREADS"] = str(threads)
     keep_freed_memory()
     np.seterr(all="ignore")
-    with Server(program, [*options, "--threads", str(threads)]) as server:
+    with Server(program, [*so_far["options"], "--threads", str(threads)]) as server:
         on_device = server.context["space"] == "Cuda"
         peers, left_out = load_peers("cuda" if on_device else "cpu")
         for name, reason in left_out.items():
             print(f"{name} is left out: {reason}", file=sys.stderr)
         for peer in peers:
             peer.use_threads(threads)
+        so_far |= {"peers": {peer.name: peer.version for peer in peers}, "left_out": left_out}
+        if on_device and peers:
+            so_far["context"]["device"] = importlib.import_module("torch").cuda.get_device_name()
+        earlier = so_far["workloads"]
+        rows: dict[str, Json] = {}
 
         def race_one(name: str) -> Json:
-            row = race(server, name, peers if everywhere or not SERRATE_ONLY.search(name) else [], rounds)
+            rivals = peers if everywhere or not SERRATE_ONLY.search(name) else []
+            rows[name] = race(server, name, rivals, so_far["rounds"])
             progress = f"{server.workloads.index(name) + 1}/{len(server.workloads)}"
-            print(f"{progress:>9}  {table.progress_line(row)}", file=sys.stderr)
-            return row
+            print(f"{progress:>9}  {table.progress_line(rows[name])}", file=sys.stderr)
+            so_far["workloads"] = [*earlier, *rows.values()]
+            results.save(so_far, file)
+            return rows[name]
 
-        rows = race_until_steady(server.workloads, race_one)
-    device = {"device": importlib.import_module("torch").cuda.get_device_name()} if on_device and peers else {}
-    return {"rows": rows, "peers": {peer.name: peer.version for peer in peers}, "left_out": left_out, "device": device}
+        race_until_steady(server.workloads, race_one)
+    return so_far
 
 
-def measure(program: Path, options: list[str], thread_counts: list[int], rounds: int, everywhere: bool) -> Json:
+def measure(
+    program: Path, options: list[str], thread_counts: list[int], rounds: int, everywhere: bool, file: Path
+) -> None:
     """A thread count of 0 means all. `everywhere` runs the peers on the large and LayoutLeft workloads too."""
     with Server(program, options) as server:
         context = server.context
     all_threads = context.pop("threads")
     counts = list(dict.fromkeys(count or all_threads for count in thread_counts))
-    runs = []
-    for threads in [all_threads] if context["space"] == "Cuda" else counts:
-        # A process each, as Polars cannot change its threads.
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            runs.append(process.submit(race_all, program, options, threads, rounds, everywhere).result())
-    context |= {"cores": os.cpu_count(), "system": f"{platform.system()} {platform.machine()}"} | runs[0]["device"]
-    return {
+    so_far = {
         "format": results.FORMAT,
         "version": results.VERSION,
         "date": datetime.now(UTC).isoformat(timespec="seconds"),
-        "context": context,
+        "context": context | {"cores": os.cpu_count(), "system": f"{platform.system()} {platform.machine()}"},
         "options": options,
         "rounds": rounds,
         "python": platform.python_version(),
-        "peers": runs[0]["peers"],
-        "left_out": runs[0]["left_out"],
-        "workloads": [row for run in runs for row in run["rows"]],
+        "workloads": [],
     }
+    for threads in [all_threads] if context["space"] == "Cuda" else counts:
+        # A process each, as Polars cannot change its threads.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            so_far = process.submit(race_all, program, so_far, threads, everywhere, file).result()

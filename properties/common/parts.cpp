@@ -225,6 +225,8 @@ void Jagged::add_offsets(Call& call, const std::string& name) const {
   call.add(name, vector_of(entry_type, entries), Role::offsets).origin = is_made ? Origin::made : Origin::wrapped;
 }
 
+std::int64_t device_batch_scratch() { return on_device() ? 48 << 20 : 0; }
+
 std::int64_t usual_scratch(const Call& call) {
   constexpr std::int64_t kBytesEach = 25;
   std::int64_t counted = call.has("indices") ? count(call["indices"].shape) : 0;

@@ -168,6 +168,8 @@ struct Jagged {
 
 // What the manual lets most ops have as scratch: their arguments' size, and a little for each row, list and index.
 std::int64_t usual_scratch(const Call& call);
+// What a GPU may take besides, to sort a batch of an index_add.
+std::int64_t device_batch_scratch();
 
 // Indices that the reference can take. One above the range of int64 becomes a large one of the same meaning.
 Array as_signed(Array indices, std::int64_t extent, Bounds bounds);

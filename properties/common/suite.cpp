@@ -152,6 +152,8 @@ Results run(const Options& options) {
   Results results;
   std::int64_t cases = 0;
   for (const Chosen& each : chosen) {
+    if (options.shows_progress)
+      std::cout << results.properties.size() + 1 << '/' << chosen.size() << ' ' << each.name() << std::endl;
     const Result& result = results.properties.emplace_back(run_one(options, each, tally));
     std::cout << result.failure << std::flush;
     cases += result.cases;

@@ -19,6 +19,7 @@ struct Options {
   std::string op = ".*";
   std::string law = ".*";
   bool fail_fast = false;
+  bool shows_progress = false;
 };
 
 struct Result {

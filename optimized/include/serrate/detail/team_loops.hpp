@@ -9,6 +9,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <serrate/detail/pattern_job.hpp>
+#include <serrate/detail/team_launch.hpp>
 #include <serrate/detail/team_tile.hpp>
 
 namespace serrate::detail::patterns {
@@ -197,11 +198,8 @@ void launch_teams(const Exec& exec, const Job& call, const TeamJob& job, const B
   using Tile = typename Loops::Tile;
   Kokkos::TeamPolicy<Exec> teams(exec, kPass == Pass::tails ? job.spans - 1 : job.spans, job.team_size);
   teams.set_scratch_size(Loops::kScratchLevel, Kokkos::PerTeam(sizeof(Tile) + alignof(Tile)));
-  // Without the hint a large functor goes through constant memory, which blocks.
-  constexpr auto hint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
-  Kokkos::parallel_for(call.label != nullptr ? call.label : std::string("serrate::") + call.op,
-                       Kokkos::Experimental::require(teams, hint),
-                       Loops{.body = body, .job = job, .a = call.a.entries, .b = call.b.entries});
+  launch_team_policy(call.label != nullptr ? call.label : std::string("serrate::") + call.op, call.op, teams,
+                     Loops{.body = body, .job = job, .a = call.a.entries, .b = call.b.entries});
 }
 
 template <class Of, class Exec, class Body>

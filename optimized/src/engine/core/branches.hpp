@@ -92,6 +92,9 @@
   X(sort_of_candidates, portable)   \
   X(put_by_hashing, portable)       \
   X(add_in_batches, portable)       \
+  X(groups_across_tiles, portable)  \
+  X(bins_collide, portable)         \
+  X(digits_shared_out, portable)    \
   X(add_to_float_copy, any)         \
   X(sums_set_aside, simd)           \
   X(range_mended, simd)             \

@@ -12,6 +12,10 @@
 #include "engine/portable/launch.hpp"
 #include "engine/simd/workspace.hpp"
 
+#ifdef SERRATE_HAS_DEVICE
+#include <serrate/detail/team_launch.hpp>
+#endif
+
 namespace serrate::detail {
 
 struct NoLaneState {};
@@ -36,6 +40,8 @@ struct HostTeam {
 
   // For words of the scratch that several lanes change in one phase.
   static SERRATE_INLINE void add(unsigned& word, unsigned more) { word += more; }
+  static SERRATE_INLINE unsigned fetch_add(unsigned& word, unsigned more) { return (word += more) - more; }
+  static SERRATE_INLINE void put(std::int64_t& word, std::int64_t value) { word = value; }
   static SERRATE_INLINE void set_bits(unsigned& word, unsigned bits) { word |= bits; }
   template <class Word>
   static SERRATE_INLINE void raise(Word& word, Word least) {
@@ -66,6 +72,10 @@ struct DeviceTeam {
   SERRATE_INLINE typename Kernel::Lane& own(int /*lane*/) const { return lane_state; }
 
   static SERRATE_INLINE void add(unsigned& word, unsigned more) { Kokkos::atomic_add(&word, more); }
+  static SERRATE_INLINE unsigned fetch_add(unsigned& word, unsigned more) {
+    return Kokkos::atomic_fetch_add(&word, more);
+  }
+  static SERRATE_INLINE void put(std::int64_t& word, std::int64_t value) { Kokkos::atomic_exchange(&word, value); }
   static SERRATE_INLINE void set_bits(unsigned& word, unsigned bits) { Kokkos::atomic_or(&word, bits); }
   template <class Word>
   static SERRATE_INLINE void raise(Word& word, Word least) {
@@ -76,7 +86,8 @@ struct DeviceTeam {
 template <class Kernel>
 struct InTeams {
   using Shared = typename Kernel::Shared;
-  static_assert(sizeof(Shared) <= 45 << 10, "CUDA gives a team 48 KiB, of which Kokkos takes some");
+  static constexpr std::size_t kScratchBytes = sizeof(Shared) + alignof(Shared);
+  static_assert(kScratchBytes <= most_team_scratch(Kernel::kLanes), "a team's scratch must fit the smallest chip");
 
   Kernel kernel;
   std::int64_t first_rank;
@@ -94,19 +105,16 @@ struct InTeams {
 
 template <class Kernel>
 void launch_device_teams(Exec exec, const char* op, const Kernel& kernel) {
-  using Shared = typename Kernel::Shared;
   // Room for one team of that many threads limits the registers as room for several of ours would. But Kokkos refuses a
   // launch unless all those teams' scratch fits a multiprocessor, which on most chips it does not.
   using Policy = Kokkos::TeamPolicy<DeviceExec, Kokkos::LaunchBounds<kLeastThreads<Kernel>, 1>>;
-  // Without the hint a large functor goes through constant memory, which blocks.
-  constexpr auto kHint = Kokkos::Experimental::WorkItemProperty::HintLightWeight;
   // Kokkos adds the number of teams to a rank, in an int.
   const std::int64_t most = tuned_limit(1 << 30, 100);
   for (std::int64_t first = 0; first < kernel.teams(); first += most) {
     const auto teams = static_cast<int>(std::min(kernel.teams() - first, most));
     Policy policy(*static_cast<const DeviceExec*>(exec.instance), teams, Kernel::kLanes);
-    policy.set_scratch_size(0, Kokkos::PerTeam(sizeof(Shared) + alignof(Shared)));
-    Kokkos::parallel_for(label(op), Kokkos::Experimental::require(policy, kHint), InTeams<Kernel>{kernel, first});
+    policy.set_scratch_size(0, Kokkos::PerTeam(InTeams<Kernel>::kScratchBytes));
+    launch_team_policy(label(op), op, policy, InTeams<Kernel>{kernel, first});
   }
 }
 #endif

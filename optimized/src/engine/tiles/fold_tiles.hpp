@@ -52,7 +52,10 @@ struct FoldTiles : TileWalk<Folder> {
           f(side == 0 ? 0 : tail_begin, side == 0 ? head_end : tile.rows);
       });
     }
-    join_within_lists(team, tile, head_end, tail_begin);
+    // A scan needs only the rows before `head_end` and from `tail_begin` on.
+    this->join_to_ends(team, shared.marks, shared.partials, tile, [&](int first_row) {
+      return kFinishes || first_row < head_end || first_row + kRows > tail_begin;
+    });
 
     if (tiling.tiles.may_cut_lists()) {
       team.phase(strip.columns, [&](int column) {
@@ -78,27 +81,6 @@ struct FoldTiles : TileWalk<Folder> {
         shared.offsets[end + 1] = static_cast<std::uint16_t>(rows);
         Walk::mark_end(team, shared.marks, rows);
       });
-    });
-  }
-
-  // A scan needs only the rows before `head_end` and from `tail_begin` on.
-  template <class Team>
-  SERRATE_INLINE void join_within_lists(const Team& team, const Tile& tile, int head_end, int tail_begin) const {
-    Shared& shared = team.shared;
-    const auto is_needed = [&](int first_row) {
-      return kFinishes || first_row < head_end || first_row + kRows > tail_begin;
-    };
-    this->fold(team, shared.marks, tile, is_needed, [&](int lane) {
-      if (team.own(lane).last_rows == 0) return;
-      Partial* cells = shared.partials.of_lane(lane);
-      SERRATE_UNROLL
-      for (int i = 0; i < kRows; ++i) cells[i] = team.own(lane).prefix[i];
-    });
-    team.phase(this->lanes_of(tile), [&](int lane) {
-      const unsigned last_rows = team.own(lane).last_rows;
-      if (last_rows == 0) return;
-      Partial& first = shared.partials.of_lane(lane)[lowest_bit(last_rows)];
-      first = shared.marks.join.before(folder, tiling.shape, lane).joined_with(folder, first);
     });
   }
 

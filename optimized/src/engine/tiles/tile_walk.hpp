@@ -167,6 +167,10 @@ struct TileWalk {
     if (rows > 0) team.set_bits(marks.last_rows[row / kRows], 1U << row % kRows);
   }
 
+  static SERRATE_INLINE bool is_marked(const Marks& marks, int row) {
+    return (marks.last_rows[group_of(row)] >> static_cast<unsigned>(row) % kRows & 1U) != 0;
+  }
+
   // Gives the lanes their terms. ranges(f) calls f(begin, end) for the rows that are needed.
   template <class Team, class Ranges>
   SERRATE_INLINE void load(const Team& team, Cells<Term, kRows>& cells, const TeamStrip& strip, const Tile& tile,
@@ -207,6 +211,24 @@ struct TileWalk {
       then(lane);
     });
     marks.join.run(team, folder, tiling.shape, group_of(tile.rows + kRows - 1));
+  }
+
+  // Folds, and leaves at the last row of each list the join of all its rows in the tile.
+  template <class Team, class IsNeeded>
+  SERRATE_INLINE void join_to_ends(const Team& team, Marks& marks, Cells<Partial, kRows>& partials, const Tile& tile,
+                                   const IsNeeded& is_needed) const {
+    fold(team, marks, tile, is_needed, [&](int lane) {
+      if (team.own(lane).last_rows == 0) return;
+      Partial* cells = partials.of_lane(lane);
+      SERRATE_UNROLL
+      for (int i = 0; i < kRows; ++i) cells[i] = team.own(lane).prefix[i];
+    });
+    team.phase(lanes_of(tile), [&](int lane) {
+      const unsigned last_rows = team.own(lane).last_rows;
+      if (last_rows == 0) return;
+      Partial& first = partials.of_lane(lane)[lowest_bit(last_rows)];
+      first = marks.join.before(folder, tiling.shape, lane).joined_with(folder, first);
+    });
   }
 
   template <class T, class Rows>

@@ -18,11 +18,13 @@ namespace {
 double bytes_of(const Tensor& tensor) { return static_cast<double>(element_count(tensor)) * size_of(tensor.dtype); }
 
 // Rows are grouped by sorting, in batches. A batch and the scratch already held are together no larger than the
-// arguments, or than 4096 rows' worth if that is more.
-std::int64_t rows_per_batch(double argument_bytes, double held_bytes) {
-  const std::int64_t least_bytes = std::min<std::int64_t>(4096, tuning().piece_rows) * kGroupingBytesPerRow;
+// arguments, or than a least batch if that is more. On a device that is enough rows to fill it.
+std::int64_t rows_per_batch(Exec exec, std::int64_t rows_of_out, double argument_bytes, double held_bytes) {
+  const std::int64_t per_row = grouping_bytes_per_row(exec, rows_of_out);
+  const std::int64_t least_rows = exec.space == Space::device ? 1 << 20 : 4096;
+  const std::int64_t least_bytes = std::min(least_rows, tuning().piece_rows) * per_row;
   const double free_bytes = std::max(argument_bytes, static_cast<double>(least_bytes)) - held_bytes;
-  return std::max<std::int64_t>(static_cast<std::int64_t>(free_bytes / kGroupingBytesPerRow), 1);
+  return std::max<std::int64_t>(static_cast<std::int64_t>(free_bytes) / per_row, 1);
 }
 
 // The host's additions to one element, before its sum is set aside. The sums' error bound has room for one long chain,
@@ -142,7 +144,7 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   const Cuts cuts = found.value_or(Cuts());
 
   const double inputs = bytes_of(values) + static_cast<double>(indices.extent[0]) * size_of(given_index_type);
-  const std::int64_t batch = rows_per_batch(inputs + bytes_of(out), 0);
+  const std::int64_t batch = rows_per_batch(exec, rows.extent, inputs + bytes_of(out), 0);
   // The host sorts only where a float copy of the output would cost more.
   const bool prefers_a_copy = use_simd(exec) && element_count(out) <= element_count(values);
   const bool sorts_once = indices.extent[0] <= batch && !prefers_a_copy && cuts.count == 0;
@@ -153,7 +155,7 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   reach(Branch::add_to_float_copy);
   const Tensor sums = packed_in_its_order(out, scratch.take<float>(element_count(out)), DType::f32);
   map(exec, name, MapOp::cast, sums, {&out});
-  const std::int64_t batch_beside_sums = rows_per_batch(inputs + bytes_of(sums), bytes_of(sums));
+  const std::int64_t batch_beside_sums = rows_per_batch(exec, rows.extent, inputs + bytes_of(sums), bytes_of(sums));
   add_rows(exec, {name, values, indices, sums, axis, rows, cuts, batch_beside_sums});
   map(exec, name, MapOp::cast, out, {&sums});
 }

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "engine/core/scratch.hpp"
+#include "engine/portable/elements.hpp"
 #include "engine/simd/converter.hpp"
 #include "engine/walk/host_walk.hpp"
+#include "engine/walk/numbering.hpp"
 #include "ops/indexing/scatter.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -80,6 +82,11 @@ void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width, std::int
   }
 }
 
+// The rows of the values in the order of their targets.
+struct Grouped {
+  const std::int64_t *targets, *order;
+};
+
 // A 16-bit row takes all its additions in float, and is rounded once.
 void add_groups(const IndexAdd& job, Grouped rows, const Steps& at, std::int64_t width) {
   constexpr std::int64_t kWidth = 512;
@@ -101,6 +108,23 @@ void add_groups(const IndexAdd& job, Grouped rows, const Steps& at, std::int64_t
       narrow(out, tile_of(sums, 0), n, 1);
     }
   }
+}
+
+// The same for few or strided columns, of the groups that start at places [begin, end).
+template <class T>
+void add_groups_by_elements(const IndexAdd& job, Grouped rows, std::int64_t begin, std::int64_t end) {
+  const auto target_at = [&](std::int64_t i) { return i < job.lists.last ? rows.targets[rows.order[i]] : -1; };
+  while (begin > 0 && begin < end && target_at(begin) == target_at(begin - 1)) ++begin;
+  for_each_element(job.columns, [&](const Steps& at) {
+    for (std::int64_t i = begin; i < end;) {
+      const std::int64_t target = target_at(i);
+      std::byte* to = job.operand[0].at(at[0], 0, target);
+      auto sum = static_cast<float>(read<T>(to));
+      for (; target_at(i) == target; ++i)
+        sum += static_cast<float>(read<T>(job.operand[1].at(at[1], 0, rows.order[i])));
+      write(to, T(sum));
+    }
+  });
 }
 
 }  // namespace
@@ -139,10 +163,15 @@ void host_index_add(Exec exec, const IndexAdd& job) {
   const bool across = job.columns.dim[0].stride[0] < job.operand[0].per_row || job.axis.extent == 1;
   if (size_of(dtype) == 2) {
     constexpr std::int64_t kFewColumns = 8;
-    if (!across || job.columns.dim[0].extent < kFewColumns) return portable_index_add(exec, job);
     Scratch scratch(exec, job.name);
     auto* numbers = scratch.take<std::int64_t>(2 * count);
-    const Grouped rows = group_by_target(exec, job, numbers, numbers + count);
+    sort_by_target(exec, job, numbers_at(numbers), numbers_at(numbers + count));
+    const Grouped rows{.targets = numbers, .order = numbers + count};
+    if (!across || job.columns.dim[0].extent < kFewColumns) {
+      const auto add = dtype == DType::f16 ? &add_groups_by_elements<half> : &add_groups_by_elements<bfloat16>;
+      return for_each_chunk(exec, job.name, count, 64 * job.columns.size,
+                            [&](std::int64_t begin, std::int64_t end) { add(job, rows, begin, end); });
+    }
     return for_each_column_run(exec, job.name, job.columns, 2, 16 * count,
                                [&](const Steps& at, std::int64_t width) { add_groups(job, rows, at, width); });
   }

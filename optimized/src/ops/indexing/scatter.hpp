@@ -77,16 +77,20 @@ void add_between_cuts(const IndexAdd& job, const Steps& at, std::int64_t width, 
   add(begin, job.lists.last);
 }
 
+// A target is the row of `out` that an index names.
+inline DType target_type_for(std::int64_t rows_of_out) {
+  return rows_of_out <= tuned_limit(INT32_MAX, 16) ? DType::i32 : DType::i64;
+}
+
 // For a row's target, its place in their order, and the sort.
-inline constexpr std::int64_t kGroupingBytesPerRow = 16 + kSortBytesPerRow;
+inline std::int64_t grouping_bytes_per_row(Exec exec, std::int64_t rows_of_out) {
+  const bool is_narrow = !use_simd(exec) && target_type_for(rows_of_out) == DType::i32;
+  return is_narrow ? 32 : 16 + kSortBytesPerRow;
+}
 
-// The rows of the values in the order of their targets. Those with one target keep their own order.
-struct Grouped {
-  const std::int64_t* targets;  // the row of `out` for each
-  const std::int64_t* order;
-};
-
-Grouped group_by_target(Exec exec, const IndexAdd& job, std::int64_t* targets, std::int64_t* order);
+// Finds each row's target, and the order of the rows by those. Rows with one target keep their own order.
+void sort_by_target(Exec exec, const IndexAdd& job, const ListOperand& targets, const ListOperand& order,
+                    const ListOperand& sorted_targets = {});
 
 // On the calling thread, for columns of any strides. It reads the indices once for every kColumnsAtOnce of them.
 inline constexpr std::int64_t kColumnsAtOnce = 4;
@@ -95,5 +99,6 @@ void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width);
 void host_index_add(Exec exec, const IndexAdd& job);
 void plain_index_add(Exec exec, const IndexAdd& job);  // for values of 32 or 64 bits, without a SIMD path
 void portable_index_add(Exec exec, const IndexAdd& job);
+void portable_add_integers(Exec exec, const IndexAdd& job);  // without data, each value is 1
 
 }  // namespace serrate::detail

@@ -1,4 +1,4 @@
-// The steps that take one thread per list or row.
+// Measures lists, with a thread for each.
 
 #include "engine/core/kokkos.hpp"
 #include "engine/core/scratch.hpp"
@@ -30,24 +30,5 @@ Level measured_level(Exec exec, const char* op, const Measure& measure, std::int
             [&]<class Kind>(Kind) { launch(exec, op, MeasureLists<Kind::value>{measure, lengths, count}, kCost); });
   return scanned_level_as(exec, op, vector_tensor(lengths, count), entries);
 }
-
-// A thread writes the pairs that start with its row.
-struct PairRows : Pairing {
-  std::int64_t threads() const { return a.total(); }
-
-  SERRATE_INLINE void operator()(std::int64_t thread) const {
-    const std::int64_t row = a.first + thread;
-    const std::int64_t list = a.list_of(row);
-    const std::int64_t i = row - a[list];
-    const std::int64_t end = b[list + 1];
-    std::int64_t at = pairs[list] + i * (end - b[list]) - (within ? i * (i + 1) / 2 : 0);
-    for (std::int64_t other = within ? row + 1 : b[list]; other < end; ++other, ++at) {
-      first[at] = row;
-      second[at] = other;
-    }
-  }
-};
-
-void portable_pair_rows(Exec exec, const Pairing& job) { launch(exec, job.name, PairRows{job}); }
 
 }  // namespace serrate::detail

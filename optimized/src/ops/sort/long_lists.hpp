@@ -12,18 +12,25 @@ namespace serrate::detail {
 
 struct LongPiece {
   std::int64_t list;
-  int index, count;  // among its list's pieces
+  int index, count;  // among its list's pieces; a count of 0 means that no piece has this number
 };
 
 // The pieces of one list have consecutive numbers. Only the device knows how many there are, so a launch has a team for
 // the most that there can be.
-struct LongPieces {
+class LongPieces {
+ public:
   LongPieces(Exec exec, const Sorting& job, Scratch& scratch, std::int64_t rows_per_piece);
+
+  SERRATE_INLINE LongPiece operator[](std::int64_t number) const {
+    if (pieces_ != nullptr) return pieces_[number];
+    return {.list = 0, .index = static_cast<int>(number), .count = static_cast<int>(most)};
+  }
 
   std::int64_t rows;  // of each but a list's last
   std::int64_t most;
-  LongPiece* pieces;
-  int* count;
+
+ private:
+  LongPiece* pieces_ = nullptr;  // a single list needs none
 };
 
 // Positions within lists, in scratch.

@@ -37,11 +37,12 @@ void sort_list(const Sorting& job, std::int64_t list, Item* items) {
   if (job.result != Sorting::elements) {
     const std::int64_t base = job.result == Sorting::rows ? job.first_row + begin : 0;
     for (std::int64_t i = 0; i < kept; ++i) job.out.put_index(to_row + i, base + items[i].position);
-    return;
   }
-  with_word(size_of(job.out.dtype), [&]<class Word>(Word) {
+  const ListOperand& sorted = job.sorted_elements();
+  if (sorted.data == nullptr) return;
+  with_word(size_of(sorted.dtype), [&]<class Word>(Word) {
     for (std::int64_t i = 0; i < kept; ++i)
-      write(job.out.at(0, 0, to_row + i), read<Word>(job.values.at(0, 0, begin + items[i].position)));
+      write(sorted.at(0, 0, to_row + i), read<Word>(job.values.at(0, 0, begin + items[i].position)));
   });
 }
 

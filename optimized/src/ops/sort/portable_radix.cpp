@@ -1,5 +1,5 @@
 // A radix sort of the long lists, from the lowest byte of the keys up. In each pass the teams count the digits of their
-// pieces, one team per list turns the counts into places, and the teams move their rows there.
+// pieces, then they add up each digit's counts down the list, and then they move their rows to those places.
 
 #include <algorithm>
 
@@ -9,14 +9,16 @@
 
 namespace serrate::detail {
 
-static_assert(kDigits == kSortLanes, "a lane keeps track of one digit");
+inline constexpr int kDigitBits = 8;
+static_assert(kDigits == 1 << kDigitBits && kDigits == kSortLanes, "a lane keeps track of one digit");
 
 struct RadixTables {
   static constexpr int kLanes = kSortLanes;
 
   LongPieces found;
   unsigned* counts;  // for each piece and digit
-  Positions places;  // the same: where in the list its first such row goes
+  // The same: how many such rows lie in the list's earlier pieces. Its first piece, which has none, keeps the total.
+  Positions earlier;
 
   std::int64_t teams() const { return found.most; }
 };
@@ -29,6 +31,7 @@ struct RadixPass : RadixTables {
   // These start at the lists' first row. The last pass has no `to`, and writes the job's output.
   ListOperand from, to;
   Positions from_positions, to_positions;
+  ListOperand sorted_elements = job.sorted_elements();
 
   SERRATE_INLINE unsigned digit_of(Word element) const {
     return static_cast<unsigned>(keys.key(element) >> shift) & 255;
@@ -72,8 +75,8 @@ struct CountDigits : RadixPass<Word> {
 
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
-    if (team.rank >= *this->found.count) return;
-    const LongPiece piece = this->found.pieces[team.rank];
+    const LongPiece piece = this->found[team.rank];
+    if (piece.count == 0) return;
     unsigned* in_piece = team.shared.counts;
     team.phase(kDigits, [&](int digit) { in_piece[digit] = 0; });
     team.phase(kSortLanes, [&](int lane) {
@@ -87,46 +90,71 @@ struct CountDigits : RadixPass<Word> {
   }
 };
 
+// The first teams of a list share its digits out. The lanes of each form groups, which share the pieces out.
 struct PlaceDigits : RadixTables {
   using Lane = NoLaneState;
-  using Shared = TeamSum<std::int64_t, kDigits>;
+  struct Shared {
+    std::int64_t totals[kLanes];
+  };
 
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
-    if (team.rank >= *found.count) return;
-    const LongPiece piece = found.pieces[team.rank];
-    if (piece.index > 0) return;
-    const std::int64_t first = team.rank * kDigits;
-    team.phase(kDigits, [&](int digit) {
+    constexpr int kMostShift = 5;  // which leaves a team a sector of each piece's counts
+    const LongPiece piece = found[team.rank];
+    int shift = 0;
+    while (shift < kMostShift && piece.count >> shift > most_pieces_per_lane) ++shift;
+    const int groups = 1 << shift, digits = kDigits >> shift;
+    if (piece.count == 0 || piece.index >= groups) return;
+    if (groups > 1) reach(Branch::digits_shared_out);
+    const std::int64_t first_entry = (team.rank - piece.index) * kDigits + piece.index * digits;
+    const auto group_of = [&](int lane) { return lane >> (kDigitBits - shift); };
+    const auto through_share = [&](int lane, const auto& f) {
+      const int begin = piece.count * group_of(lane) >> shift, end = piece.count * (group_of(lane) + 1) >> shift;
+      for_each_count(first_entry + (begin * kDigits + (lane & (digits - 1))), end - begin, f);
+    };
+
+    team.phase(kLanes, [&](int lane) {
       std::int64_t total = 0;
-      for_each_count(counts + (first + digit), piece.count, [&](int, unsigned count) { total += count; });
-      team.shared.give(digit, total);
+      through_share(lane, [&](std::int64_t, unsigned count) { total += count; });
+      team.shared.totals[lane] = total;
     });
-    team.shared.run(team);
-    team.phase(kDigits, [&](int digit) {
-      std::int64_t place = team.shared.before(digit);
-      for_each_count(counts + (first + digit), piece.count, [&](int index, unsigned count) {
-        places.put(first + digit + index * kDigits, place);
-        place += count;
+    team.phase(digits, [&](int digit) {
+      std::int64_t total = 0;
+      SERRATE_NO_UNROLL
+      for (int lane = digit; lane < kLanes; lane += digits) {
+        const std::int64_t own = team.shared.totals[lane];
+        team.shared.totals[lane] = total;
+        total += own;
+      }
+      earlier.put(first_entry + digit, total);
+    });
+    if (piece.count == 1) return;
+    team.phase(kLanes, [&](int lane) {
+      std::int64_t total = team.shared.totals[lane];
+      through_share(lane, [&](std::int64_t entry, unsigned count) {
+        if (entry >= first_entry + digits) earlier.put(entry, total);
+        total += count;
       });
     });
   }
 
+  int most_pieces_per_lane = static_cast<int>(tuned_limit(16, 1));
+
  private:
+  // Calls f(entry, count) for one digit in so many pieces.
   template <class F>
-  static SERRATE_INLINE void for_each_count(const unsigned* of_first_piece, int pieces, const F& f) {
+  SERRATE_INLINE void for_each_count(std::int64_t entry, int pieces, const F& f) const {
     constexpr int kInFlight = 8;
-    int index = 0;
     SERRATE_NO_UNROLL
-    for (; index + kInFlight <= pieces; index += kInFlight) {
+    for (; pieces >= kInFlight; pieces -= kInFlight, entry += kInFlight * kDigits) {
       unsigned held[kInFlight];
       SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) held[i] = of_first_piece[(index + i) * kDigits];
+      for (int i = 0; i < kInFlight; ++i) held[i] = counts[entry + i * kDigits];
       SERRATE_UNROLL
-      for (int i = 0; i < kInFlight; ++i) f(index + i, held[i]);
+      for (int i = 0; i < kInFlight; ++i) f(entry + i * kDigits, held[i]);
     }
     SERRATE_NO_UNROLL
-    for (; index < pieces; ++index) f(index, of_first_piece[index * kDigits]);
+    for (; pieces > 0; --pieces, entry += kDigits) f(entry, counts[entry]);
   }
 };
 
@@ -143,6 +171,7 @@ struct MoveByDigits : RadixPass<Word> {
 
   struct Shared {
     union {
+      TeamSum<std::int64_t, kDigits> first_places;  // of each digit, in the list
       TeamDigits digits;
       Word elements[kDigitSlots];
       std::int64_t positions[kDigitSlots];
@@ -154,19 +183,29 @@ struct MoveByDigits : RadixPass<Word> {
 
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
-    if (team.rank >= *this->found.count) return;
-    const LongPiece piece = this->found.pieces[team.rank];
+    const LongPiece piece = this->found[team.rank];
+    if (piece.count == 0) return;
     const std::int64_t list_begin = job.lists[piece.list];
-    team.phase(kDigits, [&](int digit) { team.own(digit).next_place = this->places[team.rank * kDigits + digit]; });
+    find_places(team, piece);
     this->for_each_tile(piece, [&](std::int64_t first, int rows) {
       put_in_order(team, list_begin + first, rows);
-      const bool is_last_pass = this->to.data == nullptr;
-      if (!is_last_pass || job.result == Sorting::elements) move_elements(team, piece.list, rows);
+      if (this->to.data != nullptr || this->sorted_elements.data != nullptr) move_elements(team, piece.list, rows);
       if (job.result != Sorting::elements) move_positions(team, piece.list, first, rows);
     });
   }
 
  private:
+  template <class Team>
+  SERRATE_INLINE void find_places(const Team& team, const LongPiece& piece) const {
+    TeamSum<std::int64_t, kDigits>& first_places = team.shared.first_places;
+    team.phase(kDigits, [&](int digit) {
+      team.own(digit).next_place = piece.index == 0 ? 0 : this->earlier[team.rank * kDigits + digit];
+      first_places.give(digit, this->earlier[(team.rank - piece.index) * kDigits + digit]);
+    });
+    first_places.run(team);
+    team.phase(kDigits, [&](int digit) { team.own(digit).next_place += first_places.before(digit); });
+  }
+
   // Leaves each lane the items of its slots, and the elements that came from those slots.
   template <class Team>
   SERRATE_INLINE void put_in_order(const Team& team, std::int64_t first_row, int rows) const {
@@ -202,9 +241,9 @@ struct MoveByDigits : RadixPass<Word> {
       for (int i = 0; i < kItemsPerLane; ++i) shared.elements[lane + i * kLanes] = team.own(lane).elements[i];
     });
     const bool is_last_pass = this->to.data == nullptr;
-    std::byte* first =
-        is_last_pass ? job.out.at(0, 0, job.kept[list]) : this->to.at(0, 0, job.lists[list] - job.lists.first);
-    const std::int64_t step = is_last_pass ? job.out.per_row : this->to.per_row;
+    std::byte* first = is_last_pass ? this->sorted_elements.at(0, 0, job.kept[list])
+                                    : this->to.at(0, 0, job.lists[list] - job.lists.first);
+    const std::int64_t step = is_last_pass ? this->sorted_elements.per_row : this->to.per_row;
     team.phase(kLanes, [&](int lane) {
       this->keys.with_element([&](auto stored) {
         each_slot(lane, rows, [&](int i, int slot) {
@@ -241,9 +280,9 @@ struct MoveByDigits : RadixPass<Word> {
 
 namespace {
 
-// One team adds up the counts of a list's pieces, so they must be few.
+// Enough pieces to fill a device. More would only have more counts to add up.
 std::int64_t rows_per_piece(const Sorting& job) {
-  const std::int64_t most_pieces = tuned_limit(1024, 2);
+  const std::int64_t most_pieces = tuned_limit(1024, 3);
   return parts_of(parts_of<std::int64_t>(job.lists.max_length, kDigitSlots), most_pieces) * kDigitSlots;
 }
 
@@ -267,7 +306,7 @@ void sort_by_radix(Exec exec, const Sorting& job) {
   const LongPieces found(exec, job, scratch, rows_per_piece(job));
   const RadixTables tables{.found = found,
                            .counts = scratch.take<unsigned>(found.most * kDigits),
-                           .places = Positions::take(scratch, job, found.most * kDigits)};
+                           .earlier = Positions::take(scratch, job, found.most * kDigits)};
   const int passes = std::clamp(parts_of(job.key_bits, 8), 1, size_of(job.values.dtype));
   Buffer buffers[2];
   for (int i = 0; i < std::min(passes - 1, 2); ++i) buffers[i] = take_buffer(scratch, job);

@@ -40,8 +40,7 @@ struct SelectRound {
   template <class Team>
   SERRATE_INLINE void operator()(const Team& team) const {
     Shared& shared = team.shared;
-    if (team.rank >= *found.count) return;
-    const LongPiece piece = found.pieces[team.rank];
+    const LongPiece piece = found[team.rank];
     if ((piece.index & (pieces_covered - 1)) != 0 || piece.count <= pieces_before) return;
     const std::int64_t list_begin = job.lists[piece.list];
     const std::int64_t first_position = std::int64_t{piece.index} * kMergeSlots;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/core/kokkos.hpp"
 #include "engine/portable/team.hpp"
 #include "engine/tiles/list_tiles.hpp"
 #include "ops/sort/long_lists.hpp"
@@ -31,6 +30,7 @@ struct SortShortLists {
   Sorting job;
   WordKeys<Word> keys{job};
   ListTiles tiles{job.lists, kMostShort};
+  ListOperand sorted_elements = job.sorted_elements();
 
   std::int64_t teams() const { return tiles.count(); }
 
@@ -64,10 +64,11 @@ struct SortShortLists {
       if (slot - begin >= kept) return;
       const std::int64_t to_row = keeps_rows ? job.kept.first + (first_row - job.lists.first) + slot
                                              : job.kept[first_list + shared.list_of[slot]] + (slot - begin);
-      if (job.result != Sorting::elements) return put_position(job, to_row, first_row + begin, order[slot] - begin);
+      if (job.result != Sorting::elements) put_position(job, to_row, first_row + begin, order[slot] - begin);
+      if (sorted_elements.data == nullptr) return;
       Word sorted = 0;
       if (!keys.find_element(shared.merge.keys[order[slot]], sorted)) sorted = element(order[slot]);
-      keys.store(job.out.at(0, 0, to_row), sorted);
+      keys.store(sorted_elements.at(0, 0, to_row), sorted);
     });
   }
 
@@ -92,44 +93,53 @@ struct SortShortLists {
   }
 };
 
-struct ClearCount {
-  int* count;
+// The number of each list's first piece. It leaves room for the pieces of all earlier lists, without counting them.
+struct FirstPieces {
+  Lists lists, kept;
+  Divisor by_rows, by_long_list, by_kept_of_a_long_list;
 
-  static std::int64_t threads() { return 1; }
-  SERRATE_INLINE void operator()(std::int64_t /*thread*/) const { *count = 0; }
+  SERRATE_INLINE std::int64_t operator[](std::int64_t list) const {
+    const auto divided = [](std::int64_t rows, const Divisor& divisor) { return divisor.split(rows); };
+    const std::int64_t rows = lists[list] - lists.first;
+    const std::int64_t most_long_lists =
+        lesser(lesser(list, divided(rows, by_long_list)), divided(kept[list] - kept.first, by_kept_of_a_long_list));
+    return divided(rows, by_rows) + most_long_lists;
+  }
 };
 
-// The order in which the lists claim their numbers changes no result.
 struct FindLongPieces {
-  Lists lists;
-  LongPieces found;
-  Divisor by_rows{found.rows};
+  FirstPieces first_pieces;
+  LongPiece* pieces;
+  std::int64_t most;
 
-  std::int64_t threads() const { return lists.size; }
+  std::int64_t threads() const { return most; }
 
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t list) const {
-    std::int64_t last_position = lists.length(list) - 1;
-    if (last_position < kMostShort) return;
-    const int count = static_cast<int>(by_rows.split(last_position)) + 1;
-    LongPiece* own = found.pieces + Kokkos::atomic_fetch_add(found.count, count);
-    for (int index = 0; index < count; ++index) own[index] = {.list = list, .index = index, .count = count};
+  SERRATE_INLINE void operator()(std::int64_t number) const {
+    const std::int64_t list = last_at_most(first_pieces, 0, first_pieces.lists.size, number);
+    const auto index = static_cast<int>(number - first_pieces[list]);
+    std::int64_t last_position = first_pieces.lists.length(list) - 1;
+    const int count = last_position < kMostShort ? 0 : static_cast<int>(first_pieces.by_rows.split(last_position)) + 1;
+    pieces[number] = {.list = list, .index = index, .count = index < count ? count : 0};
   }
 };
 
 LongPieces::LongPieces(Exec exec, const Sorting& job, Scratch& scratch, std::int64_t rows_per_piece)
-    : rows(rows_per_piece) {
+    : rows(rows_per_piece), most(parts_of(job.lists.total(), rows)) {
+  if (job.lists.size == 1) return;
   const std::int64_t kept_of_a_long_list = std::min<std::int64_t>(job.kept.max_length, kMostShort + 1);
-  const std::int64_t long_lists =
-      std::min({job.lists.size, job.lists.total() / (kMostShort + 1), job.kept.total() / kept_of_a_long_list});
-  most = job.lists.total() / rows + long_lists;
-  pieces = scratch.take<LongPiece>(most);
-  count = scratch.take<int>(1);
-  launch(exec, job.name, ClearCount{count});
-  launch(exec, job.name, FindLongPieces{.lists = job.lists, .found = *this}, 16);
+  most = job.lists.total() / rows +
+         std::min({job.lists.size, job.lists.total() / (kMostShort + 1), job.kept.total() / kept_of_a_long_list});
+  pieces_ = scratch.take<LongPiece>(most);
+  const FirstPieces first_pieces{.lists = job.lists,
+                                 .kept = job.kept,
+                                 .by_rows = Divisor(rows),
+                                 .by_long_list = Divisor(kMostShort + 1),
+                                 .by_kept_of_a_long_list = Divisor(kept_of_a_long_list)};
+  launch(exec, job.name, FindLongPieces{.first_pieces = first_pieces, .pieces = pieces_, .most = most});
 }
 
 void portable_sort(Exec exec, const Sorting& job) {
-  const bool has_long_lists = job.lists.max_length > kMostShort;
+  const bool has_long_lists = std::min(job.lists.max_length, job.lists.total()) > kMostShort;
   if (job.lists.size > 1 || job.lists.total() <= kMostShort) {
     with_key_word(job, [&]<class Word>(Word) { launch_teams(exec, job.name, SortShortLists<Word>{job}); });
   }

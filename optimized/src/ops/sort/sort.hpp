@@ -19,6 +19,10 @@ struct Sorting {
   ListOperand out;
   std::int64_t first_row = 0;  // the number that a result of `rows` gives row 0 of the values
   int key_bits = 64;           // fewer promises integers that are not negative and have no more bits
+  // Beside all the positions or rows, the sorted elements, if it has data. The SIMD paths leave it alone.
+  ListOperand elements_too = {};
+
+  const ListOperand& sorted_elements() const { return result == elements ? out : elements_too; }
 };
 
 // The key_bits of numbers below `count`.

@@ -1,31 +1,13 @@
 #include <serrate/detail/ops.hpp>
 
-#include "engine/core/kokkos.hpp"
+#include "engine/core/chunks.hpp"
+#include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/portable/launch.hpp"
 #include "engine/walk/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/indexing/indexing.hpp"
+#include "ops/indexing/scatter.hpp"
 
 namespace serrate::detail {
-
-// Integers add up alike in any order.
-struct CountKeys {
-  Entries keys;
-  ListOperand out;
-  std::int64_t rows;
-
-  std::int64_t threads() const { return rows; }
-
-  KOKKOS_INLINE_FUNCTION void operator()(std::int64_t row) const {
-    std::byte* count = out.at(0, 0, keys[row]);
-    if (out.dtype == DType::i64) {
-      Kokkos::atomic_add(reinterpret_cast<std::uint64_t*>(count), 1);
-    } else {
-      Kokkos::atomic_add(reinterpret_cast<std::uint32_t*>(count), 1);
-    }
-  }
-};
 
 namespace {
 
@@ -61,7 +43,12 @@ void bincount(Exec exec, const Tensor& given, const Tensor& out) {
   check_keys(exec, kName, {"keys", *keys}, out.extent[0], 0);
   const Tensor zero = scalar_tensor(out.dtype, 0);
   map(exec, kName, MapOp::copy, out, {&zero});
-  launch(exec, kName, CountKeys{.keys = entries_of(*keys), .out = by_row(out), .rows = rows}, 64);
+  if (rows == 0) return;
+  IndexAdd ones({.name = kName, .lists = Lists::even(1, rows), .operand = {by_row(out)}, .columns = {}});
+  ones.indices = entries_of(*keys);
+  ones.axis = {
+      .extent = out.extent[0], .stride = byte_stride(out, 0), .bounds = Bounds::trusted, .index_type = DType::i64};
+  portable_add_integers(exec, ones);
 }
 
 void weighted_bincount(Exec exec, const Tensor& given, const Tensor& weights, const Tensor& out) {
