@@ -63,6 +63,10 @@ target_link_libraries(serrate_headers_alone PRIVATE serrate)
 target_compile_options(serrate_headers_alone PRIVATE -O0)
 add_test(NAME headers_compile_alone COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target serrate_headers_alone)
 
+# Nothing builds it, but the linters and editors need its flags.
+add_library(serrate_each_pattern OBJECT EXCLUDE_FROM_ALL each_pattern.cpp)
+target_link_libraries(serrate_each_pattern PRIVATE serrate)
+
 add_library(serrate_misuse OBJECT EXCLUDE_FROM_ALL misuse/misuse.cpp)
 target_link_libraries(serrate_misuse PRIVATE serrate)
 add_test(NAME misuse_does_not_compile

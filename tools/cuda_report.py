@@ -12,16 +12,21 @@ KOKKOS_SCAN_LOCAL_BYTES = 8
 KOKKOS_TEAM_DIVISIONS = 2
 WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
 LOADS_IN_A_BATCH = 4
+ARITHMETIC = r"\b(?:add|sub|mul|fma|div|rcp|r?sqrt|ex2|lg2|sin|cos|tanh)(?:\.[a-z]+)*\.f(?:32|64)\b"
+# The first is the one that the kernels are tuned for. ci/cuda-check compiles the second with --use_fast_math.
+CHIPS = ("sm_90", "sm_80", "sm_75")
 # The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs a load and a store.
 # A batch is several such loads that are under way together.
 NEEDS = {
     # One entry, index or scattered element per thread.
     "ParallelReduce|ParallelScan|MeasureLists|NumberRows|PairRows|FindCuts|FindTargets": "",
     "ClearWriters|PutPass|AddGroups|ChoosingRun": "",
-    "WriteEntries|WriteLengths|CountTuples|CountKeys|FindGroups|MarkNewValues|MarkListStarts|LookUpRows": "",
-    "ClearCount|FindLongPieces|SortShortLists|SelectRound|CountDigits|PlaceDigits|MoveByDigits": "",
+    "WriteEntries|WriteLengths|CountTuples|FindGroups|MarkNewValues|MarkListStarts|LookUpRows": "",
+    "FindLongPieces|SortShortLists|SelectRound|CountDigits|PlaceDigits|MoveByDigits": "",
     "SearchLists|PutGroups|ResolveIndices|RouteToLargest|CountAnswers|WriteKeptOffsets": "",
     "JoinTiles|SumSpans|ScanSpans|AddIntegers|AddPartialProducts|GatherElements": "",
+    # The patterns' accesses are the user's.
+    "TeamLoops|patterns": "",
     # They write less than they read: a mask, or a result per list or row.
     "Equal|Less|3DotI": "load",
     "FoldTiles|KeptRows": "load batch",
@@ -57,6 +62,10 @@ class Kernel:
                 most = max(most, len(awaited))
         return most
 
+    def arithmetic(self) -> set[str]:
+        """Its floating-point instructions, with their modes of rounding."""
+        return set(re.findall(ARITHMETIC, self.code))
+
     def faults(self) -> list[str]:
         allowed = KOKKOS_SCAN_LOCAL_BYTES if "ParallelScan" in self.name else 0
         found = [f"uses {self.local_bytes} bytes of local memory"] if self.local_bytes > allowed else []
@@ -84,13 +93,22 @@ def demangled(name: str) -> str:
     return re.sub(r"(serrate::detail|Kokkos::Impl)::", "", text.strip())
 
 
-def main(files: list[Path]) -> int:
+def faults_on_chips(tuned: Kernel, fast_math: Kernel, oldest: Kernel) -> list[str]:
+    found = tuned.faults()
+    if changed := fast_math.arithmetic() ^ tuned.arithmetic():
+        found.append(f"changes with --use_fast_math, in {' and '.join(sorted(changed))}")
+    return found
+
+
+def main(work: Path) -> int:
     faults = 0
-    for file in files:
-        kernels = read_kernels(file.read_text(), file.with_suffix(".report").read_text())
-        problems = [f"{demangled(kernel.name)} {fault}" for kernel in kernels for fault in kernel.faults()]
-        registers = max((kernel.registers for kernel in kernels), default=0)
-        print(f"{file.stem:32} {len(kernels):4} kernels, at most {registers} registers")
+    for file in sorted((work / CHIPS[0]).glob("*.ptx")):
+        files = [work / chip / file.name for chip in CHIPS]
+        by_chip = [read_kernels(each.read_text(), each.with_suffix(".report").read_text()) for each in files]
+        kernels = list(zip(*by_chip, strict=True))
+        problems = [f"{demangled(each[0].name)} {fault}" for each in kernels for fault in faults_on_chips(*each)]
+        registers = max((kernel.registers for kernel in by_chip[0]), default=0)
+        print(f"{file.stem:32} {len(kernels):4} kernels, at most {registers} registers", [[k.local_bytes for k in c if k.local_bytes] for c in by_chip])
         for problem in problems if kernels else ["no kernel was compiled"]:
             print(f"  FAILED: {problem}")
             faults += 1
@@ -99,4 +117,4 @@ def main(files: list[Path]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main([Path(argument) for argument in sys.argv[1:]]))
+    sys.exit(main(Path(sys.argv[1])))

@@ -209,11 +209,29 @@ class Disturbing(ProgramTest):
         self.assertTrue(json.loads((self.folder / "survey.json").read_text())["workloads"][0]["disturbed"])
 
 
+class Stopping(ProgramTest):
+    def test_a_killed_run_leaves_its_results_so_far_and_the_earlier_ones(self):
+        for program, *options in (("serrate_bench", "--all"), ("serrate_cub",)):
+            (self.folder / "run.json").write_text("earlier")
+            command = [BIN / program, *options, "--rounds", "1", "--json", "run.json"]
+            with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, text=True) as run:
+                rows = (line for line in run.stdout if re.match(r" +\d+/\d+ |\w+/\w+/\d", line))
+                first, _ = next(rows), next(rows)
+                run.kill()
+            self.assertEqual((self.folder / "run.json").read_text(), "earlier")
+            so_far = json.loads((self.folder / "run.json.unfinished").read_text())
+            names = [row["name"] for row in so_far["workloads"]] + so_far.get("disturbed", [])
+            self.assertTrue(set(names) & set(first.split()), (first, names))
+
+
 class BesideCub(ProgramTest):
     def test_every_op_runs_on_every_shape(self):
-        table = self.bench("--elements", 200, "--rounds", 1, program="serrate_cub")
+        table = self.bench("--elements", 200, "--rounds", 1, "--json", "lists.json", program="serrate_cub")
         names = re.findall(r"(?m)^(\w+)/(\w+)/(\w+) +\d", table)
-        self.assertEqual([len(set(parts)) for parts in zip(*names, strict=True)], [16, 5, 5])
+        self.assertEqual([len(set(parts)) for parts in zip(*names, strict=True)], [19, 5, 5])
+        rows = {row["name"]: row["seconds"] for row in json.loads((self.folder / "lists.json").read_text())["workloads"]}
+        self.assertEqual(list(rows), list(map("/".join, names)))
+        self.assertLessEqual({"serrate", "copy", "loop by threads"}, rows["softmax/short/3"].keys())
 
     def test_a_filter_must_match(self):
         result = self.run_program("--filter", "median", program="serrate_cub")

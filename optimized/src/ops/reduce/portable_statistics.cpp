@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/portable/falling_exp.hpp"
 #include "ops/reduce/exponents.hpp"
 #include "ops/reduce/reducing.hpp"
 
@@ -244,7 +245,7 @@ struct Exponentiating : Measuring<T, Powers<A>> {
     const Powers<A> high = a.largest < b.largest ? b : a;
     const Powers<A> low = a.largest < b.largest ? a : b;
     const A distance = low.largest == high.largest ? 0 : low.largest - high.largest;
-    return {high.largest, high.rest + (low.rest + 1) * std::exp(distance)};
+    return {high.largest, high.rest + (low.rest + 1) * falling_exp(distance)};
   }
 
   SERRATE_INLINE void finish(std::byte* to, Powers<A> whole, std::int64_t /*first_row*/,

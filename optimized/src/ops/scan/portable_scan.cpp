@@ -1,7 +1,7 @@
 #include <cmath>
-#include <numbers>
 
 #include "engine/core/convert.hpp"
+#include "engine/portable/falling_exp.hpp"
 #include "engine/tiles/fold_portably.hpp"
 #include "ops/scan/scan.hpp"
 
@@ -73,14 +73,7 @@ struct Normalizing : Scanning<T, A, ShiftedSum<A>> {
   // It passes over a NaN in x, which the sum then takes in.
   static SERRATE_INLINE A larger(A so_far, A x) { return x > so_far ? x : so_far; }
 
-  // A GPU has exp2f as one instruction, within 2 ULP. The softmax's error bound has room for that and for the product.
-  static SERRATE_INLINE A shifted(A x, A largest) {
-    if constexpr (std::is_same_v<A, float>) {
-      return ::exp2f((x - largest) * std::numbers::log2e_v<float>);
-    } else {
-      return std::exp(x - largest);
-    }
-  }
+  static SERRATE_INLINE A shifted(A x, A largest) { return falling_exp(x - largest); }
 
   template <class>
   static SERRATE_INLINE Sum identity() {
