@@ -9,7 +9,8 @@ add_library(serrate_kokkos_tests OBJECT example_jobs.cpp found_cases.cpp known_f
                                         long_lists.cpp pinned_library.cpp public_api.cpp scratch_cases.cpp sparse_masks.cpp
                                         sum_cases.cpp surroundings.cpp toolbox_api.cpp own_code.cpp own_data.cpp
                                         extreme_magnitudes.cpp common_index.cpp fused_patterns.cpp guard_pages.cpp limits.cpp
-                                        lost_digits.cpp ordinary_input.cpp partial_sums.cpp slips.cpp)
+                                        lost_digits.cpp ordinary_input.cpp partial_sums.cpp slips.cpp
+                                        team_refusal.cpp)
 target_link_libraries(serrate_kokkos_tests PRIVATE serrate serrate_testing GTest::gmock)
 set_source_files_properties(found_cases.cpp PROPERTIES COMPILE_DEFINITIONS SERRATE_TEAMS_ON_THE_HOST)
 set_source_files_properties(fused_patterns.cpp PROPERTIES COMPILE_DEFINITIONS "SERRATE_TEAMS_ON_THE_HOST;NDEBUG")

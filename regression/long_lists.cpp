@@ -68,6 +68,22 @@ TEST(LongLists, SortsAndSelectionsAreStableAcrossTeams) {
   expect_orders<Index>(1'000'000);
 }
 
+// So many pieces that 32 teams share the digits out, behind a list that shifts their numbers.
+TEST(LongLists, ASortAddsUpTheCountsOfHundredsOfPieces) {
+  constexpr Index kShort = 5000, kLong = 1'100'003;
+  const serrate::Offsets lists = lists_of({kShort, 7, kLong});
+  Values sorted = whole_numbers(lists.total(), 100);
+  const View<std::int8_t*> x = vector_of<std::int8_t>(sorted);
+  std::sort(sorted.begin(), sorted.begin() + kShort);
+  std::sort(sorted.begin() + kShort, sorted.end() - kLong);
+  std::sort(sorted.end() - kLong, sorted.end());
+  on_each_path([&] {
+    const View<std::int8_t*> out("out", x.size());
+    serrate::jagged_sort(Exec(), x, lists, out);
+    EXPECT_EQ(values_of(out), sorted);
+  });
+}
+
 TEST(LongLists, AWideCumulativeSumJoinsHundredsOfTiles) {
   constexpr Index kRows = 40'000, kColumns = 32;
   const Values terms = whole_numbers(kRows * kColumns, 100);

@@ -13,8 +13,9 @@ KOKKOS_TEAM_DIVISIONS = 2
 WIDE = r"\.global(?:\.nc)?\.(?:v4\.[a-z]32|v2\.[a-z]64|b128)"
 LOADS_IN_A_BATCH = 4
 ARITHMETIC = r"\b(?:add|sub|mul|fma|div|rcp|r?sqrt|ex2|lg2|sin|cos|tanh)(?:\.[a-z]+)*\.f(?:32|64)\b"
-# The first is the one that the kernels are tuned for. ci/cuda-check compiles the second with --use_fast_math.
-CHIPS = ("sm_90", "sm_80", "sm_75")
+TUNED_CHIP = "sm_90"
+FAST_MATH_CHIP = "sm_80"  # ci/cuda-check compiles for this one with --use_fast_math
+CHIPS = (TUNED_CHIP, FAST_MATH_CHIP, "sm_75")
 # The 128-bit accesses that a kernel must have, by the first pattern in its name. Any other needs a load and a store.
 # A batch is several such loads that are under way together.
 NEEDS = {
@@ -26,7 +27,7 @@ NEEDS = {
     "SearchLists|PutGroups|ResolveIndices|RouteToLargest|CountAnswers|WriteKeptOffsets": "",
     "JoinTiles|SumSpans|ScanSpans|AddIntegers|AddPartialProducts|GatherElements": "",
     # The patterns' accesses are the user's.
-    "TeamLoops|patterns": "",
+    "patterns": "",
     # They write less than they read: a mask, or a result per list or row.
     "Equal|Less|3DotI": "load",
     "FoldTiles|KeptRows": "load batch",
@@ -76,7 +77,8 @@ class Kernel:
         if "batch" in needs and self.most_loads_in_flight() < LOADS_IN_A_BATCH:
             found.append(f"has no {LOADS_IN_A_BATCH} 128-bit loads in flight")
         divisions = len(re.findall(r"\b(?:div|rem)\.[su]64", self.code))
-        if "ParallelFor" in self.name and divisions > (KOKKOS_TEAM_DIVISIONS if "TeamPolicy" in self.name else 0):
+        must_not_divide = "ParallelFor" in self.name and "OfCross" not in self.name  # whose divisor differs by list
+        if must_not_divide and divisions > (KOKKOS_TEAM_DIVISIONS if "TeamPolicy" in self.name else 0):
             found.append("divides 64-bit integers")
         return found
 
@@ -93,22 +95,22 @@ def demangled(name: str) -> str:
     return re.sub(r"(serrate::detail|Kokkos::Impl)::", "", text.strip())
 
 
-def faults_on_chips(tuned: Kernel, fast_math: Kernel, oldest: Kernel) -> list[str]:
-    found = tuned.faults()
-    if changed := fast_math.arithmetic() ^ tuned.arithmetic():
+def faults_on_chips(kernels: dict[str, Kernel]) -> list[str]:
+    found = [f"{fault} for {chip}" for chip, kernel in kernels.items() for fault in kernel.faults()]
+    if changed := kernels[TUNED_CHIP].arithmetic() ^ kernels[FAST_MATH_CHIP].arithmetic():
         found.append(f"changes with --use_fast_math, in {' and '.join(sorted(changed))}")
     return found
 
 
 def main(work: Path) -> int:
     faults = 0
-    for file in sorted((work / CHIPS[0]).glob("*.ptx")):
+    for file in sorted((work / TUNED_CHIP).glob("*.ptx")):
         files = [work / chip / file.name for chip in CHIPS]
         by_chip = [read_kernels(each.read_text(), each.with_suffix(".report").read_text()) for each in files]
-        kernels = list(zip(*by_chip, strict=True))
-        problems = [f"{demangled(each[0].name)} {fault}" for each in kernels for fault in faults_on_chips(*each)]
-        registers = max((kernel.registers for kernel in by_chip[0]), default=0)
-        print(f"{file.stem:32} {len(kernels):4} kernels, at most {registers} registers", [[k.local_bytes for k in c if k.local_bytes] for c in by_chip])
+        kernels = [dict(zip(CHIPS, each, strict=True)) for each in zip(*by_chip, strict=True)]
+        problems = [f"{demangled(each[TUNED_CHIP].name)} {fault}" for each in kernels for fault in faults_on_chips(each)]
+        registers = max((each[TUNED_CHIP].registers for each in kernels), default=0)
+        print(f"{file.stem:32} {len(kernels):4} kernels, at most {registers} registers")
         for problem in problems if kernels else ["no kernel was compiled"]:
             print(f"  FAILED: {problem}")
             faults += 1

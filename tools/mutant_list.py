@@ -227,6 +227,13 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/elementwise/host_unary.cpp": [
         ("table too short", "*end = x + [[kValues => kValues / 2]];"),
     ],
+    "ops/indexing/add_groups.hpp": [
+        ("first group added twice", "tile, [[first_end + 1 => first_end]], tile.rows - 1);"),
+        ("only group left twice", "row >= 0 : [[row > first_end => row >= 0]];"),
+    ],
+    "ops/indexing/bincount_entry.cpp": [
+        ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
+    ],
     "ops/indexing/add_entry.cpp": [
         ("sums set aside are lost", "if ([[cuts.count == 0 => cuts.count <= 1]]) return;"),
         ("common index added in turn", "is_floating(out.dtype) && [[indices.extent[0] > first_chain() => false]];"),
@@ -266,14 +273,14 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/per_list_entry.cpp": [
         ("unit axis not broadcast", "*= [[spread.extent[axis] == 1 => false]] ? 0 : 1"),
     ],
-    "ops/indexing/portable_bincount.cpp": [
-        ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
+    "ops/indexing/portable_add_integers.cpp": [
+        ("carry lost", "([[before + low < before => false]] ? 1 : 0)"),
+        ("another key's bin taken", "if ([[shared.places[bin] != place => false]]) {"),
     ],
     "ops/indexing/portable_gather.cpp": [
         ("bound off by one", "|| [[index >= range.extent => index > range.extent]])"),
     ],
     "ops/indexing/portable_index_add.cpp": [
-        ("group added twice", "if ([[i > 0 => i > 1]] && is_in_group"),
         ("batch repeats values", "job.operand[1].at(0, 0, [[first => 0]]);"),
     ],
     "ops/indexing/portable_positions.cpp": [
@@ -525,6 +532,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("least key listed twice", "floor = hn::Add(least, splat<Key>([[1 => 0]]));"),
     ],
     "ops/sort/portable_radix.cpp": [
+        ("total overwritten", "if ([[entry >= first_entry + digits => true]]) earlier"),
         ("later tile overwrites", "own.next_place += [[shared.counts[lane] => 0U]];"),
     ],
     "ops/sort/portable_search.cpp": [

@@ -17,11 +17,13 @@ class CudaCheck(ToolTest):
         super().setUp()
         shutil.copytree(ROOT / "ci", self.folder / "ci")
         shutil.copytree(ROOT / "tools", self.folder / "tools")
+        shutil.copytree(ROOT / "cmake", self.folder / "cmake")
         self.fake_program("ci/setup", "")
-        (self.folder / "KokkosCore_config.h").write_text("#define KOKKOS_ENABLE_CUDA\n")
+        (self.folder / "kokkos").mkdir()
+        (self.folder / "kokkos/KokkosCore_config.h").write_text("#define KOKKOS_ENABLE_CUDA\n")
 
     def check(self, *arguments, **environment):
-        environment |= {"SERRATE_CACHE": str(self.folder / "cache"), "Kokkos_ROOT": str(self.folder)}
+        environment |= {"SERRATE_CACHE": str(self.folder / "cache"), "Kokkos_ROOT": str(self.folder / "kokkos")}
         command = [self.folder / "ci/cuda-check", *arguments]
         return subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
 
@@ -39,3 +41,16 @@ class CudaCheck(ToolTest):
             result = self.check(self.folder / "kernel.cpp")
             self.assertEqual(result.returncode, status, result)
             self.assertIn(words, result.stdout)
+
+    @unittest.skipUnless(shutil.which("nvcc"), "nvcc is not on the PATH")
+    def test_what_fast_math_would_change_fails_and_so_does_what_an_older_chip_lacks(self):
+        for change, status, words in (
+            ("v.x = sqrtf(v.x * v.y + v.z) / v.w", 0, "passes"),
+            ("v.x = expf(v.x)", 1, "changes with --use_fast_math"),
+            ("v.x = __reduce_add_sync(~0U, int(v.x))", 2, "does not compile as CUDA"),
+        ):
+            body = f"float4 v = x[threadIdx.x]; {change}; x[threadIdx.x + 32] = v;"
+            (self.folder / "kernel.cpp").write_text(f"namespace serrate {{ __global__ void f(float4* x) {{ {body} }} }}")
+            result = self.check(self.folder / "kernel.cpp")
+            self.assertEqual(result.returncode, status, result)
+            self.assertIn(words, result.stdout + result.stderr)
