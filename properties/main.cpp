@@ -43,6 +43,8 @@ int main(int argc, char** argv) try {
   app.add_option("--law", options.law, "The same for a law, such as agrees, refuses or overlaps");
   app.add_option("--report", report, "Write the results as JSON");
   app.add_flag("--fail-fast", options.fail_fast, "Stop at the first property that fails");
+  app.add_flag("--until-complete", options.until_complete,
+               "Draw more cases while a type or form of an op has had none");
   app.add_flag("--progress", options.shows_progress, "Print each property as it starts");
   app.add_flag("--list", lists, "Print each chosen property's op and law, and run nothing");
   app.add_flag("--print-tests", prints_tests, "Print a small case of each chosen property as a test, and run nothing");

@@ -32,8 +32,8 @@ def read_archive(archive: Path) -> Files:
             files = {name: stream.read().decode(errors="replace") for name, stream in streams if stream}
     except (tarfile.TarError, EOFError, zlib.error):
         raise ResultsError(f"{archive} is not a whole tar archive") from None
-    if "machine.txt" not in files:
-        raise ResultsError(f"{archive} is not from a GPU run, as it has no machine.txt")
+    if missing := {"machine.txt", "driver.txt"} - files.keys():
+        raise ResultsError(f"{archive} is not from a GPU run, as it has no {min(missing)}")
     return files
 
 
@@ -43,7 +43,7 @@ def read_run(archives: list[Path]) -> Files:
     for archive in archives:
         files = read_archive(archive)
         if run and files["machine.txt"] != run["machine.txt"]:
-            raise ResultsError(f"{archive} is from another machine, build or size than {archives[0]}")
+            raise ResultsError(f"{archive} is from another kind of GPU, build or size than {archives[0]}")
         again = {name.partition(".")[0] for name in files}
         summary = run.get("summary.log", "") + files.get("summary.log", "")
         run = {name: text for name, text in run.items() if name.partition(".")[0] not in again}
@@ -126,16 +126,25 @@ def slowest_table(run: Files) -> str:
     return table([f"The worst of {len(leads)} workloads", "The hand loop's time over ours"], rows) if rows else ""
 
 
+def missing_rows(run: Files) -> str:
+    def names(key: str) -> str:
+        found = {name for step in ("standard", "lists", "bench_all") for name in stored(run, step).get(key, [])}
+        return ", ".join(f"`{name}`" for name in sorted(found))
+
+    causes = {"No steady time": names("disturbed"), "Failed": names("failed")}
+    return "".join(f"- {cause}: {listed}.\n" for cause, listed in causes.items() if listed)
+
+
 def figures(run: Files) -> str:
     machine = settings(run)
-    gpu, _, driver = machine["gpu"].partition(", ")
+    gpu, driver = machine["gpu"], run["driver.txt"].strip()
     opening = (
         f"**This ran on one GPU: {gpu or 'of unknown name'}**, with driver {driver or 'unknown'}. It is commit"
         f" {machine['commit']}, built by nvcc {machine['nvcc']}.\n"
     )
     if machine["rehearsal"] == "yes":
         opening = "**This is a rehearsal, and its times mean nothing.**\n"
-    parts = (opening, steps(run), standard_table(run), *list_tables(run), slowest_table(run))
+    parts = (opening, steps(run), standard_table(run), *list_tables(run), slowest_table(run), missing_rows(run))
     return "\n".join(part for part in parts if part)
 
 

@@ -82,6 +82,7 @@ Peer plain_copy(const View<char*>& room, Index bytes) {
 
 std::vector<Job> jobs_on(const Problem& problem) {
   constexpr Index kAlignment = 512;
+  serrate::release_scratch(Exec());
   const auto a = std::make_shared<Arguments>(problem);
   std::vector<Job> jobs = jobs_of_any_columns(a);
   if (problem.columns == 1) std::ranges::move(jobs_of_one_column(a), std::back_inserter(jobs));

@@ -46,22 +46,32 @@ double median_seconds(const std::string& name, const Job& job, const std::functi
   return median(seconds);
 }
 
-// Prints its row, and returns it to be stored.
-nlohmann::json time_job(const std::string& name, const Job& job, int rounds) {
+// A failure ends only the work that it happens in, as time on a GPU is short.
+void attempt(const std::string& name, nlohmann::json& results, const std::function<void()>& work) try {
+  work();
+} catch (const std::exception& error) {
+  std::cout << "\nFAILED " << name << ": " << error.what() << std::endl;
+  results["failed"].push_back(name);
+}
+
+// Prints its row, and adds it to the results.
+void time_job(const std::string& name, const Job& job, int rounds, nlohmann::json& results) {
   std::printf("%-40s", name.c_str());
   std::fflush(stdout);
   const double ours = median_seconds(name, job, job.run, rounds);
   const auto bytes = static_cast<double>(job.bytes);
   std::printf(" %12.6f %10.1f %8.1f", bytes / 1e6, ours * 1e6, bytes / ours / 1e9);
-  nlohmann::json seconds = {{"serrate", ours}};
+  results["workloads"].push_back({{"name", name}, {"bytes", job.bytes}, {"seconds", {{"serrate", ours}}}});
   for (const Peer& peer : job.make_peers()) {
-    const double theirs = median_seconds(name + " by " + peer.name, job, peer.run, rounds);
-    if (peer.agrees && !peer.agrees()) throw std::runtime_error("its result differs from that of " + peer.name);
-    std::printf("  %s %.2f", peer.name.c_str(), theirs / ours);
-    seconds[peer.name] = theirs;
+    const std::string region = name + " by " + peer.name;
+    attempt(region, results, [&] {
+      const double theirs = median_seconds(region, job, peer.run, rounds);
+      if (peer.agrees && !peer.agrees()) throw std::runtime_error("the results differ");
+      std::printf("  %s %.2f", peer.name.c_str(), theirs / ours);
+      results["workloads"].back()["seconds"][peer.name] = theirs;
+    });
   }
   std::cout << std::endl;
-  return {{"name", name}, {"bytes", job.bytes}, {"seconds", seconds}};
 }
 
 void run(const Options& options) {
@@ -75,22 +85,19 @@ void run(const Options& options) {
                             {"failed", nlohmann::json::array()}};
   std::printf("%-40s %12s %10s %8s  %s\n", "op/lengths/columns", "MB", "us", "GB/s", "The others' time over ours");
   // One column first, as only that has CUB beside it.
-  for (const std::string columns : {"1", "64", "3", "64_left", "3_left"}) {
+  for (const std::string columns : {"1", "64", "64_left", "3", "3_left"}) {
     for (const std::string kind : {"uniform", "short", "one_list", "heavy_tailed", "mostly_empty"}) {
       const std::string shape = "/" + kind + '/' += columns;
       const auto is_wanted = [&](const Job& job) { return std::regex_search(job.op + shape, filter); };
       // A tiny problem tells the ops' names, without the cost of making their arguments.
       if (std::ranges::none_of(jobs_on(problem_of("one_list", columns, kFewestElements)), is_wanted)) continue;
-      for (const Job& job : jobs_on(problem_of(kind, columns, options.elements))) {
-        if (!is_wanted(job)) continue;
-        try {
-          results["workloads"].push_back(time_job(job.op + shape, job, options.rounds));
-        } catch (const std::exception& error) {
-          std::cout << "  FAILED: " << error.what() << std::endl;
-          results["failed"].push_back(job.op + shape);
+      attempt(shape, results, [&] {
+        for (const Job& job : jobs_on(problem_of(kind, columns, options.elements))) {
+          if (!is_wanted(job)) continue;
+          attempt(job.op + shape, results, [&] { time_job(job.op + shape, job, options.rounds, results); });
+          if (!options.results.empty()) write_whole(unfinished(options.results), results.dump(1) + '\n');
         }
-        if (!options.results.empty()) write_whole(unfinished(options.results), results.dump(1) + '\n');
-      }
+      });
     }
   }
   if (!results["failed"].empty()) throw std::runtime_error("these failed: " + results["failed"].dump());

@@ -64,7 +64,7 @@ std::string failure_text(const Options& options, const Chosen& chosen, const Cal
   text << "FAILED " << chosen.name() << " with seed " << options.seed << ": " << problem << "\n"
        << describe(call) << "Replay:\n  " << options.program << " --seed " << options.seed << " --cases "
        << options.cases << " --threads " << threads() << " --space " << options.runtime.space << " --op "
-       << chosen.op->name << " --law " << chosen.property->law
+       << chosen.op->name << " --law " << chosen.property->law << (options.until_complete ? " --until-complete" : "")
        << "\nTo keep it, paste this into regression/found_cases.cpp:\n"
        << test_text(options, chosen, test);
   return text.str();
@@ -92,6 +92,16 @@ extern "C" void report_crash(int signal) {
   std::raise(signal);
 }
 
+// The types and forms of an op that this property should have tried by now.
+std::vector<std::string> gaps_of(const Chosen& chosen, const Tally& tally) {
+  const Op& op = *chosen.op;
+  if (chosen.property->law == "refuses") return tally.missed_refusals(op.name, op.forms);
+  if (chosen.property->law != "agrees") return {};
+  std::vector<std::string> missed = tally.missed_types(op.name, op.types);
+  std::ranges::move(tally.missed_forms(op.name, op.forms), std::back_inserter(missed));
+  return missed;
+}
+
 Result run_one(const Options& options, const Chosen& chosen, Tally& tally) {
   const auto start = std::chrono::steady_clock::now();
   const Property& property = *chosen.property;
@@ -109,7 +119,11 @@ Result run_one(const Options& options, const Chosen& chosen, Tally& tally) {
   running = {.options = &options, .chosen = &chosen};
   try {
     const Gen<Call> calls = property.needs_large_cases ? large_cases(property.calls) : property.calls;
-    result.cases = search(calls, chosen.seed(options), (options.cases - 1) / share + 1, holds);
+    constexpr int kMostCases = 10'000;
+    std::uint64_t seed = chosen.seed(options);
+    do {
+      result.cases += search(calls, seed++, (options.cases - 1) / share + 1, holds);
+    } while (options.until_complete && !smallest && result.cases < kMostCases && !gaps_of(chosen, tally).empty());
     if (smallest) {
       const auto& test = finding.test ? finding.test : property.test;
       result.failure = failure_text(options, chosen, *smallest, finding.problem, test(*smallest));
@@ -127,12 +141,9 @@ std::vector<std::string> gaps_in(const std::vector<Chosen>& chosen, const Tally&
   std::vector<std::string> missed;
   const auto add = [&](const std::vector<std::string>& more) { missed.insert(missed.end(), more.begin(), more.end()); };
   std::size_t ops_checked = 0;
-  for (const auto& [op, property] : chosen) {
-    if (property->law == "refuses") add(tally.missed_refusals(op->name, op->forms));
-    if (property->law != "agrees") continue;
-    add(tally.missed_types(op->name, op->types));
-    add(tally.missed_forms(op->name, op->forms));
-    ++ops_checked;
+  for (const Chosen& each : chosen) {
+    add(gaps_of(each, tally));
+    if (each.property->law == "agrees") ++ops_checked;
   }
   if (ops_checked == all_ops().size()) add(tally.missed_branches());
   return missed;

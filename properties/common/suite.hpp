@@ -19,6 +19,7 @@ struct Options {
   std::string op = ".*";
   std::string law = ".*";
   bool fail_fast = false;
+  bool until_complete = false;  // draws more cases while a type or form of an op has had none
   bool shows_progress = false;
 };
 

@@ -9,6 +9,7 @@ from tools.tests.support import ToolTest
 BIN = BUILD / "bin"
 PROGRAMS = (
     "serrate_properties --space host --threads 2 --seed 2 --cases 300 --op floor --law agrees --report r --fail-fast",
+    "serrate_properties --space host --cases 40 --op jagged_apply --law agrees --until-complete --progress",
     "serrate_accuracy --space host --threads 2 --op ceil --floats 1000 --doubles 1000",
 )
 SCRIPTS = "accuracy bench-compare bench-gate coverage cuda-check gpu-bundle lint mutants sanitize setup test"

@@ -25,7 +25,7 @@ STAND_IN = """
     file = sys.argv[sys.argv.index("--json") + 1] if "--json" in sys.argv else None
     if file:
         with open(file + ".unfinished", "w") as stream:
-            json.dump({"elements": 10**8, "workloads": [row | {"bytes": 10**9}]}, stream)
+            json.dump({"elements": 10**8, "disturbed": ["ceil"], "workloads": [row | {"bytes": 10**9}]}, stream)
     if name == os.environ.get("HANGS"):
         time.sleep(20)
     if name == os.environ.get("FAILS"):
@@ -33,6 +33,10 @@ STAND_IN = """
         sys.exit(1)
     if file:
         os.rename(file + ".unfinished", file)
+"""
+DRIVER_QUERY = """
+    import os, sys
+    print("Some GPU" if "--query-gpu=name" in sys.argv else os.environ.get("DRIVER", "1.2"))
 """
 PAGE = "Before.\n<!-- figures: gpu -->\nNothing has run.\n<!-- end -->\nAfter.\n"
 
@@ -46,7 +50,7 @@ class GpuRun(ToolTest):
         for program in PROGRAMS:
             self.fake_program(f"inner/bin/serrate_{program}", STAND_IN)
         self.fake_program("path/compute-sanitizer", STAND_IN)
-        self.fake_program("path/nvidia-smi", "print('Some GPU, 1.2')")
+        self.fake_program("path/nvidia-smi", DRIVER_QUERY)
         for missing in ("xz", "python3"):
             self.fake_program(f"path/{missing}", "raise SystemExit(1)")
         (self.folder / "inner/build.txt").write_text("commit: abc\nnvcc: 12.9\n")
@@ -85,6 +89,7 @@ class GpuRun(ToolTest):
         self.assertIn("| `floor` | 1,000 | 2,000 | 250 |", page)
         self.assertIn("| `sum` | 1,000 / 2,000 / 100 / 500 |", page)
         self.assertIn("| `floor` | 4.00", page)
+        self.assertIn("No steady time: `ceil`.", page)
 
     def test_a_failure_does_not_stop_the_run_and_its_log_is_cut(self):
         self.run_parts(1, "first", FAILS="serrate_properties")
@@ -106,9 +111,9 @@ class GpuRun(ToolTest):
 
     def test_parts_add_up_in_one_folder_or_in_several(self):
         self.run_parts(0, "first")
-        self.run_parts(0, "bench", results="later")
+        self.run_parts(0, "bench", results="later", DRIVER="1.3")
         apart = self.tables(self.archive, self.folder / "later/gpu-results.tar.gz")
-        self.run_parts(0, "bench")
+        self.run_parts(0, "bench", DRIVER="1.3")
         self.assertEqual(self.tables(), apart)
         self.assertRegex(apart, r"(?s)\| `sum` \|.*The worst of 1 ")
 
@@ -116,10 +121,10 @@ class GpuRun(ToolTest):
         self.run_parts(0, "bench", SERRATE_SMALL="1")
         self.assertEqual(self.tables(), PAGE)
         self.assertIn("| `floor` |", self.output)
-        self.assertIn("another machine, build or size", self.run_parts(2, "bench"))
+        self.assertIn("another kind of GPU, build or size", self.run_parts(2, "bench"))
         self.run_parts(0, "bench", results="real")
         self.assertEqual(self.call(gpu_figures.main, self.archive, self.folder / "real/gpu-results.tar.gz"), 1)
-        self.assertIn("another machine, build or size", self.output)
+        self.assertIn("another kind of GPU, build or size", self.output)
 
     def test_bad_input_is_named(self):
         self.assertIn("Usage", self.run_parts(2, "fist"))

@@ -11,8 +11,9 @@
 
 namespace serrate::detail {
 
-// What a team of so many threads may ask of the smallest supported chip. Kokkos takes the rest of its 48 KiB.
-constexpr std::size_t most_team_scratch(int threads) { return (48 << 10) - sizeof(double) * (threads + 2); }
+// What a team of so many threads may ask of the smallest supported chip. Kokkos takes the rest of its 48 KiB: 8 bytes
+// for each thread, and 32 more.
+constexpr std::size_t most_team_scratch(int threads) { return (48 << 10) - 8 * std::size_t(threads) - 32; }
 
 template <class Policy, class Functor>
 void launch_team_policy(const std::string& label, const char* op, const Policy& teams, const Functor& functor) {

@@ -10,7 +10,7 @@
 
 namespace serrate::detail {
 
-struct LongPiece {
+struct alignas(16) LongPiece {
   std::int64_t list;
   int index, count;  // among its list's pieces; a count of 0 means that no piece has this number
 };
