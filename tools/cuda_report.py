@@ -108,7 +108,9 @@ def main(work: Path) -> int:
         files = [work / chip / file.name for chip in CHIPS]
         by_chip = [read_kernels(each.read_text(), each.with_suffix(".report").read_text()) for each in files]
         kernels = [dict(zip(CHIPS, each, strict=True)) for each in zip(*by_chip, strict=True)]
-        problems = [f"{demangled(each[TUNED_CHIP].name)} {fault}" for each in kernels for fault in faults_on_chips(each)]
+        problems = [
+            f"{demangled(each[TUNED_CHIP].name)} {fault}" for each in kernels for fault in faults_on_chips(each)
+        ]
         registers = max((each[TUNED_CHIP].registers for each in kernels), default=0)
         print(f"{file.stem:32} {len(kernels):4} kernels, at most {registers} registers")
         for problem in problems if kernels else ["no kernel was compiled"]:

@@ -229,7 +229,9 @@ class BesideCub(ProgramTest):
         table = self.bench("--elements", 200, "--rounds", 1, "--json", "lists.json", program="serrate_cub")
         names = re.findall(r"(?m)^(\w+)/(\w+)/(\w+) +\d", table)
         self.assertEqual([len(set(parts)) for parts in zip(*names, strict=True)], [19, 5, 5])
-        rows = {row["name"]: row["seconds"] for row in json.loads((self.folder / "lists.json").read_text())["workloads"]}
+        rows = {
+            row["name"]: row["seconds"] for row in json.loads((self.folder / "lists.json").read_text())["workloads"]
+        }
         self.assertEqual(list(rows), list(map("/".join, names)))
         self.assertLessEqual({"serrate", "copy", "loop by threads"}, rows["softmax/short/3"].keys())
 

@@ -50,7 +50,9 @@ class CudaCheck(ToolTest):
             ("v.x = __reduce_add_sync(~0U, int(v.x))", 2, "does not compile as CUDA"),
         ):
             body = f"float4 v = x[threadIdx.x]; {change}; x[threadIdx.x + 32] = v;"
-            (self.folder / "kernel.cpp").write_text(f"namespace serrate {{ __global__ void f(float4* x) {{ {body} }} }}")
+            (self.folder / "kernel.cpp").write_text(
+                f"namespace serrate {{ __global__ void f(float4* x) {{ {body} }} }}"
+            )
             result = self.check(self.folder / "kernel.cpp")
             self.assertEqual(result.returncode, status, result)
             self.assertIn(words, result.stdout + result.stderr)

@@ -10,7 +10,7 @@
 
 namespace serrate::detail {
 
-struct alignas(16) LongPiece {
+struct LongPiece {
   std::int64_t list;
   int index, count;  // among its list's pieces; a count of 0 means that no piece has this number
 };
@@ -22,7 +22,8 @@ class LongPieces {
   LongPieces(Exec exec, const Sorting& job, Scratch& scratch, std::int64_t rows_per_piece);
 
   SERRATE_INLINE LongPiece operator[](std::int64_t number) const {
-    if (pieces_ != nullptr) return pieces_[number];
+    // Most numbers may have no piece, and their teams then read only its count.
+    if (pieces_ != nullptr) return pieces_[number].count == 0 ? LongPiece{} : pieces_[number];
     return {.list = 0, .index = static_cast<int>(number), .count = static_cast<int>(most)};
   }
 
