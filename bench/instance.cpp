@@ -28,6 +28,15 @@ void fill_with_repeats(const library::Tensor& whole, const library::Tensor& part
   for (std::size_t at = 0; at < bytes_of(whole); at += bytes.size()) write_bytes(whole.data + at, bytes);
 }
 
+Expected with_slack_of_a_plain_loop(Expected expected, const Call& call) {
+  std::int64_t longest = 1;
+  for (const Integers& level : call.offsets) {
+    for (std::size_t i = 1; i < level.size(); ++i) longest = std::max(longest, level[i] - level[i - 1]);
+  }
+  for (long double& slack : expected.slack) slack *= longest / growth(longest);
+  return expected;
+}
+
 }  // namespace
 
 double memory_needed(const Workload& workload, Scale scale) {
@@ -95,14 +104,17 @@ void Instance::reset() const {
   }
 }
 
-void Instance::check(const char* who, const std::function<void(const Operands&)>& run) {
+void Instance::check(const char* who, const std::function<void(const Operands&)>& run, Adds adds) {
   const auto wrong = [&](const std::string& problem) {
     return std::logic_error(std::string(who) + " gives a wrong result: " + problem);
   };
   if (!expected_) expected_ = op.expect(call);
   base_memory_.reset();
   run(base_);
-  if (const std::string problem = difference(base_memory_.read(), *expected_); !problem.empty()) throw wrong(problem);
+  std::string problem = difference(base_memory_.read(), *expected_);
+  if (!problem.empty() && adds == Adds::one_by_one)
+    problem = difference(base_memory_.read(), with_slack_of_a_plain_loop(*expected_, call));
+  if (!problem.empty()) throw wrong(problem);
   const std::vector<std::byte> checked = read_bytes(base_.out.data, bytes_of(base_.out));
 
   reset();

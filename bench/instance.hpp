@@ -15,13 +15,16 @@ struct Scale {
   std::int64_t large_bytes = 0;  // what a large workload moves; 0 for four times the last cache, or 1 GB on a device
 };
 
+// A plain loop adds a list's terms one by one, so its error may grow past Serrate's bound.
+enum class Adds : std::uint8_t { in_blocks, one_by_one };
+
 // A workload at its full size in the execution space's memory.
 class Instance {
  public:
   Instance(const Workload& workload, Scale scale);
 
   // Throws unless `run` turns the inputs into the reference's output.
-  void check(const char* who, const std::function<void(const Operands&)>& run);
+  void check(const char* who, const std::function<void(const Operands&)>& run, Adds adds = Adds::in_blocks);
   // Puts the inputs back, and poisons the output.
   void reset() const;
 

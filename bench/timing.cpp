@@ -79,7 +79,8 @@ std::vector<std::string> Race::rivals() const {
 
 void Race::check_rival(const std::string& name, const Run& loop) {
   if (name == "libmvec") return check_roughly(loop);
-  if (instance.op.has_comparable_loop()) instance.check(name == "loop" ? "The hand-written loop" : "VQSort", loop);
+  if (instance.op.has_comparable_loop())
+    instance.check(name == "loop" ? "The hand-written loop" : "VQSort", loop, Adds::one_by_one);
 }
 
 // Within the 4 ULP that glibc states, and Serrate's own 1.

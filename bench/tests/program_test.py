@@ -50,6 +50,9 @@ class Choosing(ProgramTest):
         self.assertEqual(self.rows("--filter", "^trunc/float/1e2"), ["trunc/float/1e2"])
         self.assertEqual(self.rows("--all", "--filter", "^trunc/float/1e2"), ["trunc/float/1e2"])
 
+    def test_a_hand_loop_may_lose_the_digits_that_a_huge_list_costs_it(self):
+        self.assertEqual(self.rows("--filter", "^jagged_softmax/one_huge"), ["jagged_softmax/one_huge"])
+
     def test_the_sorts_are_checked_and_timed_beside_vqsort(self):
         file = self.lengths(3, 0, 300, 1, 2, 2, 2, 9)
         every = {"jagged_sort", "jagged_argsort", "jagged_top_k"}
