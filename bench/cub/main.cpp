@@ -50,7 +50,7 @@ double median_seconds(const std::string& name, const Job& job, const std::functi
 void attempt(const std::string& name, nlohmann::json& results, const std::function<void()>& work) try {
   work();
 } catch (const std::exception& error) {
-  std::cout << "\nFAILED " << name << ": " << error.what() << std::endl;
+  std::cout << "\nFAILED " << name << ": " << error.what() << '\n' << std::flush;
   results["failed"].push_back(name);
 }
 
@@ -71,7 +71,7 @@ void time_job(const std::string& name, const Job& job, int rounds, nlohmann::jso
       results["workloads"].back()["seconds"][peer.name] = theirs;
     });
   }
-  std::cout << std::endl;
+  std::cout << '\n' << std::flush;
 }
 
 void run(const Options& options) {

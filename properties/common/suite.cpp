@@ -164,7 +164,7 @@ Results run(const Options& options) {
   std::int64_t cases = 0;
   for (const Chosen& each : chosen) {
     if (options.shows_progress)
-      std::cout << results.properties.size() + 1 << '/' << chosen.size() << ' ' << each.name() << std::endl;
+      std::cout << results.properties.size() + 1 << '/' << chosen.size() << ' ' << each.name() << '\n' << std::flush;
     const Result& result = results.properties.emplace_back(run_one(options, each, tally));
     std::cout << result.failure << std::flush;
     cases += result.cases;
