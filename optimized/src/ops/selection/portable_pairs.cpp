@@ -1,7 +1,6 @@
 // The rows of each pair.
 
-#include "engine/portable/team.hpp"
-#include "engine/tiles/row_lists.hpp"
+#include "engine/tiles/each_row.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {
@@ -14,26 +13,8 @@ struct FirstPairs {
   SERRATE_INLINE std::int64_t operator[](std::int64_t i) const { return i * others - (within ? i * (i + 1) >> 1 : 0); }
 };
 
-// Neighbouring lanes write neighbouring pairs.
 struct PairRows : Pairing {
-  static constexpr int kLanes = 128;
-  static constexpr int kUnits = 2048;
-  using Shared = RowLists<kUnits>;
-  using Lane = NoLaneState;
-
-  ListTiles tiles{pairs, kUnits};
-
-  std::int64_t teams() const { return tiles.count(); }
-
-  template <class Team>
-  SERRATE_INLINE void operator()(const Team& team) const {
-    const Tile tile = team.shared.find(team, tiles, kLanes);
-    team.phase(kLanes, [&](int lane) {
-      for (int i = lane; i < tile.rows; i += kLanes) write_pair(team.shared.list_of(tile, i), tile.first_row + i);
-    });
-  }
-
-  SERRATE_INLINE void write_pair(std::int64_t list, std::int64_t pair) const {
+  SERRATE_INLINE void operator()(std::int64_t list, std::int64_t pair) const {
     const FirstPairs first_pairs{.others = b.length(list), .within = within};
     const std::int64_t number = pair - pairs[list];
     const std::int64_t position = last_at_most(first_pairs, 0, a.length(list), number);
@@ -44,7 +25,7 @@ struct PairRows : Pairing {
 };
 
 void portable_pair_rows(Exec exec, const Pairing& job) {
-  if (use_teams(exec)) return launch_teams(exec, job.name, PairRows{job});
+  if (use_teams(exec)) return launch_teams(exec, job.name, EachRow(job.pairs, PairRows{job}));
   for_each_row(exec, job.name, job.a, 1024, [job](std::int64_t list, std::int64_t row) {
     const FirstPairs first_pairs{.others = job.b.length(list), .within = job.within};
     std::int64_t pair = job.pairs[list] + first_pairs[row - job.a[list]];
