@@ -54,6 +54,7 @@ foreach(target serrate serrate_host)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-strict-aliasing
                                            -fno-semantic-interposition)
+  target_compile_definitions(${target} PRIVATE SERRATE_HAS_EXACT_FLAGS)
 endforeach()
 # Only nvcc takes -extended-lambda.
 if(kokkos_options MATCHES "-extended-lambda")
@@ -85,7 +86,8 @@ configure_package_config_file(${PROJECT_SOURCE_DIR}/cmake/SerrateConfig.cmake.in
 write_basic_package_version_file(SerrateConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS serrate EXPORT SerrateTargets)
 install(EXPORT SerrateTargets NAMESPACE Serrate:: DESTINATION ${package_folder})
-install(DIRECTORY include/ ${CMAKE_CURRENT_BINARY_DIR}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(DIRECTORY include/ ${CMAKE_CURRENT_BINARY_DIR}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.hpp
+        PATTERN *.inc)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/SerrateConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/SerrateConfigVersion.cmake
               ${PROJECT_SOURCE_DIR}/cmake/kokkos_abi.cmake
         DESTINATION ${package_folder})

@@ -14,7 +14,7 @@ from mpmath import mp  # type: ignore[import-untyped, import-not-found, unused-i
 Real = Any  # mpmath's numbers have no annotations.
 Function = Callable[[Real], Real]
 
-OUTPUT = Path(__file__).resolve().parent.parent / "optimized/src/engine/math/coefficients.inc"
+OUTPUT = Path(__file__).resolve().parent.parent / "optimized/include/serrate/detail/math/coefficients.inc"
 FLOAT = 24
 DOUBLE = 53
 NODES = 96
@@ -192,6 +192,9 @@ def logarithmic() -> Iterator[str]:
         fit = odd_tail(mp.atanh, limit, terms)
         return Fit(lambda x: scale * fit.function(x), lambda x: fit.weight(x) / scale, fit.low, fit.high, terms)
 
+    def beyond_cube(x: Real) -> Real:
+        return 2 * (mp.atanh(mp.sqrt(x)) / mp.sqrt(x) - 1 - x / 3) / x**2
+
     yield constants("kSqrtHalf", lambda bits: split(mp.sqrt(0.5), bits))
     yield constants("kLog2ELow", lambda bits: split(1 / mp.ln2, bits, bits)[1:])
     yield polynomial(
@@ -203,6 +206,12 @@ def logarithmic() -> Iterator[str]:
         "log2_tail",
         "log2(m) = 2 log2(e) s + s^3 P(s^2), likewise.",
         lambda bits: log_tail(2 / mp.ln2, pick(bits, 3, 7)),
+    )
+    yield constants("kTwoThirds kTwoThirdsLow", lambda bits: split(mp.mpf(2) / 3, bits, bits))
+    yield polynomial(
+        "long_log_tail",
+        "log(m) = 2 s + 2/3 s^3 + s^5 P(s^2), likewise, to more bits than an element has.",
+        lambda bits: Fit(beyond_cube, lambda x: x**2 / 2, 0, limit**2, pick(bits, 3, 7)),
     )
 
 

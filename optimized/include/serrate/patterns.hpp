@@ -15,11 +15,14 @@
 // result has the same bits in every run and with any number of threads.
 
 #include <string>
+#include <utility>
 
 #include <serrate/detail/pattern_calls.hpp>
 #include <serrate/detail/pattern_filter.hpp>
+#include <serrate/detail/pattern_reductions.hpp>
 #include <serrate/offsets.hpp>
 #include <serrate/selection.hpp>
+#include <serrate/vec.hpp>
 
 namespace serrate {
 
@@ -47,15 +50,29 @@ void jagged_for_each(const std::string& label, const Exec& exec, const Over& ove
 }
 
 /// Calls f(list, position, row, partial) exactly once for each element, or f(list, rows..., partial) for each tuple,
-/// and joins each list's results in order. An empty list gives `init`. `out` is a View [B] of the value type, or a
-/// functor (list, const value&) that is given each result once. Without a reducer it sums the View's element type.
+/// and joins each list's results in order. An empty list gives `init`. `out` is one of
+///   a View [B] of the value type, or [B, K] for a Vec of K;
+///   a functor (list, const value&), which is given each result once;
+///   a variable of the value type, for the join over all lists. Then the call blocks.
+/// Without a reducer it sums the type that the View or the variable holds.
 template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
-void jagged_reduce(const Exec& exec, const Over& over, const F& f, const Out& out) {
-  detail::patterns::reduce<Reducer>(nullptr, exec, over, f, out);
+void jagged_reduce(const Exec& exec, const Over& over, const F& f, Out&& out) {
+  detail::patterns::reduce<Reducer>({"jagged_reduce", nullptr}, exec, over, detail::patterns::Lambda<F>{f}, std::forward<Out>(out));
 }
 template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
-void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, const Out& out) {
-  detail::patterns::reduce<Reducer>(label.c_str(), exec, over, f, out);
+void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, Out&& out) {
+  detail::patterns::reduce<Reducer>({"jagged_reduce", label.c_str()}, exec, over, detail::patterns::Lambda<F>{f}, std::forward<Out>(out));
+}
+
+/// The same, with finish(list, result, sum) called once for each list. The variable `total` becomes the sum of all that
+/// it adds to `sum`. Blocks.
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish, class Total>
+void jagged_reduce(const Exec& exec, const Over& over, const F& f, const Finish& finish, Total&& total) {
+  detail::patterns::reduce<Reducer>({"jagged_reduce", nullptr}, exec, over, detail::patterns::Lambda<F>{f}, finish, std::forward<Total>(total));
+}
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish, class Total>
+void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, const Finish& finish, Total&& total) {
+  detail::patterns::reduce<Reducer>({"jagged_reduce", label.c_str()}, exec, over, detail::patterns::Lambda<F>{f}, finish, std::forward<Total>(total));
 }
 
 /// Calls f(list, position, row, partial, final). It is final exactly once for each element, and `partial` then starts

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <serrate/at.hpp>
 #include <serrate/elementwise.hpp>
 #include <serrate/error.hpp>
+#include <serrate/formulas.hpp>
 #include <serrate/gradients.hpp>
 #include <serrate/half.hpp>
 #include <serrate/indexing.hpp>
 #include <serrate/keyed.hpp>
+#include <serrate/math.hpp>
 #include <serrate/offsets.hpp>
 #include <serrate/padding.hpp>
 #include <serrate/patterns.hpp>
@@ -17,4 +20,5 @@
 #include <serrate/selection.hpp>
 #include <serrate/sort.hpp>
 #include <serrate/statistics.hpp>
+#include <serrate/vec.hpp>
 #include <serrate/version.hpp>

@@ -4,20 +4,51 @@
 
 #include <cstdint>
 #include <new>
+#include <utility>
 
+#include <serrate/detail/listed_tuples.hpp>
 #include <serrate/detail/pattern_job.hpp>
 
 namespace serrate::detail::patterns {
 
-template <class Of, class Body>
-class HostLoopsFor final : public HostLoops {
+// Values of at most this size may be kept on the stack by the hundred.
+inline constexpr std::size_t kLargestBatchedValue = 128;
+
+// What becomes of the partial results of a long list.
+template <class Body>
+class JoiningLoops : public HostLoops {
  public:
-  explicit HostLoopsFor(const Body& body) : body_(body) {}
+  explicit JoiningLoops(const Body& body) : body_(body) {}
+
+  [[gnu::noinline]] void join(const void* before, void* partial) const final {
+    Value total = *static_cast<const Value*>(before);
+    body_.reducer.join(total, *static_cast<const Value*>(partial));
+    *static_cast<Value*>(partial) = total;
+  }
+
+  [[gnu::noinline]] void report([[maybe_unused]] std::int64_t list, [[maybe_unused]] const void* total) const final {
+    if constexpr (Body::kKind == Kind::reduce) body_.finish(list, *static_cast<const Value*>(total));
+  }
+
+  void finish(const TupleRange& /*piece*/, const void* /*before*/) const override {}
+
+ protected:
+  using Value = typename Body::Value;
+
+  ~JoiningLoops() = default;
+
+  const Body& body_;
+};
+
+template <class Of, class Body>
+class HostLoopsFor final : public JoiningLoops<Body> {
+ public:
+  using JoiningLoops<Body>::JoiningLoops;
 
   [[gnu::flatten, gnu::noinline]] void whole(const Batch& batch) const override {
     if constexpr (SERRATE_DEBUG_CHECKS && Body::kKind != Kind::for_each) return in_thirds(batch);
     if constexpr (sizeof(Value) <= kLargestBatchedValue) {
-      if (batch.visits != nullptr) return by_visits(batch);
+      if (batch.is_uneven) return by_visits(batch);
     }
     for (std::int64_t i = 0, first = batch.first, count = batch.count; i < count; ++i) {
       Value value;
@@ -30,19 +61,9 @@ class HostLoopsFor final : public HostLoops {
   [[gnu::flatten, gnu::noinline]] void fold(const TupleRange& piece, void* partial) const override {
     Value value;
     body_.reducer.init(value);
-    Of::some(piece.a, piece.b, piece.from, piece.to,
+    each_tuple<Of>(piece.a, piece.b, piece.from, piece.to,
              [&, list = piece.list](auto... at) { call(list, value, false, at...); });
     new (partial) Value(value);
-  }
-
-  [[gnu::noinline]] void join(const void* before, void* partial) const override {
-    Value total = *static_cast<const Value*>(before);
-    body_.reducer.join(total, *static_cast<const Value*>(partial));
-    *static_cast<Value*>(partial) = total;
-  }
-
-  [[gnu::noinline]] void report(std::int64_t list, const void* total) const override {
-    if constexpr (Body::kKind == Kind::reduce) body_.finish(list, *static_cast<const Value*>(total));
   }
 
   [[gnu::flatten, gnu::noinline]] void finish(const TupleRange& piece, const void* before) const override {
@@ -50,13 +71,14 @@ class HostLoopsFor final : public HostLoops {
       Value value;
       body_.reducer.init(value);
       if (before != nullptr) value = *static_cast<const Value*>(before);
-      Of::some(piece.a, piece.b, piece.from, piece.to,
+      each_tuple<Of>(piece.a, piece.b, piece.from, piece.to,
                [&, list = piece.list](auto... at) { call(list, value, true, at...); });
     }
   }
 
  private:
   using Value = typename Body::Value;
+  using JoiningLoops<Body>::body_;
 
   template <class... Indices>
   void call(std::int64_t list, Value& value, bool is_final, Indices... at) const {
@@ -78,10 +100,10 @@ class HostLoopsFor final : public HostLoops {
         Value partial;
         fold(piece, &partial);
         finish(piece, &total);
-        join(&total, &partial);
+        this->join(&total, &partial);
         total = partial;
       }
-      report(list, &total);
+      this->report(list, &total);
     }
   }
 
@@ -89,23 +111,38 @@ class HostLoopsFor final : public HostLoops {
   void by_visits(const Batch batch) const {
     Value values[Batch::kMostLists];
     for (std::int64_t i = 0; i < batch.count; ++i) body_.reducer.init(values[i]);
-    for (std::int64_t visit = 0, first_row = batch.a[0]; visit < batch.visit_count; ++visit) {
-      const std::int64_t i = batch.visits[visit];
-      Value value = values[i];
-      if constexpr (Of::kTuples == Tuples::elements) {
-        call(batch.first + i, value, true, first_row + visit - batch.a[i], first_row + visit);
-      } else {
-        Of::at(batch.a[i], batch.b[i], batch.positions[visit].of,
-               [&](auto... at) { call(batch.first + i, value, true, at...); });
-      }
-      values[i] = value;
-    }
+    for (std::int64_t list = 0; list < batch.count;)
+      list = visit_listed(batch, list, values, std::make_integer_sequence<int, Of::kIndices>());
     if constexpr (Body::kKind == Kind::reduce) {
       for (std::int64_t i = 0; i < batch.count; ++i) body_.finish(batch.first + i, values[i]);
     }
   }
 
-  const Body& body_;
+  // Returns the list after those that it took.
+  template <int... kIndex>
+  std::int64_t visit_listed(const Batch& batch, std::int64_t first_list, Value* values,
+                            std::integer_sequence<int, kIndex...> /*indices*/) const {
+    const auto visit = [&](std::int64_t i, auto... at) {
+      Value value = values[i];
+      call(batch.first + i, value, true, at...);
+      values[i] = value;
+    };
+    if constexpr (Of::kTuples == Tuples::elements) {
+      const ListedRows rows(batch, first_list);
+      ListedRows::Lists lists;
+      rows.number(batch.a, first_list, lists);
+      for (std::int64_t i = 0, row = rows.first_row; i < rows.count; ++i, ++row)
+        visit(lists[i], row - batch.a[lists[i]], row);
+      return rows.last_list;
+    } else {
+      ListedTuples listed;
+      const std::int64_t last_list = list_tuples(Of::kTuples, batch, first_list, listed);
+      const std::int64_t first_row[] = {listed.first_row[kIndex]...};
+      for (std::int64_t i = 0, count = listed.count; i < count; ++i)
+        visit(listed.lists[i], (first_row[kIndex] + listed.rows[kIndex][i])...);
+      return last_list;
+    }
+  }
 };
 
 }  // namespace serrate::detail::patterns

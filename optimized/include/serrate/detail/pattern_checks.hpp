@@ -86,7 +86,15 @@ constexpr bool fits_scan() {
 template <class Finish, class Value>
 constexpr bool fits_output() {
   constexpr bool fits = std::is_invocable_v<const Finish&, std::int64_t, const Value&>;
-  static_assert(fits, "serrate: out must be a View, or a functor that takes (list, const value_type&)");
+  static_assert(fits, "serrate: out must be a View, a total, or a functor that takes (list, const value_type&)");
+  return fits;
+}
+
+template <class Finish, class Value, class Total>
+constexpr bool fits_finish() {
+  constexpr bool fits = std::is_invocable_v<const Finish&, std::int64_t, const Value&, Total&> &&
+                        !requires(const Finish& finish, const Value& result) { finish(0, result, {std::declval<Total>()}); };
+  static_assert(fits, "serrate: finish must take (list, result, total&), with the total by reference");
   return fits;
 }
 

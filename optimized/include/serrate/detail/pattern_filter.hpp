@@ -35,15 +35,7 @@ class AskingLoops final : public HostLoops {
 
   [[gnu::flatten, gnu::noinline]] void whole(const Batch& batch) const override {
     const std::int64_t* starts = batch.a;
-    if (batch.visits != nullptr) {
-      return in_tiles(starts[0], starts[batch.count], [&](std::int64_t begin, std::int64_t end, Tile tile) {
-        const std::uint8_t* visits = batch.visits + (begin - starts[0]);
-        for (std::int64_t row = begin; row < end; ++row) {
-          const std::int64_t i = visits[row - begin];
-          tile[row - begin] = answer(batch.first + i, starts[i], row);
-        }
-      });
-    }
+    if (batch.is_uneven) return by_visits(batch);
     std::int64_t i = 0;
     in_tiles(starts[0], starts[batch.count], [&](std::int64_t begin, std::int64_t end, Tile tile) {
       for (std::int64_t row = begin; row < end; i += row == starts[i + 1] ? 1 : 0) {
@@ -73,6 +65,19 @@ class AskingLoops final : public HostLoops {
     return static_cast<bool>(ask_.keeps(list, row - start, row));
   }
 
+  void by_visits(const Batch& batch) const {
+    for (std::int64_t first_list = 0; first_list < batch.count;) {
+      const ListedRows rows(batch, first_list);
+      ListedRows::Lists lists;
+      rows.number(batch.a, first_list, lists);
+      bool tile[kMostListed];
+      for (std::int64_t i = 0; i < rows.count; ++i)
+        tile[i] = answer(batch.first + lists[i], batch.a[lists[i]], rows.first_row + i);
+      if (rows.count > 0) record_answers(ask_.answers, rows.first_row, tile, rows.count);
+      first_list = rows.last_list;
+    }
+  }
+
   template <class Fill>
   void in_tiles(std::int64_t begin, std::int64_t end, const Fill& fill) const {
     bool tile[kTileRows];
@@ -89,7 +94,8 @@ class AskingLoops final : public HostLoops {
 template <class Exec, class Keeps>
 PlanData filter(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps,
                 const Allocate& allocate) {
-  const Job job = checked_job<Kind::for_each, Keeps, Nothing>({"jagged_filter", label}, exec, lists);
+  const Job job = checked_job<Kind::for_each, Nothing>({"jagged_filter", label}, exec, lists,
+      {.narrows_rows = narrows_rows<Kind::for_each, Tuples::elements, Keeps, Nothing>()});
   return answered_plan(erase_exec(exec), job.a, allocate, [&](Answers answers) {
     if constexpr (fits_filter<Keeps>())
       run_job<OfElements, AskingLoops<Keeps>>(exec, job,

@@ -22,7 +22,9 @@ struct Job {
   Tuples tuples;
   Level a, b;  // the same, unless the tuples cross
   std::int64_t value_bytes;
-  bool narrows_rows;  // the functor takes them in 32 bits
+  bool narrows_rows;        // the functor takes them in 32 bits
+  bool is_formula = false;  // it computes lanes that it discards, and Serrate's math
+  bool is_dense = false;    // it has one list, which stands for a range of indices
 };
 
 // The user's side of a call. Only a reduction has a use for `finish`, which is given each list's result.
@@ -44,13 +46,14 @@ struct Nothing {
   SERRATE_INLINE void join(Nothing& /*earlier*/, const Nothing& /*later*/) const {}
 };
 
-// `out` is null, or must have an element per list.
-SERRATE_EXPORT void check(Exec exec, const Job& job, const Tensor* out);
-
-// Of a tuple's members in their lists.
-struct Positions {
-  std::uint8_t of[4];
+// A View that takes a value for each list of a reduction, or else for each row.
+struct Output {
+  Tensor tensor;
+  std::int64_t columns;  // of a Vec that lies along a second axis, or 0
 };
+
+// `out` may be null.
+SERRATE_EXPORT void check(Exec exec, const Job& job, const Output* out);
 
 // Consecutive lists, none of them long.
 struct Batch {
@@ -58,17 +61,12 @@ struct Batch {
 
   std::int64_t first, count;
   const std::int64_t *a, *b;  // their offsets
-  // If not null, the list of each tuple, counted from `first`. One loop over these mispredicts no ends of lists.
-  const std::uint8_t* visits;
-  const Positions* positions;  // of each tuple, unless they are elements
-  std::int64_t visit_count;
+  // Whether one loop over all tuples is quicker than one per list, whose ends would be mispredicted.
+  bool is_uneven;
 
   Rows rows_in_a(std::int64_t i) const { return {a[i], a[i + 1]}; }
   Rows rows_in_b(std::int64_t i) const { return {b[i], b[i + 1]}; }
 };
-
-// A Batch has `visits` only for values of at most this size, as it then needs one on the stack for each list.
-inline constexpr std::int64_t kLargestBatchedValue = 128;
 
 // Tuples [from, to) of a long list.
 struct TupleRange {
@@ -95,7 +93,32 @@ class HostLoops {
   ~HostLoops() = default;
 };
 
-SERRATE_EXPORT void run_on_host(Exec exec, const Job& job, const HostLoops& loops);
+// What a unit of the same code has cost lately, by which a small job decides whether threads pay.
+struct Pace {
+  float work = -1;  // none has run yet
+};
+
+SERRATE_EXPORT void run_on_host(Exec exec, const Job& job, const HostLoops& loops, Pace& pace);
+
+// The list from entries[0], which is 0, to entries[1], for the host.
+inline Level one_list(const std::int64_t (&entries)[2]) {
+  Level list = kNoLists;
+  list.entries.data = reinterpret_cast<const std::byte*>(entries);
+  list.size = 1;
+  list.last = list.max_length = entries[1];
+  return list;
+}
+
+// The memory for a total over all lists, which the execution space can reach.
+struct TotalRoom {
+  Level terms;    // one list, with a row for each term
+  void* results;  // a value for each of the user's lists
+  void* total;
+};
+
+// Calls `run`, and copies the room's total into the host's. Blocks.
+SERRATE_EXPORT void run_for_total(Exec exec, const char* op, std::int64_t terms, std::int64_t results,
+                                  std::int64_t value_bytes, void* total, const std::function<void(const TotalRoom&)>& run);
 
 // Teams share out units: each list has one per tuple, and then one for its end. A team takes one span of them.
 struct TeamJob {
@@ -117,5 +140,7 @@ SERRATE_EXPORT void run_in_teams(Exec exec, const Job& job, int tile_shift,
 
 // Whether a test has asked the host to run what a device would.
 SERRATE_EXPORT bool takes_portable_path();
+// Whether the CPU has the instructions of a formula's lanes, and no test has asked for one lane.
+SERRATE_EXPORT bool takes_lanes();
 
 }  // namespace serrate::detail::patterns

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include <serrate/detail/macros.hpp>
 
@@ -30,28 +31,22 @@ SERRATE_INLINE std::int64_t choose(std::int64_t n) {
   return static_cast<std::int64_t>(product / orders);
 }
 
-// Each of these has, for the rows `a` and `b` of one list,
+// Each of these has kIndices indices for a tuple, and for the rows `a` and `b` of one list
 //   count(a, b)
 //   all(a, b, f)             which calls f with the indices of each tuple
-//   some(a, b, from, to, f)  the same for the tuples with those numbers
 //   one(a, b, number, f)     the same for one, on any back end
-// and tuples of several rows have
-//   has_any(a, b)
-//   at(a, b, positions, f)   the same for the one at those positions from rows a and b
+// Tuples of several rows also have
+//   start_run(a, b, rows)    which goes on to the first tuple whose other rows than the last differ
 
 struct OfElements {
   static constexpr Tuples kTuples = Tuples::elements;
+  static constexpr int kIndices = 2;
 
   static SERRATE_INLINE std::int64_t count(Rows a, Rows /*b*/) { return a.length(); }
 
   template <class F>
-  static void all(Rows a, Rows b, const F& f) {
-    some(a, b, 0, a.length(), f);
-  }
-
-  template <class F>
-  static void some(Rows a, Rows /*b*/, std::int64_t from, std::int64_t to, const F& f) {
-    for (std::int64_t row = a.begin + from; row < a.begin + to; ++row) f(row - a.begin, row);
+  static void all(Rows a, Rows /*b*/, const F& f) {
+    for (std::int64_t row = a.begin; row < a.end; ++row) f(row - a.begin, row);
   }
 
   template <class F>
@@ -62,9 +57,9 @@ struct OfElements {
 
 struct OfCross {
   static constexpr Tuples kTuples = Tuples::cross;
+  static constexpr int kIndices = 2;
 
   static SERRATE_INLINE std::int64_t count(Rows a, Rows b) { return a.length() * b.length(); }
-  static bool has_any(Rows a, Rows b) { return count(a, b) > 0; }
 
   template <class F>
   static void all(Rows a, Rows b, const F& f) {
@@ -74,31 +69,22 @@ struct OfCross {
   }
 
   template <class F>
-  static void some(Rows a, Rows b, std::int64_t from, std::int64_t to, const F& f) {
-    std::int64_t j = b.begin + from % b.length();
-    for (std::int64_t i = a.begin + from / b.length(), left = to - from; left > 0; ++i, j = b.begin) {
-      const std::int64_t stop = std::min(b.end, j + left);
-      for (left -= stop - j; j < stop; ++j) f(i, j);
-    }
-  }
-
-  template <class F>
   static SERRATE_INLINE void one(Rows a, Rows b, std::int64_t number, const F& f) {
     f(a.begin + number / b.length(), b.begin + number % b.length());
   }
 
-  template <class F>
-  static void at(std::int64_t a, std::int64_t b, const std::uint8_t* positions, const F& f) {
-    f(a + positions[0], b + positions[1]);
+  static void start_run(Rows /*a*/, Rows b, std::int64_t* rows) {
+    ++rows[0];
+    rows[1] = b.begin;
   }
 };
 
 template <int K>
 struct OfCombinations {
   static constexpr Tuples kTuples = K == 2 ? Tuples::pairs : K == 3 ? Tuples::triples : Tuples::quadruples;
+  static constexpr int kIndices = K;
 
   static SERRATE_INLINE std::int64_t count(Rows a, Rows /*b*/) { return choose<K>(a.length()); }
-  static bool has_any(Rows a, Rows /*b*/) { return a.length() >= K; }
 
   template <class F, class... Chosen>
   static void all(Rows a, Rows b, const F& f, Chosen... chosen) {
@@ -111,21 +97,6 @@ struct OfCombinations {
   }
 
   template <class F>
-  static void some(Rows a, Rows b, std::int64_t from, std::int64_t to, const F& f) {
-    std::int64_t rows[K];
-    find_rows<K>(a, count(a, b) - 1 - from, rows);
-    for (std::int64_t left = to - from;;) {
-      const std::int64_t stop = std::min(a.end, rows[K - 1] + left);
-      for (left -= stop - rows[K - 1]; rows[K - 1] < stop; ++rows[K - 1]) call(f, rows);
-      if (left == 0) return;
-      int moved = K - 2;
-      while (moved > 0 && rows[moved] == a.end - K + moved) --moved;
-      ++rows[moved];
-      for (int i = moved + 1; i < K; ++i) rows[i] = rows[i - 1] + 1;
-    }
-  }
-
-  template <class F>
   static SERRATE_INLINE void one(Rows a, Rows b, std::int64_t number, const F& f) {
     std::int64_t rows[K];
     find_rows<K>(a, count(a, b) - 1 - number, rows);
@@ -134,20 +105,14 @@ struct OfCombinations {
     if constexpr (K == 4) f(rows[0], rows[1], rows[2], rows[3]);
   }
 
-  template <class F>
-  static void at(std::int64_t a, std::int64_t /*b*/, const std::uint8_t* positions, const F& f) {
-    const std::int64_t rows[] = {a + positions[0], a + positions[1], a + positions[2], a + positions[3]};
-    call(f, rows);
+  static void start_run(Rows a, Rows /*b*/, std::int64_t* rows) {
+    int moved = K - 2;
+    while (moved > 0 && rows[moved] == a.end - K + moved) --moved;
+    ++rows[moved];
+    for (int i = moved + 1; i < K; ++i) rows[i] = rows[i - 1] + 1;
   }
 
  private:
-  template <class F>
-  static void call(const F& f, const std::int64_t* rows) {
-    if constexpr (K == 2) f(rows[0], rows[1]);
-    if constexpr (K == 3) f(rows[0], rows[1], rows[2]);
-    if constexpr (K == 4) f(rows[0], rows[1], rows[2], rows[3]);
-  }
-
   // The combination that has `later` ones after it. If n rows follow its first, then choose(n, kLeft) of those start
   // later.
   template <int kLeft>
@@ -166,6 +131,64 @@ struct OfCombinations {
     }
   }
 };
+
+// Walks tuples [from, to) of a list by runs. Within a run only the last row changes, and it counts up.
+template <class Of>
+class Runs {
+ public:
+  Runs(Rows a, Rows b, std::int64_t from, std::int64_t to) : a_(a), b_(b), left_(to - from) {
+    if (left_ == 0) return;
+    Of::one(a, b, from, [this](auto... indices) {
+      int i = 0;
+      ((first_[i++] = indices), ...);
+    });
+  }
+
+  bool is_done() const { return left_ == 0; }
+  std::int64_t length() const { return kOfElements ? left_ : std::min(left_, b_.end - first_[kLast]); }
+
+  void next() {
+    left_ -= length();
+    if constexpr (!kOfElements) {
+      if (left_ > 0) Of::start_run(a_, b_, first_);
+    }
+  }
+
+  // An index of the run's tuple i. Those that count up are made into a Counting.
+  template <int kIndex, class Counting = std::int64_t>
+  auto index(std::int64_t i) const {
+    if constexpr (kOfElements || kIndex == kLast) {
+      return Counting(first_[kIndex] + i);
+    } else {
+      return first_[kIndex];
+    }
+  }
+
+  // Calls f with the indices of the run's tuples [from, to).
+  template <class F>
+  void each(std::int64_t from, std::int64_t to, const F& f) const {
+    each(from, to, f, std::make_integer_sequence<int, Of::kIndices>());
+  }
+
+ private:
+  static constexpr bool kOfElements = Of::kTuples == Tuples::elements;
+  static constexpr int kLast = Of::kIndices - 1;
+
+  template <class F, int... kIndex>
+  void each(std::int64_t from, std::int64_t to, const F& f, std::integer_sequence<int, kIndex...> /*all*/) const {
+    for (std::int64_t i = from; i < to; ++i) f(index<kIndex>(i)...);
+  }
+
+  Rows a_, b_;
+  std::int64_t left_;
+  std::int64_t first_[Of::kIndices] = {};
+};
+
+// Calls f with the indices of tuples [from, to).
+template <class Of, class F>
+void each_tuple(Rows a, Rows b, std::int64_t from, std::int64_t to, const F& f) {
+  for (Runs<Of> run(a, b, from, to); !run.is_done(); run.next()) run.each(0, run.length(), f);
+}
 
 SERRATE_INLINE std::int64_t count_tuples(Tuples tuples, Rows a, Rows b) {
   switch (tuples) {

@@ -8,7 +8,7 @@
 
 #include <hwy/highway.h>
 
-#include "engine/math/lane_types.hpp"
+#include <serrate/detail/math/lane_types.hpp>
 
 #define SERRATE_LANEWISE HWY_ATTR inline __attribute__((always_inline))
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "engine/core/dtypes.hpp"
-#include "engine/math/scalar_lanes.hpp"
+#include <serrate/detail/math/scalar_lanes.hpp>
 #include "engine/portable/grid.hpp"
 #include "engine/portable/packet.hpp"
 

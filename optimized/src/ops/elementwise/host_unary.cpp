@@ -17,6 +17,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
+#include <serrate/detail/math/functions.inc>
+
 #include "ops/elementwise/unary.inc"
 
 namespace {

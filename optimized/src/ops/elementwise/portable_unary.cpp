@@ -1,3 +1,5 @@
+#include <serrate/detail/math/scalar_math.hpp>
+
 #include "ops/elementwise/portable_map.hpp"
 
 namespace serrate::detail {

@@ -1,6 +1,4 @@
-// The unary kernels. Included inside the namespace of each set of lane operations.
-
-#include "engine/math/formulas.inc"
+// The unary kernels. Included inside the namespace of each set of lane operations, after the math functions.
 
 #define SERRATE_ROW(name, types, low, high, ulp, cost) \
   struct Unary_##name {                                \

@@ -9,12 +9,11 @@
 #include "engine/core/chunks.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/walk/host_walk.hpp"
+#include "ops/patterns/host_threads.hpp"
 #include "ops/patterns/tuple_lists.hpp"
 
 namespace serrate::detail::patterns {
 namespace {
-
-constexpr double kAssumedCost = 128;  // of a unit
 
 // The units before each list. For tuples only those before each block of lists are stored.
 class Units {
@@ -96,9 +95,8 @@ class Walk {
   std::int64_t room() const { return (lists_.most_pieces() * job_.value_bytes + 63) / 64 * 64; }
 
   void whole_lists(std::int64_t first, std::int64_t last, std::byte* partials) const {
-    const bool may_list_visits = job_.value_bytes <= kLargestBatchedValue;
     for (std::int64_t list = first; room() > 0 && (list = next_long(list, last)) < last; first = ++list) {
-      run_short_lists(lists_, first, list, loops_, may_list_visits);
+      run_short_lists(lists_, first, list, loops_);
       const std::int64_t pieces = pieces_of(list);
       // A scan finishes each piece while it is in the cache.
       for (std::int64_t i = 0; i < pieces; ++i) {
@@ -107,7 +105,7 @@ class Walk {
         join_piece(list, i, pieces, partials);
       }
     }
-    run_short_lists(lists_, first, last, loops_, may_list_visits);
+    run_short_lists(lists_, first, last, loops_);
   }
 
   enum class Step : std::uint8_t { fold, finish };
@@ -163,19 +161,9 @@ class Walk {
   const HostLoops& loops_;
 };
 
-// The user's code runs in the caller's floating-point environment.
-template <class F>
-void in_each_chunk(Exec exec, const Job& job, std::int64_t chunks, double work, const F& f) {
-  const auto run = [](const void* context, std::int64_t first, std::int64_t last) {
-    for (std::int64_t chunk = first; chunk < last; ++chunk) (*static_cast<const F*>(context))(chunk);
-  };
-  launch_chunks(exec, job.op, chunks, work, {.context = &f, .run = run, .label = job.label});
-}
-
-void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Walk& walk) {
+void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Walk& walk, Threads& threads) {
   const Units units(exec, job.op, lists);
-  const double work = kAssumedCost * static_cast<double>(units.total());
-  const std::int64_t chunks = chunk_count(exec, work);
+  const std::int64_t chunks = threads.chunks(static_cast<double>(units.total()));
   Scratch scratch(exec, job.op);
   // Room for each chunk's own long lists, and for the one that it starts in.
   auto* partials = scratch.take<std::byte>(2 * chunks * walk.room());
@@ -192,7 +180,7 @@ void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Wal
     cuts[i].partials = starts_sharing(i) ? partials + (chunks + i) * walk.room() : cuts[i - 1].partials;
   }
 
-  in_each_chunk(exec, job, chunks, work, [&](std::int64_t i) {
+  threads.in_each_chunk([&](std::int64_t i) {
     walk.shared_pieces(Walk::Step::fold, cuts[i], cuts[i + 1]);
     walk.whole_lists(cuts[i].list + (cuts[i].piece > 0 ? 1 : 0), cuts[i + 1].list, partials + i * walk.room());
   });
@@ -204,17 +192,15 @@ void run_in_chunks(Exec exec, const Job& job, const TupleLists& lists, const Wal
     walk.join(cuts[i].list, cuts[i].partials);
   }
   if (!shares || job.kind != Kind::scan) return;
-  in_each_chunk(exec, job, chunks, work,
-                [&](std::int64_t i) { walk.shared_pieces(Walk::Step::finish, cuts[i], cuts[i + 1]); });
+  threads.in_each_chunk([&](std::int64_t i) { walk.shared_pieces(Walk::Step::finish, cuts[i], cuts[i + 1]); });
 }
 
 // Counting the tuples would cost a pass over the offsets. Without long lists, threads may take blocks in turn instead.
-void run_in_turns(Exec exec, const Job& job, const TupleLists& lists, const Walk& walk, double work) {
+void run_in_turns(const Job& job, const TupleLists& lists, const Walk& walk, Threads& threads, std::int64_t chunks) {
   constexpr std::int64_t kBlocksPerChunk = 32;
-  const std::int64_t chunks = chunk_count(exec, work);
   const std::int64_t block = job.a.size / (kBlocksPerChunk * chunks) + 1;
   std::atomic<std::int64_t> next = 0;
-  in_each_chunk(exec, job, chunks, work, [&](std::int64_t /*chunk*/) {
+  threads.in_each_chunk([&](std::int64_t /*chunk*/) {
     for (std::int64_t first = next.fetch_add(block); first < job.a.size; first = next.fetch_add(block))
       walk.whole_lists(lists.batch_start(first), lists.batch_start(first + block), nullptr);
   });
@@ -222,7 +208,7 @@ void run_in_turns(Exec exec, const Job& job, const TupleLists& lists, const Walk
 
 }  // namespace
 
-void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
+void run_on_host(Exec exec, const Job& job, const HostLoops& loops, Pace& pace) {
   if (job.a.size == 0) return;
   const TupleLists lists(job);
   const Walk walk(job, lists, loops);
@@ -230,13 +216,15 @@ void run_on_host(Exec exec, const Job& job, const HostLoops& loops) {
   const auto size = static_cast<double>(job.a.size);
   const double most = job.tuples == Tuples::elements ? static_cast<double>(lists.a.total())
                                                      : size * static_cast<double>(lists.most_tuples());
-  if (const double work = kAssumedCost * (size + most); chunk_count(exec, work) > 1) {
+  Threads threads(exec, job, pace);
+  if (const std::int64_t chunks = threads.chunks(size + most); chunks > 1) {
     if (job.tuples != Tuples::elements && !lists.is_long(lists.most_tuples()))
-      return run_in_turns(exec, job, lists, walk, work);
-    return run_in_chunks(exec, job, lists, walk);
+      return run_in_turns(job, lists, walk, threads, chunks);
+    return run_in_chunks(exec, job, lists, walk, threads);
   }
   Scratch scratch(exec, job.op);
-  walk.whole_lists(0, job.a.size, scratch.take<std::byte>(walk.room()));
+  auto* partials = scratch.take<std::byte>(walk.room());
+  threads.in_each_chunk([&](std::int64_t /*chunk*/) { walk.whole_lists(0, job.a.size, partials); });
 }
 
 }  // namespace serrate::detail::patterns

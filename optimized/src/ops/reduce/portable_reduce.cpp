@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "engine/math/scalar_lanes.hpp"
+#include <serrate/detail/math/scalar_lanes.hpp>
 #include "ops/reduce/reducing.hpp"
 
 namespace serrate::detail {

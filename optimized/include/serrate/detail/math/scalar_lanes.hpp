@@ -1,7 +1,7 @@
 #pragma once
 
-// The lane operations on one element, for devices and the portable path. vector_lanes-inl.hpp gives each the same
-// meaning on Highway vectors, so a formula written over them has the same bits everywhere.
+// The lane operations on one element, for devices and the portable path. The library's Highway vectors and a formula's
+// wide lanes give each the same meaning, so a function written over them has the same bits everywhere.
 
 #include <cmath>
 #include <cstdint>
@@ -9,11 +9,32 @@
 
 #include <serrate/detail/macros.hpp>
 
-#include "engine/math/lane_types.hpp"
+#include <serrate/detail/math/lane_types.hpp>
 
 #define SERRATE_LANEWISE SERRATE_INLINE
 
 namespace serrate::detail::scalar {
+
+// In a user's file, nvcc may be free to fuse a product into a sum, and to approximate quotients and roots.
+#if defined(__CUDA_ARCH__) && !defined(SERRATE_HAS_EXACT_FLAGS)
+SERRATE_INLINE float rounded_product(float a, float b) { return __fmul_rn(a, b); }
+SERRATE_INLINE double rounded_product(double a, double b) { return __dmul_rn(a, b); }
+SERRATE_INLINE float rounded_quotient(float a, float b) { return __fdiv_rn(a, b); }
+SERRATE_INLINE float rounded_root(float a) { return __fsqrt_rn(a); }
+#endif
+
+template <class T>
+SERRATE_INLINE T rounded_product(T a, T b) {
+  return a * b;
+}
+template <class T>
+SERRATE_INLINE T rounded_quotient(T a, T b) {
+  return a / b;
+}
+template <class T>
+SERRATE_INLINE T rounded_root(T a) {
+  return std::sqrt(a);
+}
 
 // A class and not a bare T, so that a literal in a formula becomes a T instead of promoting the arithmetic.
 template <class T>
@@ -31,8 +52,8 @@ struct Lanes {
 
   friend SERRATE_INLINE Lanes operator+(Lanes a, Lanes b) { return a.wrapping() + b.wrapping(); }
   friend SERRATE_INLINE Lanes operator-(Lanes a, Lanes b) { return a.wrapping() - b.wrapping(); }
-  friend SERRATE_INLINE Lanes operator*(Lanes a, Lanes b) { return a.wrapping() * b.wrapping(); }
-  friend SERRATE_INLINE Lanes operator/(Lanes a, Lanes b) { return a.value / b.value; }
+  friend SERRATE_INLINE Lanes operator*(Lanes a, Lanes b) { return rounded_product(a.wrapping(), b.wrapping()); }
+  friend SERRATE_INLINE Lanes operator/(Lanes a, Lanes b) { return rounded_quotient(a.value, b.value); }
   friend SERRATE_INLINE Lanes operator-(Lanes a) { return -a.wrapping(); }
 
   friend SERRATE_INLINE Lanes operator&(Lanes a, Lanes b) { return a.value & b.value; }
@@ -56,7 +77,7 @@ struct Lanes {
   friend SERRATE_INLINE Lanes at_most(Lanes a, Lanes limit) { return select(limit < a, limit, a); }
   friend SERRATE_INLINE Lanes at_least(Lanes a, Lanes limit) { return select(limit > a, limit, a); }
   friend SERRATE_INLINE Lanes copysign(Lanes a, Lanes sign) { return std::copysign(a.value, sign.value); }
-  friend SERRATE_INLINE Lanes sqrt(Lanes a) { return std::sqrt(a.value); }
+  friend SERRATE_INLINE Lanes sqrt(Lanes a) { return rounded_root(a.value); }
   friend SERRATE_INLINE Lanes ceil(Lanes a) { return std::ceil(a.value); }
   friend SERRATE_INLINE Lanes floor(Lanes a) { return std::floor(a.value); }
   friend SERRATE_INLINE Lanes trunc(Lanes a) { return std::trunc(a.value); }

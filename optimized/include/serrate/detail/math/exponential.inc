@@ -17,12 +17,9 @@ SERRATE_LANEWISE Ln2Multiple<V> reduce_by_ln2(V x) {
 template <class V>
 constexpr double kExpNormalLimit = kIsFloat<V> ? 87 : 708;
 
-// exp(x) = 2^n exp(rest). Near the ends of the range 2^n is applied in two halves, which are both normal.
+// exp(x) = 2^n mantissa. Near the ends of the range 2^n is applied in two halves, which are both normal.
 template <class V>
-SERRATE_LANEWISE V exp(V x) {
-  const Ln2Multiple<V> reduced = reduce_by_ln2(x);
-  const V rest = fnma(reduced.n, kLn2Low<V>, reduced.rest.high);
-  const V mantissa = fma(fma(exp_tail(rest), rest, 1), rest, 1);
+SERRATE_LANEWISE V exp_from_mantissa(V x, Ln2Multiple<V> reduced, V mantissa) {
   if (any(abs(x) > kExpNormalLimit<V>)) [[unlikely]] {
     const V biased_half = fma(reduced.n, 0.5, kExponentRounder<V>);
     const V biased_remainder = reduced.biased_n - biased_half + kExponentRounder<V>;
@@ -31,6 +28,13 @@ SERRATE_LANEWISE V exp(V x) {
     return select(x > kFarOutside, kInfinity, select(x < -kFarOutside, 0, y));
   }
   return mantissa * power_of_two(reduced.biased_n);
+}
+
+template <class V>
+SERRATE_LANEWISE V exp(V x) {
+  const Ln2Multiple<V> reduced = reduce_by_ln2(x);
+  const V rest = fnma(reduced.n, kLn2Low<V>, reduced.rest.high);
+  return exp_from_mantissa(x, reduced, fma(fma(exp_tail(rest), rest, 1), rest, 1));
 }
 
 // expm1(x) = (2^n - 1) + 2^n rest + 2^n rest^2 P(rest), with the first two terms summed exactly.

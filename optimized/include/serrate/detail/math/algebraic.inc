@@ -39,3 +39,21 @@ SERRATE_LANEWISE V rsqrt(V x) {
   }
   return rsqrt_of_moderate(x);
 }
+
+// A root of the rounded sum of squares, corrected by its remainder. Scaling keeps the squares and their errors normal.
+template <class V>
+SERRATE_LANEWISE V hypot(V x, V y) {
+  constexpr double kLimit = kIsFloat<V> ? 0x1p50 : 0x1p450;
+  constexpr double kScale = kIsFloat<V> ? 0x1p100 : 0x1p700;
+  const V larger = at_least(abs(x), abs(y));
+  const auto huge = larger > kLimit;
+  const auto tiny = larger < 1 / kLimit;
+  const V scale = select(huge, 1 / kScale, select(tiny, kScale, V(1)));
+  const V a = larger * scale;
+  const V b = at_most(abs(y), abs(x)) * scale;
+  const V root = sqrt(fma(a, a, b * b));
+  const Sum<V> square = product_with_error(root, root);
+  const V remainder = fma(b, b, fms(a, a, square.high)) - square.low;
+  const V length = fma(remainder, rough_quotient(0.5, root), root) * select(huge, kScale, select(tiny, 1 / kScale, V(1)));
+  return select(abs(x) == kInfinity || abs(y) == kInfinity, kInfinity, length);
+}

@@ -13,7 +13,7 @@ SERRATE_LANEWISE V from_bits(BitsOf<V> bits) {
 // -y where x has its sign bit set. An odd function works on |x| and ends with this.
 template <class V>
 SERRATE_LANEWISE V times_sign(V y, V x) {
-  return from_bits<V>(to_bits(y) ^ (to_bits(x) & to_bits(V(-0.0))));
+  return from_bits<V>(to_bits(y) ^ (to_bits(x) & (1ULL << (kIsFloat<V> ? 31 : 63))));
 }
 
 // Adding this rounds a number to an integer, and leaves that integer in the low bits of the sum.
@@ -42,6 +42,12 @@ template <class V>
 SERRATE_LANEWISE Sum<V> fma_with_error(V a, V b, V c) {
   const V high = fma(a, b, c);
   return {high, fma(a, b, c - high)};
+}
+
+template <class V>
+SERRATE_LANEWISE Sum<V> product_with_error(V a, V b) {
+  const V high = a * b;
+  return {high, fms(a, b, high)};
 }
 
 // c0 + c2 x + c4 x^2 + ...

@@ -54,11 +54,17 @@ SERRATE_LANEWISE V log_of_binade(Binade<V> binade) {
   }
 }
 
+// For subnormal numbers too.
+template <class V>
+SERRATE_LANEWISE Binade<V> split_any_binade(V x) {
+  const auto tiny = x < 0x1p-64;
+  const Binade<V> binade = split_binade(select(tiny, x * 0x1p64, x));
+  return {select(tiny, binade.exponent - 64, binade.exponent), binade.mantissa};
+}
+
 template <LogBase Base, class V>
 SERRATE_LANEWISE V log_of_anything(V x) {
-  const auto tiny = x < 0x1p-64;
-  Binade<V> binade = split_binade(select(tiny, x * 0x1p64, x));
-  binade.exponent = select(tiny, binade.exponent - 64, binade.exponent);
+  const Binade<V> binade = split_any_binade(x);
   const V special = select(x == 0, -kInfinity, select(x < 0, kNaN, x));
   return select(x > 0 && x < kInfinity, log_of_binade<Base>(binade), special);
 }

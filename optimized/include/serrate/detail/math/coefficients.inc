@@ -109,6 +109,24 @@ SERRATE_LANEWISE V log2_tail(V x) {
 }
 
 template <class V>
+constexpr double kTwoThirds = kIsFloat<V> ? 0x1.555556p-1 : 0x1.5555555555555p-1;
+template <class V>
+constexpr double kTwoThirdsLow = kIsFloat<V> ? -0x1.555556p-26 : 0x1.5555555555555p-55;
+
+// log(m) = 2 s + 2/3 s^3 + s^5 P(s^2), likewise, to more bits than an element has.
+template <class V>
+SERRATE_LANEWISE V long_log_tail(V x) {
+  if constexpr (kIsFloat<V>) {
+    // Error 2^-36.8.
+    return polynomial(x, 0x1.999ap-2, 0x1.24527ep-2, 0x1.dfa1bcp-3);
+  } else {
+    // Error 2^-66.3.
+    return polynomial(x, 0x1.9999999999b31p-2, 0x1.2492492457b5ap-2, 0x1.c71c722d96c6ep-3, 0x1.745ce9d1b64cbp-3,
+                      0x1.3b1eef6636d97p-3, 0x1.0f7f9792467bbp-3, 0x1.0e45c6f3e3739p-3);
+  }
+}
+
+template <class V>
 constexpr double kHalfPi = kIsFloat<V> ? 0x1.921fb6p+0 : 0x1.921fb54442d18p+0;
 template <class V>
 constexpr double kHalfPiLow = kIsFloat<V> ? -0x1.777a5cp-25 : 0x1.1a62633145c07p-54;

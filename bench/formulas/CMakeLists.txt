@@ -1,0 +1,17 @@
+add_executable(serrate_formulas jobs.cpp main.cpp)
+target_link_libraries(serrate_formulas PRIVATE serrate serrate_testing serrate_rounds)
+target_compile_options(serrate_formulas PRIVATE -O1)
+
+# Compiles `source` with the flags that follow, as the function `name` of jobs.hpp.
+function(add_kernels name source)
+  add_library(serrate_kernels_${name} OBJECT ${source})
+  target_link_libraries(serrate_kernels_${name} PRIVATE serrate)
+  target_include_directories(serrate_kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(serrate_kernels_${name} PRIVATE KERNELS=${name})
+  target_compile_options(serrate_kernels_${name} PRIVATE ${ARGN})
+  target_link_libraries(serrate_formulas PRIVATE serrate_kernels_${name})
+endfunction()
+add_kernels(formulas_without_march formulas.cpp)
+add_kernels(formulas formulas.cpp ${SERRATE_USER_MARCH})
+add_kernels(loops loops.cpp ${SERRATE_USER_MARCH})
+add_kernels(loops_with_fast_math loops.cpp ${SERRATE_USER_MARCH} -ffast-math)

@@ -1,0 +1,55 @@
+#pragma once
+
+// The tuples of short lists written out, without a branch on the lengths, so that one loop can take them all.
+
+#include <cstdint>
+
+#include <serrate/detail/pattern_job.hpp>
+
+namespace serrate::detail::patterns {
+
+inline constexpr std::int64_t kMostListed = 1024;  // more than a list that is not long has
+inline constexpr std::int64_t kListedAtOnce = 16;  // a store may spill past its list, and later lists overwrite that
+inline constexpr std::int64_t kListedMultiple = 8;
+
+// The rows of some lists of a batch. It is inline, so that the compiler drops `lists` if the user's code ignores it.
+struct ListedRows {
+  std::int64_t last_list;  // in the batch, after those that fit
+  std::int64_t first_row, count;
+
+  ListedRows(const Batch& batch, std::int64_t first_list) : last_list(batch.count), first_row(batch.a[first_list]) {
+    while (batch.a[last_list] - first_row > kMostListed) last_list -= (last_list - first_list + 3) / 4;
+    count = batch.a[last_list] - first_row;
+  }
+
+  using Lists = std::uint8_t[kMostListed + kListedAtOnce];
+
+  // Writes each row's list in the batch.
+  void number(const std::int64_t* starts, std::int64_t first_list, Lists& lists) const {
+    for (std::int64_t list = first_list; list < last_list; ++list) {
+      std::int64_t row = starts[list] - first_row;
+      const std::int64_t end = starts[list + 1] - first_row;
+      do {
+        __builtin_memset(lists + row, static_cast<int>(list), kListedAtOnce);
+      } while ((row += kListedAtOnce) < end);
+    }
+  }
+};
+
+// Tuples of several rows. The last is repeated up to a multiple of kListedMultiple.
+struct ListedTuples {
+  std::int64_t count;
+  std::int64_t first_row[4];                   // from which each index is counted
+  std::int64_t starts[Batch::kMostLists + 1];  // of each listed list's tuples
+  std::uint8_t lists[kMostListed + kListedAtOnce];
+  std::uint16_t rows[4][kMostListed + kListedAtOnce];
+};
+
+// Lists the tuples of as many of the batch's lists as fit, from `first_list` on. Returns the list after those.
+SERRATE_EXPORT std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list,
+                                        ListedTuples& listed);
+
+// Lists as many of a piece's tuples as fit, as those of a list 0. Its `b` must have fewer than 2^16 rows.
+SERRATE_EXPORT void list_piece(Tuples tuples, const TupleRange& piece, ListedTuples& listed);
+
+}  // namespace serrate::detail::patterns
