@@ -255,7 +255,7 @@ def two_over_pi_digits() -> str:
     return (
         "// 2/pi is the sum of two_over_pi_digit(i) 2^(-53 i).\n"
         f"constexpr int kTwoOverPiDigitCount = {count};\n"
-        "SERRATE_LANEWISE double two_over_pi_digit(int i) {\n"
+        "SERRATE_HIDDEN SERRATE_LANEWISE double two_over_pi_digit(int i) {\n"
         f"  static constexpr double kDigits[kTwoOverPiDigitCount] = {{\n{table}\n  return kDigits[i];\n}}\n"
     )
 

@@ -25,6 +25,9 @@
 #define SERRATE_NO_UNROLL
 #endif
 
+// For a function with a static variable, which GCC would otherwise mark so that the user's library can never unload.
+#define SERRATE_HIDDEN __attribute__((visibility("hidden")))
+
 // Whether the caller's file asks for the checks that cost time.
 #ifdef NDEBUG
 #define SERRATE_DEBUG_CHECKS false

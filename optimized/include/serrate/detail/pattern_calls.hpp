@@ -84,9 +84,8 @@ Job checked_job(Names names, const Exec& exec, const Over& over, Needs needs) {
   return job;
 }
 
-// Hidden, as GCC would otherwise mark the variable so that the user's library can never unload.
 template <class Loops>
-__attribute__((visibility("hidden"))) Pace& pace_of() {
+SERRATE_HIDDEN Pace& pace_of() {
   static Pace pace;
   return pace;
 }

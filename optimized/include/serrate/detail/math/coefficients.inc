@@ -144,7 +144,7 @@ constexpr double kAngleLimit = kIsFloat<V> ? 0x1p+12 : 0x1p+23;
 
 // 2/pi is the sum of two_over_pi_digit(i) 2^(-53 i).
 constexpr int kTwoOverPiDigitCount = 22;
-SERRATE_LANEWISE double two_over_pi_digit(int i) {
+SERRATE_HIDDEN SERRATE_LANEWISE double two_over_pi_digit(int i) {
   static constexpr double kDigits[kTwoOverPiDigitCount] = {
       0x1.45f306dc9c882p-1, 0x1.4a7f09d5f47d4p-1, 0x1.a6ee06db14accp-1, 0x1.3c439041fe516p-1, 0x1.d5ef5de2b0db8p-3,
       0x1.2371d2126e97p-2, 0x1.924bba82746p-8, 0x1.21cfe1deb1cb1p-1, 0x1.4d39f74411af8p-3, 0x1.4baed1213a671p-1,

@@ -4,6 +4,8 @@
 #include <limits>
 #include <type_traits>
 
+#include <serrate/detail/macros.hpp>
+
 namespace serrate::detail {
 
 // What a formula may write in place of lanes. It is converted to the element type first.

@@ -99,7 +99,7 @@ class Reader {
     return row + (k * column_stride(view) & static_cast<std::int64_t>(may_read(guard, lane)));
   }
 
-  __attribute__((visibility("hidden"))) static const Stored* zero_row() {
+  SERRATE_HIDDEN static const Stored* zero_row() {
     static const Stored kZeros[kColumns] = {};
     return kZeros;
   }

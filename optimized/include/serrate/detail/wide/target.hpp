@@ -25,7 +25,11 @@
 // The user's lambda lacks the target, so it can only call a SERRATE_WIDE function. A SERRATE_WIDE_LOOP then inlines the
 // lambda and all that it calls. SERRATE_WIDE_INLINE is for functions that only those two kinds call.
 #define SERRATE_WIDE inline SERRATE_WIDE_TARGET
+#if __has_attribute(noclone)  // GCC does not flatten a clone
+#define SERRATE_WIDE_LOOP __attribute__((flatten, noinline, noclone)) SERRATE_WIDE_TARGET
+#else
 #define SERRATE_WIDE_LOOP __attribute__((flatten, noinline)) SERRATE_WIDE_TARGET
+#endif
 #define SERRATE_WIDE_INLINE inline __attribute__((always_inline)) SERRATE_WIDE_TARGET
 
 #define SERRATE_WIDE_UNROLL _Pragma("GCC unroll 16")
