@@ -11,58 +11,57 @@ namespace adl {
 
 inline constexpr Binning kEnergyBins = {0, 200}, kTagBins = {-1, 1};
 
-// The reducer that keeps the first tuple of least distance.
+// The reducer that keeps the first Vec whose component 0 is least. Its other components are NaN if there is none.
 struct Nearest {
-  struct value_type {
-    float distance;
-    Index rows[3];
-  };
+  using value_type = serrate::Vec<double, 3>;
 
-  static KOKKOS_FUNCTION void init(value_type& best) { best = {INFINITY, {-1, -1, -1}}; }
+  static KOKKOS_FUNCTION void init(value_type& best) { best = {INFINITY, NAN, NAN}; }
   static KOKKOS_FUNCTION void join(value_type& earlier, const value_type& later) {
-    if (later.distance < earlier.distance) earlier = later;
+    // It chooses by an index, as a branch would be mispredicted.
+    const value_type both[] = {earlier, later};
+    earlier = both[later[0] < earlier[0] ? 1 : 0];
   }
 };
-using Best = Nearest::value_type;
 
-inline Histogram query1(const Exec& exec, const Events& events) { return histogram_of(exec, events.met, kEnergyBins); }
-
-inline Histogram query2(const Exec& exec, const Events& events) {
-  return histogram_of(exec, events.jets.pt, kEnergyBins);
+inline Histogram energies(const Exec& exec, const Column& values) {
+  return histogram_of(exec, values.size(), kEnergyBins, SERRATE_LAMBDA(i) { return at(values, i); });
 }
+
+inline Histogram query1(const Exec& exec, const Events& events) { return energies(exec, events.met); }
+
+inline Histogram query2(const Exec& exec, const Events& events) { return energies(exec, events.jets.pt); }
 
 // The pt of jets with |eta| < 1.
 inline Histogram query3(const Exec& exec, const Events& events) {
-  const auto distance = fresh<float>(exec, events.jets.eta.size());
-  const auto is_central = fresh<bool>(exec, distance.size());
-  serrate::abs(exec, events.jets.eta, distance);
-  serrate::less(exec, distance, 1, is_central);
-  return histogram_of(exec, events.jets.pt, kEnergyBins, is_central);
+  const Column pt = events.jets.pt, eta = events.jets.eta;
+  return histogram_of(
+      exec, pt.size(), kEnergyBins, SERRATE_LAMBDA(jet) { return where(serrate::abs(at(eta, jet)) < 1, at(pt, jet), NAN); });
 }
 
 // The missing energy of events with two or more jets of pt > 40.
 inline Histogram query4(const Exec& exec, const Events& events) {
-  const Column pt = events.jets.pt;
-  const auto passes = fresh<bool>(exec, events.met.size());
-  serrate::jagged_reduce<Kokkos::Sum<int>>(
-      exec, events.jets.events, KOKKOS_LAMBDA(Index, Index, Index jet, int& count) { count += pt(jet) > 40 ? 1 : 0; },
-      KOKKOS_LAMBDA(Index event, int count) { passes(event) = count >= 2; });
-  return histogram_of(exec, events.met, kEnergyBins, passes);
+  const Column pt = events.jets.pt, met = events.met;
+  const auto fast = fresh<int>(exec, met.size());
+  serrate::jagged_transform_reduce(
+      exec, events.jets.events, SERRATE_LAMBDA(event, position, jet) { return at(pt, jet) > 40; }, fast);
+  return histogram_of(
+      exec, met.size(), kEnergyBins, SERRATE_LAMBDA(event) { return where(at(fast, event) >= 2, at(met, event), NAN); });
 }
 
 // The missing energy of events with two muons of opposite charge and a mass between 60 and 120.
 inline Histogram query5(const Exec& exec, const Events& events) {
-  const Momenta momentum(exec, events.muons);
+  const Momenta momentum(events.muons);
   const auto charge = events.muons.charge;
-  const auto passes = fresh<bool>(exec, events.met.size());
-  serrate::jagged_reduce<Kokkos::LOr<bool>>(
+  const Column met = events.met;
+  const auto has_z = fresh<bool>(exec, met.size());
+  serrate::jagged_transform_reduce<Kokkos::LOr<bool>>(
       exec, serrate::combinations<2>(events.muons.events),
-      KOKKOS_LAMBDA(Index, Index i, Index j, bool& found) {
-        const float mass = (momentum(i) + momentum(j)).mass();
-        found |= charge(i) != charge(j) && Kokkos::abs(mass - 90) < 30;
+      SERRATE_LAMBDA(event, i, j) {
+        return at(charge, i) != at(charge, j) && serrate::abs(mass_of(momentum(i) + momentum(j)) - 90) < 30;
       },
-      passes);
-  return histogram_of(exec, events.met, kEnergyBins, passes);
+      has_z);
+  return histogram_of(
+      exec, met.size(), kEnergyBins, SERRATE_LAMBDA(event) { return where(at(has_z, event), at(met, event), NAN); });
 }
 
 inline Kokkos::View<Index*> rows_of(const Exec& exec, const serrate::Plan& plan) {
@@ -71,57 +70,63 @@ inline Kokkos::View<Index*> rows_of(const Exec& exec, const serrate::Plan& plan)
   return rows;
 }
 
-// The events that have at least three particles in `a` and `b` together.
-inline Kokkos::View<Index*> events_with_three(const Exec& exec, const serrate::Offsets& a,
-                                              const serrate::Offsets& b = {}) {
-  const auto all = serrate::Offsets::uniform(exec, 1, a.size());
-  const serrate::Ranges in_a = a.ranges(), in_b = b.ranges();
-  const auto passes = fresh<bool>(exec, a.size());
-  serrate::jagged_for_each(
-      exec, all, KOKKOS_LAMBDA(Index, Index, Index event) {
-        passes(event) = in_a.length(event) + (in_b.size() > 0 ? in_b.length(event) : 0) >= 3;
-      });
-  return rows_of(exec, serrate::jagged_filter(exec, all, passes));
+// Some of the events. Their lists have rows of their own, and `rows` has those of the columns.
+struct Chosen {
+  serrate::Offsets events;
+  Kokkos::View<Index*> rows;
+};
+
+inline Chosen chosen_of(const Exec& exec, const Particles& all, const Kokkos::View<const Index*>& events) {
+  const serrate::Plan plan = serrate::jagged_select(exec, all.events, events);
+  return {plan.offsets(), rows_of(exec, plan)};
+}
+
+inline auto starts_of(const Particles& particles) { return particles.events.view<Index, Exec::memory_space>(); }
+
+// The events for which a formula is true.
+template <class Test>
+Kokkos::View<Index*> events_where(const Exec& exec, const Events& events, const Test& test) {
+  const auto passes = fresh<bool>(exec, events.met.size());
+  serrate::transform(exec, test, passes);
+  return rows_of(exec, serrate::jagged_filter(exec, serrate::Offsets::uniform(exec, 1, events.jets.events.size()), passes));
 }
 
 // The pt and the largest b-tag of the three jets whose mass is nearest 172.5.
 inline std::pair<Histogram, Histogram> query6(const Exec& exec, const Events& events) {
-  const Jets& all = events.jets;
-  const serrate::Plan jets = serrate::jagged_select(exec, all.events, events_with_three(exec, all.events));
-  const auto rows = rows_of(exec, jets);
-  const auto taken = [&](const Column& column) {
-    const auto out = fresh<float>(exec, rows.size());
-    serrate::take(exec, column, rows, out, {.bounds = serrate::Bounds::trusted});
-    return out;
-  };
-  const Momenta momentum(exec, {jets.offsets(), taken(all.pt), taken(all.eta), taken(all.phi), taken(all.mass)});
-  const auto btag = taken(all.btag);
+  const auto starts = starts_of(events.jets);
+  const Chosen jets = chosen_of(exec, events.jets, events_where(exec, events, SERRATE_LAMBDA(event) { return at(starts, event + 1) - at(starts, event) >= 3; }));
 
-  const auto pts = fresh<float>(exec, jets.offsets().size()), tags = fresh<float>(exec, pts.size());
-  const auto found = fresh<bool>(exec, pts.size());
-  serrate::jagged_reduce<Nearest>(
-      exec, serrate::combinations<3>(jets.offsets()),
-      KOKKOS_LAMBDA(Index, Index i, Index j, Index k, Best & best) {
-        Nearest::join(best, {Kokkos::abs((momentum(i) + momentum(j) + momentum(k)).mass() - 172.5F), {i, j, k}});
+  // A jet is in several triples, so it gets its momentum once.
+  const auto p = fresh<serrate::Vec<float, 4>>(exec, jets.rows.size());
+  const Momenta momentum(events.jets);
+  const Column btag = events.jets.btag;
+  const auto rows = jets.rows;
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return momentum(at(rows, i)); }, p);
+
+  const auto best = fresh<Nearest::value_type>(exec, jets.events.size());
+  serrate::jagged_transform_reduce<Nearest>(
+      exec, serrate::combinations<3>(jets.events),
+      SERRATE_LAMBDA(event, i, j, k) {
+        const auto all = at(p, i) + at(p, j) + at(p, k);
+        const auto tag = serrate::maximum(serrate::maximum(at(btag, at(rows, i)), at(btag, at(rows, j))), at(btag, at(rows, k)));
+        return serrate::Vec{serrate::abs(mass_of(all) - 172.5F), pt_of(all), tag};
       },
-      KOKKOS_LAMBDA(Index event, const Best& best) {
-        const auto [i, j, k] = best.rows;
-        found(event) = i >= 0;
-        pts(event) = i < 0 ? 0 : (momentum(i) + momentum(j) + momentum(k)).pt();
-        tags(event) = i < 0 ? 0 : Kokkos::max({btag(i), btag(j), btag(k)});
-      });
-  return {histogram_of(exec, pts, kEnergyBins, found), histogram_of(exec, tags, kTagBins, found)};
+      best);
+  return {histogram_of(exec, best.size(), kEnergyBins, SERRATE_LAMBDA(event) { return at(best, event)[1]; }),
+          histogram_of(exec, best.size(), kTagBins, SERRATE_LAMBDA(event) { return at(best, event)[2]; })};
 }
 
-// Marks each jet that has a lepton of pt > 10 within 0.4 of it.
+// Marks each jet that has a lepton of pt > 10 within 0.4 of it. That is a side effect, so it takes a pattern.
 inline void mark_jets_near(const Exec& exec, const Particles& leptons, const Particles& jets,
                            const Kokkos::View<std::int8_t*>& is_near) {
   const Column lepton_pt = leptons.pt, lepton_eta = leptons.eta, lepton_phi = leptons.phi, eta = jets.eta,
                phi = jets.phi;
   serrate::jagged_for_each(
       exec, serrate::cross(leptons.events, jets.events), KOKKOS_LAMBDA(Index, Index lepton, Index jet) {
-        const float apart = separation(eta(jet) - lepton_eta(lepton), phi(jet) - lepton_phi(lepton));
-        if (apart < 0.4F * 0.4F && lepton_pt(lepton) > 10) Kokkos::atomic_store(&is_near(jet), 1);
+        constexpr float kPi = Kokkos::numbers::pi_v<float>;
+        const float along = eta(jet) - lepton_eta(lepton);
+        const float around = kPi - Kokkos::abs(kPi - Kokkos::abs(phi(jet) - lepton_phi(lepton)));
+        if (Kokkos::min(0.4F * 0.4F - along * along - around * around, lepton_pt(lepton) - 10) > 0) Kokkos::atomic_store(&is_near(jet), 1);
       });
 }
 
@@ -132,76 +137,92 @@ inline Histogram query7(const Exec& exec, const Events& events) {
   mark_jets_near(exec, events.muons, events.jets, is_near);
   mark_jets_near(exec, events.electrons, events.jets, is_near);
   const auto sums = fresh<float>(exec, events.met.size());
-  serrate::jagged_reduce(
+  serrate::jagged_transform_reduce(
       exec, events.jets.events,
-      KOKKOS_LAMBDA(Index, Index, Index jet, float& sum) { sum += pt(jet) > 30 && is_near(jet) == 0 ? pt(jet) : 0; },
+      SERRATE_LAMBDA(event, position, jet) { return where(at(pt, jet) > 30 && !at(is_near, jet), at(pt, jet), 0); },
       sums);
-  return histogram_of(exec, sums, kEnergyBins);
+  return energies(exec, sums);
 }
 
-// The muons and then the electrons of the chosen events. An electron's charge is doubled, so two charges cancel only
-// within one flavour.
-inline Leptons leptons_of(const Exec& exec, const Events& events, const Kokkos::View<const Index*>& chosen) {
-  const auto selected = [&](const Leptons& kind) { return serrate::jagged_select(exec, kind.events, chosen); };
-  const serrate::Plan muons = selected(events.muons), electrons = selected(events.electrons);
-  const serrate::Offsets both = serrate::jagged_concat(exec, muons.offsets(), electrons.offsets()).offsets();
-  const auto column = [&] { return fresh<float>(exec, both.total()); };
-  const auto pt = column(), eta = column(), phi = column(), mass = column();
-  const auto charge = fresh<int>(exec, both.total());
-  const serrate::Ranges joined = both.ranges();
-  for (const int flavour : {1, 2}) {
-    const Leptons& kind = flavour == 1 ? events.muons : events.electrons;
-    const Column all_pt = kind.pt, all_eta = kind.eta, all_phi = kind.phi, all_mass = kind.mass;
-    const auto all_charge = kind.charge;
-    const serrate::Plan& plan = flavour == 1 ? muons : electrons;
-    const serrate::Ranges own = plan.offsets().ranges();
-    const auto rows = rows_of(exec, plan);
-    serrate::jagged_for_each(
-        exec, plan.offsets(), KOKKOS_LAMBDA(Index list, Index position, Index row) {
-          const Index from = rows(row);
-          const Index to = position + (flavour == 1 ? joined.begin(list) : joined.end(list) - own.length(list));
-          pt(to) = all_pt(from);
-          eta(to) = all_eta(from);
-          phi(to) = all_phi(from);
-          mass(to) = all_mass(from);
-          charge(to) = flavour * all_charge(from);
-        });
-  }
-  return {{both, pt, eta, phi, mass}, charge};
+using Bests = Kokkos::View<Nearest::value_type*>;
+
+// The leptons of the chosen events, side by side: {pt, eta, phi, mass, charge}.
+struct Gathered {
+  serrate::Offsets events;
+  Kokkos::View<float* [5], Kokkos::LayoutLeft> leptons;
+};
+
+inline Gathered gathered(const Exec& exec, const Leptons& all, const Kokkos::View<const Index*>& events) {
+  const Chosen chosen = chosen_of(exec, all, events);
+  const auto rows = chosen.rows;
+  const Column pt = all.pt, eta = all.eta, phi = all.phi, mass = all.mass;
+  const auto charge = all.charge;
+  const Gathered some{chosen.events, decltype(Gathered::leptons)(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "adl"), rows.size())};
+  serrate::transform(
+      exec,
+      SERRATE_LAMBDA(i) {
+        const auto row = at(rows, i);
+        return serrate::Vec{at(pt, row), at(eta, row), at(phi, row), at(mass, row), at(charge, row)};
+      },
+      some.leptons);
+  return some;
+}
+
+// For each event, the two leptons of opposite charge whose mass is nearest 91.2: {the distance, i, j}.
+inline Bests pairs_nearest_z(const Exec& exec, const Gathered& chosen) {
+  const auto leptons = chosen.leptons;
+  const Bests pairs = fresh<Nearest::value_type>(exec, chosen.events.size());
+  serrate::jagged_transform_reduce<Nearest>(
+      exec, serrate::combinations<2>(chosen.events),
+      SERRATE_LAMBDA(event, i, j) {
+        const auto a = at(leptons, i), b = at(leptons, j);
+        const auto mass = mass_of(momentum_of(a[0], a[1], a[2], a[3]) + momentum_of(b[0], b[1], b[2], b[3]));
+        return serrate::Vec{serrate::as<double>(where(a[4] != b[4], serrate::abs(mass - 91.2F), INFINITY)), i, j};
+      },
+      pairs);
+  return pairs;
+}
+
+// For each event, the fastest lepton outside its pair, if that pair is the event's best: {-pt, pt, phi}.
+inline Bests fastest_others(const Exec& exec, const Gathered& chosen, const Bests& pairs, const Bests& rivals, bool wins_ties) {
+  const auto leptons = chosen.leptons;
+  const Bests fastest = fresh<Nearest::value_type>(exec, chosen.events.size());
+  serrate::jagged_transform_reduce<Nearest>(
+      exec, chosen.events,
+      SERRATE_LAMBDA(event, position, i) {
+        const auto pair = at(pairs, event), rival = at(rivals, event);
+        const auto is_best = pair[0] < rival[0] || (wins_ties && pair[0] == rival[0]);
+        const auto lepton = at(leptons, i);
+        return serrate::Vec{where(is_best && (i == pair[1] || i == pair[2]), INFINITY, -lepton[0]), lepton[0], lepton[2]};
+      },
+      fastest);
+  return fastest;
 }
 
 // Sets aside the two leptons of one flavour and opposite charge whose mass is nearest 91.2, and takes the transverse
 // mass of the missing energy and the fastest other lepton.
 inline Histogram query8(const Exec& exec, const Events& events) {
-  const auto chosen = events_with_three(exec, events.muons.events, events.electrons.events);
-  const Leptons leptons = leptons_of(exec, events, chosen);
-  const Momenta momentum(exec, leptons);
-  const auto charge = leptons.charge;
-  const Column pt = leptons.pt, phi = leptons.phi, met = events.met, met_phi = events.met_phi;
+  const auto a = starts_of(events.muons), b = starts_of(events.electrons);
+  const auto chosen = events_where(exec, events, SERRATE_LAMBDA(event) {
+    return at(a, event + 1) - at(a, event) + at(b, event + 1) - at(b, event) >= 3;
+  });
+  const Gathered muons = gathered(exec, events.muons, chosen), electrons = gathered(exec, events.electrons, chosen);
+  const Bests muon_pairs = pairs_nearest_z(exec, muons), electron_pairs = pairs_nearest_z(exec, electrons);
+  const Bests muon = fastest_others(exec, muons, muon_pairs, electron_pairs, true);
+  const Bests electron = fastest_others(exec, electrons, electron_pairs, muon_pairs, false);
 
-  const auto pairs = fresh<Best>(exec, chosen.size());
-  serrate::jagged_reduce<Nearest>(
-      exec, serrate::combinations<2>(leptons.events),
-      KOKKOS_LAMBDA(Index, Index i, Index j, Best & best) {
-        if (charge(i) + charge(j) == 0)
-          Nearest::join(best, {Kokkos::abs((momentum(i) + momentum(j)).mass() - 91.2F), {i, j}});
-      },
-      pairs);
-
+  const Column met = events.met, met_phi = events.met_phi;
   const auto masses = fresh<float>(exec, chosen.size());
-  const auto found = fresh<bool>(exec, chosen.size());
-  serrate::jagged_reduce<Nearest>(
-      exec, leptons.events,
-      KOKKOS_LAMBDA(Index list, Index, Index i, Best & fastest) {
-        const Index* pair = pairs(list).rows;
-        if (pair[0] >= 0 && i != pair[0] && i != pair[1]) Nearest::join(fastest, {-pt(i), {i}});
+  serrate::transform(
+      exec,
+      SERRATE_LAMBDA(i) {
+        const auto lepton = serrate::as<float>(where(at(electron, i)[0] < at(muon, i)[0], at(electron, i), at(muon, i)));
+        const auto event = at(chosen, i);
+        const auto mass = serrate::sqrt(2 * lepton[1] * at(met, event) * (1 - serrate::cos(lepton[2] - at(met_phi, event))));
+        return where(at(muon_pairs, i)[0] < INFINITY || at(electron_pairs, i)[0] < INFINITY, mass, NAN);
       },
-      KOKKOS_LAMBDA(Index list, const Best& fastest) {
-        const Index i = fastest.rows[0], event = chosen(list);
-        found(list) = i >= 0;
-        masses(list) = i < 0 ? 0 : transverse_mass(pt(i), phi(i), met(event), met_phi(event));
-      });
-  return histogram_of(exec, masses, kEnergyBins, found);
+      masses);
+  return energies(exec, masses);
 }
 
 }  // namespace adl

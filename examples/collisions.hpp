@@ -6,6 +6,9 @@
 
 namespace adl {
 
+using serrate::at;
+using serrate::where;
+
 using Exec = Kokkos::DefaultExecutionSpace;
 using Index = std::int64_t;
 using Column = Kokkos::View<const float*>;
@@ -34,56 +37,37 @@ Kokkos::View<T*> fresh(const Exec& exec, std::size_t size) {
   return Kokkos::View<T*>(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "adl"), size);
 }
 
+// These take lanes or plain numbers, so both a formula and any other kernel may call them.
+
+// (x, y, z, energy).
 template <class Real>
-struct Momentum {
-  Real x, y, z, energy;
+KOKKOS_FUNCTION auto momentum_of(const Real& pt, const Real& eta, const Real& phi, const Real& mass) {
+  const auto z = pt * serrate::sinh(eta);
+  return serrate::Vec{pt * serrate::cos(phi), pt * serrate::sin(phi), z, serrate::sqrt(pt * pt + z * z + mass * mass)};
+}
 
-  KOKKOS_FUNCTION Momentum operator+(const Momentum& b) const { return {x + b.x, y + b.y, z + b.z, energy + b.energy}; }
-  KOKKOS_FUNCTION Real pt() const { return Kokkos::sqrt(x * x + y * y); }
-  KOKKOS_FUNCTION Real mass() const {
-    return Kokkos::sqrt(Kokkos::max(energy * energy - x * x - y * y - z * z, Real{0}));
-  }
+template <class Real>
+KOKKOS_FUNCTION auto pt_of(const serrate::Vec<Real, 4>& p) {
+  return serrate::sqrt(p[0] * p[0] + p[1] * p[1]);
+}
 
-  static KOKKOS_FUNCTION Momentum of(Real pt, Real cos_phi, Real sin_phi, Real sinh_eta, Real mass) {
-    const Real z = pt * sinh_eta;
-    return {pt * cos_phi, pt * sin_phi, z, Kokkos::sqrt(pt * pt + z * z + mass * mass)};
-  }
-};
+template <class Real>
+KOKKOS_FUNCTION auto mass_of(const serrate::Vec<Real, 4>& p) {
+  return serrate::sqrt(serrate::maximum(p[3] * p[3] - p[0] * p[0] - p[1] * p[1] - p[2] * p[2], 0));
+}
 
-// The costly functions are computed beforehand, by whole columns and in SIMD.
+// The columns of some particles, without their Offsets, which a kernel cannot capture.
 class Momenta {
  public:
-  Momenta(const Exec& exec, const Particles& particles)
-      : pt_(particles.pt),
-        mass_(particles.mass),
-        cos_(fresh<float>(exec, pt_.size())),
-        sin_(fresh<float>(exec, pt_.size())),
-        sinh_(fresh<float>(exec, pt_.size())) {
-    serrate::cos(exec, particles.phi, cos_);
-    serrate::sin(exec, particles.phi, sin_);
-    serrate::sinh(exec, particles.eta, sinh_);
-  }
+  explicit Momenta(const Particles& all) : pt_(all.pt), eta_(all.eta), phi_(all.phi), mass_(all.mass) {}
 
-  KOKKOS_FUNCTION Momentum<float> operator()(Index i) const {
-    return Momentum<float>::of(pt_(i), cos_(i), sin_(i), sinh_(i), mass_(i));
+  template <class Row>
+  KOKKOS_FUNCTION auto operator()(const Row& i) const {
+    return momentum_of(at(pt_, i), at(eta_, i), at(phi_, i), at(mass_, i));
   }
 
  private:
-  Column pt_, mass_;
-  Kokkos::View<float*> cos_, sin_, sinh_;
+  Column pt_, eta_, phi_, mass_;
 };
-
-// The square of the distance in eta and phi.
-template <class Real>
-KOKKOS_FUNCTION Real separation(Real eta_apart, Real phi_apart) {
-  const Real one_way = Kokkos::abs(phi_apart);
-  const Real shorter_way = Kokkos::min(one_way, 2 * Kokkos::numbers::pi_v<Real> - one_way);
-  return eta_apart * eta_apart + shorter_way * shorter_way;
-}
-
-template <class Real>
-KOKKOS_FUNCTION Real transverse_mass(Real pt, Real phi, Real met, Real met_phi) {
-  return Kokkos::sqrt(2 * pt * met * (1 - Kokkos::cos(phi - met_phi)));
-}
 
 }  // namespace adl

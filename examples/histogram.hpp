@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
+#include <utility>
 
-#include <Kokkos_Core.hpp>
+#include <serrate/serrate.hpp>
 
 // Equal bins from `low` to `high`. The outer ones also take what lies beyond them.
 struct Binning {
@@ -14,43 +16,30 @@ struct Histogram {
   std::int64_t bins[Binning::kBins] = {};
   double sum = 0;
 
-  // It chooses by an index, as a branch on `passes` would be mispredicted.
-  KOKKOS_FUNCTION void fill(float value, Binning binning, bool passes = true) {
-    const float from_low = value > binning.low ? value : binning.low;
-    const float inside = from_low < binning.high ? from_low : binning.high;
-    const auto bin = static_cast<int>((inside - binning.low) * (Binning::kBins / (binning.high - binning.low)));
-    bins[bin < Binning::kBins ? bin : Binning::kBins - 1] += static_cast<int>(passes);
-    const float terms[] = {0, value};
-    sum += terms[static_cast<int>(passes)];
-  }
-
-  KOKKOS_FUNCTION Histogram& operator+=(const Histogram& other) {
-    for (int bin = 0; bin < Binning::kBins; ++bin) bins[bin] += other.bins[bin];
-    sum += other.sum;
-    return *this;
-  }
-
-  std::int64_t count() const {
-    std::int64_t values = 0;
-    for (int bin = 0; bin < Binning::kBins; ++bin) values += bins[bin];
-    return values;
-  }
+  std::int64_t count() const { return std::reduce(bins, bins + Binning::kBins); }
 };
 
-template <>
-struct Kokkos::reduction_identity<Histogram> {
-  KOKKOS_FUNCTION static Histogram sum() { return {}; }
-};
-
-// Of the values that pass, or without a mask of all.
-inline Histogram histogram_of(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<const float*>& values,
-                              Binning binning, const Kokkos::View<const bool*>& passes = {}) {
-  Histogram histogram;
-  Kokkos::parallel_reduce(
-      "histogram", Kokkos::RangePolicy(exec, 0, values.size()),
-      KOKKOS_LAMBDA(std::int64_t i, Histogram& own) {
-        own.fill(values(i), binning, passes.data() == nullptr || passes(i));
+// Of the formula value(i) for i from 0 to `count`. It leaves out each NaN.
+template <class Formula>
+Histogram histogram_of(const Kokkos::DefaultExecutionSpace& exec, std::size_t count, Binning binning, const Formula& value) {
+  using serrate::where;
+  constexpr int kBins = Binning::kBins;
+  const float low = binning.low, per_unit = kBins / (binning.high - low);
+  const Kokkos::View<std::uint8_t*> bins(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "bins"), count);
+  serrate::transform(
+      exec,
+      SERRATE_LAMBDA(i) {
+        const auto place = (serrate::as<float>(value(i)) - low) * per_unit;
+        return serrate::as<int>(where(place == place, serrate::clamp(place, 0, kBins - 1), kBins));
       },
-      histogram);
+      bins);
+  const Kokkos::View<std::int64_t*> counts(Kokkos::view_alloc(exec, "counts"), kBins + 1);
+  serrate::bincount(exec, bins, counts);
+
+  Histogram histogram;
+  Kokkos::deep_copy(Kokkos::View<std::int64_t*, Kokkos::HostSpace>(histogram.bins, kBins),
+                    Kokkos::subview(counts, std::pair(0, kBins)));
+  serrate::transform_reduce(
+      exec, count, SERRATE_LAMBDA(i) { return where(value(i) == value(i), value(i), 0); }, histogram.sum);
   return histogram;
 }

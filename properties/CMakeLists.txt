@@ -13,11 +13,14 @@ target_link_libraries(serrate_properties_drawing PRIVATE serrate_testing rapidch
 target_compile_options(serrate_properties_drawing PRIVATE $<$<CONFIG:Release>:-O2>)
 add_library(serrate_properties_families OBJECT ${families})
 target_link_libraries(serrate_properties_families PUBLIC serrate_properties_common serrate)
+add_library(serrate_properties_formulas OBJECT formulas.cpp formula_values.cpp)
+target_link_libraries(serrate_properties_formulas PUBLIC serrate_properties_common serrate)
 
 # The linker keeps the first copy of each template function, so the optimised objects come first.
 add_executable(serrate_properties $<TARGET_OBJECTS:serrate_definitions> $<TARGET_OBJECTS:serrate_testing>
                                   $<TARGET_OBJECTS:serrate_properties_drawing>)
-target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families)
+target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families
+                                                 serrate_properties_formulas)
 
 # A run's time goes into the library, the reference, testing/ and the drawing of numbers. NDEBUG gives the patterns the
 # loops of a release build.
@@ -26,6 +29,9 @@ foreach(target serrate_properties_common serrate_properties_families)
   target_compile_definitions(${target} PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
   serrate_compile_as_one_unit(${target})
 endforeach()
+# Formulas are built as users build them: the compiler fuses multiply-adds only when it optimises.
+target_compile_options(serrate_properties_formulas PRIVATE $<$<CONFIG:Release>:-O2> -fno-fast-math -ffp-contract=fast)
+target_compile_definitions(serrate_properties_formulas PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
 
 add_test(NAME properties COMMAND serrate_properties --threads 3)
 set_tests_properties(properties PROPERTIES LABELS properties COST 100 ENVIRONMENT ${test_environment})

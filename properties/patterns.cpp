@@ -4,18 +4,12 @@
 
 #include <algorithm>
 
-#include "properties/common/family.hpp"
+#include "properties/common/tuples.hpp"
 #include "reference/scan.hpp"
 #include "reference/selection.hpp"
-#include "testing/functors.hpp"
 
 namespace properties::user_code {
 namespace {
-
-enum class Over : std::uint8_t { elements, pairs, triples, quadruples, cross };
-
-const std::vector<std::string> kForms = {"over elements", "over pairs", "over triples", "over quadruples",
-                                         "over a cross"};
 
 struct Case {
   Basics basics;
@@ -25,56 +19,9 @@ struct Case {
 };
 
 Gen<Case> cases(Type type) {
-  using enum Over;
   return build<Case>(set(&Case::basics, basics({type}, values_to_fold())), set(&Case::lists, lists()),
-                     set(&Case::over, one_of<Over>({elements, elements, elements, pairs, triples, quadruples, cross})),
+                     set(&Case::over, kinds_of_tuples()),
                      set(&Case::spare_words, one_of<int>({0, 0, 1, 15})));
-}
-
-// Adds the lists, short enough that they have no more tuples than a few budgets. Returns those.
-reference::Tuples add_tuples(Call& call, Case c) {
-  const auto form = static_cast<std::size_t>(c.over);
-  call.form = kForms[form];
-  if (c.over != Over::elements) {
-    constexpr std::int64_t kUsualLength[] = {0, 12, 8, 7, 8}, kExtraLength[] = {0, 100, 30, 16, 60};
-    for (std::int64_t& length : c.lists.lengths) length %= kUsualLength[form];
-    c.lists.extra_rows %= kExtraLength[form];
-  }
-  const Jagged a(c.lists, {}, c.basics.budget);
-  a.add_offsets(call);
-  if (c.over == Over::elements) return reference::elements(a.entries);
-  if (c.over != Over::cross) return reference::combinations(a.entries, static_cast<int>(form) + 1);
-  const Jagged b = a.second(c.lists);
-  b.add_offsets(call, "others");
-  return reference::cross(a.entries, b.entries);
-}
-
-// Lists that a cross cannot pair up, or with more tuples than can be counted.
-void spoil_tuples(Call& call, Random& random) {
-  if (call.has("others") && random.below(2) == 0)
-    return reshape(call.argument("others"), {call["others"].shape[0] + 1});
-  for (Argument& input : call.inputs) {
-    input.array = vector_of(Type::i64, {0, std::int64_t{1} << (call.form == kForms[0] ? 62 : 31)});
-    input.layout = {};
-  }
-}
-
-template <class Exec, class F>
-void with_tuples(const Exec& exec, const Arguments& in, Over over, const F& f) {
-  const serrate::Offsets lists = lists_of(exec, in);
-  switch (over) {
-  case Over::elements: return f(lists);
-  case Over::pairs: return f(serrate::combinations<2>(lists));
-  case Over::triples: return f(serrate::combinations<3>(lists));
-  case Over::quadruples: return f(serrate::combinations<4>(lists));
-  case Over::cross: return f(serrate::cross(lists, lists_of(exec, in, "others")));
-  }
-}
-
-std::string source_of(Over over) {
-  if (over == Over::elements) return "lists";
-  if (over == Over::cross) return "serrate::cross(lists, others)";
-  return "serrate::combinations<" + std::to_string(static_cast<int>(over) + 1) + ">(lists)";
 }
 
 // Calls f with the reducer.
@@ -83,11 +30,6 @@ void with_composing(int spare_words, const F& f) {
   if (spare_words == 0) return f(Composing<0>());
   if (spare_words == 1) return f(Composing<1>());
   f(Composing<15>());
-}
-
-Bits bits_of_tuple(Integer list, const reference::Tuple& at) {
-  if (at.size() == 2) return mixed_bits(list, at[0], at[1]);
-  return at.size() == 3 ? mixed_bits(list, at[0], at[1], at[2]) : mixed_bits(list, at[0], at[1], at[2], at[3]);
 }
 
 using Map = Composing<0>::value_type;
@@ -105,7 +47,7 @@ Call with_result(Call call, const Case& c, const Array& result) {
 
 Call for_each_call(const Case& c) {
   Call call = c.basics.start("jagged_for_each");
-  const reference::Tuples tuples = add_tuples(call, c);
+  const reference::Tuples tuples = add_tuples(call, c.basics, c.lists, c.over);
   call.run = untyped([over = c.over](const auto& exec, Arguments& in) {
     with_tuples(exec, in, over, [&](const auto& visited) {
       serrate::jagged_for_each(exec, visited, CountVisits{view<std::int64_t**>(exec, in["out"])});
@@ -123,7 +65,7 @@ Call for_each_call(const Case& c) {
 Call reduce_call(Case c) {
   if (c.over != Over::elements) c.spare_words = 0;
   Call call = c.basics.start("jagged_reduce");
-  const reference::Tuples tuples = add_tuples(call, c);
+  const reference::Tuples tuples = add_tuples(call, c.basics, c.lists, c.over);
   call.run = untyped([over = c.over, spare_words = c.spare_words](const auto& exec, Arguments& in) {
     const auto out = view<std::int64_t**>(exec, in["out"]);
     const auto reduce = [&]<class Reducer>(Reducer, const auto& visited) {
@@ -147,7 +89,7 @@ Call reduce_call(Case c) {
 Call scan_call(Case c) {
   c.over = Over::elements;
   Call call = c.basics.start("jagged_scan");
-  add_tuples(call, c);
+  add_tuples(call, c.basics, c.lists, c.over);
   call.run = untyped([spare_words = c.spare_words](const auto& exec, Arguments& in) {
     with_composing(spare_words, [&]<class Reducer>(Reducer) {
       serrate::jagged_scan<Reducer>(exec, lists_of(exec, in), ScanMaps{view<std::int64_t**>(exec, in["out"])});
@@ -239,14 +181,14 @@ Gen<Call> add_sums(Op& op, bool scans) {
 
 std::vector<Op> ops() {
   const auto drawn = cases(Type::i64);
-  Op reduce = op_of("jagged_reduce", calls_from(drawn, reduce_call), kForms);
+  Op reduce = op_of("jagged_reduce", calls_from(drawn, reduce_call), kTupleForms);
   reduce.add_checks_output(add_sums(reduce, false));
   Op scan = op_of("jagged_scan", calls_from(drawn, scan_call), {});
   add_sums(scan, true);
   Op filter{.name = "filter_by_a_test", .types = {Type::i64}, .share = 4};
   filter.add_agrees(calls_from(drawn, filter_call));
   filter.add_bounds_scratch(calls_from(drawn, filter_call));
-  return {op_of("jagged_for_each", calls_from(drawn, for_each_call), kForms), reduce, scan, filter};
+  return {op_of("jagged_for_each", calls_from(drawn, for_each_call), kTupleForms), reduce, scan, filter};
 }
 
 }  // namespace

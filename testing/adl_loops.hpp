@@ -9,13 +9,56 @@
 
 namespace testbed {
 
+template <class Real>
+struct Momentum {
+  Real x, y, z, energy;
+
+  KOKKOS_FUNCTION Momentum operator+(const Momentum& b) const { return {x + b.x, y + b.y, z + b.z, energy + b.energy}; }
+  KOKKOS_FUNCTION Real pt() const { return Kokkos::sqrt(x * x + y * y); }
+  KOKKOS_FUNCTION Real mass() const {
+    return Kokkos::sqrt(Kokkos::max(energy * energy - x * x - y * y - z * z, Real{0}));
+  }
+
+  static KOKKOS_FUNCTION Momentum of(Real pt, Real cos_phi, Real sin_phi, Real sinh_eta, Real mass) {
+    const Real z = pt * sinh_eta;
+    return {pt * cos_phi, pt * sin_phi, z, Kokkos::sqrt(pt * pt + z * z + mass * mass)};
+  }
+};
+
+// The square of the distance in eta and phi.
+template <class Real>
+KOKKOS_FUNCTION Real separation(Real eta_apart, Real phi_apart) {
+  const Real one_way = Kokkos::abs(phi_apart);
+  const Real shorter_way = Kokkos::min(one_way, 2 * Kokkos::numbers::pi_v<Real> - one_way);
+  return eta_apart * eta_apart + shorter_way * shorter_way;
+}
+
+template <class Real>
+KOKKOS_FUNCTION Real transverse_mass(Real pt, Real phi, Real met, Real met_phi) {
+  return Kokkos::sqrt(2 * pt * met * (1 - Kokkos::cos(phi - met_phi)));
+}
+
+// It chooses by an index, as a branch on `passes` would be mispredicted.
+KOKKOS_INLINE_FUNCTION void add_value(Histogram& histogram, float value, Binning binning, bool passes = true) {
+  const float from_low = value > binning.low ? value : binning.low;
+  const float inside = from_low < binning.high ? from_low : binning.high;
+  const auto bin = static_cast<int>((inside - binning.low) * (Binning::kBins / (binning.high - binning.low)));
+  histogram.bins[bin < Binning::kBins ? bin : Binning::kBins - 1] += static_cast<int>(passes);
+  const float terms[] = {0, value};
+  histogram.sum += terms[static_cast<int>(passes)];
+}
+
 // Only query 6 has a second histogram.
 struct TwoHistograms {
   Histogram first, second;
 
   KOKKOS_FUNCTION void operator+=(const TwoHistograms& other) {
-    first += other.first;
-    second += other.second;
+    for (int bin = 0; bin < Binning::kBins; ++bin) {
+      first.bins[bin] += other.first.bins[bin];
+      second.bins[bin] += other.second.bins[bin];
+    }
+    first.sum += other.first.sum;
+    second.sum += other.second.sum;
   }
 };
 
@@ -57,8 +100,8 @@ class AdlLoop {
           phi(all.phi),
           mass(all.mass) {}
 
-    KOKKOS_FUNCTION adl::Momentum<Real> momentum(Index i) const {
-      return adl::Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}),
+    KOKKOS_FUNCTION Momentum<Real> momentum(Index i) const {
+      return Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}),
                                      Kokkos::sinh(Real{eta(i)}), mass(i));
     }
 
@@ -73,7 +116,7 @@ class AdlLoop {
       for (Index i = begin; i < end && i - begin < kHeld; ++i) held_[i - begin] = all.momentum(i);
     }
 
-    KOKKOS_FUNCTION adl::Momentum<Real> operator()(Index i) const {
+    KOKKOS_FUNCTION Momentum<Real> operator()(Index i) const {
       return i - begin_ < kHeld ? held_[i - begin_] : all_.momentum(i);
     }
 
@@ -81,11 +124,11 @@ class AdlLoop {
     static constexpr Index kHeld = 16;
     const Columns& all_;
     Index begin_;
-    adl::Momentum<Real> held_[kHeld];
+    Momentum<Real> held_[kHeld];
   };
 
   static KOKKOS_FUNCTION void fill(TwoHistograms& both, Real value, bool passes = true) {
-    both.first.fill(static_cast<float>(value), {0, 200}, passes);
+    add_value(both.first, static_cast<float>(value), {0, 200}, passes);
   }
 
   KOKKOS_FUNCTION void two_fast_jets(Index event, TwoHistograms& both) const {
@@ -128,14 +171,14 @@ class AdlLoop {
     }
     if (least == INFINITY) return;
     fill(both, pt);
-    both.second.fill(tag, {-1, 1});
+    add_value(both.second, tag, {-1, 1});
   }
 
   KOKKOS_FUNCTION bool is_isolated(Index event, Index jet) const {
     for (const Columns& leptons : leptons_) {
       for (Index i = leptons.offsets(event); i < leptons.offsets(event + 1); ++i) {
         const Real apart =
-            adl::separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
+            separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
         if (apart < static_cast<Real>(0.16) && leptons.pt(i) > 10) return false;
       }
     }
@@ -192,7 +235,7 @@ class AdlLoop {
         phi = leptons.phi(i);
       }
     }
-    fill(both, adl::transverse_mass<Real>(pt, phi, met_(event), met_phi_(event)));
+    fill(both, transverse_mass<Real>(pt, phi, met_(event), met_phi_(event)));
   }
 
   Columns jets_, leptons_[2];

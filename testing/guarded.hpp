@@ -62,4 +62,19 @@ class Guarded {
   std::optional<Output> output_;
 };
 
+// A copy of some bytes in the host's memory, after whose last one comes a page that traps.
+class BeforeGuardPage {
+ public:
+  BeforeGuardPage(const void* bytes, std::size_t size);
+  BeforeGuardPage(const BeforeGuardPage&) = delete;
+  BeforeGuardPage& operator=(const BeforeGuardPage&) = delete;
+  ~BeforeGuardPage();
+
+  void* data() const { return data_; }
+
+ private:
+  std::size_t mapped_bytes_;
+  void *mapped_, *data_;
+};
+
 }  // namespace testbed

@@ -12,6 +12,7 @@
 #include <serrate/serrate.hpp>
 
 #include "testing/compare.hpp"
+#include "testing/formula_values.hpp"
 #include "testing/functors.hpp"
 #include "testing/lists.hpp"
 #include "testing/tuning.hpp"

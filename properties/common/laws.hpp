@@ -72,6 +72,8 @@ struct Op {
 // Each is in the file of its name in properties/. The larger families have several.
 std::vector<Op> complex_ops();
 std::vector<Op> elementwise_ops();
+std::vector<Op> formula_values_ops();
+std::vector<Op> formulas_ops();
 std::vector<Op> grouping_ops();
 std::vector<Op> indexing_ops();
 std::vector<Op> keyed_ops();

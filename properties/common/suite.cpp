@@ -21,7 +21,7 @@ const std::vector<Op>& all_ops() {
     std::vector<Op> joined;
     for (const auto family : {elementwise_ops, indexing_ops, offsets_ops, padding_ops, reduce_ops, scan_ops,
                               products_ops, sort_ops, selection_ops, grouping_ops, keyed_ops, per_list_ops,
-                              statistics_ops, training_ops, patterns_ops, complex_ops}) {
+                              statistics_ops, training_ops, patterns_ops, formulas_ops, formula_values_ops, complex_ops}) {
       for (Op& op : family()) joined.push_back(std::move(op));
     }
     return joined;

@@ -78,7 +78,7 @@ template <detail::formulas::Value A, detail::formulas::Value B>
 SERRATE_INLINE auto minimum(const A& a, const B& b) {
   const auto first = as<detail::formulas::Promoted<A, B>>(a);
   const auto second = as<detail::formulas::Promoted<A, B>>(b);
-  return serrate::where(second >= first || first != first, first, second);
+  return serrate::where(second == second, serrate::where(second < first, second, first), second);
 }
 
 /// The greater of a and b. It is NaN if either is one, and `a` on a tie.
@@ -86,7 +86,7 @@ template <detail::formulas::Value A, detail::formulas::Value B>
 SERRATE_INLINE auto maximum(const A& a, const B& b) {
   const auto first = as<detail::formulas::Promoted<A, B>>(a);
   const auto second = as<detail::formulas::Promoted<A, B>>(b);
-  return serrate::where(second <= first || first != first, first, second);
+  return serrate::where(second == second, serrate::where(second > first, second, first), second);
 }
 
 /// minimum(maximum(x, low), high).

@@ -129,8 +129,8 @@ class HostLoopsFor final : public JoiningLoops<Body> {
     };
     if constexpr (Of::kTuples == Tuples::elements) {
       const ListedRows rows(batch, first_list);
-      ListedRows::Lists lists;
-      rows.number(batch.a, first_list, lists);
+      ListNumbers lists;
+      number_lists(batch.a, first_list, rows.last_list, lists);
       for (std::int64_t i = 0, row = rows.first_row; i < rows.count; ++i, ++row)
         visit(lists[i], row - batch.a[lists[i]], row);
       return rows.last_list;

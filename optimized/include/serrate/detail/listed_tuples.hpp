@@ -12,7 +12,7 @@ inline constexpr std::int64_t kMostListed = 1024;  // more than a list that is n
 inline constexpr std::int64_t kListedAtOnce = 16;  // a store may spill past its list, and later lists overwrite that
 inline constexpr std::int64_t kListedMultiple = 8;
 
-// The rows of some lists of a batch. It is inline, so that the compiler drops `lists` if the user's code ignores it.
+// The rows of some lists of a batch.
 struct ListedRows {
   std::int64_t last_list;  // in the batch, after those that fit
   std::int64_t first_row, count;
@@ -21,20 +21,25 @@ struct ListedRows {
     while (batch.a[last_list] - first_row > kMostListed) last_list -= (last_list - first_list + 3) / 4;
     count = batch.a[last_list] - first_row;
   }
-
-  using Lists = std::uint8_t[kMostListed + kListedAtOnce];
-
-  // Writes each row's list in the batch.
-  void number(const std::int64_t* starts, std::int64_t first_list, Lists& lists) const {
-    for (std::int64_t list = first_list; list < last_list; ++list) {
-      std::int64_t row = starts[list] - first_row;
-      const std::int64_t end = starts[list + 1] - first_row;
-      do {
-        __builtin_memset(lists + row, static_cast<int>(list), kListedAtOnce);
-      } while ((row += kListedAtOnce) < end);
-    }
-  }
 };
+
+// Each value's list, for lists [first_list, last_list) of a batch.
+using ListNumbers = std::uint8_t[kMostListed + kListedAtOnce];
+
+// It is inline and has no memset, so that the compiler drops it if the user's code ignores its list and position.
+inline void number_lists(const std::int64_t* starts, std::int64_t first_list, std::int64_t last_list, ListNumbers& lists) {
+  // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attributes
+  typedef std::uint8_t Bytes __attribute__((vector_size(kListedAtOnce), aligned(1), may_alias));
+  const std::int64_t first = starts[first_list];
+  Bytes number = Bytes() + static_cast<std::uint8_t>(first_list);
+  for (std::int64_t list = first_list; list < last_list; ++list, number += 1) {
+    std::int64_t at = starts[list] - first;
+    const std::int64_t end = starts[list + 1] - first;
+    do {
+      *reinterpret_cast<Bytes*>(lists + at) = number;
+    } while ((at += kListedAtOnce) < end);
+  }
+}
 
 // Tuples of several rows. The last is repeated up to a multiple of kListedMultiple.
 struct ListedTuples {

@@ -68,8 +68,8 @@ class AskingLoops final : public HostLoops {
   void by_visits(const Batch& batch) const {
     for (std::int64_t first_list = 0; first_list < batch.count;) {
       const ListedRows rows(batch, first_list);
-      ListedRows::Lists lists;
-      rows.number(batch.a, first_list, lists);
+      ListNumbers lists;
+      number_lists(batch.a, first_list, rows.last_list, lists);
       bool tile[kMostListed];
       for (std::int64_t i = 0; i < rows.count; ++i)
         tile[i] = answer(batch.first + lists[i], batch.a[lists[i]], rows.first_row + i);

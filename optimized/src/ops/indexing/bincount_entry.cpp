@@ -36,10 +36,10 @@ void host_bincount(Exec exec, const Tensor& keys, const Tensor& out) {
 
 void bincount(Exec exec, const Tensor& given, const Tensor& out) {
   check_arguments(given, out);
-  const WideIndices keys(exec, kName, {"keys", given}, nullptr);
   const std::int64_t rows = given.extent[0];
   check_holds(kName, out, rows);
-  if (!use_teams(exec) && rows <= UINT32_MAX) return host_bincount(exec, *keys, out);
+  if (!use_teams(exec) && rows <= UINT32_MAX) return host_bincount(exec, given, out);
+  const WideIndices keys(exec, kName, {"keys", given}, nullptr);
   check_keys(exec, kName, {"keys", *keys}, out.extent[0], 0);
   const Tensor zero = scalar_tensor(out.dtype, 0);
   map(exec, kName, MapOp::copy, out, {&zero});

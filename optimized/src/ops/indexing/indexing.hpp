@@ -85,7 +85,7 @@ struct Histograms {
   std::int64_t chunks, keys_per_chunk;
 };
 
-// For at most 2^32 - 1 keys. It checks them as check_keys does.
+// For at most 2^32 - 1 keys of any integer type. It checks them as check_keys does.
 Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Argument& keys, std::int64_t count,
                            std::int64_t first_position);
 

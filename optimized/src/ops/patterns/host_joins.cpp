@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 
+#include <serrate/detail/listed_tuples.hpp>
 #include <serrate/detail/wide/joins.hpp>
 
 #include "engine/core/invariant.hpp"
@@ -14,13 +15,13 @@
 namespace serrate::detail::wide {
 namespace {
 
-constexpr std::int64_t kMostAtOnce = 2 * kCount;
+using patterns::kMostListed;
 
-// Read from `count` before its middle, it keeps that many lanes.
+// Read from `count` before kMostListed, it keeps that many lanes, or all.
 template <class Signed>
 constexpr auto kEdge = [] {
-  std::array<Signed, 2 * kMostAtOnce> edge{};
-  std::fill_n(edge.begin(), kMostAtOnce, -1);
+  std::array<Signed, kMostListed + 2 * kCount> edge{};
+  std::fill_n(edge.begin(), kMostListed, -1);
   return edge;
 }();
 
@@ -42,16 +43,16 @@ struct Joiner {
   T identity;
 
   SERRATE_WIDE_INLINE Lanes<T> first_lanes(const T* from, std::int64_t count) const {
-    const auto kept = read_registers<Mask<SignedOf<T>>>(kEdge<SignedOf<T>>.data() + kMostAtOnce - count);
+    const auto kept = read_registers<Mask<SignedOf<T>>>(kEdge<SignedOf<T>>.data() + kMostListed - count);
     return select(kept, read_registers<Lanes<T>>(from), kJoin == Join::sum ? T() : identity);
   }
 
   SERRATE_WIDE_INLINE Part<T> of_list(std::int64_t begin, std::int64_t end) const {
-    const std::int64_t count = std::min<std::int64_t>(end - begin, kVectors * kCount);
+    const std::int64_t count = end - begin;
     Lanes<T> joined = first_lanes(values + begin, count);
-    if constexpr (kJoin != Join::sum) joined = join<kJoin>(Lanes<T>(identity), joined);
+    if constexpr (kJoin != Join::sum && std::is_floating_point_v<T>) joined = join<kJoin>(Lanes<T>(identity), joined);
     if constexpr (kVectors == 2) joined = join<kJoin>(joined, first_lanes(values + begin + kCount, count - kCount));
-    if (end - begin > kVectors * kCount) [[unlikely]] {
+    if (count > kVectors * kCount) [[unlikely]] {
       for (begin += kVectors * kCount; end - begin > kCount; begin += kCount)
         joined = join<kJoin>(joined, read_registers<Lanes<T>>(values + begin));
       joined = join<kJoin>(joined, first_lanes(values + begin, end - begin));

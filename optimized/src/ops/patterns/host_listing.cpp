@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
 
 #include "ops/patterns/tuple_lists.hpp"
 
@@ -14,8 +13,9 @@ namespace {
 using Shorts = std::uint16_t __attribute__((vector_size(16)));
 constexpr std::int64_t kPerVector = sizeof(Shorts) / sizeof(std::uint16_t);
 
+template <int kAtOnce>
 void copy_plus(const std::uint16_t* from, std::int64_t added, std::uint16_t* to) {
-  for (std::int64_t i = 0; i < kListedAtOnce; i += kPerVector) {
+  for (std::int64_t i = 0; i < kAtOnce; i += kPerVector) {
     Shorts rows;
     std::memcpy(&rows, from + i, sizeof(rows));
     rows += static_cast<std::uint16_t>(added);
@@ -33,15 +33,16 @@ void write_one_by_one(Rows a, Rows b, std::int64_t from, std::int64_t to, Column
   });
 }
 
-template <class Of>
+// Its `write` stores kAtOnce tuples without a branch, which is enough for most lists.
+template <class Of, int kAtOnce>
 struct Table;
 
 // Counted from its end, the combinations of a list are the last of those of any longer one.
-template <int K>
-struct Table<OfCombinations<K>> {
+template <int K, int kAtOnce>
+struct Table<OfCombinations<K>, kAtOnce> {
   static constexpr std::int64_t kLength = K == 2 ? 45 : K == 3 ? 19 : 14;  // the most that has under kMostListed
 
-  std::uint16_t rows[K][kMostListed + kListedAtOnce] = {};
+  std::uint16_t rows[K][kMostListed + kAtOnce] = {};
 
   Table() { write_one_by_one<OfCombinations<K>>({0, kLength}, {0, kLength}, 0, choose<K>(kLength), rows, 0); }
 
@@ -49,32 +50,36 @@ struct Table<OfCombinations<K>> {
     const std::int64_t skipped = choose<K>(kLength) - count;
     std::int64_t done = 0;
     do {
-      for (int i = 0; i < K; ++i) copy_plus(rows[i] + skipped + done, a.end - kLength, listed.rows[i] + at + done);
-    } while ((done += kListedAtOnce) < count);
+      for (int i = 0; i < K; ++i) copy_plus<kAtOnce>(rows[i] + skipped + done, a.end - kLength, listed.rows[i] + at + done);
+    } while ((done += kAtOnce) < count);
   }
 };
 
-// For each length of b, the tuples of as many whole rows of a as one copy takes.
-template <>
-struct Table<OfCross> {
-  std::uint16_t rows[kListedAtOnce + 1][2][kListedAtOnce] = {};
-  std::int64_t whole_rows[kListedAtOnce + 1] = {};
+// For each length of b, the first tuples. Beyond kAtOnce the length no longer matters to those.
+template <int kAtOnce>
+struct Table<OfCross, kAtOnce> {
+  std::uint16_t rows[kAtOnce + 1][2][kAtOnce] = {};
+  std::int64_t whole_rows[kAtOnce + 1] = {};
 
   Table() {
-    for (std::int64_t length = 1; length <= kListedAtOnce; ++length) {
-      write_one_by_one<OfCross>({0, kListedAtOnce}, {0, length}, 0, kListedAtOnce, rows[length], 0);
-      whole_rows[length] = kListedAtOnce / length;
+    for (std::int64_t length = 1; length <= kAtOnce; ++length) {
+      write_one_by_one<OfCross>({0, kAtOnce}, {0, length}, 0, kAtOnce, rows[length], 0);
+      whole_rows[length] = kAtOnce / length;
     }
   }
 
   void write(Rows a, Rows b, std::int64_t count, ListedTuples& listed, std::int64_t at) const {
-    const std::int64_t length = b.length();
-    if (length > kListedAtOnce) return write_one_by_one<OfCross>(a, b, 0, count, listed.rows, at);
-    do {
-      copy_plus(rows[length][0], a.begin, listed.rows[0] + at);
-      copy_plus(rows[length][1], b.begin, listed.rows[1] + at);
-      at += whole_rows[length] * length;
-    } while ((a.begin += whole_rows[length]) < a.end);
+    const std::int64_t length = std::min<std::int64_t>(b.length(), kAtOnce);
+    const auto copy = [&](std::int64_t i, std::int64_t j, std::int64_t to) {
+      copy_plus<kAtOnce>(rows[length][0], i, listed.rows[0] + to);
+      copy_plus<kAtOnce>(rows[length][1], j, listed.rows[1] + to);
+    };
+    if (count <= kAtOnce) [[likely]] {
+      return copy(a.begin, b.begin, at);
+    }
+    for (std::int64_t i = 0; i < a.length(); i += whole_rows[length]) {
+      for (std::int64_t j = 0; j < b.length(); j += kAtOnce) copy(a.begin + i, b.begin + j, at + i * b.length() + j);
+    }
   }
 };
 
@@ -89,40 +94,30 @@ void finish_listing(std::int64_t count, std::int64_t first_a, std::int64_t first
   }
 }
 
-template <class Of>
-std::int64_t list_batch(const Batch batch, std::int64_t first_list, ListedTuples& listed) {
-  static const Table<Of> table;
+template <class Of, int kAtOnce>
+[[gnu::noinline]] std::int64_t list_batch(const Batch batch, std::int64_t first_list, ListedTuples& __restrict listed) {
+  static const Table<Of, kAtOnce> table;
   const std::int64_t first_a = batch.a[first_list], first_b = batch.b[first_list];
   // A list that is not long and has tuples has few rows, so the first always fits.
   std::int64_t last_list = batch.count;
   while (last_list > first_list + 1 && std::max(batch.a[last_list] - first_a, batch.b[last_list] - first_b) > UINT16_MAX)
     last_list = (first_list + last_list) / 2;
 
-  std::uint8_t chosen[Batch::kMostLists];
-  std::size_t lists = 0;
-  std::int64_t* starts = listed.starts;
-  std::int64_t total = starts[0] = 0;
-  for (std::int64_t list = first_list; list < last_list; ++list) {
-    const std::int64_t count = Of::count(batch.rows_in_a(list), batch.rows_in_b(list));
-    if (total + count > kMostListed) {
-      last_list = list;
-      break;
-    }
-    starts[list - first_list + 1] = total += count;
-    chosen[lists] = static_cast<std::uint8_t>(list);
-    lists += count > 0 ? 1 : 0;
-  }
-  for (const std::uint8_t list : std::span(chosen, lists)) {
-    const std::int64_t at = starts[list - first_list], end = starts[list - first_list + 1];
-    const Rows a = batch.rows_in_a(list), b = batch.rows_in_b(list);
-    table.write({a.begin - first_a, a.end - first_a}, {b.begin - first_b, b.end - first_b}, end - at, listed, at);
-    std::int64_t next = at;
+  std::int64_t total = listed.starts[0] = 0, list = first_list;
+  Rows a{0, 0}, b{0, 0};
+  for (; list < last_list; ++list) {
+    a = {a.end, batch.a[list + 1] - first_a};
+    b = {b.end, batch.b[list + 1] - first_b};
+    const std::int64_t count = Of::count(a, b), end = total + count;
+    if (end > kMostListed) break;
+    table.write(a, b, count, listed, total);
     do {
-      std::memset(listed.lists + next, list, kListedAtOnce);
-    } while ((next += kListedAtOnce) < end);
+      std::memset(listed.lists + total, static_cast<int>(list), kAtOnce);
+    } while ((total += kAtOnce) < end);
+    listed.starts[list - first_list + 1] = total = end;
   }
   finish_listing<Of>(total, first_a, first_b, listed);
-  return last_list;
+  return list;
 }
 
 template <class Of>
@@ -141,7 +136,11 @@ void list_range(const TupleRange& piece, ListedTuples& listed) {
 }  // namespace
 
 std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list, ListedTuples& listed) {
-  return with_tuples(tuples, [&]<class Of>(Of) { return list_batch<Of>(batch, first_list, listed); });
+  const std::int64_t rows = batch.a[batch.count] - batch.a[0] + batch.b[batch.count] - batch.b[0];
+  return with_tuples(tuples, [&]<class Of>(Of) {
+    if (2 * rows <= 7 * batch.count) return list_batch<Of, kListedAtOnce / 2>(batch, first_list, listed);
+    return list_batch<Of, kListedAtOnce>(batch, first_list, listed);
+  });
 }
 
 void list_piece(Tuples tuples, const TupleRange& piece, ListedTuples& listed) {

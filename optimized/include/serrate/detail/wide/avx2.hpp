@@ -103,8 +103,10 @@ SERRATE_WIDE_INLINE Shorts narrow_to_shorts(const Part<std::uint32_t>* integers)
 template <int kFirst, class P>
 SERRATE_WIDE_INLINE P alternate(P a, P b) {
   constexpr int i = kFirst;
+  // Only floats have one instruction for it.
   if constexpr (sizeof(a[0]) == 4) {
-    return __builtin_shufflevector(a, b, i, i + 2, i + 8, i + 10, i + 4, i + 6, i + 12, i + 14);
+    const auto x = Part<float>(a), y = Part<float>(b);
+    return P(__builtin_shufflevector(x, y, i, i + 2, i + 8, i + 10, i + 4, i + 6, i + 12, i + 14));
   } else {
     return __builtin_shufflevector(a, b, i, i + 4, i + 2, i + 6);
   }

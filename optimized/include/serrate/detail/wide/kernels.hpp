@@ -128,8 +128,8 @@ SERRATE_WIDE_LOOP void store_run(const F& __restrict formula, const RunSource<Of
 template <class F, class To>
 SERRATE_WIDE_LOOP void store_rows(const F& __restrict formula, const Batch batch, std::int64_t first_list,
                                   const ListedRows rows, const To sink) {
-  ListedRows::Lists lists;
-  rows.number(batch.a, first_list, lists);
+  ListNumbers lists;
+  number_lists(batch.a, first_list, rows.last_list, lists);
   store_values<OfElements>(formula, RowSource{batch, rows.first_row, lists}, rows.count, sink);
 }
 

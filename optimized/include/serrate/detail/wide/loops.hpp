@@ -264,11 +264,14 @@ class ReducingLoops final : public JoiningLoops<Body> {
       }
       for (std::int64_t i = 0; i < lists; ++i) take(i, results[i]);
     } else {
-      for (std::int64_t i = 0; i < lists; ++i) {
-        Value result = identity(body_);
-        join_in_order(values, starts[i] - starts[0], starts[i + 1] - starts[0], result);
-        take(i, result);
-      }
+      // One loop over all values, as the end of a loop for each list would be mispredicted.
+      Value results[Batch::kMostLists];
+      std::fill_n(results, lists, identity(body_));
+      ListNumbers list_of;
+      number_lists(starts, 0, lists, list_of);
+      for (std::int64_t i = 0, count = starts[lists] - starts[0]; i < count; ++i)
+        body_.reducer.join(results[list_of[i]], values[i]);
+      for (std::int64_t i = 0; i < lists; ++i) take(i, results[i]);
     }
   }
 
