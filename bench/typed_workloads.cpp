@@ -82,7 +82,7 @@ Call typed_list_call(const std::string& op, const Shape& lengths) {
   Call call{.op = op, .offsets = {reference::from_lengths(lengths)}};
   const std::int64_t lists = std::ssize(lengths), rows = call.offsets[0].back();
   Array& out = call.output.array;
-  if (op == "force_sum") {
+  if (op == "force_sum" || op == "jagged_transform_reduce") {
     call.inputs = {{typical_values(Type::f64, {lists, 3}, random, 0, 10)}, nearby_lists(lengths, random)};
     out = {Type::f64, {lists, 3}};
   } else if (op == "sparse_product") {
@@ -101,7 +101,8 @@ Call typed_list_call(const std::string& op, const Shape& lengths) {
     call.inputs = {random_argument(Type::f32, {rows}, random)};
     out = {Type::f32, {rows}};
   }
-  if (op == "jagged_for_each") call.inputs.push_back(random_argument(Type::f32, {lists}, random));
+  if (op == "transform_reduce") out = {Type::f64, {1}};
+  if (op == "jagged_for_each" || op == "jagged_transform") call.inputs.push_back(random_argument(Type::f32, {lists}, random));
   if (op == "filter_by_test")
     out.shape[0] = std::ranges::count_if(call.inputs[0].array.bits, [](Bits bits) {
       return std::bit_cast<float>(static_cast<std::uint32_t>(bits)) > 0;
@@ -149,14 +150,16 @@ void add_typed_workloads(std::vector<Workload>& all) {
                      return typed_key_call(op, 4 * kMillion * times, count);
                    }});
   };
-  for (const char* op : {"force_sum", "sparse_product"}) {
+  for (const char* op : {"force_sum", "sparse_product", "jagged_transform_reduce"}) {
     add(op, "even", even_lengths);
     add(op, "one_huge", one_huge_list);
   }
-  for (const char* op : {"jagged_scan", "jagged_for_each", "filter_by_test"}) {
+  for (const char* op : {"jagged_scan", "jagged_for_each", "filter_by_test", "jagged_transform"}) {
     add(op, "1d", lengths_to_127);
     add(op, "short", short_lengths);
   }
+  add("transform", "1d", lengths_to_127);
+  add("transform_reduce", "1d", lengths_to_127);
   add("jagged_transpose", "even", even_lengths);
   add("jagged_unique", "1d", lengths_to_127);
   add("rebased", "short", short_lengths);

@@ -12,14 +12,15 @@ namespace adl {
 inline constexpr Binning kEnergyBins = {0, 200}, kTagBins = {-1, 1};
 
 // The reducer that keeps the first Vec whose component 0 is least. Its other components are NaN if there is none.
+template <class Real>
 struct Nearest {
-  using value_type = serrate::Vec<double, 3>;
+  using value_type = serrate::Vec<Real, 3>;
 
   static KOKKOS_FUNCTION void init(value_type& best) { best = {INFINITY, NAN, NAN}; }
   static KOKKOS_FUNCTION void join(value_type& earlier, const value_type& later) {
     // It chooses by an index, as a branch would be mispredicted.
-    const value_type both[] = {earlier, later};
-    earlier = both[later[0] < earlier[0] ? 1 : 0];
+    const value_type* both[] = {&earlier, &later};
+    earlier = *both[later[0] < earlier[0] ? 1 : 0];
   }
 };
 
@@ -70,17 +71,6 @@ inline Kokkos::View<Index*> rows_of(const Exec& exec, const serrate::Plan& plan)
   return rows;
 }
 
-// Some of the events. Their lists have rows of their own, and `rows` has those of the columns.
-struct Chosen {
-  serrate::Offsets events;
-  Kokkos::View<Index*> rows;
-};
-
-inline Chosen chosen_of(const Exec& exec, const Particles& all, const Kokkos::View<const Index*>& events) {
-  const serrate::Plan plan = serrate::jagged_select(exec, all.events, events);
-  return {plan.offsets(), rows_of(exec, plan)};
-}
-
 inline auto starts_of(const Particles& particles) { return particles.events.view<Index, Exec::memory_space>(); }
 
 // The events for which a formula is true.
@@ -88,27 +78,31 @@ template <class Test>
 Kokkos::View<Index*> events_where(const Exec& exec, const Events& events, const Test& test) {
   const auto passes = fresh<bool>(exec, events.met.size());
   serrate::transform(exec, test, passes);
-  return rows_of(exec, serrate::jagged_filter(exec, serrate::Offsets::uniform(exec, 1, events.jets.events.size()), passes));
+  const auto all = serrate::Offsets::uniform(exec, 1, events.jets.events.size());
+  return rows_of(exec, serrate::jagged_filter(exec, all, passes));
 }
 
 // The pt and the largest b-tag of the three jets whose mass is nearest 172.5.
 inline std::pair<Histogram, Histogram> query6(const Exec& exec, const Events& events) {
   const auto starts = starts_of(events.jets);
-  const Chosen jets = chosen_of(exec, events.jets, events_where(exec, events, SERRATE_LAMBDA(event) { return at(starts, event + 1) - at(starts, event) >= 3; }));
+  const auto has_three = SERRATE_LAMBDA(event) { return at(starts, event + 1) - at(starts, event) >= 3; };
+  const serrate::Plan chosen = serrate::jagged_select(exec, events.jets.events, events_where(exec, events, has_three));
+  const auto rows = rows_of(exec, chosen);
 
-  // A jet is in several triples, so it gets its momentum once.
-  const auto p = fresh<serrate::Vec<float, 4>>(exec, jets.rows.size());
+  // A jet is in several triples, so its momentum and its b-tag are gathered once.
   const Momenta momentum(events.jets);
   const Column btag = events.jets.btag;
-  const auto rows = jets.rows;
+  const auto p = fresh<serrate::Vec<float, 4>>(exec, rows.size());
+  const auto tags = fresh<float>(exec, rows.size());
   serrate::transform(exec, SERRATE_LAMBDA(i) { return momentum(at(rows, i)); }, p);
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return at(btag, at(rows, i)); }, tags);
 
-  const auto best = fresh<Nearest::value_type>(exec, jets.events.size());
-  serrate::jagged_transform_reduce<Nearest>(
-      exec, serrate::combinations<3>(jets.events),
+  const auto best = fresh<Nearest<float>::value_type>(exec, chosen.offsets().size());
+  serrate::jagged_transform_reduce<Nearest<float>>(
+      exec, serrate::combinations<3>(chosen.offsets()),
       SERRATE_LAMBDA(event, i, j, k) {
         const auto all = at(p, i) + at(p, j) + at(p, k);
-        const auto tag = serrate::maximum(serrate::maximum(at(btag, at(rows, i)), at(btag, at(rows, j))), at(btag, at(rows, k)));
+        const auto tag = serrate::maximum(serrate::maximum(at(tags, i), at(tags, j)), at(tags, k));
         return serrate::Vec{serrate::abs(mass_of(all) - 172.5F), pt_of(all), tag};
       },
       best);
@@ -126,7 +120,8 @@ inline void mark_jets_near(const Exec& exec, const Particles& leptons, const Par
         constexpr float kPi = Kokkos::numbers::pi_v<float>;
         const float along = eta(jet) - lepton_eta(lepton);
         const float around = kPi - Kokkos::abs(kPi - Kokkos::abs(phi(jet) - lepton_phi(lepton)));
-        if (Kokkos::min(0.4F * 0.4F - along * along - around * around, lepton_pt(lepton) - 10) > 0) Kokkos::atomic_store(&is_near(jet), 1);
+        const float margin = Kokkos::min(0.4F * 0.4F - along * along - around * around, lepton_pt(lepton) - 10);
+        if (margin > 0) Kokkos::atomic_store(&is_near(jet), 1);
       });
 }
 
@@ -144,56 +139,52 @@ inline Histogram query7(const Exec& exec, const Events& events) {
   return energies(exec, sums);
 }
 
-using Bests = Kokkos::View<Nearest::value_type*>;
-
-// The leptons of the chosen events, side by side: {pt, eta, phi, mass, charge}.
-struct Gathered {
+// The leptons of one flavour in some events, and each event's pair of opposite charge whose mass is nearest 91.2.
+struct Flavour {
   serrate::Offsets events;
-  Kokkos::View<float* [5], Kokkos::LayoutLeft> leptons;
+  Kokkos::View<float* [5], Kokkos::LayoutLeft> leptons;  // {pt, eta, phi, mass, charge}
+  Kokkos::View<Nearest<double>::value_type*> pairs;      // {the distance, one row, the other}
 };
 
-inline Gathered gathered(const Exec& exec, const Leptons& all, const Kokkos::View<const Index*>& events) {
-  const Chosen chosen = chosen_of(exec, all, events);
-  const auto rows = chosen.rows;
+inline Flavour flavour_in(const Exec& exec, const Leptons& all, const Kokkos::View<const Index*>& events) {
+  const serrate::Plan chosen = serrate::jagged_select(exec, all.events, events);
+  const auto rows = rows_of(exec, chosen);
   const Column pt = all.pt, eta = all.eta, phi = all.phi, mass = all.mass;
   const auto charge = all.charge;
-  const Gathered some{chosen.events, decltype(Gathered::leptons)(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "adl"), rows.size())};
+  const decltype(Flavour::leptons) leptons(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "adl"), rows.size());
   serrate::transform(
       exec,
       SERRATE_LAMBDA(i) {
         const auto row = at(rows, i);
         return serrate::Vec{at(pt, row), at(eta, row), at(phi, row), at(mass, row), at(charge, row)};
       },
-      some.leptons);
-  return some;
-}
+      leptons);
 
-// For each event, the two leptons of opposite charge whose mass is nearest 91.2: {the distance, i, j}.
-inline Bests pairs_nearest_z(const Exec& exec, const Gathered& chosen) {
-  const auto leptons = chosen.leptons;
-  const Bests pairs = fresh<Nearest::value_type>(exec, chosen.events.size());
-  serrate::jagged_transform_reduce<Nearest>(
-      exec, serrate::combinations<2>(chosen.events),
+  const auto pairs = fresh<Nearest<double>::value_type>(exec, events.size());
+  serrate::jagged_transform_reduce<Nearest<double>>(
+      exec, serrate::combinations<2>(chosen.offsets()),
       SERRATE_LAMBDA(event, i, j) {
         const auto a = at(leptons, i), b = at(leptons, j);
-        const auto mass = mass_of(momentum_of(a[0], a[1], a[2], a[3]) + momentum_of(b[0], b[1], b[2], b[3]));
-        return serrate::Vec{serrate::as<double>(where(a[4] != b[4], serrate::abs(mass - 91.2F), INFINITY)), i, j};
+        const auto both = momentum_of(a[0], a[1], a[2], a[3]) + momentum_of(b[0], b[1], b[2], b[3]);
+        const auto distance = where(a[4] != b[4], serrate::abs(mass_of(both) - 91.2F), INFINITY);
+        return serrate::Vec{serrate::as<double>(distance), i, j};
       },
       pairs);
-  return pairs;
+  return {chosen.offsets(), leptons, pairs};
 }
 
-// For each event, the fastest lepton outside its pair, if that pair is the event's best: {-pt, pt, phi}.
-inline Bests fastest_others(const Exec& exec, const Gathered& chosen, const Bests& pairs, const Bests& rivals, bool wins_ties) {
-  const auto leptons = chosen.leptons;
-  const Bests fastest = fresh<Nearest::value_type>(exec, chosen.events.size());
-  serrate::jagged_transform_reduce<Nearest>(
-      exec, chosen.events,
+// Each event's fastest lepton of one flavour, apart from a pair that beats the other flavour's: {-pt, pt, phi}.
+inline Kokkos::View<Nearest<float>::value_type*> fastest_others(const Exec& exec, const Flavour& own, const Flavour& other, bool wins_ties) {
+  const auto leptons = own.leptons;
+  const auto pairs = own.pairs, rivals = other.pairs;
+  const auto fastest = fresh<Nearest<float>::value_type>(exec, pairs.size());
+  serrate::jagged_transform_reduce<Nearest<float>>(
+      exec, own.events,
       SERRATE_LAMBDA(event, position, i) {
         const auto pair = at(pairs, event), rival = at(rivals, event);
-        const auto is_best = pair[0] < rival[0] || (wins_ties && pair[0] == rival[0]);
-        const auto lepton = at(leptons, i);
-        return serrate::Vec{where(is_best && (i == pair[1] || i == pair[2]), INFINITY, -lepton[0]), lepton[0], lepton[2]};
+        const auto wins = pair[0] < rival[0] || (wins_ties && pair[0] == rival[0]);
+        const auto pt = at(leptons, i, 0), phi = at(leptons, i, 2);
+        return serrate::Vec{where(wins && (i == pair[1] || i == pair[2]), INFINITY, -pt), pt, phi};
       },
       fastest);
   return fastest;
@@ -203,23 +194,22 @@ inline Bests fastest_others(const Exec& exec, const Gathered& chosen, const Best
 // mass of the missing energy and the fastest other lepton.
 inline Histogram query8(const Exec& exec, const Events& events) {
   const auto a = starts_of(events.muons), b = starts_of(events.electrons);
-  const auto chosen = events_where(exec, events, SERRATE_LAMBDA(event) {
-    return at(a, event + 1) - at(a, event) + at(b, event + 1) - at(b, event) >= 3;
-  });
-  const Gathered muons = gathered(exec, events.muons, chosen), electrons = gathered(exec, events.electrons, chosen);
-  const Bests muon_pairs = pairs_nearest_z(exec, muons), electron_pairs = pairs_nearest_z(exec, electrons);
-  const Bests muon = fastest_others(exec, muons, muon_pairs, electron_pairs, true);
-  const Bests electron = fastest_others(exec, electrons, electron_pairs, muon_pairs, false);
+  const auto has_three = SERRATE_LAMBDA(i) { return at(a, i + 1) - at(a, i) + at(b, i + 1) - at(b, i) >= 3; };
+  const auto chosen = events_where(exec, events, has_three);
+  const Flavour muons = flavour_in(exec, events.muons, chosen), electrons = flavour_in(exec, events.electrons, chosen);
+  const auto muon = fastest_others(exec, muons, electrons, true), electron = fastest_others(exec, electrons, muons, false);
 
+  const auto muon_pairs = muons.pairs, electron_pairs = electrons.pairs;
   const Column met = events.met, met_phi = events.met_phi;
   const auto masses = fresh<float>(exec, chosen.size());
   serrate::transform(
       exec,
       SERRATE_LAMBDA(i) {
-        const auto lepton = serrate::as<float>(where(at(electron, i)[0] < at(muon, i)[0], at(electron, i), at(muon, i)));
+        const auto lepton = where(at(electron, i)[0] < at(muon, i)[0], at(electron, i), at(muon, i));
         const auto event = at(chosen, i);
-        const auto mass = serrate::sqrt(2 * lepton[1] * at(met, event) * (1 - serrate::cos(lepton[2] - at(met_phi, event))));
-        return where(at(muon_pairs, i)[0] < INFINITY || at(electron_pairs, i)[0] < INFINITY, mass, NAN);
+        const auto opening = 1 - serrate::cos(lepton[2] - at(met_phi, event));
+        const auto has_pair = at(muon_pairs, i)[0] < INFINITY || at(electron_pairs, i)[0] < INFINITY;
+        return where(has_pair, serrate::sqrt(2 * lepton[1] * at(met, event) * opening), NAN);
       },
       masses);
   return energies(exec, masses);

@@ -16,15 +16,13 @@ struct Dimuons {
 // Marks the events in which two fast, central muons of opposite charge have about the mass of a Z boson.
 inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const Muons& all,
                               const Kokkos::View<bool*>& has_z) {
-  using Index = std::int64_t;
+  using serrate::at;
   const auto fresh = Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "dimuon");
   const auto all_pt = all.pt, all_eta = all.eta;
   const Kokkos::View<bool*> passes(fresh, all.pt.size());
-  serrate::jagged_for_each(
-      exec, all.events, KOKKOS_LAMBDA(Index, Index, Index i) {
-        const bool fast = all_pt(i) > 20, central = Kokkos::abs(all_eta(i)) < 2.4F;
-        passes(i) = fast && central;
-      });
+  serrate::jagged_transform(
+      exec, all.events,
+      SERRATE_LAMBDA(event, position, i) { return at(all_pt, i) > 20 && serrate::abs(at(all_eta, i)) < 2.4F; }, passes);
   const serrate::Plan good = serrate::jagged_filter(exec, all.events, passes);
   const auto kept = [&]<class T>(const Kokkos::View<const T*>& column) {
     Kokkos::View<T*> out(fresh, good.offsets().total());
@@ -37,33 +35,27 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
   // The histogram wants every pair's mass, so the pairs are stored.
   const auto pairs = serrate::jagged_pairs(exec, good.offsets());
   const auto first = pairs.first, second = pairs.second;
-  const serrate::Ranges of_event = pairs.lists.ranges();
-  const Kokkos::View<float*> masses(fresh, first.size()), cosh(fresh, first.size()), cos(fresh, first.size());
-  const Kokkos::View<bool*> opposite(fresh, first.size()), has_two(fresh, has_z.size());
-  serrate::jagged_for_each(
-      exec, pairs.lists, KOKKOS_LAMBDA(Index, Index, Index pair) {
-        cosh(pair) = eta(first(pair)) - eta(second(pair));
-        cos(pair) = phi(first(pair)) - phi(second(pair));
-      });
-  // Whole columns take the costly functions in SIMD.
-  serrate::cosh(exec, cosh, cosh);
-  serrate::cos(exec, cos, cos);
-  serrate::jagged_reduce<Kokkos::LOr<bool>>(
-      exec, pairs.lists,
-      KOKKOS_LAMBDA(Index, Index, Index pair, bool& found) {
-        const Index i = first(pair), j = second(pair);
-        opposite(pair) = charge(i) != charge(j);
-        masses(pair) = opposite(pair) ? Kokkos::sqrt(2 * pt(i) * pt(j) * (cosh(pair) - cos(pair))) : NAN;
-        found = found || (masses(pair) > 60 && masses(pair) < 120);
+  const Kokkos::View<float*> masses(fresh, first.size());
+  serrate::transform(
+      exec,
+      SERRATE_LAMBDA(pair) {
+        const auto i = at(first, pair), j = at(second, pair);
+        const auto opening = serrate::cosh(at(eta, i) - at(eta, j)) - serrate::cos(at(phi, i) - at(phi, j));
+        return serrate::where(at(charge, i) != at(charge, j), serrate::sqrt(2 * at(pt, i) * at(pt, j) * opening), NAN);
       },
-      KOKKOS_LAMBDA(Index event, bool found) {
-        has_z(event) = found;
-        has_two(event) = of_event.length(event) > 0;
-      });
+      masses);
+  serrate::jagged_transform_reduce<Kokkos::LOr<bool>>(
+      exec, pairs.lists, SERRATE_LAMBDA(event, position, pair) { return at(masses, pair) > 60 && at(masses, pair) < 120; },
+      has_z);
 
   Dimuons found{good.offsets().total(), 0, 0, 0, masses};
-  serrate::sum(exec, has_two, found.events_with_two);
-  serrate::sum(exec, opposite, found.opposite_pairs);
+  const auto starts = pairs.lists.view<std::int64_t, Kokkos::DefaultExecutionSpace::memory_space>();
+  serrate::transform_reduce(
+      exec, pairs.lists.size(), SERRATE_LAMBDA(event) { return at(starts, event + 1) > at(starts, event); },
+      found.events_with_two);
+  serrate::transform_reduce(
+      exec, first.size(), SERRATE_LAMBDA(pair) { return at(charge, at(first, pair)) != at(charge, at(second, pair)); },
+      found.opposite_pairs);
   serrate::sum(exec, has_z, found.events_with_z);
   return found;
 }

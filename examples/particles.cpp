@@ -28,8 +28,8 @@ int main(int argc, char** argv) {
   particles::sum_forces(exec, positions, neighbours, forces);
 
   const auto on_host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), forces);
-  Vector net;
+  Vector net{};
   for (std::size_t i = 0; i < on_host.size(); ++i) net += on_host(i);
   std::printf("%zu particles have %td neighbours, and their forces cancel to %.6f\n", positions.size(),
-              neighbours.lists.total(), std::sqrt(net.squared()));
+              neighbours.lists.total(), norm(net));
 }

@@ -6,23 +6,16 @@ namespace particles {
 
 using Exec = Kokkos::DefaultExecutionSpace;
 using Index = std::int64_t;
-
-struct Vector {
-  double x = 0, y = 0, z = 0;
-
-  KOKKOS_FUNCTION void operator+=(const Vector& b) { *this = {x + b.x, y + b.y, z + b.z}; }
-  KOKKOS_FUNCTION Vector operator-(const Vector& b) const { return {x - b.x, y - b.y, z - b.z}; }
-  KOKKOS_FUNCTION double squared() const { return x * x + y * y + z * z; }
-};
+using Vector = serrate::Vec<double, 3>;
 
 inline constexpr double kCutoff = 2.5;
 
-// The Lennard-Jones force on a particle that lies `apart` from another.
-KOKKOS_INLINE_FUNCTION Vector force_at(const Vector& apart) {
-  const double inverse = 1 / apart.squared();
-  const double sixth = inverse * inverse * inverse;
-  const double scale = 24 * sixth * (2 * sixth - 1) * inverse;
-  return {scale * apart.x, scale * apart.y, scale * apart.z};
+// The Lennard-Jones force on a particle that lies `apart` from another. It takes a Vec of lanes or of plain numbers.
+template <class Apart>
+KOKKOS_INLINE_FUNCTION auto force_at(const Apart& apart) {
+  const auto inverse = 1 / dot(apart, apart);
+  const auto sixth = inverse * inverse * inverse;
+  return 24 * sixth * (2 * sixth - 1) * inverse * apart;
 }
 
 struct Neighbours {
@@ -38,7 +31,7 @@ inline Neighbours find_neighbours(const Exec& exec, const Kokkos::View<const Vec
   Kokkos::parallel_for(
       Kokkos::RangePolicy(exec, 0, count), KOKKOS_LAMBDA(Index i) {
         const auto layer = [](double coordinate) { return static_cast<Index>(coordinate / kCutoff) + 1; };
-        cells(i) = (layer(positions(i).x) * side + layer(positions(i).y)) * side + layer(positions(i).z);
+        cells(i) = (layer(positions(i)[0]) * side + layer(positions(i)[1])) * side + layer(positions(i)[2]);
         for (int k = 0; k < 27; ++k)
           around(27 * i + k) = cells(i) + ((k / 9 - 1) * side + k / 3 % 3 - 1) * side + k % 3 - 1;
       });
@@ -56,7 +49,8 @@ inline Neighbours find_neighbours(const Exec& exec, const Kokkos::View<const Vec
 
   const serrate::Plan close = serrate::jagged_filter(
       exec, serrate::Offsets(exec, starts), KOKKOS_LAMBDA(Index i, Index, Index row) {
-        return candidates(row) != i && (positions(i) - positions(candidates(row))).squared() < kCutoff * kCutoff;
+        const Vector apart = positions(i) - positions(candidates(row));
+        return candidates(row) != i && dot(apart, apart) < kCutoff * kCutoff;
       });
   const Neighbours found{close.offsets(), Kokkos::View<Index*>("neighbours", close.offsets().total())};
   serrate::jagged_apply(exec, close, candidates, found.particles);
@@ -65,13 +59,11 @@ inline Neighbours find_neighbours(const Exec& exec, const Kokkos::View<const Vec
 
 inline void sum_forces(const Exec& exec, const Kokkos::View<const Vector*>& positions, const Neighbours& neighbours,
                        const Kokkos::View<Vector*>& forces) {
+  using serrate::at;
   const auto others = neighbours.particles;
-  serrate::jagged_reduce(
+  serrate::jagged_transform_reduce(
       exec, neighbours.lists,
-      KOKKOS_LAMBDA(Index i, Index, Index row, Vector & force) {
-        force += force_at(positions(i) - positions(others(row)));
-      },
-      forces);
+      SERRATE_LAMBDA(i, position, row) { return force_at(at(positions, i) - at(positions, at(others, row))); }, forces);
 }
 
 }  // namespace particles

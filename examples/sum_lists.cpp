@@ -11,10 +11,12 @@ int main() {
   const Kokkos::View<float*, Kokkos::HostSpace> values(numbers, 5), squares("squares", 3);
   const serrate::Offsets lists(exec, Kokkos::View<int*, Kokkos::HostSpace>(starts, 4));
 
-  using Index = std::int64_t;
-  serrate::jagged_reduce(
+  serrate::jagged_transform_reduce(
       exec, lists,
-      KOKKOS_LAMBDA(Index /*list*/, Index /*position*/, Index row, float& sum) { sum += values(row) * values(row); },
+      SERRATE_LAMBDA(list, position, row) {
+        const auto x = serrate::at(values, row);  // on a CPU, eight rows at once
+        return x * x;
+      },
       squares);
   exec.fence();
   std::printf("%g %g %g\n", squares(0), squares(1), squares(2));

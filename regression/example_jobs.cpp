@@ -55,18 +55,18 @@ TEST(Job, Particles) {
 
   std::int64_t pairs = 0;
   for (std::size_t i = 0; i < positions.size(); ++i) {
-    Vector expected;
+    Vector expected{};
     double magnitude = 0;
     for (std::size_t j = 0; j < positions.size(); ++j) {
       const Vector apart = positions[i] - positions[j];
-      const double distance = std::sqrt(apart.squared());
+      const double distance = std::hypot(apart[0], apart[1], apart[2]);
       if (j == i || distance >= particles::kCutoff) continue;
       const double scale = 48 * std::pow(distance, -14) - 24 * std::pow(distance, -8);
-      expected += {scale * apart.x, scale * apart.y, scale * apart.z};
+      expected += scale * apart;
       magnitude += std::abs(scale) * distance;
       ++pairs;
     }
-    EXPECT_LE(std::sqrt((actual(i) - expected).squared()), 1e-12 * magnitude) << "on particle " << i;
+    EXPECT_LE(norm(actual(i) - expected), 1e-12 * magnitude) << "on particle " << i;
   }
   EXPECT_EQ(neighbours.lists.total(), pairs);
 }

@@ -99,6 +99,72 @@ void black_scholes(const Columns<double>& job) {
       job.out);
 }
 
+void density(const Fluid& job) {
+  const auto others = job.others;
+  const auto x = job.x;
+  const auto mass = job.mass;
+  serrate::jagged_transform_reduce(
+      Exec(), job.lists,
+      SERRATE_LAMBDA(i, position, row) {
+        const auto j = at(others, row);
+        const auto q = norm(at(x, i) - at(x, j)), rest = 2 - q;
+        return at(mass, j) * where(q < 1, 1 - q * q * (1.5 - 0.75 * q), where(q < 2, 0.25 * rest * rest * rest, 0));
+      },
+      job.out);
+}
+
+void best_edge(const Graph& job) {
+  const auto targets = job.targets;
+  const auto weights = job.weights, scores = job.scores;
+  serrate::jagged_transform_reduce<Kokkos::Max<float>>(
+      Exec(), job.lists,
+      SERRATE_LAMBDA(i, position, row) { return at(weights, row) * serrate::tanh(at(scores, i) + at(scores, at(targets, row))); },
+      job.out);
+}
+
+void decay(const Histories& job) {
+  const auto ratings = job.ratings;
+  const auto times = job.times;
+  const auto now = job.now;
+  serrate::jagged_transform(
+      Exec(), job.lists,
+      SERRATE_LAMBDA(i, position, row) { return at(ratings, row) * serrate::exp((at(times, row) - at(now, i)) / 30); },
+      job.out);
+}
+
+void track_lengths(const Tracks& job) {
+  const auto places = job.places;
+  serrate::jagged_transform_reduce(
+      Exec(), job.lists,
+      SERRATE_LAMBDA(i, position, row) {
+        const auto to = at(places, row), from = at(places, where(position > 0, row - 1, row));
+        const auto north = serrate::sin((to[0] - from[0]) / 2), east = serrate::sin((to[1] - from[1]) / 2);
+        return 2 * serrate::asin(serrate::sqrt(north * north + serrate::cos(to[0]) * serrate::cos(from[0]) * east * east));
+      },
+      job.out);
+}
+
+void least_distance(const Clusters& job) {
+  const auto a = job.in_a, b = job.in_b;
+  serrate::jagged_transform_reduce<Kokkos::Min<float>>(
+      Exec(), serrate::cross(job.a.lists, job.b.lists),
+      SERRATE_LAMBDA(list, i, j) {
+        const auto apart = at(a, i) - at(b, j);
+        return dot(apart, apart);
+      },
+      job.out);
+}
+
+void log_loss(const Predictions& job) {
+  const auto labels = job.labels;
+  const auto logits = job.logits;
+  double loss = 0;
+  serrate::transform_reduce(
+      Exec(), labels.size(),
+      SERRATE_LAMBDA(i) { return serrate::log1p(serrate::exp(-at(labels, i) * serrate::as<double>(at(logits, i)))); }, loss);
+  Kokkos::deep_copy(job.out, loss);
+}
+
 }  // namespace
 
 Kernels KERNELS() {
@@ -111,7 +177,7 @@ Kernels KERNELS() {
           .squares = squares,
           .pair_masses = pair_masses,
           .gaussian = gaussian,
-          .black_scholes = black_scholes};
+          .black_scholes = black_scholes, .density = density, .best_edge = best_edge, .decay = decay, .track_lengths = track_lengths, .least_distance = least_distance, .log_loss = log_loss};
 }
 
 }  // namespace bench::formulas

@@ -38,6 +38,36 @@ Lists<T> lists_of(const Shape& lengths) {
 
 Index total_of(const Shape& lengths) { return std::reduce(lengths.begin(), lengths.end()); }
 
+// With about that median. None is empty, as an extreme of nothing is infinite.
+Shape heavy_tailed(Index lists, Index median, Index skipped = 0) {
+  Shape lengths = testbed::heavy_tailed_lengths(skipped + lists);
+  lengths.erase(lengths.begin(), lengths.begin() + skipped);
+  for (Index& length : lengths) length = 1 + length * (median - 1) / 70;
+  return lengths;
+}
+
+// For each row another list, at most `reach` after its own.
+template <class T>
+View<T*> nearby(const Shape& lengths, Index reach, Random& random) {
+  std::vector<T> others;
+  for (Index list = 0; list < std::ssize(lengths); ++list) {
+    for (Index i = 0; i < lengths[list]; ++i)
+      others.push_back(static_cast<T>((list + 1 + random.below(reach)) % std::ssize(lengths)));
+  }
+  return to_view("others", others);
+}
+
+template <class Table>
+Table uniform_table(Index rows, Random& random, double low, double high) {
+  const Table table("table", rows);
+  std::generate_n(table.data(), table.size(), [&] { return static_cast<typename Table::value_type>(random.between(low, high)); });
+  return table;
+}
+
+View<float*, Kokkos::LayoutStride> one_column(Index rows, Random& random, double low, double high) {
+  return Kokkos::subview(uniform_table<View<float* [4], Kokkos::LayoutRight>>(rows, random, low, high), Kokkos::ALL, 1);
+}
+
 }  // namespace
 
 template <class T>
@@ -113,5 +143,55 @@ Columns<T> columns(Index size, double low, double high) {
 }
 template Columns<float> columns(Index size, double low, double high);
 template Columns<double> columns(Index size, double low, double high);
+
+Fluid fluid() {
+  constexpr Index kCount = 15'000;
+  const Shape lengths = heavy_tailed(kCount, 35);
+  Random random(1);
+  return {lists_of<std::size_t>(lengths), nearby<std::uint32_t>(lengths, 500, random),
+          uniform_table<decltype(Fluid::x)>(kCount, random, 0, 2), uniform<double>(kCount, random, 1, 2),
+          View<double*>("out", kCount)};
+}
+
+Graph graph() {
+  constexpr Index kCount = 100'000;
+  const Shape lengths = heavy_tailed(kCount, 5);
+  Random random(1);
+  return {lists_of<Index>(lengths), nearby<Index>(lengths, kCount, random), uniform<float>(total_of(lengths), random, 0, 1),
+          uniform<float>(kCount, random, -1, 1), View<float*>("out", kCount)};
+}
+
+Histories histories() {
+  constexpr Index kCount = 30'000;
+  const Shape lengths = heavy_tailed(kCount, 14);
+  const Index rows = total_of(lengths);
+  Random random(1);
+  return {lists_of<unsigned>(lengths), drawn<serrate::half>(rows, [&] { return static_cast<float>(random.between(1, 5)); }),
+          one_column(rows, random, 0, 300), uniform<float>(kCount, random, 300, 365), View<float*>("out", rows)};
+}
+
+Tracks tracks() {
+  constexpr Index kCount = 2000;
+  const Shape lengths = heavy_tailed(kCount, 70);
+  Random random(1);
+  return {lists_of<unsigned>(lengths), uniform_table<decltype(Tracks::places)>(total_of(lengths), random, 0.8, 0.81),
+          View<double*>("out", kCount)};
+}
+
+Clusters clusters() {
+  constexpr Index kCount = 20'000;
+  const Shape a = heavy_tailed(kCount, 3), b = heavy_tailed(kCount, 7, kCount);
+  Random random(1);
+  using Points = decltype(Clusters::in_a);
+  return {lists_of<Index>(a), lists_of<Index>(b), uniform_table<Points>(total_of(a), random, 0, 1),
+          uniform_table<Points>(total_of(b), random, 0, 1), View<float*>("out", kCount)};
+}
+
+Predictions predictions() {
+  constexpr Index kCount = 300'000;
+  Random random(1);
+  return {drawn<std::int8_t>(kCount, [&] { return 2 * random.below(2) - 1; }), one_column(kCount, random, -4, 4),
+          View<double*>("out", 1)};
+}
 
 }  // namespace bench::formulas

@@ -6,6 +6,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <serrate/half.hpp>
 #include <serrate/offsets.hpp>
 
 namespace bench::formulas {
@@ -42,6 +43,42 @@ struct Columns {
   View<T*> a, b, c, out;
 };
 
+// The second group of jobs has other layouts and types, and heavy-tailed lengths. No kernel was tuned on these.
+
+struct Fluid : Lists<std::size_t> {
+  View<std::uint32_t*> others;
+  View<double* [3], Kokkos::LayoutLeft> x;
+  View<double*> mass, out;
+};
+
+struct Graph : Lists<Index> {
+  View<Index*> targets;
+  View<float*> weights, scores, out;
+};
+
+struct Histories : Lists<unsigned> {
+  View<serrate::half*> ratings;
+  View<float*, Kokkos::LayoutStride> times;  // one column of four
+  View<float*> now, out;
+};
+
+struct Tracks : Lists<unsigned> {
+  View<double* [2], Kokkos::LayoutRight> places;  // latitude and longitude
+  View<double*> out;
+};
+
+struct Clusters {
+  Lists<Index> a, b;
+  View<float* [3], Kokkos::LayoutLeft> in_a, in_b;
+  View<float*> out;
+};
+
+struct Predictions {
+  View<const std::int8_t*> labels;
+  View<float*, Kokkos::LayoutStride> logits;  // one column of four
+  View<double*> out;
+};
+
 // A shaken lattice of 32^3, with about 50 neighbours each. The cutoff is that share of the lists' radius.
 template <class T>
 Particles<T> lattice(double share);
@@ -51,6 +88,14 @@ Matrix banded_matrix(int per_row, bool is_even);
 Events events(Index lists, int mean);
 template <class T>
 Columns<T> columns(Index size, double low, double high);
+
+// Lengths are log-normal with a sigma of 1.2, and have these medians.
+Fluid fluid();          // 35
+Graph graph();          // 5
+Histories histories();  // 14
+Tracks tracks();        // 70
+Clusters clusters();    // 3 and 7
+Predictions predictions();
 
 // Each job sets its data's `out`.
 struct Kernels {
@@ -63,6 +108,13 @@ struct Kernels {
   Of<Events> momentum, squares, pair_masses;
   Of<Columns<float>> gaussian;
   Of<Columns<double>> black_scholes;
+
+  Of<Fluid> density;
+  Of<Graph> best_edge;
+  Of<Histories> decay;
+  Of<Tracks> track_lengths;
+  Of<Clusters> least_distance;
+  Of<Predictions> log_loss;
 };
 
 inline constexpr double kRate = 0.02, kVolatility = 0.3;

@@ -1,11 +1,18 @@
 // The jobs as the plain Kokkos loops that a user would write.
 
+#include <bit>
 #include <numbers>
 
 #include "bench/formulas/jobs.hpp"
 
 namespace bench::formulas {
 namespace {
+
+#ifdef __aarch64__
+using Half = __fp16;
+#else
+using Half = _Float16;
+#endif
 
 // force(squared distance) is the factor of the distance.
 template <class T, class Force>
@@ -116,6 +123,93 @@ void black_scholes(const Columns<double>& job) {
       });
 }
 
+void density(const Fluid& job) {
+  const auto offsets = job.offsets;
+  const auto others = job.others;
+  const auto x = job.x;
+  const auto mass = job.mass, out = job.out;
+  Kokkos::parallel_for(
+      out.extent(0), KOKKOS_LAMBDA(Index i) {
+        double sum = 0;
+        for (std::size_t row = offsets(i), end = offsets(i + 1); row < end; ++row) {
+          const Index j = others(row);
+          const double dx = x(i, 0) - x(j, 0), dy = x(i, 1) - x(j, 1), dz = x(i, 2) - x(j, 2);
+          const double q = Kokkos::sqrt(dx * dx + dy * dy + dz * dz), rest = 2 - q;
+          sum += mass(j) * (q < 1 ? 1 - q * q * (1.5 - 0.75 * q) : q < 2 ? 0.25 * rest * rest * rest : 0);
+        }
+        out(i) = sum;
+      });
+}
+
+void best_edge(const Graph& job) {
+  const auto offsets = job.offsets, targets = job.targets;
+  const auto weights = job.weights, scores = job.scores, out = job.out;
+  Kokkos::parallel_for(
+      out.extent(0), KOKKOS_LAMBDA(Index i) {
+        float best = Kokkos::reduction_identity<float>::max();
+        for (Index row = offsets(i), end = offsets(i + 1); row < end; ++row)
+          best = Kokkos::max(best, weights(row) * Kokkos::tanh(scores(i) + scores(targets(row))));
+        out(i) = best;
+      });
+}
+
+void decay(const Histories& job) {
+  const auto offsets = job.offsets;
+  const auto ratings = job.ratings;
+  const auto times = job.times;
+  const auto now = job.now, out = job.out;
+  Kokkos::parallel_for(
+      now.extent(0), KOKKOS_LAMBDA(Index i) {
+        const float own = now(i);
+        for (Index row = offsets(i), end = offsets(i + 1); row < end; ++row)
+          out(row) = static_cast<float>(std::bit_cast<Half>(ratings(row))) * Kokkos::exp((times(row) - own) / 30);
+      });
+}
+
+void track_lengths(const Tracks& job) {
+  const auto offsets = job.offsets;
+  const auto places = job.places;
+  const auto out = job.out;
+  Kokkos::parallel_for(
+      out.extent(0), KOKKOS_LAMBDA(Index i) {
+        double sum = 0;
+        for (Index row = Index{offsets(i)} + 1, end = offsets(i + 1); row < end; ++row) {
+          const double north = Kokkos::sin((places(row, 0) - places(row - 1, 0)) / 2);
+          const double east = Kokkos::sin((places(row, 1) - places(row - 1, 1)) / 2);
+          const double shrink = Kokkos::cos(places(row, 0)) * Kokkos::cos(places(row - 1, 0));
+          sum += 2 * Kokkos::asin(Kokkos::sqrt(north * north + shrink * east * east));
+        }
+        out(i) = sum;
+      });
+}
+
+void least_distance(const Clusters& job) {
+  const auto of_a = job.a.offsets, of_b = job.b.offsets;
+  const auto a = job.in_a, b = job.in_b;
+  const auto out = job.out;
+  Kokkos::parallel_for(
+      out.extent(0), KOKKOS_LAMBDA(Index list) {
+        float least = Kokkos::reduction_identity<float>::min();
+        for (Index i = of_a(list); i < of_a(list + 1); ++i) {
+          for (Index j = of_b(list); j < of_b(list + 1); ++j) {
+            const float dx = a(i, 0) - b(j, 0), dy = a(i, 1) - b(j, 1), dz = a(i, 2) - b(j, 2);
+            least = Kokkos::min(least, dx * dx + dy * dy + dz * dz);
+          }
+        }
+        out(list) = least;
+      });
+}
+
+void log_loss(const Predictions& job) {
+  const auto labels = job.labels;
+  const auto logits = job.logits;
+  double loss = 0;
+  Kokkos::parallel_reduce(
+      labels.size(), KOKKOS_LAMBDA(Index i, double& sum) { sum += Kokkos::log1p(Kokkos::exp(-labels(i) * double{logits(i)})); },
+      loss);
+  Kokkos::deep_copy(job.out, loss);
+}
+
 }  // namespace
 
 Kernels KERNELS() {
@@ -128,7 +222,7 @@ Kernels KERNELS() {
           .squares = squares,
           .pair_masses = pair_masses,
           .gaussian = gaussian,
-          .black_scholes = black_scholes};
+          .black_scholes = black_scholes, .density = density, .best_edge = best_edge, .decay = decay, .track_lengths = track_lengths, .least_distance = least_distance, .log_loss = log_loss};
 }
 
 }  // namespace bench::formulas

@@ -112,6 +112,14 @@ void race_all(Table table) {
   table.race("a exp(-b b) + c, float", &Kernels::gaussian, [] { return columns<float>(300'000, -3, 3); });
   table.race("Black-Scholes, double", &Kernels::black_scholes, [] { return columns<double>(150'000, 50, 150); });
   table.print_mean();
+
+  table.race("Fluid density, double, LayoutLeft, median 35", &Kernels::density, fluid);
+  table.race("Greatest w tanh over edges, int64, median 5", &Kernels::best_edge, graph);
+  table.race("Decayed ratings, half and strided, median 14", &Kernels::decay, histories);
+  table.race("Great-circle track lengths, double, median 70", &Kernels::track_lengths, tracks);
+  table.race("Least distance in a cross, LayoutLeft, medians 3 and 7", &Kernels::least_distance, clusters);
+  table.race("Logistic loss, int8 and strided", &Kernels::log_loss, predictions);
+  table.print_mean();
 }
 
 }  // namespace

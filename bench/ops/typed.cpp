@@ -84,6 +84,18 @@ Expected expect_scaled_rows(const Call& c) {
   return {.array = array_of(type(c), c.output.array.shape, x)};
 }
 
+Expected expect_roots(const Call& c) {
+  std::vector<long double> x = values_of(array(c, 0));
+  for (long double& value : x) value = std::sqrt(std::abs(value));
+  return {.array = array_of(type(c), c.output.array.shape, x)};
+}
+
+Expected expect_sum_of_squares(const Call& c) {
+  Sums sum(c.output.array);
+  for (const long double value : values_of(array(c, 0))) sum.add(0, value * value, value * value);
+  return sum.expected();
+}
+
 Expected expect_positive(const Call& c) {
   std::vector<long double> x = values_of(array(c, 0));
   std::erase_if(x, [](long double value) { return value <= 0; });
@@ -145,6 +157,10 @@ void add_typed_ops(std::vector<Op>& all) {
   all.push_back(op_of("sparse_product", typed::sparse_product(), expect_sparse_product));
   all.push_back(op_of("jagged_scan", typed::running_max(), expect_running_max));
   all.push_back(op_of("jagged_for_each", typed::scale_rows(), expect_scaled_rows));
+  all.push_back(op_of("jagged_transform_reduce", typed::force_formula(), expect_forces));
+  all.push_back(op_of("jagged_transform", typed::scaling_formula(), expect_scaled_rows));
+  all.push_back(op_of("transform", typed::roots(), expect_roots));
+  all.push_back(op_of("transform_reduce", typed::sum_squares(), expect_sum_of_squares));
   all.push_back(op_of("filter_by_test", typed::keep_positive(), expect_positive));
   all.push_back(op_of("group_by_key", typed::group_by_key(), [](const Call& c) {
     return exactly(c, ref::rows(ref::group_by_key(in<Integer>(c, 0), c.length)));

@@ -24,7 +24,7 @@ void force_sum_by_hand(const Operands& p) {
   const auto offsets = entries_of(p);
   Kokkos::parallel_for(
       each_list(p), KOKKOS_LAMBDA(Index i) {
-        Vector force;
+        Vector force{};
         for (Index row = offsets(i); row < offsets(i + 1); ++row)
           force += force_at(positions(i) - positions(others(row)));
         forces(i) = force;
@@ -119,6 +119,53 @@ void keep_positive_by_hand(const Operands& p) {
       });
 }
 
+using serrate::at;
+
+void force_sum_as_a_formula(const Operands& p) {
+  const auto positions = view_of<const Vector>(p.in[0]);
+  const auto others = view_of<const int>(p.in[1]);
+  serrate::jagged_transform_reduce(
+      Exec(), lists_of(p),
+      SERRATE_LAMBDA(i, position, row) { return force_at(at(positions, i) - at(positions, at(others, row))); },
+      view_of<Vector>(p.out));
+}
+
+void scale_rows_as_a_formula(const Operands& p) {
+  const auto x = view_of<const float>(p.in[0]), factors = view_of<const float>(p.in[1]);
+  serrate::jagged_transform(
+      Exec(), lists_of(p), SERRATE_LAMBDA(i, position, row) { return at(x, row) * at(factors, i); },
+      view_of<float>(p.out));
+}
+
+void roots_as_a_formula(const Operands& p) {
+  const auto x = view_of<const float>(p.in[0]);
+  serrate::transform(Exec(), SERRATE_LAMBDA(i) { return serrate::sqrt(serrate::abs(at(x, i))); }, view_of<float>(p.out));
+}
+
+void roots_by_hand(const Operands& p) {
+  const auto x = view_of<const float>(p.in[0]);
+  const auto out = view_of<float>(p.out);
+  Kokkos::parallel_for(Range(0, x.size()), KOKKOS_LAMBDA(Index i) { out(i) = Kokkos::sqrt(Kokkos::abs(x(i))); });
+}
+
+void sum_squares_as_a_formula(const Operands& p) {
+  const auto x = view_of<const float>(p.in[0]);
+  double sum = 0;
+  serrate::transform_reduce(Exec(), x.size(), SERRATE_LAMBDA(i) { return serrate::as<double>(at(x, i)) * at(x, i); }, sum);
+  Kokkos::deep_copy(view_of<double>(p.out), sum);
+}
+
+void sum_squares_by_hand(const Operands& p) {
+  const auto x = view_of<const float>(p.in[0]);
+  double sum = 0;
+  Kokkos::parallel_reduce(Range(0, x.size()), KOKKOS_LAMBDA(Index i, double& own) { own += double{x(i)} * x(i); }, sum);
+  Kokkos::deep_copy(view_of<double>(p.out), sum);
+}
+
+Contenders force_formula() { return {force_sum_as_a_formula, force_sum_by_hand}; }
+Contenders scaling_formula() { return {scale_rows_as_a_formula, scale_rows_by_hand}; }
+Contenders roots() { return {roots_as_a_formula, roots_by_hand}; }
+Contenders sum_squares() { return {sum_squares_as_a_formula, sum_squares_by_hand}; }
 Contenders force_sum() { return {force_sum_by_serrate, force_sum_by_hand}; }
 Contenders sparse_product() { return {sparse_product_by_serrate, sparse_product_by_hand}; }
 Contenders running_max() { return {running_max_by_serrate, running_max_by_hand}; }

@@ -21,6 +21,11 @@ Contenders running_max();     // a jagged_scan of [N]
 Contenders scale_rows();      // a jagged_for_each, which multiplies [N] by one factor per list
 Contenders keep_positive();   // a jagged_filter by a test, and jagged_apply
 
+Contenders force_formula();    // force_sum, by jagged_transform_reduce
+Contenders scaling_formula();  // scale_rows, by jagged_transform
+Contenders roots();            // a transform of [N], to the roots of their magnitudes
+Contenders sum_squares();      // a transform_reduce of [N], to a double [1]
+
 // The call's `length` is the number of keys that there may be.
 Contenders group_by_key();  // to the rows
 Contenders transpose();     // to the new entries

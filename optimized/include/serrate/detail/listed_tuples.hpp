@@ -50,9 +50,10 @@ struct ListedTuples {
   std::uint16_t rows[4][kMostListed + kListedAtOnce];
 };
 
-// Lists the tuples of as many of the batch's lists as fit, from `first_list` on. Returns the list after those.
+// Lists the tuples of as many of the batch's lists as fit, from `first_list` on. Returns the list after those. A list
+// whose `b` has `too_long` rows or more is given no tuples. That is at least kListedMultiple.
 SERRATE_EXPORT std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list,
-                                        ListedTuples& listed);
+                                        ListedTuples& listed, std::int64_t too_long = INT64_MAX);
 
 // Lists as many of a piece's tuples as fit, as those of a list 0. Its `b` must have fewer than 2^16 rows.
 SERRATE_EXPORT void list_piece(Tuples tuples, const TupleRange& piece, ListedTuples& listed);

@@ -137,7 +137,7 @@ template <class Of>
 class Runs {
  public:
   Runs(Rows a, Rows b, std::int64_t from, std::int64_t to) : a_(a), b_(b), left_(to - from) {
-    if (left_ == 0) return;
+    if (!kOfElements && left_ == 0) return;
     Of::one(a, b, from, [this](auto... indices) {
       int i = 0;
       ((first_[i++] = indices), ...);

@@ -13,9 +13,8 @@ namespace {
 using Shorts = std::uint16_t __attribute__((vector_size(16)));
 constexpr std::int64_t kPerVector = sizeof(Shorts) / sizeof(std::uint16_t);
 
-template <int kAtOnce>
 void copy_plus(const std::uint16_t* from, std::int64_t added, std::uint16_t* to) {
-  for (std::int64_t i = 0; i < kAtOnce; i += kPerVector) {
+  for (std::int64_t i = 0; i < kListedAtOnce; i += kPerVector) {
     Shorts rows;
     std::memcpy(&rows, from + i, sizeof(rows));
     rows += static_cast<std::uint16_t>(added);
@@ -28,21 +27,20 @@ template <class Of, class Column>
 void write_one_by_one(Rows a, Rows b, std::int64_t from, std::int64_t to, Column* rows, std::int64_t at) {
   each_tuple<Of>(a, b, from, to, [&](auto... indices) {
     int i = 0;
-    ((rows[i++][at] = static_cast<std::uint16_t>(indices)), ...);
+    (void(rows[i++][at] = static_cast<std::uint16_t>(indices)), ...);
     ++at;
   });
 }
 
-// Its `write` stores kAtOnce tuples without a branch, which is enough for most lists.
-template <class Of, int kAtOnce>
+template <class Of>
 struct Table;
 
 // Counted from its end, the combinations of a list are the last of those of any longer one.
-template <int K, int kAtOnce>
-struct Table<OfCombinations<K>, kAtOnce> {
+template <int K>
+struct Table<OfCombinations<K>> {
   static constexpr std::int64_t kLength = K == 2 ? 45 : K == 3 ? 19 : 14;  // the most that has under kMostListed
 
-  std::uint16_t rows[K][kMostListed + kAtOnce] = {};
+  std::uint16_t rows[K][kMostListed + kListedAtOnce] = {};
 
   Table() { write_one_by_one<OfCombinations<K>>({0, kLength}, {0, kLength}, 0, choose<K>(kLength), rows, 0); }
 
@@ -50,36 +48,88 @@ struct Table<OfCombinations<K>, kAtOnce> {
     const std::int64_t skipped = choose<K>(kLength) - count;
     std::int64_t done = 0;
     do {
-      for (int i = 0; i < K; ++i) copy_plus<kAtOnce>(rows[i] + skipped + done, a.end - kLength, listed.rows[i] + at + done);
-    } while ((done += kAtOnce) < count);
+      for (int i = 0; i < K; ++i) copy_plus(rows[i] + skipped + done, a.end - kLength, listed.rows[i] + at + done);
+    } while ((done += kListedAtOnce) < count);
   }
 };
 
-// For each length of b, the first tuples. Beyond kAtOnce the length no longer matters to those.
-template <int kAtOnce>
-struct Table<OfCross, kAtOnce> {
-  std::uint16_t rows[kAtOnce + 1][2][kAtOnce] = {};
-  std::int64_t whole_rows[kAtOnce + 1] = {};
+// For each length of b, the tuples of as many whole rows of a as one copy takes.
+template <>
+struct Table<OfCross> {
+  std::uint16_t rows[kListedAtOnce + 1][2][kListedAtOnce] = {};
+  std::int64_t whole_rows[kListedAtOnce + 1] = {};
 
   Table() {
-    for (std::int64_t length = 1; length <= kAtOnce; ++length) {
-      write_one_by_one<OfCross>({0, kAtOnce}, {0, length}, 0, kAtOnce, rows[length], 0);
-      whole_rows[length] = kAtOnce / length;
+    for (std::int64_t length = 1; length <= kListedAtOnce; ++length) {
+      write_one_by_one<OfCross>({0, kListedAtOnce}, {0, length}, 0, kListedAtOnce, rows[length], 0);
+      whole_rows[length] = kListedAtOnce / length;
     }
   }
 
   void write(Rows a, Rows b, std::int64_t count, ListedTuples& listed, std::int64_t at) const {
-    const std::int64_t length = std::min<std::int64_t>(b.length(), kAtOnce);
-    const auto copy = [&](std::int64_t i, std::int64_t j, std::int64_t to) {
-      copy_plus<kAtOnce>(rows[length][0], i, listed.rows[0] + to);
-      copy_plus<kAtOnce>(rows[length][1], j, listed.rows[1] + to);
-    };
-    if (count <= kAtOnce) [[likely]] {
-      return copy(a.begin, b.begin, at);
+    const std::int64_t length = std::min(b.length(), kListedAtOnce);
+    if (count > 0 && b.length() > length) return write_one_by_one<OfCross>(a, b, 0, count, listed.rows, at);
+    const std::int64_t end = at + count;
+    do {
+      copy_plus(rows[length][0], a.begin, listed.rows[0] + at);
+      copy_plus(rows[length][1], b.begin, listed.rows[1] + at);
+      a.begin += whole_rows[length];
+    } while ((at += whole_rows[length] * length) < end);
+  }
+};
+
+// The tuples of each list that has at most one vector of them, by its lengths. With its rows as vectors too, such a
+// list takes few instructions.
+template <class Of>
+struct TinyLists {
+  static constexpr bool kCrosses = Of::kTuples == Tuples::cross;
+  static constexpr std::int64_t kLengths = 8;
+
+  struct alignas(64) Entry {
+    Shorts rows[Of::kIndices];
+    std::int64_t count;
+  };
+  Entry entries[kCrosses ? kLengths * kLengths : kLengths] = {};
+  Shorts in_each_lane[kLengths] = {};
+
+  TinyLists() {
+    for (std::int64_t a = 0; a < kLengths; ++a) {
+      in_each_lane[a] += static_cast<std::uint16_t>(a);
+      for (std::int64_t b = kCrosses ? 0 : a; b < (kCrosses ? kLengths : a + 1); ++b) {
+        Entry& entry = entries[place_of(a, b)];
+        entry.count = Of::count({0, a}, {0, b});
+        write_one_by_one<Of>({0, a}, {0, b}, 0, std::min(entry.count, kPerVector), entry.rows, 0);
+      }
     }
-    for (std::int64_t i = 0; i < a.length(); i += whole_rows[length]) {
-      for (std::int64_t j = 0; j < b.length(); j += kAtOnce) copy(a.begin + i, b.begin + j, at + i * b.length() + j);
+  }
+
+  static std::int64_t place_of(std::int64_t a, std::int64_t b) { return kCrosses ? a * kLengths + b : a; }
+
+  // Lists those from `list` on, up to one that is not tiny or does not fit. Returns that.
+  std::int64_t write(const Batch& batch, std::int64_t first_list, std::int64_t list, std::int64_t last_list,
+                     ListedTuples& __restrict listed) const {
+    using Bytes = std::uint8_t __attribute__((vector_size(16)));
+    const std::int64_t *a = batch.a, *b = kCrosses ? batch.b : a;
+    Shorts a_rows = Shorts() + static_cast<std::uint16_t>(a[list] - a[first_list]);
+    Shorts b_rows = Shorts() + static_cast<std::uint16_t>(b[list] - b[first_list]);
+    Bytes number = Bytes() + static_cast<std::uint8_t>(list);
+    std::int64_t total = listed.starts[list - first_list];
+    for (; list < last_list && total <= kMostListed - kPerVector; ++list, number += 1) {
+      const std::int64_t in_a = a[list + 1] - a[list], in_b = b[list + 1] - b[list];
+      if ((in_a | in_b) >= kLengths) break;
+      const Entry& entry = entries[place_of(in_a, in_b)];
+      if (entry.count > kPerVector) break;
+      SERRATE_UNROLL
+      for (int i = 0; i < Of::kIndices; ++i) {
+        const Shorts rows = entry.rows[i] + (kCrosses && i == 1 ? b_rows : a_rows);
+        std::memcpy(listed.rows[i] + total, &rows, sizeof(rows));
+      }
+      std::memcpy(listed.lists + total, &number, kPerVector);
+      listed.starts[list - first_list + 1] = total += entry.count;
+      a_rows += in_each_lane[in_a];
+      b_rows += in_each_lane[in_b];
     }
+    return list;
   }
 };
 
@@ -94,29 +144,32 @@ void finish_listing(std::int64_t count, std::int64_t first_a, std::int64_t first
   }
 }
 
-template <class Of, int kAtOnce>
-[[gnu::noinline]] std::int64_t list_batch(const Batch batch, std::int64_t first_list, ListedTuples& __restrict listed) {
-  static const Table<Of, kAtOnce> table;
+template <class Of>
+[[gnu::noinline]] std::int64_t list_batch(const Batch batch, std::int64_t first_list, ListedTuples& __restrict listed, std::int64_t too_long) {
+  static const Table<Of> table;
+  static const TinyLists<Of> tiny;
   const std::int64_t first_a = batch.a[first_list], first_b = batch.b[first_list];
   // A list that is not long and has tuples has few rows, so the first always fits.
   std::int64_t last_list = batch.count;
   while (last_list > first_list + 1 && std::max(batch.a[last_list] - first_a, batch.b[last_list] - first_b) > UINT16_MAX)
     last_list = (first_list + last_list) / 2;
 
-  std::int64_t total = listed.starts[0] = 0, list = first_list;
-  Rows a{0, 0}, b{0, 0};
-  for (; list < last_list; ++list) {
-    a = {a.end, batch.a[list + 1] - first_a};
-    b = {b.end, batch.b[list + 1] - first_b};
-    const std::int64_t count = Of::count(a, b), end = total + count;
+  const std::int64_t rows = batch.a[last_list] - first_a + batch.b[last_list] - first_b;
+  const bool are_most_tiny = 2 * rows <= 7 * (last_list - first_list);
+  std::int64_t list = first_list;
+  for (listed.starts[0] = 0; list < last_list; ++list) {
+    if (are_most_tiny && (list = tiny.write(batch, first_list, list, last_list, listed)) == last_list) break;
+    const Rows a = batch.rows_in_a(list), b = batch.rows_in_b(list);
+    std::int64_t at = listed.starts[list - first_list];
+    const std::int64_t count = b.length() < too_long ? Of::count(a, b) : 0, end = at + count;
     if (end > kMostListed) break;
-    table.write(a, b, count, listed, total);
+    listed.starts[list - first_list + 1] = end;
+    table.write({a.begin - first_a, a.end - first_a}, {b.begin - first_b, b.end - first_b}, count, listed, at);
     do {
-      std::memset(listed.lists + total, static_cast<int>(list), kAtOnce);
-    } while ((total += kAtOnce) < end);
-    listed.starts[list - first_list + 1] = total = end;
+      std::memset(listed.lists + at, static_cast<int>(list), kListedAtOnce);
+    } while ((at += kListedAtOnce) < end);
   }
-  finish_listing<Of>(total, first_a, first_b, listed);
+  finish_listing<Of>(listed.starts[list - first_list], first_a, first_b, listed);
   return list;
 }
 
@@ -135,12 +188,8 @@ void list_range(const TupleRange& piece, ListedTuples& listed) {
 
 }  // namespace
 
-std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list, ListedTuples& listed) {
-  const std::int64_t rows = batch.a[batch.count] - batch.a[0] + batch.b[batch.count] - batch.b[0];
-  return with_tuples(tuples, [&]<class Of>(Of) {
-    if (2 * rows <= 7 * batch.count) return list_batch<Of, kListedAtOnce / 2>(batch, first_list, listed);
-    return list_batch<Of, kListedAtOnce>(batch, first_list, listed);
-  });
+std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list, ListedTuples& listed, std::int64_t too_long) {
+  return with_tuples(tuples, [&]<class Of>(Of) { return list_batch<Of>(batch, first_list, listed, too_long); });
 }
 
 void list_piece(Tuples tuples, const TupleRange& piece, ListedTuples& listed) {

@@ -84,7 +84,10 @@ RunningSum scan_measures(const Measure& shared, std::int64_t first, std::int64_t
   RunningSum sum;
   if constexpr (kKind == Measure::select) {
     const Entries all = measure.a.entries;
-    for (std::int64_t i = first; i < last; ++i) entries[i + 1] = sum.add(measured<kKind>(measure, all, all, i));
+    for (std::int64_t i = first; i < last; ++i) {
+      if (i + kListsAhead < last) fetch_entry(all, static_cast<std::uint32_t>(measure.numbers[i + kListsAhead]));
+      entries[i + 1] = sum.add(measured<kKind>(measure, all, all, i));
+    }
     return sum;
   }
   std::int64_t buffers[2][kBatch + 1];

@@ -15,7 +15,11 @@ namespace serrate::detail::patterns {
 
 // The length of a list's `b` from which lanes go along its runs. Those of combinations are a fraction of that.
 template <class Of>
-inline constexpr std::int64_t kLeastAlong = Of::kTuples == Tuples::elements || Of::kTuples == Tuples::cross ? 12 : 48 * (Of::kIndices - 1);
+inline constexpr std::int64_t kLeastAlong = 48 * (Of::kIndices - 1);
+template <>
+inline constexpr std::int64_t kLeastAlong<OfElements> = 12;
+template <>
+inline constexpr std::int64_t kLeastAlong<OfCross> = kCount;
 
 // A run that does not fill the lanes takes one, which costs many times as much.
 template <class Of>
@@ -180,11 +184,15 @@ class ReducingLoops final : public JoiningLoops<Body> {
     }
   }
 
-  [[gnu::noinline]] static void with_one_lane(const Body& body, std::int64_t list, const Runs<Of> run,
-                                              std::int64_t from, Value& partial) {
-    Value value = partial;
+  // Joins the run's tuples from `from` on to `value`.
+  [[gnu::noinline]] static Value with_one_lane(const Body& body, std::int64_t list, const Runs<Of> run, std::int64_t from, Value value) {
     run.each(from, run.length(), [&](auto... indices) { body.f(list, indices..., value); });
-    partial = value;
+    return value;
+  }
+
+  [[gnu::noinline]] static Value of_short_list(const Body& body, std::int64_t list, std::int64_t first_row, std::int64_t from, std::int64_t to) {
+    const Rows rows{first_row, first_row + to};
+    return with_one_lane(body, list, Runs<Of>(rows, rows, from, to), 0, identity(body));
   }
 
   void join_in_order(const Values& values, std::int64_t from, std::int64_t to, Value& result) const {
@@ -214,7 +222,7 @@ class ReducingLoops final : public JoiningLoops<Body> {
             done += count;
           }
         }
-        if (done < run.length()) with_one_lane(body_, batch.first + i, run, done, result);
+        if (done < run.length()) result = with_one_lane(body_, batch.first + i, run, done, result);
       }
       deliver(body_, batch.first + i, result, partial);
     }
@@ -227,22 +235,30 @@ class ReducingLoops final : public JoiningLoops<Body> {
     nothing.set(identity(body));
     for (std::int64_t i = 0; i < batch.count; ++i) {
       const Rows a = batch.rows_in_a(i), b = batch.rows_in_b(i);
+      const std::int64_t list = batch.first + i;
+      Runs<Of> run(a, b, from, std::min(to, Of::count(a, b)));
       Columns joined = nothing;
-      Value of_short_runs;
-      bool has_short_runs = false;
-      for (Runs<Of> run(a, b, from, std::min(to, Of::count(a, b))); !run.is_done(); run.next()) {
-        if (run.length() >= kCount) [[likely]] {
-          join_run<kJoin>(body.f.formula, RunSource<Of>{batch.first + i, run}, run.length(), nothing, joined);
-        } else {
-          if (!std::exchange(has_short_runs, true)) of_short_runs = identity(body);
-          with_one_lane(body, batch.first + i, run, 0, of_short_runs);
+      Value result = identity(body);
+      if constexpr (kOfElements) {
+        if (run.length() < kCount) [[unlikely]] {
+          deliver(body, list, of_short_list(body, list, a.begin, from, from + run.length()), partial);
+          continue;
+        }
+        join_run<kJoin>(body.f.formula, RunSource<Of>{list, run}, run.length(), nothing, joined);
+      } else {
+        for (; !run.is_done(); run.next()) {
+          if (run.length() >= kCount) [[likely]] {
+            join_run<kJoin>(body.f.formula, RunSource<Of>{list, run}, run.length(), nothing, joined);
+          } else {
+            result = with_one_lane(body, list, run, 0, result);
+          }
         }
       }
-      Value result;
+      Value of_lanes;
       SERRATE_WIDE_UNROLL
-      for (int k = 0; k < kColumns; ++k) set(result, k, wide::join_lanes<kJoin>(joined.of[k]));
-      if (has_short_runs) body.reducer.join(result, of_short_runs);
-      deliver(body, batch.first + i, result, partial);
+      for (int k = 0; k < kColumns; ++k) set(of_lanes, k, wide::join_lanes<kJoin>(joined.of[k]));
+      if constexpr (!kOfElements) body.reducer.join(of_lanes, result);
+      deliver(body, list, of_lanes, partial);
     }
   }
 
@@ -293,9 +309,14 @@ class ReducingLoops final : public JoiningLoops<Body> {
         join_lists(values, batch.a + list, last - list, finish);
       } else {
         ListedTuples listed;
-        last = list_tuples(Of::kTuples, batch, list, listed);
+        last = list_tuples(Of::kTuples, batch, list, listed, kMayGoAlong ? kLeastAlong<Of> : INT64_MAX);
         store_tuples<Of>(body_.f.formula, batch.first, listed, values.sink());
-        join_lists(values, listed.starts, last - list, finish);
+        join_lists(values, listed.starts, last - list, [&](std::int64_t i, const Value& result) {
+          // A list with long runs was left out, as it needs no gathers.
+          const std::int64_t own = list + i;
+          if (!kMayGoAlong || batch.rows_in_b(own).length() < kLeastAlong<Of>) return finish(i, result);
+          along({batch.first + own, 1, batch.a + own, batch.b + own, false}, 0, INT64_MAX, nullptr);
+        });
       }
     }
   }

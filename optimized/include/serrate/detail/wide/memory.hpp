@@ -93,6 +93,30 @@ SERRATE_WIDE_INLINE void gather_two(const Stored* const (&rows)[kCount], int col
   }
 }
 
+// The same for four elements of 4 bytes, which are one block.
+template <class Stored>
+SERRATE_WIDE_INLINE void gather_four(const Stored* const (&rows)[kCount], int column, Lanes<Held<Stored>>* four) {
+  using Block = Vector<double, 2>;
+  constexpr int kBlocks = kPartBytes / sizeof(Block);
+  SERRATE_WIDE_UNROLL
+  for (int i = 0; i < four->kParts; ++i) {
+    Part<Held<Stored>> of_row[4];
+    SERRATE_WIDE_UNROLL
+    for (int j = 0; j < 4; ++j) {
+      Block blocks[kBlocks];
+      SERRATE_WIDE_UNROLL
+      for (int k = 0; k < kBlocks; ++k) blocks[k] = load_bytes<Block>(rows[4 * (i + k) + j] + column);
+      of_row[j] = Part<Held<Stored>>(native::from_blocks(blocks));
+    }
+    const auto even_low = native::alternate<0>(of_row[0], of_row[1]), odd_low = native::alternate<1>(of_row[0], of_row[1]);
+    const auto even_high = native::alternate<0>(of_row[2], of_row[3]), odd_high = native::alternate<1>(of_row[2], of_row[3]);
+    four[0].part[i] = native::alternate<0>(even_low, even_high);
+    four[1].part[i] = native::alternate<0>(odd_low, odd_high);
+    four[2].part[i] = native::alternate<1>(even_low, even_high);
+    four[3].part[i] = native::alternate<1>(odd_low, odd_high);
+  }
+}
+
 // A bool's lanes are 0 or 1.
 template <class Stored>
 SERRATE_WIDE_INLINE void store(Lanes<Held<Stored>> lanes, Stored* to) {

@@ -105,6 +105,19 @@ SERRATE_WIDE_INLINE auto lane_of(const A& value, [[maybe_unused]] int i) {
   }
 }
 
+// An index's lanes as a base and what each adds to it.
+template <Value A>
+SERRATE_WIDE_INLINE std::int64_t base_of([[maybe_unused]] const A& index) {
+  if constexpr (requires { index.base; }) return index.base;
+  return 0;
+}
+
+template <Value A>
+SERRATE_WIDE_INLINE std::int64_t past_base(const A& index, int i) {
+  if constexpr (requires { index.base; }) return index.offsets[i];
+  return static_cast<std::int64_t>(lane_of(index, i));
+}
+
 template <class Offset>
 SERRATE_WIDE_INLINE Lanes<std::int64_t> listed_offsets(const Offset* offsets) {
   SERRATE_EACH_LANE(std::int64_t, offsets[lane]);

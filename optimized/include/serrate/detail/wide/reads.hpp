@@ -26,8 +26,13 @@ class Reader {
     SERRATE_WIDE_UNROLL
     for (int lane = 0; lane < (kIsOneLoad ? 1 : kCount); ++lane)
       rows[lane] = address(view, guard, lane, Axes(), index...);
+    constexpr int kInFours = kHasContiguousRows && sizeof(Stored) == 4 ? kColumns / 4 * 4 : 0;
+    if constexpr (kInFours > 0) {
+      SERRATE_WIDE_UNROLL
+      for (int k = 0; k < kInFours; k += 4) wide::gather_four(rows, k, columns + k);
+    }
     SERRATE_WIDE_UNROLL
-    for (int k = 0; k < kColumns; ++k) {
+    for (int k = kInFours; k < kColumns; ++k) {
       if constexpr (kIsOneLoad) {
         columns[k] = wide::load(rows[0] + k * column_stride(view));
       } else if constexpr (kHasContiguousRows && sizeof(Stored) >= 4) {
@@ -90,7 +95,9 @@ class Reader {
       const std::uintptr_t wanted = reinterpret_cast<std::uintptr_t>(numbers_of(view)) + offset * sizeof(Stored);
       return reinterpret_cast<const Stored*>(zeros + ((wanted - zeros) & may_read(guard, lane)));
     } else {
-      return numbers_of(view) + ((static_cast<std::int64_t>(lane_of(index, lane)) * stride_of<kAxis>(view)) + ... + 0);
+      // What all lanes share is added first, and so once.
+      const Stored* shared = numbers_of(view) + ((base_of(index) * stride_of<kAxis>(view)) + ... + 0);
+      return shared + ((past_base(index, lane) * stride_of<kAxis>(view)) + ... + 0);
     }
   }
 
