@@ -1,5 +1,6 @@
-// Each kernel of the patterns, for ci/cuda-check to compile. The properties run them.
+// Each kernel of the patterns and the formulas, for ci/cuda-check to compile. The properties run them.
 
+#include <serrate/formulas.hpp>
 #include <serrate/patterns.hpp>
 
 namespace regression {
@@ -30,6 +31,18 @@ void call_each_pattern(const serrate::Offsets& lists, const Kokkos::View<float*>
   serrate::jagged_for_each(
       exec, serrate::combinations<4>(lists),
       KOKKOS_LAMBDA(Index, Index i, Index j, Index k, Index l) { out(i) = x(j) + x(k) + x(l); });
+}
+
+void call_each_formula(const serrate::Offsets& lists, const Kokkos::View<float*>& x, const Kokkos::View<float*>& out) {
+  using serrate::at;
+  const Kokkos::DefaultExecutionSpace exec;
+  const auto of_row = SERRATE_LAMBDA(list, position, row) { return serrate::exp(at(x, row)); };
+  const auto of_index = SERRATE_LAMBDA(i) { return serrate::at_if(i > 0, x, i - 1); };
+  float total = 0;
+  serrate::jagged_transform_reduce(exec, lists, of_row, out);
+  serrate::jagged_transform(exec, lists, of_row, out);
+  serrate::transform(exec, of_index, out);
+  serrate::transform_reduce(exec, x.size(), of_index, total);
 }
 
 }  // namespace regression

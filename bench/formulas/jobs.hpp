@@ -43,7 +43,7 @@ struct Columns {
   View<T*> a, b, c, out;
 };
 
-// The second group of jobs has other layouts and types, and heavy-tailed lengths. No kernel was tuned on these.
+// The second group of jobs has other layouts and types, and heavy-tailed lengths.
 
 struct Fluid : Lists<std::size_t> {
   View<std::uint32_t*> others;

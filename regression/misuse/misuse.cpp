@@ -57,8 +57,8 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& l
   serrate::combinations<5>(lists);
   // serrate: out must hold the reducer's value_type
   serrate::jagged_reduce<Kokkos::Sum<double>>(exec, lists, 0, View<float*>());
-  // serrate: unless out is a View, name a reducer
-  serrate::jagged_reduce(exec, lists, 0, 0);
+  // serrate: unless out is a View or a total, name a reducer
+  serrate::jagged_reduce(exec, lists, 0, KOKKOS_LAMBDA(std::int64_t, float){});
   // With a device, serrate: the execution space cannot reach this View's memory
   serrate::trunc(exec, Kokkos::View<float*, Kokkos::HostSpace>(), View<float*>());
 }
@@ -101,4 +101,36 @@ void wrong_functors(const Kokkos::DefaultExecutionSpace& exec, const serrate::Of
   serrate::jagged_reduce<Sum>(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, float&){}, KOKKOS_LAMBDA(float){});
   // serrate: a filter takes a mask, or a test
   serrate::jagged_filter(exec, lists, KOKKOS_LAMBDA(Index row) { return x(row) > 0; });
+}
+
+void wrong_formulas(const Kokkos::DefaultExecutionSpace& exec, const serrate::Offsets& lists, const View<float*>& x) {
+  using serrate::at;
+  // On the host, serrate: a formula cannot branch
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return at(x, i) > 0 ? 1.0F : 0.0F; }, x);
+  // On the host, serrate: a formula's values are not plain numbers
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return static_cast<float>(at(x, i)); }, x);
+  // On the host, serrate: write a formula as SERRATE_LAMBDA
+  serrate::transform(exec, KOKKOS_LAMBDA(Index i) { return x(i); }, x);
+  // serrate: a formula takes (list, position, row)
+  serrate::jagged_transform(exec, lists, SERRATE_LAMBDA(row) { return at(x, row); }, x);
+  // serrate: a formula must return a number or a serrate::Vec
+  serrate::transform(exec, SERRATE_LAMBDA(i){}, x);
+  // serrate: an index must be an integer
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return at(x, at(x, i)); }, x);
+  // serrate: at takes an index for each axis
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return at(x, i, i); }, x);
+  // serrate: the formula is floating but its output is not
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return at(x, i); }, View<int*>());
+  // serrate: for a Vec, out must have rank 2 or hold Vecs
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return serrate::Vec(i, i); }, x);
+  // serrate: a row of out must have as many components as the Vec
+  serrate::transform(exec, SERRATE_LAMBDA(i) { return serrate::Vec(i, i); }, View<float* [3]>());
+  // serrate: for a bool, name Kokkos::LOr
+  serrate::jagged_transform_reduce(exec, lists, SERRATE_LAMBDA(list, position, row) { return row > 0; }, View<bool*>());
+  const float constant = 0;
+  // serrate: a total must be a variable that is not const
+  serrate::transform_reduce(exec, 1, SERRATE_LAMBDA(i) { return i; }, constant);
+  double total = 0;
+  // serrate: a total must have the reducer's value_type
+  serrate::transform_reduce<Kokkos::Max<float>>(exec, 1, SERRATE_LAMBDA(i) { return at(x, i); }, total);
 }

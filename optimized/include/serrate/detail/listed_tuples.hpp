@@ -23,22 +23,35 @@ struct ListedRows {
   }
 };
 
-// Each value's list, for lists [first_list, last_list) of a batch.
-using ListNumbers = std::uint8_t[kMostListed + kListedAtOnce];
+// Each value's list in its batch.
+using ListNumbers = std::uint8_t[kMostListed + 2 * kListedAtOnce];
 
-// It is inline and has no memset, so that the compiler drops it if the user's code ignores its list and position.
-inline void number_lists(const std::int64_t* starts, std::int64_t first_list, std::int64_t last_list, ListNumbers& lists) {
-  // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attributes
-  typedef std::uint8_t Bytes __attribute__((vector_size(kListedAtOnce), aligned(1), may_alias));
+// It has one plain store, so that the compiler drops it if the user's code ignores its list and position.
+template <int kAtOnce>
+void number_lists_by(const std::int64_t* starts, std::int64_t first_list, std::int64_t last_list, ListNumbers& lists) {
+  // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
+  typedef std::uint64_t Words __attribute__((vector_size(kAtOnce)));
+  struct [[gnu::packed, gnu::may_alias]] Unaligned {
+    Words words;
+  };
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
   const std::int64_t first = starts[first_list];
-  Bytes number = Bytes() + static_cast<std::uint8_t>(first_list);
-  for (std::int64_t list = first_list; list < last_list; ++list, number += 1) {
+  Words number = Words() + kOnes * first_list;
+  for (std::int64_t list = first_list; list < last_list; ++list, number += kOnes) {
     std::int64_t at = starts[list] - first;
     const std::int64_t end = starts[list + 1] - first;
     do {
-      *reinterpret_cast<Bytes*>(lists + at) = number;
-    } while ((at += kListedAtOnce) < end);
+      reinterpret_cast<Unaligned*>(lists + at)->words = number;
+    } while ((at += kAtOnce) < end);
   }
+}
+
+// Most lists take no branch.
+inline void number_lists(const std::int64_t* starts, std::int64_t first_list, std::int64_t last_list, ListNumbers& lists) {
+  constexpr std::int64_t kShortMean = 6;
+  if (starts[last_list] - starts[first_list] <= kShortMean * (last_list - first_list))
+    return number_lists_by<kListedAtOnce>(starts, first_list, last_list, lists);
+  number_lists_by<2 * kListedAtOnce>(starts, first_list, last_list, lists);
 }
 
 // Tuples of several rows. The last is repeated up to a multiple of kListedMultiple.

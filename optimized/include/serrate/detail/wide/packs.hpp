@@ -95,6 +95,8 @@ struct Listed : NotOneNumber<std::int64_t> {
 
 template <class T>
 inline constexpr bool kIsConsecutive = std::is_same_v<T, Consecutive<>>;
+template <class T>
+inline constexpr bool kIsListed = requires(const T& index) { index.offsets; };
 
 template <Value A>
 SERRATE_WIDE_INLINE auto lane_of(const A& value, [[maybe_unused]] int i) {
@@ -108,13 +110,13 @@ SERRATE_WIDE_INLINE auto lane_of(const A& value, [[maybe_unused]] int i) {
 // An index's lanes as a base and what each adds to it.
 template <Value A>
 SERRATE_WIDE_INLINE std::int64_t base_of([[maybe_unused]] const A& index) {
-  if constexpr (requires { index.base; }) return index.base;
+  if constexpr (kIsListed<A>) return index.base;
   return 0;
 }
 
 template <Value A>
 SERRATE_WIDE_INLINE std::int64_t past_base(const A& index, int i) {
-  if constexpr (requires { index.base; }) return index.offsets[i];
+  if constexpr (kIsListed<A>) return index.offsets[i];
   return static_cast<std::int64_t>(lane_of(index, i));
 }
 
@@ -132,7 +134,7 @@ SERRATE_WIDE_INLINE Lanes<T> lanes_of(const A& value) {
   } else if constexpr (kIsConsecutive<A>) {
     constexpr std::int64_t kSteps[] = {0, 1, 2, 3, 4, 5, 6, 7};
     return wide::convert<T>(wide::from_elements(kSteps) + value.first);
-  } else if constexpr (requires { value.offsets; }) {
+  } else if constexpr (kIsListed<A>) {
     return wide::convert<T>(listed_offsets(value.offsets) + value.base);
   } else {
     return wide::convert<T>(value.lanes);
