@@ -102,7 +102,8 @@ Call typed_list_call(const std::string& op, const Shape& lengths) {
     out = {Type::f32, {rows}};
   }
   if (op == "transform_reduce") out = {Type::f64, {1}};
-  if (op == "jagged_for_each" || op == "jagged_transform") call.inputs.push_back(random_argument(Type::f32, {lists}, random));
+  if (op == "jagged_for_each" || op == "jagged_transform")
+    call.inputs.push_back(random_argument(Type::f32, {lists}, random));
   if (op == "filter_by_test")
     out.shape[0] = std::ranges::count_if(call.inputs[0].array.bits, [](Bits bits) {
       return std::bit_cast<float>(static_cast<std::uint32_t>(bits)) > 0;

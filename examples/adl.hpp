@@ -36,7 +36,8 @@ inline Histogram query2(const Exec& exec, const Events& events) { return energie
 inline Histogram query3(const Exec& exec, const Events& events) {
   const Column pt = events.jets.pt, eta = events.jets.eta;
   return histogram_of(
-      exec, pt.size(), kEnergyBins, SERRATE_LAMBDA(jet) { return where(serrate::abs(at(eta, jet)) < 1, at(pt, jet), NAN); });
+      exec, pt.size(), kEnergyBins,
+      SERRATE_LAMBDA(jet) { return where(serrate::abs(at(eta, jet)) < 1, at(pt, jet), NAN); });
 }
 
 // The missing energy of events with two or more jets of pt > 40.
@@ -46,7 +47,8 @@ inline Histogram query4(const Exec& exec, const Events& events) {
   serrate::jagged_transform_reduce(
       exec, events.jets.events, SERRATE_LAMBDA(event, position, jet) { return at(pt, jet) > 40; }, fast);
   return histogram_of(
-      exec, met.size(), kEnergyBins, SERRATE_LAMBDA(event) { return where(at(fast, event) >= 2, at(met, event), NAN); });
+      exec, met.size(), kEnergyBins,
+      SERRATE_LAMBDA(event) { return where(at(fast, event) >= 2, at(met, event), NAN); });
 }
 
 // The missing energy of events with two muons of opposite charge and a mass between 60 and 120.
@@ -106,7 +108,8 @@ inline std::pair<Histogram, Histogram> query6(const Exec& exec, const Events& ev
         return serrate::Vec{serrate::abs(mass_of(all) - 172.5F), pt_of(all), tag};
       },
       best);
-  return {histogram_of(exec, best.size(), kEnergyBins, SERRATE_LAMBDA(event) { return at(best, event)[1]; }),
+  return {histogram_of(
+              exec, best.size(), kEnergyBins, SERRATE_LAMBDA(event) { return at(best, event)[1]; }),
           histogram_of(exec, best.size(), kTagBins, SERRATE_LAMBDA(event) { return at(best, event)[2]; })};
 }
 
@@ -174,7 +177,8 @@ inline Flavour flavour_in(const Exec& exec, const Leptons& all, const Kokkos::Vi
 }
 
 // Each event's fastest lepton of one flavour, apart from a pair that beats the other flavour's: {-pt, pt, phi}.
-inline Kokkos::View<Nearest<float>::value_type*> fastest_others(const Exec& exec, const Flavour& own, const Flavour& other, bool wins_ties) {
+inline Kokkos::View<Nearest<float>::value_type*> fastest_others(const Exec& exec, const Flavour& own,
+                                                                const Flavour& other, bool wins_ties) {
   const auto leptons = own.leptons;
   const auto pairs = own.pairs, rivals = other.pairs;
   const auto fastest = fresh<Nearest<float>::value_type>(exec, pairs.size());
@@ -197,7 +201,8 @@ inline Histogram query8(const Exec& exec, const Events& events) {
   const auto has_three = SERRATE_LAMBDA(i) { return at(a, i + 1) - at(a, i) + at(b, i + 1) - at(b, i) >= 3; };
   const auto chosen = events_where(exec, events, has_three);
   const Flavour muons = flavour_in(exec, events.muons, chosen), electrons = flavour_in(exec, events.electrons, chosen);
-  const auto muon = fastest_others(exec, muons, electrons, true), electron = fastest_others(exec, electrons, muons, false);
+  const auto muon = fastest_others(exec, muons, electrons, true),
+             electron = fastest_others(exec, electrons, muons, false);
 
   const auto muon_pairs = muons.pairs, electron_pairs = electrons.pairs;
   const Column met = events.met, met_phi = events.met_phi;

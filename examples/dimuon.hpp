@@ -45,8 +45,8 @@ inline Dimuons select_dimuons(const Kokkos::DefaultExecutionSpace& exec, const M
       },
       masses);
   serrate::jagged_transform_reduce<Kokkos::LOr<bool>>(
-      exec, pairs.lists, SERRATE_LAMBDA(event, position, pair) { return at(masses, pair) > 60 && at(masses, pair) < 120; },
-      has_z);
+      exec, pairs.lists,
+      SERRATE_LAMBDA(event, position, pair) { return at(masses, pair) > 60 && at(masses, pair) < 120; }, has_z);
 
   Dimuons found{good.offsets().total(), 0, 0, 0, masses};
   const auto starts = pairs.lists.view<std::int64_t, Kokkos::DefaultExecutionSpace::memory_space>();

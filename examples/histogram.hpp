@@ -21,7 +21,8 @@ struct Histogram {
 
 // Of the formula value(i) for i from 0 to `count`. It leaves out each NaN.
 template <class Formula>
-Histogram histogram_of(const Kokkos::DefaultExecutionSpace& exec, std::size_t count, Binning binning, const Formula& value) {
+Histogram histogram_of(const Kokkos::DefaultExecutionSpace& exec, std::size_t count, Binning binning,
+                       const Formula& value) {
   using serrate::where;
   constexpr int kBins = Binning::kBins;
   const float low = binning.low, per_unit = kBins / (binning.high - low);

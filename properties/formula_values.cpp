@@ -41,8 +41,8 @@ Call with_output(Call call, const Case& c, Type type, const Shape& shape) {
 
 #define PROPERTIES_ROW(name, ...) #name,
 const std::vector<std::string> kOperations = {TESTBED_OPERATIONS(PROPERTIES_ROW)};
-const std::vector<std::string> kAllOperations = {TESTBED_OPERATIONS(PROPERTIES_ROW) TESTBED_INTEGER_OPERATIONS(PROPERTIES_ROW)};
-const std::vector<std::string> kFunctions = {TESTBED_UNARY_OPS(PROPERTIES_ROW) "pow", "atan2", "hypot"};
+const std::vector<std::string> kAllOperations = {TESTBED_OPERATIONS(PROPERTIES_ROW)
+                                                     TESTBED_INTEGER_OPERATIONS(PROPERTIES_ROW)};
 #undef PROPERTIES_ROW
 const std::vector<std::string> kReads = {"in_turn", "gathered", "guarded"};
 
@@ -91,45 +91,34 @@ Call operation_call(const Case& c) {
     call.add("b", operand(c, "b", type_of<B>), Role::choice);
     call.expect = [operation](const Call& made, const Array& out) {
       const auto formula = [&](Integer i) -> Real {
-        return in_plain_code<decltype(A() + B())>(operation, from_bits<A>(made["a"].bits[i]), from_bits<B>(made["b"].bits[i]));
+        return in_plain_code<decltype(A() + B())>(operation, from_bits<A>(made["a"].bits[i]),
+                                                  from_bits<B>(made["b"].bits[i]));
       };
-      return Expected{.array = array_of(out.type, out.shape, reference::transform(out.shape[0], formula)), .any_nan = true};
+      return Expected{.array = array_of(out.type, out.shape, reference::transform(out.shape[0], formula)),
+                      .any_nan = true};
     };
   });
   call.run = for_types<OperandTypes>([operation]<class A>(const auto& exec, A, Arguments& in) {
-    operate(exec, operation, view<A*>(exec, in["a"]), view<Partner<A>*>(exec, in["b"]), view<ResultOf<A>*>(exec, in["out"]));
+    operate(exec, operation, view<A*>(exec, in["a"]), view<Partner<A>*>(exec, in["b"]),
+            view<ResultOf<A>*>(exec, in["out"]));
   });
   call.source = "operate(exec, Operation::" + call.form + ", a, b, out);";
   return with_output(std::move(call), c, is_floating(c.basics.type) ? Type::f64 : Type::i64, {c.size()});
-}
-
-Expected expect_of_two(Function function, const Array& x, const Array& y) {
-  const std::vector<Real> first = values_of(x), second = values_of(y);
-  const std::vector<Real> exact = reference::transform(x.shape[0], [&](Integer i) {
-    // For long double, glibc has -infinity to the power -2^63 wrong.
-    if (function == Function::pow && std::isinf(first[i])) return Real{std::pow(double(first[i]), double(second[i]))};
-    if (function == Function::pow) return std::pow(first[i], second[i]);
-    return function == Function::atan2 ? std::atan2(first[i], second[i]) : std::hypot(first[i], second[i]);
-  });
-  return {.array = array_of(x.type, x.shape, exact), .any_nan = true, .exact = exact, .ulp = 1};
 }
 
 using MathTypes = Types<float, double>;
 
 Call math_call(const Case& c) {
   Call call = c.basics.start("math");
-  const auto function = choose<Function>(call, c, kFunctions);
-  const bool is_unary = function < Function::pow;
-  const Range range = is_unary ? Range{unary_op(call.form).low, unary_op(call.form).high} : Range{-2, 20};
-  call.add("x", c.basics.values.array("x", call.type, {c.size()}, range));
+  const auto function = choose<Function>(call, c, function_names());
+  const auto [low, high] = usual_range(call.form);
+  call.add("x", c.basics.values.array("x", call.type, {c.size()}, {low, high}));
   call.add("y", c.basics.values.array("y", call.type, {c.size()}, {-30, 30}));
   call.run = for_types<MathTypes>([function]<class T>(const auto& exec, T, Arguments& in) {
     evaluate(exec, function, view<T*>(exec, in["x"]), view<T*>(exec, in["y"]), view<T*>(exec, in["out"]));
   });
   call.source = "evaluate(exec, Function::" + call.form + ", x, y, out);";
-  call.expect = [=](const Call& made, const Array&) {
-    return is_unary ? unary_op(made.form).expect(made["x"]) : expect_of_two(function, made["x"], made["y"]);
-  };
+  call.expect = [](const Call& made, const Array&) { return expect_of_function(made.form, made["x"], made["y"]); };
   return with_output(std::move(call), c, c.basics.type, {c.size()});
 }
 
@@ -145,7 +134,8 @@ Call read_call(const Case& c, Call call, Read read, const Shape& row, Type index
       const Real index = read == Read::in_turn ? i / width : indices[i / width];
       return index >= 0 && index < rows ? table[static_cast<Integer>(index) * width + i % width] : 0;
     };
-    return Expected{.array = array_of(out.type, out.shape, reference::transform(count(out.shape), formula)), .any_nan = true};
+    return Expected{.array = array_of(out.type, out.shape, reference::transform(count(out.shape), formula)),
+                    .any_nan = true};
   };
   call = with_output(std::move(call), c, c.basics.type, with_rows(c.size(), row));
   call.argument("table").layout = {.strides = is_column_major ? column_major_strides(call["table"].shape) : Shape()};
@@ -173,7 +163,8 @@ struct RowsOf {
   static constexpr int kWidth = std::is_same_v<T, std::int32_t> ? 4 : 3;
   static constexpr bool kIsLeft = std::is_same_v<T, std::int64_t>;
   using Layout = std::conditional_t<kIsLeft, Kokkos::LayoutLeft, Kokkos::LayoutRight>;
-  using Index = std::conditional_t<std::is_integral_v<T>, std::uint64_t, std::conditional_t<sizeof(T) == 4, std::uint16_t, std::int64_t>>;
+  using Index = std::conditional_t<std::is_integral_v<T>, std::uint64_t,
+                                   std::conditional_t<sizeof(T) == 4, std::uint16_t, std::int64_t>>;
 };
 
 Call vecs_call(const Case& c) {
@@ -181,13 +172,15 @@ Call vecs_call(const Case& c) {
   const auto read = choose<Read>(call, c, kReads);
   call.run = for_types<RowTypes>([read]<class T>(const auto& exec, T, Arguments& in) {
     using Rows = RowsOf<T>;
-    read_rows<T* [Rows::kWidth], typename Rows::Layout>(exec, read, view<T**>(exec, in["table"]),
-        view<typename Rows::Index*>(exec, in["indices"]), view<T**>(exec, in["out"]));
+    read_rows<T * [Rows::kWidth], typename Rows::Layout>(exec, read, view<T**>(exec, in["table"]),
+                                                         view<typename Rows::Index*>(exec, in["indices"]),
+                                                         view<T**>(exec, in["out"]));
   });
   with_type(RowTypes{}, call.type, [&]<class T>(T) {
     using Rows = RowsOf<T>;
-    call.source = "read_rows<typename decltype(out)::value_type* [" + std::to_string(Rows::kWidth) + "], Kokkos::Layout" +
-                  (Rows::kIsLeft ? "Left" : "Right") + ">(exec, Read::" + call.form + ", table, indices, out);";
+    call.source = "read_rows<typename decltype(out)::value_type* [" + std::to_string(Rows::kWidth) +
+                  "], Kokkos::Layout" + (Rows::kIsLeft ? "Left" : "Right") + ">(exec, Read::" + call.form +
+                  ", table, indices, out);";
     call = read_call(c, call, read, {Rows::kWidth}, type_of<typename Rows::Index>, Rows::kIsLeft);
   });
   return call;
@@ -204,7 +197,7 @@ std::vector<Op> ops() {
   Op at = op_of("at", AnyType::list(), kReads, numbers_call);
   at.add("reads_vecs", calls_from(cases(RowTypes::list()), vecs_call));
   return {op_of("operators", OperandTypes::list(), kAllOperations, operation_call),
-          op_of("math", MathTypes::list(), kFunctions, math_call), at};
+          op_of("math", MathTypes::list(), function_names(), math_call), at};
 }
 
 }  // namespace

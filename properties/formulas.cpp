@@ -90,12 +90,14 @@ Call order_call(const Case& c) {
   call.run = untyped([over](const auto& exec, Arguments& in) {
     const serrate::Offsets lists = lists_of(exec, in);
     const auto out = view<std::uint64_t**>(exec, in["out"]);
-    if (over == Over::elements) return serrate::jagged_transform_reduce<ComposingVecs>(exec, lists, MapOfIndices(), out);
+    if (over == Over::elements)
+      return serrate::jagged_transform_reduce<ComposingVecs>(exec, lists, MapOfIndices(), out);
     serrate::jagged_transform_reduce<ComposingVecs>(exec, serrate::combinations<2>(lists), MapOfIndices(), out);
   });
   call.source = "serrate::jagged_transform_reduce<ComposingVecs>(exec, " + source_of(over) + ", MapOfIndices(), out);";
   const auto formula = [](Integer list, const Tuple& at) { return map_of(bits_of_tuple(list, at)); };
-  return with_output(std::move(call), c, words(reference::jagged_transform_reduce(tuples, kIdentity, composed, formula)));
+  return with_output(std::move(call), c,
+                     words(reference::jagged_transform_reduce(tuples, kIdentity, composed, formula)));
 }
 
 Call total_call(const Case& c) {
@@ -114,8 +116,9 @@ Call total_call(const Case& c) {
 
 // Each of the joins on lanes has types of both widths. For bool, the least is Kokkos::LAnd.
 template <class T, bool kIsLeast>
-using Extreme = std::conditional_t<std::is_same_v<T, bool>, std::conditional_t<kIsLeast, Kokkos::LAnd<T>, Kokkos::LOr<T>>,
-                                   std::conditional_t<kIsLeast, Kokkos::Min<T>, Kokkos::Max<T>>>;
+using Extreme =
+    std::conditional_t<std::is_same_v<T, bool>, std::conditional_t<kIsLeast, Kokkos::LAnd<T>, Kokkos::LOr<T>>,
+                       std::conditional_t<kIsLeast, Kokkos::Min<T>, Kokkos::Max<T>>>;
 using LeastTypes = Types<double, std::int32_t, std::uint64_t, bool>;
 using GreatestTypes = Types<float, std::uint32_t, std::int64_t, bool>;
 
@@ -126,7 +129,8 @@ Call extreme_call(const Case& c) {
   add_read(call, "values", c.basics.values.array("values", call.type, jagged.per_row()));
   jagged.add_offsets(call);
   call.run = for_types<TypeSet>([]<class T>(const auto& exec, T, Arguments& in) {
-    join_values<Extreme<T, kIsLeast>>(exec, lists_of(exec, in), view<T*>(exec, in["values"]), view<T*>(exec, in["out"]));
+    join_values<Extreme<T, kIsLeast>>(exec, lists_of(exec, in), view<T*>(exec, in["values"]),
+                                      view<T*>(exec, in["out"]));
   });
   const std::string reducer = call.type == Type::boolean ? (kIsLeast ? "LAnd" : "LOr") : (kIsLeast ? "Min" : "Max");
   call.source = "join_values<Kokkos::" + reducer + "<typename decltype(out)::value_type>>(exec, lists, values, out);";
@@ -188,7 +192,7 @@ Call products_call(const Case& c) {
 // Every order of sums and products gives the same for these.
 Array small_integers(const Case& c, const std::string& name, const Shape& shape) {
   std::vector<Real> numbers(count(shape));
-  for (Integer i = 0; Real& number : numbers) number = c.basics.values.at(name, i++).below(9) - 4;
+  for (Integer i = 0; Real & number : numbers) number = c.basics.values.at(name, i++).below(9) - 4;
   return array_of(c.basics.type, shape, numbers);
 }
 
@@ -212,7 +216,8 @@ Call torques_call(const Case& c) {
       const bool counts = arm(0) * force(0) + arm(1) * force(1) + arm(2) * force(2) > 0;
       return counts ? arm(k + 1) * force(k + 2) - arm(k + 2) * force(k + 1) + force(k) / 2 : 0;
     };
-    const auto column = reference::jagged_transform_reduce(reference::elements(jagged.entries), Real{0}, std::plus(), torque);
+    const auto column =
+        reference::jagged_transform_reduce(reference::elements(jagged.entries), Real{0}, std::plus(), torque);
     for (Integer list = 0; list < jagged.lists; ++list) sums(list, k) = column[list];
   }
   Call made = with_output(std::move(call), c, computed(Type::f64, sums));
@@ -231,7 +236,9 @@ Call rows_call(const Case& c) {
   call.faults = {[](Call& made, Random&) { reshape(*made.out, {made["out"].shape[0], 3}); }};
   if (jagged.entries.back() > 0) call.faults.push_back(with_rows_of("out", jagged.entries.back() - 1));
   add_changed_offsets(call);
-  const auto formula = [](Integer list, Integer position, Integer row) { return map_of(mixed_bits(list, position, row)); };
+  const auto formula = [](Integer list, Integer position, Integer row) {
+    return map_of(mixed_bits(list, position, row));
+  };
   const Expected all = words(reference::jagged_transform(jagged.entries, formula, std::vector<Map>(jagged.rows)));
   call = with_output(std::move(call), c, all);
   call.expect = [all, lists = jagged.entries](const Call&, const Array& out) { return in_lists(out, lists, all); };
@@ -252,7 +259,9 @@ Call scaling_call(const Case& c) {
   call = with_output(std::move(call), c, {.array = {Type::f32, jagged.per_row()}}, "values");
   call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
     const std::vector<Real> values = values_of(made["values"]), scales = values_of(made["scales"]);
-    const auto formula = [&](Integer list, Integer position, Integer row) { return values[row] * scales[list] + position; };
+    const auto formula = [&](Integer list, Integer position, Integer row) {
+      return values[row] * scales[list] + position;
+    };
     const auto slack = [&](Integer list, Integer position, Integer row) {
       const Real product = std::abs(values[row] * scales[list]);
       return Terms{Precision(out.type), 2, std::isfinite(product) ? product + position : 0}.slack_of_dot();

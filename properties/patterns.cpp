@@ -20,8 +20,7 @@ struct Case {
 
 Gen<Case> cases(Type type) {
   return build<Case>(set(&Case::basics, basics({type}, values_to_fold())), set(&Case::lists, lists()),
-                     set(&Case::over, kinds_of_tuples()),
-                     set(&Case::spare_words, one_of<int>({0, 0, 1, 15})));
+                     set(&Case::over, kinds_of_tuples()), set(&Case::spare_words, one_of<int>({0, 0, 1, 15})));
 }
 
 // Calls f with the reducer.

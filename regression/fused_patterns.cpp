@@ -2,8 +2,11 @@
 // copy of a functor in its own way. nvcc takes no lambda in a test's own body.
 
 #include <algorithm>
+#include <chrono>
 #include <functional>
 #include <numeric>
+#include <set>
+#include <thread>
 
 #include <gmock/gmock.h>
 
@@ -106,6 +109,56 @@ TEST(FusedPatterns, PairsHaveTheSameBitsOnAnyThreads) {
     expect_the_same_in_any_chunks(
         [&] { return sums_over_pairs(serrate::combinations<2>(lists), lists.size(), values); });
     expect_the_same_in_any_chunks([&] { return sums_over_pairs(serrate::cross(lists, lists), lists.size(), values); });
+  }
+}
+
+Values formula_over_lists(const Offsets& lists, const Floats& values, const Floats& per_list) {
+  using serrate::at;
+  const Floats out("out", lists.size());
+  serrate::jagged_transform_reduce(
+      Exec(), lists,
+      SERRATE_LAMBDA(list, position, row) {
+        return at(values, row) * at(values, row) - at(per_list, list) * at(per_list, list);
+      },
+      out);
+  return values_of(out);
+}
+
+Values formula_over_a_cross(const Offsets& lists, const Floats& values) {
+  using serrate::at;
+  const Floats out("out", lists.size());
+  serrate::jagged_transform_reduce(
+      Exec(), serrate::cross(lists, lists),
+      SERRATE_LAMBDA(list, i, j) { return at(values, i) * at(values, i) - at(values, j); }, out);
+  return values_of(out);
+}
+
+TEST(FusedPatterns, FormulasHaveTheSameBitsOnAnyThreads) {
+  for (const Offsets& lists :
+       {drawn_lists(20'000, 3), drawn_lists(5000, 20), drawn_lists(300, 200), lists_of({3, 2000, 0, 1024})}) {
+    const Floats values = drawn_floats(lists.total(), 2), per_list = drawn_floats(lists.size(), 3);
+    expect_the_same_in_any_chunks([&] { return formula_over_lists(lists, values, per_list); });
+    expect_the_same_in_any_chunks([&] { return formula_over_a_cross(lists, values); });
+  }
+}
+
+// Each element takes at least 3 microseconds.
+std::size_t threads_of_a_costly_call(const Offsets& lists) {
+  std::vector<std::thread::id> threads(lists.total());
+  serrate::jagged_for_each(Kokkos::DefaultHostExecutionSpace(), lists, [ids = threads.data()](Index, Index, Index row) {
+    ids[row] = std::this_thread::get_id();
+    std::this_thread::sleep_for(std::chrono::microseconds(3));
+  });
+  return std::set(threads.begin(), threads.end()).size();
+}
+
+TEST(FusedPatterns, ACostlyLambdaGetsEveryThread) {
+  const Kokkos::DefaultHostExecutionSpace host;
+  if (testbed::current_path() == "portable") GTEST_SKIP() << "teams take a whole tile";
+  // The later calls go by the time of the earlier ones.
+  for (const Index length : {1, 10, 1000, 1}) {
+    const auto threads = static_cast<std::size_t>(std::min(host.concurrency(), 4));
+    EXPECT_GE(threads_of_a_costly_call(Offsets::uniform(host, 1000 / length, length)), threads) << length;
   }
 }
 

@@ -101,8 +101,8 @@ class AdlLoop {
           mass(all.mass) {}
 
     KOKKOS_FUNCTION Momentum<Real> momentum(Index i) const {
-      return Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}),
-                                     Kokkos::sinh(Real{eta(i)}), mass(i));
+      return Momentum<Real>::of(pt(i), Kokkos::cos(Real{phi(i)}), Kokkos::sin(Real{phi(i)}), Kokkos::sinh(Real{eta(i)}),
+                                mass(i));
     }
 
     Kokkos::View<const Index*> offsets;
@@ -177,8 +177,7 @@ class AdlLoop {
   KOKKOS_FUNCTION bool is_isolated(Index event, Index jet) const {
     for (const Columns& leptons : leptons_) {
       for (Index i = leptons.offsets(event); i < leptons.offsets(event + 1); ++i) {
-        const Real apart =
-            separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
+        const Real apart = separation(Real{jets_.eta(jet)} - leptons.eta(i), Real{jets_.phi(jet)} - leptons.phi(i));
         if (apart < static_cast<Real>(0.16) && leptons.pt(i) > 10) return false;
       }
     }

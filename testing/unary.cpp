@@ -1,5 +1,6 @@
 #include "testing/unary.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 #include "reference/unary.hpp"
@@ -32,6 +33,15 @@ Expected expect_floating(Definition<double> narrow, Definition<Real> wide, const
 
 constexpr UnaryOp kOps[] = {TESTBED_UNARY_OPS(TESTBED_ROW)};
 
+bool is_binary(const std::string& function) { return function == "pow" || function == "atan2" || function == "hypot"; }
+
+Real binary_function(const std::string& function, Real x, Real y) {
+  if (function == "atan2") return std::atan2(x, y);
+  if (function == "hypot") return std::hypot(x, y);
+  // For long double, glibc has -infinity to the power -2^63 wrong.
+  return std::isinf(x) ? std::pow(static_cast<double>(x), static_cast<double>(y)) : std::pow(x, y);
+}
+
 }  // namespace
 
 std::span<const UnaryOp> unary_ops() { return kOps; }
@@ -41,6 +51,28 @@ const UnaryOp& unary_op(const std::string& name) {
     if (name == op.name) return op;
   }
   throw std::out_of_range("there is no unary op named " + name);
+}
+
+std::vector<std::string> function_names() {
+  std::vector<std::string> names;
+  for (const UnaryOp& op : kOps) names.emplace_back(op.name);
+  names.insert(names.end(), {"pow", "atan2", "hypot"});
+  return names;
+}
+
+std::pair<double, double> usual_range(const std::string& function) {
+  if (is_binary(function)) return {-2, 20};
+  return {unary_op(function).low, unary_op(function).high};
+}
+
+Expected expect_of_function(const std::string& function, const Array& x, const Array& y) {
+  if (!is_binary(function)) return unary_op(function).expect(x);
+  std::vector<Real> exact = values_of(x);
+  for (std::size_t i = 0; const Real second : values_of(y)) {
+    exact[i] = binary_function(function, exact[i], second);
+    ++i;
+  }
+  return {.array = array_of(x.type, x.shape, exact), .any_nan = true, .exact = exact, .ulp = 1};
 }
 
 }  // namespace testbed

@@ -4,6 +4,8 @@
 
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "testing/compare.hpp"
 
@@ -54,5 +56,10 @@ struct UnaryOp {
 std::span<const UnaryOp> unary_ops();
 // Throws if there is none.
 const UnaryOp& unary_op(const std::string& name);
+
+// The functions that a formula may call: the unary ops, and then pow, atan2 and hypot. Only those three use `y`.
+std::vector<std::string> function_names();
+std::pair<double, double> usual_range(const std::string& function);
+Expected expect_of_function(const std::string& function, const Array& x, const Array& y);
 
 }  // namespace testbed

@@ -15,7 +15,31 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "../include/serrate/detail/tuples.hpp": [
         ("tuple skipped", "<= [[later => later - 1]] ? skipped"),
-        ("cross restarts late", "j = b.begin + [[from % b.length() => 0]];"),
+        ("cross restarts late", "rows[1] = [[b.begin => b.begin + 1]];"),
+    ],
+    "../include/serrate/detail/listed_tuples.hpp": [
+        ("row given to the next list", "(at += [[kAtOnce => kAtOnce + 1]]) < end"),
+    ],
+    "../include/serrate/detail/wide/kernels.hpp": [
+        ("repeated lane counted", "from_elements(kLanes) [[> => >=]] i - last;"),
+        ("position of the first lane", "first_row + [[i + lane - => i -]] batch.a"),
+    ],
+    "../include/serrate/detail/wide/loops.hpp": [
+        ("short runs lost", "if constexpr ([[!kOfElements => false]]) body.reducer.join(of_lanes, result);"),
+        ("list in neither walk", "batch.rows_in_b(own).length() [[< => <=]] kLeastAlong<Of>"),
+    ],
+    "../include/serrate/detail/wide/memory.hpp": [
+        ("columns swapped", "four[1].part[i] = native::alternate<0>([[odd_low, odd_high => odd_high, odd_low]]);"),
+    ],
+    "../include/serrate/detail/wide/operators.hpp": [
+        ("stencil the wrong way", "Consecutive<>(rows.first [[- => +]] shift);"),
+    ],
+    "../include/serrate/detail/wide/reads.hpp": [
+        ("read past a row", "wide::gather_two(rows, [[k - 1, again, columns[k] => k, columns[k], again]]);"),
+        ("guard ignored", "(wanted - zeros) [[& may_read(guard, lane) => ]]));"),
+    ],
+    "../include/serrate/math.hpp": [
+        ("NaN dropped", "where([[second == second => true]], serrate::where(second < first"),
     ],
     "engine/core/check.cpp": [
         ("overlap missed", "if ([[input.may_be_output => true]] && same_elements"),
@@ -60,18 +84,18 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/math/arithmetic.inc": [
         ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
     ],
-    "engine/math/exponential.inc": [
+    "../include/serrate/detail/math/exponential.inc": [
         ("early overflow", "if ([[any(huge) => false]])"),
     ],
-    "engine/math/inverse_trigonometric.inc": [
+    "../include/serrate/detail/math/inverse_trigonometric.inc": [
         ("dropped correction", "asin_tail(square), [[root_error => V(0)]]);"),
     ],
-    "engine/math/scalar_lanes.hpp": [
+    "../include/serrate/detail/math/scalar_lanes.hpp": [
         ("wrong ties", "return [[std::nearbyint(a.value) => std::round(a.value)]];"),
         ("sign of zero", "return [[std::trunc(a.value) => std::trunc(a.value) + 0]];"),
         ("unfused multiply-add", "return [[std::fma(a.value, b.value, c.value) => a.value * b.value + c.value]];"),
     ],
-    "engine/math/trigonometric.inc": [
+    "../include/serrate/detail/math/trigonometric.inc": [
         ("dropped correction", "fnma(n, [[kHalfPiThird<V> => 0.0]], head.low)"),
         ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
     ],
@@ -338,8 +362,16 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("cut off by one", "span.present &= [[index < job.extent[axis] => index <= job.extent[axis]]];"),
         ("span crosses its parent", "std::min(span.lists, [[parents.entries[parent + 1] - node => span.lists]])"),
     ],
-    "ops/patterns/host_batches.cpp": [
-        ("tuples of other lengths", "listed, [[few.positions[a][b] => few.positions[b][a]]], sizeof"),
+    "ops/indexing/host_histograms.cpp": [
+        ("a copy of the counts lost", "copies[i], [[copies[i] + kCopies => copies[i] + kCopies - 1]]);"),
+    ],
+    "ops/patterns/host_joins.cpp": [
+        ("long list cut", "if ([[count > kVectors * kCount => count > kVectors * kCount + 1]])"),
+        ("zero joined to an extreme", "[[kJoin == Join::sum ? T() : identity => T()]]);"),
+    ],
+    "ops/patterns/host_listing.cpp": [
+        ("tuples of other lengths", "entries[ [[place_of(in_a, in_b) => place_of(in_b, in_a)]] ];"),
+        ("tiny list cut", "if ([[entry.count > kPerVector => entry.count > kPerVector + 2]]) break;"),
     ],
     "ops/patterns/host_patterns.cpp": [
         ("piece missed", "from.piece, [[is_inside_one ? to.piece : pieces_of(from.list) => to.piece]], from.partials"),

@@ -118,7 +118,9 @@ void best_edge(const Graph& job) {
   const auto weights = job.weights, scores = job.scores;
   serrate::jagged_transform_reduce<Kokkos::Max<float>>(
       Exec(), job.lists,
-      SERRATE_LAMBDA(i, position, row) { return at(weights, row) * serrate::tanh(at(scores, i) + at(scores, at(targets, row))); },
+      SERRATE_LAMBDA(i, position, row) {
+        return at(weights, row) * serrate::tanh(at(scores, i) + at(scores, at(targets, row)));
+      },
       job.out);
 }
 
@@ -139,7 +141,8 @@ void track_lengths(const Tracks& job) {
       SERRATE_LAMBDA(i, position, row) {
         const auto to = at(places, row), from = at(places, where(position > 0, row - 1, row));
         const auto north = serrate::sin((to[0] - from[0]) / 2), east = serrate::sin((to[1] - from[1]) / 2);
-        return 2 * serrate::asin(serrate::sqrt(north * north + serrate::cos(to[0]) * serrate::cos(from[0]) * east * east));
+        return 2 *
+               serrate::asin(serrate::sqrt(north * north + serrate::cos(to[0]) * serrate::cos(from[0]) * east * east));
       },
       job.out);
 }
@@ -161,7 +164,8 @@ void log_loss(const Predictions& job) {
   double loss = 0;
   serrate::transform_reduce(
       Exec(), labels.size(),
-      SERRATE_LAMBDA(i) { return serrate::log1p(serrate::exp(-at(labels, i) * serrate::as<double>(at(logits, i)))); }, loss);
+      SERRATE_LAMBDA(i) { return serrate::log1p(serrate::exp(-at(labels, i) * serrate::as<double>(at(logits, i)))); },
+      loss);
   Kokkos::deep_copy(job.out, loss);
 }
 
@@ -177,7 +181,13 @@ Kernels KERNELS() {
           .squares = squares,
           .pair_masses = pair_masses,
           .gaussian = gaussian,
-          .black_scholes = black_scholes, .density = density, .best_edge = best_edge, .decay = decay, .track_lengths = track_lengths, .least_distance = least_distance, .log_loss = log_loss};
+          .black_scholes = black_scholes,
+          .density = density,
+          .best_edge = best_edge,
+          .decay = decay,
+          .track_lengths = track_lengths,
+          .least_distance = least_distance,
+          .log_loss = log_loss};
 }
 
 }  // namespace bench::formulas

@@ -60,7 +60,8 @@ View<T*> nearby(const Shape& lengths, Index reach, Random& random) {
 template <class Table>
 Table uniform_table(Index rows, Random& random, double low, double high) {
   const Table table("table", rows);
-  std::generate_n(table.data(), table.size(), [&] { return static_cast<typename Table::value_type>(random.between(low, high)); });
+  std::generate_n(table.data(), table.size(),
+                  [&] { return static_cast<typename Table::value_type>(random.between(low, high)); });
   return table;
 }
 
@@ -115,30 +116,23 @@ Matrix banded_matrix(int per_row, bool is_even) {
     for (Index i = 0, column = row; i < lengths[row]; ++i)
       columns.push_back(static_cast<int>((column += 1 + random.below(2000 / per_row)) % rows));
   }
-  return {lists_of<int>(lengths),
-          to_view("columns", columns),
-          uniform<double>(total_of(lengths), random, -1, 1),
-          uniform<double>(rows, random, -1, 1),
-          View<double*>("out", rows)};
+  return {lists_of<int>(lengths), to_view("columns", columns), uniform<double>(total_of(lengths), random, -1, 1),
+          uniform<double>(rows, random, -1, 1), View<double*>("out", rows)};
 }
 
 Events events(Index lists, int mean) {
   const Shape lengths = testbed::poisson_lengths(lists, mean);
   const Index rows = total_of(lengths);
   Random random(1);
-  return {lists_of<int>(lengths),
-          drawn<float>(rows, [&] { return 5 - 30 * std::log(random.between(1e-9, 1)); }),
-          uniform<float>(rows, random, -3, 3),
-          uniform<float>(rows, random, -std::numbers::pi, std::numbers::pi),
+  return {lists_of<int>(lengths), drawn<float>(rows, [&] { return 5 - 30 * std::log(random.between(1e-9, 1)); }),
+          uniform<float>(rows, random, -3, 3), uniform<float>(rows, random, -std::numbers::pi, std::numbers::pi),
           View<float*>("out", lists)};
 }
 
 template <class T>
 Columns<T> columns(Index size, double low, double high) {
   Random random(1);
-  return {uniform<T>(size, random, low, high),
-          uniform<T>(size, random, low, high),
-          uniform<T>(size, random, 0.25, 5),
+  return {uniform<T>(size, random, low, high), uniform<T>(size, random, low, high), uniform<T>(size, random, 0.25, 5),
           View<T*>("out", size)};
 }
 template Columns<float> columns(Index size, double low, double high);
@@ -157,8 +151,9 @@ Graph graph() {
   constexpr Index kCount = 100'000;
   const Shape lengths = heavy_tailed(kCount, 5);
   Random random(1);
-  return {lists_of<Index>(lengths), nearby<Index>(lengths, kCount, random), uniform<float>(total_of(lengths), random, 0, 1),
-          uniform<float>(kCount, random, -1, 1), View<float*>("out", kCount)};
+  return {lists_of<Index>(lengths), nearby<Index>(lengths, kCount, random),
+          uniform<float>(total_of(lengths), random, 0, 1), uniform<float>(kCount, random, -1, 1),
+          View<float*>("out", kCount)};
 }
 
 Histories histories() {
@@ -166,7 +161,8 @@ Histories histories() {
   const Shape lengths = heavy_tailed(kCount, 14);
   const Index rows = total_of(lengths);
   Random random(1);
-  return {lists_of<unsigned>(lengths), drawn<serrate::half>(rows, [&] { return static_cast<float>(random.between(1, 5)); }),
+  return {lists_of<unsigned>(lengths),
+          drawn<serrate::half>(rows, [&] { return static_cast<float>(random.between(1, 5)); }),
           one_column(rows, random, 0, 300), uniform<float>(kCount, random, 300, 365), View<float*>("out", rows)};
 }
 

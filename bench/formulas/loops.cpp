@@ -205,8 +205,8 @@ void log_loss(const Predictions& job) {
   const auto logits = job.logits;
   double loss = 0;
   Kokkos::parallel_reduce(
-      labels.size(), KOKKOS_LAMBDA(Index i, double& sum) { sum += Kokkos::log1p(Kokkos::exp(-labels(i) * double{logits(i)})); },
-      loss);
+      labels.size(),
+      KOKKOS_LAMBDA(Index i, double& sum) { sum += Kokkos::log1p(Kokkos::exp(-labels(i) * double{logits(i)})); }, loss);
   Kokkos::deep_copy(job.out, loss);
 }
 
@@ -222,7 +222,13 @@ Kernels KERNELS() {
           .squares = squares,
           .pair_masses = pair_masses,
           .gaussian = gaussian,
-          .black_scholes = black_scholes, .density = density, .best_edge = best_edge, .decay = decay, .track_lengths = track_lengths, .least_distance = least_distance, .log_loss = log_loss};
+          .black_scholes = black_scholes,
+          .density = density,
+          .best_edge = best_edge,
+          .decay = decay,
+          .track_lengths = track_lengths,
+          .least_distance = least_distance,
+          .log_loss = log_loss};
 }
 
 }  // namespace bench::formulas

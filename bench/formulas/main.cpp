@@ -1,4 +1,5 @@
-// Races formulas against plain loops, in turns, once their results agree. An argument keeps the jobs whose names have it.
+// Races formulas against plain loops, in turns, once their results agree. An argument keeps the jobs whose names have
+// it.
 
 #include <algorithm>
 #include <cmath>
@@ -25,9 +26,8 @@ std::vector<double> numbers_in(const Out& out) {
 bool agree(const std::vector<double>& actual, const std::vector<double>& expected, double tolerance) {
   double typical = 0;
   for (const double value : expected) typical += std::abs(value) / static_cast<double>(expected.size());
-  return std::ranges::equal(actual, expected, [&](double a, double e) {
-    return std::abs(a - e) <= tolerance * (typical + std::abs(e));
-  });
+  return std::ranges::equal(actual, expected,
+                            [&](double a, double e) { return std::abs(a - e) <= tolerance * (typical + std::abs(e)); });
 }
 
 class Table {

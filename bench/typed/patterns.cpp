@@ -139,7 +139,8 @@ void scale_rows_as_a_formula(const Operands& p) {
 
 void roots_as_a_formula(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
-  serrate::transform(Exec(), SERRATE_LAMBDA(i) { return serrate::sqrt(serrate::abs(at(x, i))); }, view_of<float>(p.out));
+  serrate::transform(
+      Exec(), SERRATE_LAMBDA(i) { return serrate::sqrt(serrate::abs(at(x, i))); }, view_of<float>(p.out));
 }
 
 void roots_by_hand(const Operands& p) {
@@ -151,7 +152,8 @@ void roots_by_hand(const Operands& p) {
 void sum_squares_as_a_formula(const Operands& p) {
   const auto x = view_of<const float>(p.in[0]);
   double sum = 0;
-  serrate::transform_reduce(Exec(), x.size(), SERRATE_LAMBDA(i) { return serrate::as<double>(at(x, i)) * at(x, i); }, sum);
+  serrate::transform_reduce(
+      Exec(), x.size(), SERRATE_LAMBDA(i) { return serrate::as<double>(at(x, i)) * at(x, i); }, sum);
   Kokkos::deep_copy(view_of<double>(p.out), sum);
 }
 

@@ -19,9 +19,10 @@ namespace {
 const std::vector<Op>& all_ops() {
   static const std::vector<Op> all = [] {
     std::vector<Op> joined;
-    for (const auto family : {elementwise_ops, indexing_ops, offsets_ops, padding_ops, reduce_ops, scan_ops,
-                              products_ops, sort_ops, selection_ops, grouping_ops, keyed_ops, per_list_ops,
-                              statistics_ops, training_ops, patterns_ops, formulas_ops, formula_values_ops, complex_ops}) {
+    for (const auto family :
+         {elementwise_ops, indexing_ops, offsets_ops, padding_ops, reduce_ops, scan_ops, products_ops, sort_ops,
+          selection_ops, grouping_ops, keyed_ops, per_list_ops, statistics_ops, training_ops, patterns_ops,
+          formulas_ops, formula_values_ops, complex_ops}) {
       for (Op& op : family()) joined.push_back(std::move(op));
     }
     return joined;

@@ -97,7 +97,7 @@ void wrong_functors(const Kokkos::DefaultExecutionSpace& exec, const serrate::Of
   serrate::jagged_for_each(exec, lists, KOKKOS_LAMBDA(Index){});
   // serrate: f must take (list, position, row, value_type& partial, bool final)
   serrate::jagged_scan<Sum>(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, float&){});
-  // serrate: out must be a View, or a functor
+  // serrate: out must be a View, a total, or a functor
   serrate::jagged_reduce<Sum>(exec, lists, KOKKOS_LAMBDA(Index, Index, Index, float&){}, KOKKOS_LAMBDA(float){});
   // serrate: a filter takes a mask, or a test
   serrate::jagged_filter(exec, lists, KOKKOS_LAMBDA(Index row) { return x(row) > 0; });

@@ -18,7 +18,8 @@
 /// Starts a formula, from the names of its indices: SERRATE_LAMBDA(list, position, row) { return at(x, row); }. It
 /// captures by value, and an index may go unused.
 #if SERRATE_HAS_LANES
-#define SERRATE_LAMBDA(...) [=](SERRATE_INDICES([[maybe_unused]] const auto&, __VA_ARGS__)) __attribute__((always_inline))
+#define SERRATE_LAMBDA(...) \
+  [=](SERRATE_INDICES([[maybe_unused]] const auto&, __VA_ARGS__)) __attribute__((always_inline))
 #else
 #define SERRATE_LAMBDA(...) KOKKOS_LAMBDA(SERRATE_INDICES([[maybe_unused]] const std::int64_t, __VA_ARGS__))
 #endif
@@ -40,19 +41,25 @@ void jagged_transform_reduce(const Exec& exec, const Over& over, const F& formul
   detail::patterns::jagged_transform_reduce<Reducer>(nullptr, exec, over, formula, std::forward<Out>(out));
 }
 template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
-void jagged_transform_reduce(const std::string& label, const Exec& exec, const Over& over, const F& formula, Out&& out) {
+void jagged_transform_reduce(const std::string& label, const Exec& exec, const Over& over, const F& formula,
+                             Out&& out) {
   detail::patterns::jagged_transform_reduce<Reducer>(label.c_str(), exec, over, formula, std::forward<Out>(out));
 }
 
 /// The same, with finish(list, result, sum) called once for each list. The variable `total` becomes the sum of all that
 /// it adds to `sum`. Blocks.
-template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish, class Total>
-void jagged_transform_reduce(const Exec& exec, const Over& over, const F& formula, const Finish& finish, Total&& total) {
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish,
+          class Total>
+void jagged_transform_reduce(const Exec& exec, const Over& over, const F& formula, const Finish& finish,
+                             Total&& total) {
   detail::patterns::jagged_transform_reduce<Reducer>(nullptr, exec, over, formula, finish, std::forward<Total>(total));
 }
-template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish, class Total>
-void jagged_transform_reduce(const std::string& label, const Exec& exec, const Over& over, const F& formula, const Finish& finish, Total&& total) {
-  detail::patterns::jagged_transform_reduce<Reducer>(label.c_str(), exec, over, formula, finish, std::forward<Total>(total));
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish,
+          class Total>
+void jagged_transform_reduce(const std::string& label, const Exec& exec, const Over& over, const F& formula,
+                             const Finish& finish, Total&& total) {
+  detail::patterns::jagged_transform_reduce<Reducer>(label.c_str(), exec, over, formula, finish,
+                                                     std::forward<Total>(total));
 }
 
 /// out(row) = formula(list, position, row) for each element. The other rows of `out` stay as they are. Of `out`, the
@@ -62,7 +69,8 @@ void jagged_transform(const Exec& exec, const Offsets& lists, const F& formula, 
   detail::patterns::jagged_transform(nullptr, exec, lists, formula, out);
 }
 template <detail::Instance Exec, class F, detail::AnyView Out>
-void jagged_transform(const std::string& label, const Exec& exec, const Offsets& lists, const F& formula, const Out& out) {
+void jagged_transform(const std::string& label, const Exec& exec, const Offsets& lists, const F& formula,
+                      const Out& out) {
   detail::patterns::jagged_transform(label.c_str(), exec, lists, formula, out);
 }
 

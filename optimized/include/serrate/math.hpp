@@ -96,10 +96,10 @@ SERRATE_INLINE auto clamp(const X& x, const Low& low, const High& high) {
 }
 
 /// Each op of one operand in elementwise.hpp, with the same bits: serrate::exp(x), serrate::sqrt(x) and so on.
-#define SERRATE_ROW(name, types, ...)                                                              \
-  template <detail::formulas::Value X>                                                             \
-  SERRATE_INLINE auto name(const X& x) {                                                           \
-    return detail::formulas::math<detail::Unary::name, detail::formulas::types##Type<X>>(x);       \
+#define SERRATE_ROW(name, types, ...)                                                        \
+  template <detail::formulas::Value X>                                                       \
+  SERRATE_INLINE auto name(const X& x) {                                                     \
+    return detail::formulas::math<detail::Unary::name, detail::formulas::types##Type<X>>(x); \
   }
 SERRATE_UNARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW

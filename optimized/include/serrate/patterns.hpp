@@ -57,22 +57,29 @@ void jagged_for_each(const std::string& label, const Exec& exec, const Over& ove
 /// Without a reducer it sums the type that the View or the variable holds.
 template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
 void jagged_reduce(const Exec& exec, const Over& over, const F& f, Out&& out) {
-  detail::patterns::reduce<Reducer>({"jagged_reduce", nullptr}, exec, over, detail::patterns::Lambda<F>{f}, std::forward<Out>(out));
+  detail::patterns::reduce<Reducer>({"jagged_reduce", nullptr}, exec, over, detail::patterns::Lambda<F>{f},
+                                    std::forward<Out>(out));
 }
 template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Out>
 void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, Out&& out) {
-  detail::patterns::reduce<Reducer>({"jagged_reduce", label.c_str()}, exec, over, detail::patterns::Lambda<F>{f}, std::forward<Out>(out));
+  detail::patterns::reduce<Reducer>({"jagged_reduce", label.c_str()}, exec, over, detail::patterns::Lambda<F>{f},
+                                    std::forward<Out>(out));
 }
 
 /// The same, with finish(list, result, sum) called once for each list. The variable `total` becomes the sum of all that
 /// it adds to `sum`. Blocks.
-template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish, class Total>
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish,
+          class Total>
 void jagged_reduce(const Exec& exec, const Over& over, const F& f, const Finish& finish, Total&& total) {
-  detail::patterns::reduce<Reducer>({"jagged_reduce", nullptr}, exec, over, detail::patterns::Lambda<F>{f}, finish, std::forward<Total>(total));
+  detail::patterns::reduce<Reducer>({"jagged_reduce", nullptr}, exec, over, detail::patterns::Lambda<F>{f}, finish,
+                                    std::forward<Total>(total));
 }
-template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish, class Total>
-void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, const Finish& finish, Total&& total) {
-  detail::patterns::reduce<Reducer>({"jagged_reduce", label.c_str()}, exec, over, detail::patterns::Lambda<F>{f}, finish, std::forward<Total>(total));
+template <class Reducer = void, detail::Instance Exec, detail::patterns::Visited Over = Offsets, class F, class Finish,
+          class Total>
+void jagged_reduce(const std::string& label, const Exec& exec, const Over& over, const F& f, const Finish& finish,
+                   Total&& total) {
+  detail::patterns::reduce<Reducer>({"jagged_reduce", label.c_str()}, exec, over, detail::patterns::Lambda<F>{f},
+                                    finish, std::forward<Total>(total));
 }
 
 /// Calls f(list, position, row, partial, final). It is final exactly once for each element, and `partial` then starts

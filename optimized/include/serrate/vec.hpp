@@ -53,12 +53,12 @@ SERRATE_INLINE auto by_component(const A&... operands) {
   return apply_to_components<Op>(std::make_integer_sequence<int, K>(), operands...);
 }
 
-#define SERRATE_ROW(Name, op)                                  \
-  struct Name {                                                \
-    template <class A, class B>                                \
+#define SERRATE_ROW(Name, op)                                         \
+  struct Name {                                                       \
+    template <class A, class B>                                       \
     static SERRATE_INLINE auto apply(int k, const A& a, const B& b) { \
-      return component(a, k) op component(b, k);               \
-    }                                                          \
+      return component(a, k) op component(b, k);                      \
+    }                                                                 \
   };
 SERRATE_ROW(ComponentSum, +)
 SERRATE_ROW(ComponentDifference, -)
@@ -77,18 +77,18 @@ SERRATE_INLINE auto dot_up_to(const A& a, const B& b) {
 
 }  // namespace detail::formulas
 
-#define SERRATE_ROW(Name, op)                                                        \
-  template <class A, class B>                                                        \
-    requires detail::formulas::AnyVec<A, B>                                          \
-  SERRATE_INLINE auto operator op(const A& a, const B& b) {                          \
-    return detail::formulas::by_component<detail::formulas::Name>(a, b);             \
-  }                                                                                  \
-  template <class T, int K, detail::formulas::ValueOrVec B>                          \
-  SERRATE_INLINE Vec<T, K>& operator op##=(Vec<T, K>& a, const B & b) {              \
-    const auto result = a op b;                                                      \
-    SERRATE_UNROLL                                                                   \
-    for (int k = 0; k < K; ++k) a[k] = static_cast<T>(result[k]);                    \
-    return a;                                                                        \
+#define SERRATE_ROW(Name, op)                                            \
+  template <class A, class B>                                            \
+    requires detail::formulas::AnyVec<A, B>                              \
+  SERRATE_INLINE auto operator op(const A& a, const B& b) {              \
+    return detail::formulas::by_component<detail::formulas::Name>(a, b); \
+  }                                                                      \
+  template <class T, int K, detail::formulas::ValueOrVec B>              \
+  SERRATE_INLINE Vec<T, K>& operator op##=(Vec<T, K>& a, const B & b) {  \
+    const auto result = a op b;                                          \
+    SERRATE_UNROLL                                                       \
+    for (int k = 0; k < K; ++k) a[k] = static_cast<T>(result[k]);        \
+    return a;                                                            \
   }
 SERRATE_ROW(ComponentSum, +)
 SERRATE_ROW(ComponentDifference, -)

@@ -21,7 +21,9 @@ namespace serrate::detail::patterns {
 template <class F, int... kIndex>
 auto checked_result(std::integer_sequence<int, kIndex...> /*indices*/) {
   constexpr bool fits = std::is_invocable_v<const F&, PlainIndex<kIndex>...>;
-  static_assert(fits, "serrate: a formula takes (list, position, row), or the list and a tuple's rows, or for a dense call one index");
+  static_assert(
+      fits,
+      "serrate: a formula takes (list, position, row), or the list and a tuple's rows, or for a dense call one index");
   if constexpr (fits) {
     using Result = std::remove_cvref_t<std::invoke_result_t<const F&, PlainIndex<kIndex>...>>;
     constexpr bool is_value = formulas::ValueOrVec<Result>;
@@ -29,7 +31,8 @@ auto checked_result(std::integer_sequence<int, kIndex...> /*indices*/) {
 #if SERRATE_HAS_LANES
     // Braces cannot give a generic parameter its type.
     constexpr bool is_generic = !requires(const F& f) { f({PlainIndex<kIndex>()}...); };
-    static_assert(is_generic, "serrate: write a formula as SERRATE_LAMBDA(names), or pass a KOKKOS_LAMBDA to a pattern");
+    static_assert(is_generic,
+                  "serrate: write a formula as SERRATE_LAMBDA(names), or pass a KOKKOS_LAMBDA to a pattern");
 #else
     constexpr bool is_generic = true;
 #endif
@@ -43,9 +46,11 @@ using ResultOf = decltype(checked_result<F>(std::make_integer_sequence<int, kArg
 template <class Result, class To>
 constexpr bool fits_result() {
   constexpr bool has_the_shape = has_dtype<ComponentOf<To>> && kComponents<Result> == kComponents<To>;
-  static_assert(has_the_shape, "serrate: the formula must return a number for a number, and a Vec for a Vec of its length");
+  static_assert(has_the_shape,
+                "serrate: the formula must return a number for a number, and a Vec for a Vec of its length");
   constexpr bool truncates = std::is_floating_point_v<ComponentOf<Result>> && std::is_integral_v<ComponentOf<To>>;
-  static_assert(!truncates, "serrate: the formula is floating but its output is not; compare it, or convert it with serrate::as");
+  static_assert(!truncates,
+                "serrate: the formula is floating but its output is not; compare it, or convert it with serrate::as");
   return has_the_shape && !truncates;
 }
 
@@ -68,11 +73,13 @@ struct Formula {
               const Output* out = nullptr) const {
     using Of = KindOf<Over>;
     using Value = typename Reducer::value_type;
-    static_assert(!std::is_same_v<Reducer, Summing<bool>>, "serrate: for a bool, name Kokkos::LOr<bool> or Kokkos::LAnd<bool>");
+    static_assert(!std::is_same_v<Reducer, Summing<bool>>,
+                  "serrate: for a bool, name Kokkos::LOr<bool> or Kokkos::LAnd<bool>");
     if constexpr (fits_result<Result, Value>()) {
       using Own = Body<Kind::reduce, Reducer, JoinResult<Reducer, F, IndexNumbers<Of>>, Finish>;
 #if SERRATE_HAS_LANES
-      using Loops = std::conditional_t<sizeof(Value) <= kLargestBatchedValue, ReducingLoops<Of, Own>, HostLoopsFor<Of, Own>>;
+      using Loops =
+          std::conditional_t<sizeof(Value) <= kLargestBatchedValue, ReducingLoops<Of, Own>, HostLoopsFor<Of, Own>>;
 #else
       using Loops = HostLoopsFor<Of, Own>;
 #endif
@@ -86,7 +93,8 @@ template <class Reducer, class Exec, class Over, class F, class... Out>
 void jagged_transform_reduce(const char* label, const Exec& exec, const Over& over, const F& formula, Out&&... out) {
   using Result = ResultOf<F, 1 + KindOf<Over>::kIndices>;
   if constexpr (!std::is_void_v<Result>)
-    reduce<Reducer>({"jagged_transform_reduce", label}, exec, over, Formula<F, Result>{formula}, std::forward<Out>(out)...);
+    reduce<Reducer>({"jagged_transform_reduce", label}, exec, over, Formula<F, Result>{formula},
+                    std::forward<Out>(out)...);
 }
 
 template <class Reducer, class Exec, class F, class Given>

@@ -62,7 +62,7 @@ class HostLoopsFor final : public JoiningLoops<Body> {
     Value value;
     body_.reducer.init(value);
     each_tuple<Of>(piece.a, piece.b, piece.from, piece.to,
-             [&, list = piece.list](auto... at) { call(list, value, false, at...); });
+                   [&, list = piece.list](auto... at) { call(list, value, false, at...); });
     new (partial) Value(value);
   }
 
@@ -72,7 +72,7 @@ class HostLoopsFor final : public JoiningLoops<Body> {
       body_.reducer.init(value);
       if (before != nullptr) value = *static_cast<const Value*>(before);
       each_tuple<Of>(piece.a, piece.b, piece.from, piece.to,
-               [&, list = piece.list](auto... at) { call(list, value, true, at...); });
+                     [&, list = piece.list](auto... at) { call(list, value, true, at...); });
     }
   }
 

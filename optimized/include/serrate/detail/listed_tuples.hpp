@@ -47,7 +47,8 @@ void number_lists_by(const std::int64_t* starts, std::int64_t first_list, std::i
 }
 
 // Most lists take no branch.
-inline void number_lists(const std::int64_t* starts, std::int64_t first_list, std::int64_t last_list, ListNumbers& lists) {
+inline void number_lists(const std::int64_t* starts, std::int64_t first_list, std::int64_t last_list,
+                         ListNumbers& lists) {
   constexpr std::int64_t kShortMean = 6;
   if (starts[last_list] - starts[first_list] <= kShortMean * (last_list - first_list))
     return number_lists_by<kListedAtOnce>(starts, first_list, last_list, lists);

@@ -92,8 +92,9 @@ constexpr bool fits_output() {
 
 template <class Finish, class Value, class Total>
 constexpr bool fits_finish() {
-  constexpr bool fits = std::is_invocable_v<const Finish&, std::int64_t, const Value&, Total&> &&
-                        !requires(const Finish& finish, const Value& result) { finish(0, result, {std::declval<Total>()}); };
+  constexpr bool fits =
+      std::is_invocable_v<const Finish&, std::int64_t, const Value&, Total&> &&
+      !requires(const Finish& finish, const Value& result) { finish(0, result, {std::declval<Total>()}); };
   static_assert(fits, "serrate: finish must take (list, result, total&), with the total by reference");
   return fits;
 }

@@ -94,7 +94,8 @@ class AskingLoops final : public HostLoops {
 template <class Exec, class Keeps>
 PlanData filter(const char* label, const Exec& exec, const Offsets& lists, const Keeps& keeps,
                 const Allocate& allocate) {
-  const Job job = checked_job<Kind::for_each, Nothing>({"jagged_filter", label}, exec, lists,
+  const Job job = checked_job<Kind::for_each, Nothing>(
+      {"jagged_filter", label}, exec, lists,
       {.narrows_rows = narrows_rows<Kind::for_each, Tuples::elements, Keeps, Nothing>()});
   return answered_plan(erase_exec(exec), job.a, allocate, [&](Answers answers) {
     if constexpr (fits_filter<Keeps>())

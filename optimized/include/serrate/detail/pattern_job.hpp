@@ -118,7 +118,8 @@ struct TotalRoom {
 
 // Calls `run`, and copies the room's total into the host's. Blocks.
 SERRATE_EXPORT void run_for_total(Exec exec, const char* op, std::int64_t terms, std::int64_t results,
-                                  std::int64_t value_bytes, void* total, const std::function<void(const TotalRoom&)>& run);
+                                  std::int64_t value_bytes, void* total,
+                                  const std::function<void(const TotalRoom&)>& run);
 
 // Teams share out units: each list has one per tuple, and then one for its end. A team takes one span of them.
 struct TeamJob {

@@ -15,7 +15,8 @@ struct Lambda {
 
   // What is summed if no reducer is named: into a View of such elements, and into a functor.
   template <class Out>
-  using SumFor = formulas::WithComponents<ElementOf<Out>, kComponents<ElementOf<Out>> == 0 ? formulas::kComponentsAt<Out, 1> : 0>;
+  using SumFor =
+      formulas::WithComponents<ElementOf<Out>, kComponents<ElementOf<Out>> == 0 ? formulas::kComponentsAt<Out, 1> : 0>;
   using Sum = void;
 
   template <class Value, class Element>
@@ -63,7 +64,8 @@ constexpr bool fits_total() {
 template <class Reducer, class Code>
 constexpr bool is_reducer_known() {
   constexpr bool is_known = !std::is_void_v<Reducer> || !std::is_void_v<typename Code::Sum>;
-  static_assert(is_known, "serrate: unless out is a View or a total, name a reducer, as in jagged_reduce<Kokkos::Sum<double>>");
+  static_assert(is_known,
+                "serrate: unless out is a View or a total, name a reducer, as in jagged_reduce<Kokkos::Sum<double>>");
   return is_known;
 }
 

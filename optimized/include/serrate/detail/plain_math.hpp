@@ -29,13 +29,14 @@ enum class BinaryMath : std::uint8_t { pow, atan2, hypot };
 
 template <Unary kFunction, class T>
 SERRATE_INLINE T plain_math(T x) {
-#define SERRATE_ROW(name, types, low, high, ulp, cost)                                                     \
-  if constexpr (kFunction == Unary::name) {                                                                \
-    if constexpr (SERRATE_DEVICE_PASS || std::is_integral_v<T> || Unary::name == Unary::abs || (ulp == 0 && SERRATE_KEEPS_EXACT_OPS)) { \
-      return name(scalar::Lanes<T>(x)).value;                                                              \
-    } else {                                                                                               \
-      return math_of(kFunction, x);                                                                        \
-    }                                                                                                      \
+#define SERRATE_ROW(name, types, low, high, ulp, cost)                                         \
+  if constexpr (kFunction == Unary::name) {                                                    \
+    if constexpr (SERRATE_DEVICE_PASS || std::is_integral_v<T> || Unary::name == Unary::abs || \
+                  (ulp == 0 && SERRATE_KEEPS_EXACT_OPS)) {                                     \
+      return name(scalar::Lanes<T>(x)).value;                                                  \
+    } else {                                                                                   \
+      return math_of(kFunction, x);                                                            \
+    }                                                                                          \
   }
   SERRATE_UNARY_OPS(SERRATE_ROW)
 #undef SERRATE_ROW

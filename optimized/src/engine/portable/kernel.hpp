@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "engine/core/dtypes.hpp"
 #include <serrate/detail/math/scalar_lanes.hpp>
+#include "engine/core/dtypes.hpp"
 #include "engine/portable/grid.hpp"
 #include "engine/portable/packet.hpp"
 

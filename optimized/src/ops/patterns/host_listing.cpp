@@ -145,13 +145,15 @@ void finish_listing(std::int64_t count, std::int64_t first_a, std::int64_t first
 }
 
 template <class Of>
-[[gnu::noinline]] std::int64_t list_batch(const Batch batch, std::int64_t first_list, ListedTuples& __restrict listed, std::int64_t too_long) {
+[[gnu::noinline]] std::int64_t list_batch(const Batch batch, std::int64_t first_list, ListedTuples& __restrict listed,
+                                          std::int64_t too_long) {
   static const Table<Of> table;
   static const TinyLists<Of> tiny;
   const std::int64_t first_a = batch.a[first_list], first_b = batch.b[first_list];
   // A list that is not long and has tuples has few rows, so the first always fits.
   std::int64_t last_list = batch.count;
-  while (last_list > first_list + 1 && std::max(batch.a[last_list] - first_a, batch.b[last_list] - first_b) > UINT16_MAX)
+  while (last_list > first_list + 1 &&
+         std::max(batch.a[last_list] - first_a, batch.b[last_list] - first_b) > UINT16_MAX)
     last_list = (first_list + last_list) / 2;
 
   const std::int64_t rows = batch.a[last_list] - first_a + batch.b[last_list] - first_b;
@@ -188,7 +190,8 @@ void list_range(const TupleRange& piece, ListedTuples& listed) {
 
 }  // namespace
 
-std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list, ListedTuples& listed, std::int64_t too_long) {
+std::int64_t list_tuples(Tuples tuples, const Batch& batch, std::int64_t first_list, ListedTuples& listed,
+                         std::int64_t too_long) {
   return with_tuples(tuples, [&]<class Of>(Of) { return list_batch<Of>(batch, first_list, listed, too_long); });
 }
 

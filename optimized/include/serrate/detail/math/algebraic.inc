@@ -54,6 +54,7 @@ SERRATE_LANEWISE V hypot(V x, V y) {
   const V root = sqrt(fma(a, a, b * b));
   const Sum<V> square = product_with_error(root, root);
   const V remainder = fma(b, b, fms(a, a, square.high)) - square.low;
-  const V length = fma(remainder, rough_quotient(0.5, root), root) * select(huge, kScale, select(tiny, 1 / kScale, V(1)));
+  const V length =
+      fma(remainder, rough_quotient(0.5, root), root) * select(huge, kScale, select(tiny, 1 / kScale, V(1)));
   return select(abs(x) == kInfinity || abs(y) == kInfinity, kInfinity, length);
 }

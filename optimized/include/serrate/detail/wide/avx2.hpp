@@ -14,13 +14,13 @@ SERRATE_WIDE_INLINE P fenced(P value) {
   return value;
 }
 
-#define SERRATE_ROW(name, T, instruction, rest, ...)                  \
-  SERRATE_WIDE_INLINE Part<T> name(Part<T> a) {                       \
-    Part<T> result;                                                   \
+#define SERRATE_ROW(name, T, instruction, rest, ...)                     \
+  SERRATE_WIDE_INLINE Part<T> name(Part<T> a) {                          \
+    Part<T> result;                                                      \
     asm(instruction " " rest : "=x"(result) : "x"(a), "i"(__VA_ARGS__)); \
-    return result;                                                    \
+    return result;                                                       \
   }
-#define SERRATE_ROUNDING(name, mode)                                 \
+#define SERRATE_ROUNDING(name, mode)                                    \
   SERRATE_ROW(name, float, "vroundps", "{%2, %1, %0|%0, %1, %2}", mode) \
   SERRATE_ROW(name, double, "vroundpd", "{%2, %1, %0|%0, %1, %2}", mode)
 SERRATE_ROUNDING(round, 8)
@@ -32,13 +32,13 @@ SERRATE_ROW(sqrt, double, "vsqrtpd", "{%1, %0|%0, %1}", 0)
 #undef SERRATE_ROUNDING
 #undef SERRATE_ROW
 
-#define SERRATE_OF_TYPE(name, Result, T, instruction)                           \
-  SERRATE_WIDE_INLINE Part<Result> name(Part<T> a, Part<T> b) {                 \
-    Part<Result> result;                                                        \
+#define SERRATE_OF_TYPE(name, Result, T, instruction)                            \
+  SERRATE_WIDE_INLINE Part<Result> name(Part<T> a, Part<T> b) {                  \
+    Part<Result> result;                                                         \
     asm(instruction " {%2, %1, %0|%0, %1, %2}" : "=x"(result) : "x"(a), "x"(b)); \
-    return result;                                                              \
+    return result;                                                               \
   }
-#define SERRATE_ROW(name, Result, instruction)                            \
+#define SERRATE_ROW(name, Result, instruction)                  \
   SERRATE_OF_TYPE(name, Result<float>, float, instruction "ps") \
   SERRATE_OF_TYPE(name, Result<double>, double, instruction "pd")
 SERRATE_ROW(divide, std::type_identity_t, "vdiv")
@@ -78,17 +78,17 @@ SERRATE_WIDE_INLINE Shorts narrow_to_halves(const Part<float>* floats) {
   return halves;
 }
 
-#define SERRATE_ROW(T, instruction)                                                            \
+#define SERRATE_ROW(T, instruction)                                                                 \
   SERRATE_WIDE_INLINE void widen_integers(Vector<T, kCount> narrow, Part<std::int32_t>* integers) { \
-    asm(instruction " {%1, %0|%0, %1}" : "=x"(integers[0]) : "x"(narrow));                     \
+    asm(instruction " {%1, %0|%0, %1}" : "=x"(integers[0]) : "x"(narrow));                          \
   }
 SERRATE_ROW(std::int16_t, "vpmovsxwd")
 SERRATE_ROW(std::uint16_t, "vpmovzxwd")
 #undef SERRATE_ROW
-#define SERRATE_ROW(T, instruction)                                                            \
+#define SERRATE_ROW(T, instruction)                                                                 \
   SERRATE_WIDE_INLINE void widen_integers(Vector<T, kCount> narrow, Part<std::int32_t>* integers) { \
-    const Vector<std::int64_t, 2> low = {std::int64_t(narrow), 0};                     \
-    asm(instruction " {%1, %0|%0, %1}" : "=x"(integers[0]) : "x"(low));                     \
+    const Vector<std::int64_t, 2> low = {std::int64_t(narrow), 0};                                  \
+    asm(instruction " {%1, %0|%0, %1}" : "=x"(integers[0]) : "x"(low));                             \
   }
 SERRATE_ROW(std::int8_t, "vpmovsxbd")
 SERRATE_ROW(std::uint8_t, "vpmovzxbd")

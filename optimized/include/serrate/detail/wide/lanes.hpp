@@ -18,16 +18,16 @@ SERRATE_BEGIN_EXACT
 #endif
 
 // The body of a function that returns `expression` for each register i.
-#define SERRATE_EACH_REGISTER(Result, expression)                               \
-  Result result;                                                                \
-  SERRATE_WIDE_UNROLL                                                           \
-  for (int i = 0; i < Result::kParts; ++i) result.part[i] = (expression);       \
+#define SERRATE_EACH_REGISTER(Result, expression)                         \
+  Result result;                                                          \
+  SERRATE_WIDE_UNROLL                                                     \
+  for (int i = 0; i < Result::kParts; ++i) result.part[i] = (expression); \
   return result
 
 // The same for each `lane`.
-#define SERRATE_EACH_LANE(T, expression)                                 \
-  T elements[kCount];                                                    \
-  SERRATE_WIDE_UNROLL                                                    \
+#define SERRATE_EACH_LANE(T, expression)                                   \
+  T elements[kCount];                                                      \
+  SERRATE_WIDE_UNROLL                                                      \
   for (int lane = 0; lane < kCount; ++lane) elements[lane] = (expression); \
   return wide::from_elements(elements)
 
@@ -98,13 +98,13 @@ struct Lanes {
   SERRATE_ROW(Lanes, copysign, Register((Bits(a.part[i]) & ~kSign) | (Bits(b.part[i]) & kSign)))
 #undef SERRATE_ROW
 
-#define SERRATE_ROW(op, of_floats)                                        \
-  friend SERRATE_WIDE_INLINE Mask operator op(Lanes a, Lanes b) {         \
-    if constexpr (kIsFloating) {                                          \
+#define SERRATE_ROW(op, of_floats)                                          \
+  friend SERRATE_WIDE_INLINE Mask operator op(Lanes a, Lanes b) {           \
+    if constexpr (kIsFloating) {                                            \
       SERRATE_EACH_REGISTER(Mask, native::of_floats(a.part[i], b.part[i])); \
-    } else {                                                              \
-      SERRATE_EACH_REGISTER(Mask, Signs(a.part[i] op b.part[i]));         \
-    }                                                                     \
+    } else {                                                                \
+      SERRATE_EACH_REGISTER(Mask, Signs(a.part[i] op b.part[i]));           \
+    }                                                                       \
   }
   SERRATE_ROW(==, equal)
   SERRATE_ROW(<, less)

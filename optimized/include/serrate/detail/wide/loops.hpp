@@ -185,12 +185,14 @@ class ReducingLoops final : public JoiningLoops<Body> {
   }
 
   // Joins the run's tuples from `from` on to `value`.
-  [[gnu::noinline]] static Value with_one_lane(const Body& body, std::int64_t list, const Runs<Of> run, std::int64_t from, Value value) {
+  [[gnu::noinline]] static Value with_one_lane(const Body& body, std::int64_t list, const Runs<Of> run,
+                                               std::int64_t from, Value value) {
     run.each(from, run.length(), [&](auto... indices) { body.f(list, indices..., value); });
     return value;
   }
 
-  [[gnu::noinline]] static Value of_short_list(const Body& body, std::int64_t list, std::int64_t first_row, std::int64_t from, std::int64_t to) {
+  [[gnu::noinline]] static Value of_short_list(const Body& body, std::int64_t list, std::int64_t first_row,
+                                               std::int64_t from, std::int64_t to) {
     const Rows rows{first_row, first_row + to};
     return with_one_lane(body, list, Runs<Of>(rows, rows, from, to), 0, identity(body));
   }

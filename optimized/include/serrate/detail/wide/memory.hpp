@@ -108,8 +108,10 @@ SERRATE_WIDE_INLINE void gather_four(const Stored* const (&rows)[kCount], int co
       for (int k = 0; k < kBlocks; ++k) blocks[k] = load_bytes<Block>(rows[4 * (i + k) + j] + column);
       of_row[j] = Part<Held<Stored>>(native::from_blocks(blocks));
     }
-    const auto even_low = native::alternate<0>(of_row[0], of_row[1]), odd_low = native::alternate<1>(of_row[0], of_row[1]);
-    const auto even_high = native::alternate<0>(of_row[2], of_row[3]), odd_high = native::alternate<1>(of_row[2], of_row[3]);
+    const auto even_low = native::alternate<0>(of_row[0], of_row[1]),
+               odd_low = native::alternate<1>(of_row[0], of_row[1]);
+    const auto even_high = native::alternate<0>(of_row[2], of_row[3]),
+               odd_high = native::alternate<1>(of_row[2], of_row[3]);
     four[0].part[i] = native::alternate<0>(even_low, even_high);
     four[1].part[i] = native::alternate<0>(odd_low, odd_high);
     four[2].part[i] = native::alternate<1>(even_low, even_high);

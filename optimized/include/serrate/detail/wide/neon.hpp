@@ -28,13 +28,13 @@ SERRATE_ROW(sqrt, "fsqrt")
 #undef SERRATE_ROW
 #undef SERRATE_OF_TYPE
 
-#define SERRATE_OF_TYPE(name, Result, T, instruction, shape, first, second)                         \
-  SERRATE_WIDE_INLINE Part<Result> name(Part<T> a, Part<T> b) {                                     \
-    Part<Result> result;                                                                            \
+#define SERRATE_OF_TYPE(name, Result, T, instruction, shape, first, second)                             \
+  SERRATE_WIDE_INLINE Part<Result> name(Part<T> a, Part<T> b) {                                         \
+    Part<Result> result;                                                                                \
     asm(instruction " %0." shape ", %1." shape ", %2." shape : "=w"(result) : "w"(first), "w"(second)); \
-    return result;                                                                                  \
+    return result;                                                                                      \
   }
-#define SERRATE_ROW(name, Result, instruction, ...)                          \
+#define SERRATE_ROW(name, Result, instruction, ...)                           \
   SERRATE_OF_TYPE(name, Result<float>, float, instruction, "4s", __VA_ARGS__) \
   SERRATE_OF_TYPE(name, Result<double>, double, instruction, "2d", __VA_ARGS__)
 SERRATE_ROW(divide, std::type_identity_t, "fdiv", a, b)
@@ -87,8 +87,10 @@ SERRATE_WIDE_INLINE Shorts narrow_to_halves(const Part<float>* floats) {
 
 template <class Narrow>
 SERRATE_WIDE_INLINE void widen_integers(Narrow narrow, Part<std::int32_t>* integers) {
-  using Short = std::conditional_t<std::is_signed_v<std::remove_cvref_t<decltype(narrow[0])>>, std::int16_t, std::uint16_t>;
-  const auto all = __builtin_convertvector(__builtin_convertvector(narrow, Vector<Short, kCount>), Vector<std::int32_t, kCount>);
+  using Short =
+      std::conditional_t<std::is_signed_v<std::remove_cvref_t<decltype(narrow[0])>>, std::int16_t, std::uint16_t>;
+  const auto all =
+      __builtin_convertvector(__builtin_convertvector(narrow, Vector<Short, kCount>), Vector<std::int32_t, kCount>);
   integers[0] = __builtin_shufflevector(all, all, 0, 1, 2, 3);
   integers[1] = __builtin_shufflevector(all, all, 4, 5, 6, 7);
 }

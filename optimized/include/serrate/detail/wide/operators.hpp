@@ -9,11 +9,11 @@
 
 namespace serrate::detail::formulas {
 
-#define SERRATE_ROW(op, name)                                                     \
-  template <class T>                                                              \
-  SERRATE_WIDE_INLINE Lanes<T> name(Lanes<T> a, Lanes<T> b) {                     \
-    if constexpr (std::is_integral_v<T>) return a op b;                           \
-    SERRATE_EACH_REGISTER(Lanes<T>, a.part[i] op b.part[i]);                      \
+#define SERRATE_ROW(op, name)                                 \
+  template <class T>                                          \
+  SERRATE_WIDE_INLINE Lanes<T> name(Lanes<T> a, Lanes<T> b) { \
+    if constexpr (std::is_integral_v<T>) return a op b;       \
+    SERRATE_EACH_REGISTER(Lanes<T>, a.part[i] op b.part[i]);  \
   }
 SERRATE_ROW(+, lanes_sum)
 SERRATE_ROW(-, lanes_difference)
@@ -36,18 +36,18 @@ SERRATE_WIDE_INLINE Lanes<T> lanes_right_shift(Lanes<T> a, Lanes<T> b) {
   SERRATE_EACH_REGISTER(Lanes<T>, a.part[i] >> b.part[i]);
 }
 
-#define SERRATE_ROW(op, Operand, Type, expression)            \
-  template <Operand A, Operand B>                             \
-    requires AnyWide<A, B>                                    \
-  SERRATE_WIDE auto operator op(const A& left, const B& right) { \
-    using T = Type;                                           \
-    const Lanes<T> a = lanes_of<T>(left), b = lanes_of<T>(right); \
-    return Pack<T>(expression);                               \
-  }                                                           \
-  template <class T, Operand B>                               \
+#define SERRATE_ROW(op, Operand, Type, expression)                       \
+  template <Operand A, Operand B>                                        \
+    requires AnyWide<A, B>                                               \
+  SERRATE_WIDE auto operator op(const A& left, const B& right) {         \
+    using T = Type;                                                      \
+    const Lanes<T> a = lanes_of<T>(left), b = lanes_of<T>(right);        \
+    return Pack<T>(expression);                                          \
+  }                                                                      \
+  template <class T, Operand B>                                          \
   SERRATE_WIDE Pack<T>& operator op##=(Pack<T>& left, const B & right) { \
-    left.lanes = lanes_of<T>(left op right);                  \
-    return left;                                              \
+    left.lanes = lanes_of<T>(left op right);                             \
+    return left;                                                         \
   }
 #define SERRATE_COMMON Promoted<A, B>
 SERRATE_ROW(+, Value, SERRATE_COMMON, lanes_sum(a, b))
@@ -55,7 +55,7 @@ SERRATE_ROW(-, Value, SERRATE_COMMON, lanes_difference(a, b))
 SERRATE_ROW(*, Value, SERRATE_COMMON, lanes_product(a, b))
 SERRATE_ROW(/, Value, SERRATE_COMMON, lanes_quotient(a, b))
 SERRATE_ROW(%, Integer, SERRATE_COMMON, a - lanes_quotient(a, b) * b)
-SERRATE_ROW(&, Integer, SERRATE_COMMON, a & b)
+SERRATE_ROW(&, Integer, SERRATE_COMMON, a& b)
 SERRATE_ROW(|, Integer, SERRATE_COMMON, a | b)
 SERRATE_ROW(^, Integer, SERRATE_COMMON, a ^ b)
 SERRATE_ROW(<<, Integer, Promoted<A>, lanes_left_shift(a, b))
@@ -63,12 +63,12 @@ SERRATE_ROW(>>, Integer, Promoted<A>, lanes_right_shift(a, b))
 #undef SERRATE_COMMON
 #undef SERRATE_ROW
 
-#define SERRATE_ROW(op)                                                  \
-  template <class A, class B>                                            \
-    requires AnyWide<A, B>                                               \
-  SERRATE_WIDE auto operator op(const A& a, const B& b) {                \
-    using T = Promoted<A, B>;                                            \
-    return Tests<wide::SignedOf<T>>(lanes_of<T>(a) op lanes_of<T>(b));   \
+#define SERRATE_ROW(op)                                                \
+  template <class A, class B>                                          \
+    requires AnyWide<A, B>                                             \
+  SERRATE_WIDE auto operator op(const A& a, const B& b) {              \
+    using T = Promoted<A, B>;                                          \
+    return Tests<wide::SignedOf<T>>(lanes_of<T>(a) op lanes_of<T>(b)); \
   }
 SERRATE_ROW(==)
 SERRATE_ROW(!=)
@@ -78,12 +78,12 @@ SERRATE_ROW(>)
 SERRATE_ROW(>=)
 #undef SERRATE_ROW
 
-#define SERRATE_ROW(op)                                                  \
-  template <class A, class B>                                            \
-    requires AnyWide<A, B>                                               \
-  SERRATE_WIDE auto operator op(const A& a, const B& b) {                \
-    using Width = WidthOf<A, B>;                                         \
-    return Tests<Width>(mask_of<Width>(a) op mask_of<Width>(b));         \
+#define SERRATE_ROW(op)                                          \
+  template <class A, class B>                                    \
+    requires AnyWide<A, B>                                       \
+  SERRATE_WIDE auto operator op(const A& a, const B& b) {        \
+    using Width = WidthOf<A, B>;                                 \
+    return Tests<Width>(mask_of<Width>(a) op mask_of<Width>(b)); \
   }
 SERRATE_ROW(&&)
 SERRATE_ROW(||)

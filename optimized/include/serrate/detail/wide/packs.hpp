@@ -19,7 +19,7 @@ template <class T>
 struct NotOneNumber {
   using EachLane = T;
 
-  operator T() const {
+  operator T() const noexcept {
     constexpr bool is_test = std::is_same_v<T, bool>;
     static_assert(!is_test, "serrate: a formula cannot branch; write serrate::where(test, yes, no) for if or ?:");
     static_assert(is_test,
