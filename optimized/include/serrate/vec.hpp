@@ -29,8 +29,16 @@ class Vec {
   T components_[K];
 };
 
+// nvcc cannot fold in a deduction guide.
+namespace detail::formulas {
+template <class... U>
+struct SumOf {
+  using Type = decltype((+std::declval<const U&>() + ...));
+};
+}  // namespace detail::formulas
+
 template <detail::formulas::Value... U>
-Vec(const U&... values) -> Vec<decltype((+values + ...)), sizeof...(U)>;
+Vec(const U&... values) -> Vec<typename detail::formulas::SumOf<U...>::Type, sizeof...(U)>;
 
 namespace detail::formulas {
 

@@ -13,8 +13,9 @@
 
 namespace serrate::detail::patterns {
 
-template <int>
-using PlainIndex = std::int64_t;
+// nvcc would drop the parameter of a plainer alias, and with it the pack.
+template <int kIndex>
+using PlainIndex = std::enable_if_t<(kIndex >= 0), std::int64_t>;
 
 template <class Of>
 using IndexNumbers = std::make_integer_sequence<int, Of::kIndices>;

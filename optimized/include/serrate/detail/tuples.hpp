@@ -138,10 +138,7 @@ class Runs {
  public:
   Runs(Rows a, Rows b, std::int64_t from, std::int64_t to) : a_(a), b_(b), left_(to - from) {
     if (!kOfElements && left_ == 0) return;
-    Of::one(a, b, from, [this](auto... indices) {
-      int i = 0;
-      ((first_[i++] = indices), ...);
-    });
+    Of::one(a, b, from, Keep{first_});
   }
 
   bool is_done() const { return left_ == 0; }
@@ -173,6 +170,17 @@ class Runs {
  private:
   static constexpr bool kOfElements = Of::kTuples == Tuples::elements;
   static constexpr int kLast = Of::kIndices - 1;
+
+  // `one` is also device code, so it takes no lambda of the host's.
+  struct Keep {
+    std::int64_t* kept;
+
+    template <class... Indices>
+    SERRATE_INLINE void operator()(Indices... indices) const {
+      int i = 0;
+      ((kept[i++] = indices), ...);
+    }
+  };
 
   template <class F, int... kIndex>
   void each(std::int64_t from, std::int64_t to, const F& f, std::integer_sequence<int, kIndex...> /*all*/) const {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 
 #include <serrate/detail/macros.hpp>
@@ -22,8 +22,8 @@ using BitsOf = typename V::template Of<std::conditional_t<kIsFloat<V>, std::uint
 template <class V>
 constexpr int kFractionBits = kIsFloat<V> ? 23 : 52;
 
-// Device code may read these, but may not call the functions that give them.
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
+// Device code may read these, but may not call the functions that give them. Under -ffast-math Clang warns of those.
+constexpr double kInfinity = std::bit_cast<double>(0x7ff0000000000000);
+constexpr double kNaN = std::bit_cast<double>(0x7ff8000000000000);
 
 }  // namespace serrate::detail
