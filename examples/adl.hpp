@@ -167,7 +167,8 @@ inline Flavour flavour_in(const Exec& exec, const Leptons& all, const Kokkos::Vi
   serrate::jagged_transform_reduce<Nearest<double>>(
       exec, serrate::combinations<2>(chosen.offsets()),
       SERRATE_LAMBDA(event, i, j) {
-        const auto a = at(leptons, i), b = at(leptons, j);
+        const auto a = at(leptons, i);
+        const auto b = at(leptons, j);
         const auto both = momentum_of(a[0], a[1], a[2], a[3]) + momentum_of(b[0], b[1], b[2], b[3]);
         const auto distance = where(a[4] != b[4], serrate::abs(mass_of(both) - 91.2F), INFINITY);
         return serrate::Vec{serrate::as<double>(distance), i, j};

@@ -42,7 +42,7 @@
   X(bits_of_one,   a ^ ~(b + 0 * a),                  a ^ ~b)                             \
   X(shifted_left,  (a + b) << (b & 15),               (a + b) << (b & 15))                \
   X(shifted_right, (a + b) >> (b & 15),               (a + b) >> (b & 15))                \
-  X(magnitude,     serrate::abs(serrate::as<int>(a)), std::abs(static_cast<int>(a)))
+  X(magnitude,     serrate::abs(serrate::as<int>(a) / 2), std::abs(static_cast<int>(a) / 2))
 // clang-format on
 
 namespace testbed {

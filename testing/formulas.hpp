@@ -78,7 +78,8 @@ void sum_torques(const Exec& exec, const serrate::Offsets& lists, const Points& 
   serrate::jagged_transform_reduce(
       exec, lists,
       SERRATE_LAMBDA(list, position, row) {
-        const auto arm = serrate::at(arms, list), force = serrate::at(forces, row);
+        const auto arm = serrate::at(arms, list);
+        const auto force = serrate::at(forces, row);
         auto torque = cross(arm, force);
         torque -= -force / 2;
         return serrate::where(dot(arm, force) > 0 || norm(force) == 0, torque, 0);
