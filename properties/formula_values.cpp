@@ -131,7 +131,8 @@ Call read_call(const Case& c, Call call, Read read, const Shape& row, Type index
   call.expect = [read, rows, width = count(row)](const Call& made, const Array& out) {
     const std::vector<Real> table = values_of(made["table"]), indices = values_of(made["indices"]);
     const auto formula = [&](Integer i) {
-      const Real index = read == Read::in_turn ? i / width : indices[i / width];
+      const Integer own = i / width;
+      const Real index = read == Read::in_turn ? own : indices[own];
       return index >= 0 && index < rows ? table[static_cast<Integer>(index) * width + i % width] : 0;
     };
     return Expected{.array = array_of(out.type, out.shape, reference::transform(count(out.shape), formula)),

@@ -21,25 +21,28 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("row given to the next list", "(at += [[kAtOnce => kAtOnce + 1]]) < end"),
     ],
     "../include/serrate/detail/wide/kernels.hpp": [
-        ("repeated lane counted", "from_elements(kLanes) [[> => >=]] i - last;"),
-        ("position of the first lane", "first_row + [[i + lane - => i -]] batch.a"),
+        ("repeated lane counted", "from_elements(kLanes) > [[i - last => i - last - 1]];"),
+        ("position of the first lane", "[[first_row + i + lane => first_row + i]] - batch.a"),
     ],
     "../include/serrate/detail/wide/loops.hpp": [
-        ("short runs lost", "if constexpr ([[!kOfElements => false]]) body.reducer.join(of_lanes, result);"),
-        ("list in neither walk", "batch.rows_in_b(own).length() [[< => <=]] kLeastAlong<Of>"),
+        ("short runs lost", "body.reducer.join(of_lanes, [[result => identity(body)]]);"),
+        ("list in neither walk", "batch.rows_in_b(own).length() < [[kLeastAlong<Of> => kLeastAlong<Of> + 1]]"),
     ],
     "../include/serrate/detail/wide/memory.hpp": [
-        ("columns swapped", "four[1].part[i] = native::alternate<0>([[odd_low, odd_high => odd_high, odd_low]]);"),
+        ("column repeated", "four[1].part[i] = native::alternate<0>([[odd_low => even_low]], odd_high);"),
     ],
     "../include/serrate/detail/wide/operators.hpp": [
-        ("stencil the wrong way", "Consecutive<>(rows.first [[- => +]] shift);"),
+        ("stencil the wrong way", "Consecutive<>([[rows.first - shift => rows.first + shift]]);"),
     ],
     "../include/serrate/detail/wide/reads.hpp": [
-        ("read past a row", "wide::gather_two(rows, [[k - 1, again, columns[k] => k, columns[k], again]]);"),
-        ("guard ignored", "(wanted - zeros) [[& may_read(guard, lane) => ]]));"),
+        (
+            "read past a row",
+            "[[wide::gather_two(rows, k - 1, again, columns[k]) => wide::gather_two(rows, k, columns[k], again)]];",
+        ),
+        ("guard ignored", "(wanted - zeros) & [[may_read(guard, lane) => ~std::uintptr_t()]]));"),
     ],
     "../include/serrate/math.hpp": [
-        ("NaN dropped", "where([[second == second => true]], serrate::where(second < first"),
+        ("NaN dropped", "where([[second == second => first == first]], serrate::where(second < first"),
     ],
     "engine/core/check.cpp": [
         ("overlap missed", "if ([[input.may_be_output => true]] && same_elements"),

@@ -35,7 +35,8 @@ LIKELY_OPS = {
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
     "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any|pool|broadcast)|embedding_bag",
-    "patterns/|team_|tuples": "jagged_(for_each|reduce|scan)",
+    "wide/|math.hpp|host_joins": ".*transform.*|at|operators",
+    "patterns/|team_|tuples": "jagged_(for_each|reduce|scan|transform_reduce)",
     "group|histograms|new_levels": (
         "group_by_key|jagged_(transpose|unique|lengths)|bincount|from_runs|rebased|uniform"
     ),
@@ -118,10 +119,12 @@ def caught_by(program: Path, mutant: Mutant) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="ci/mutants", description=__doc__)
-    parser.add_argument("--file", default="", help="only the mutants of files whose names contain this")
+    parser.add_argument(
+        "--file", default="", help="only the mutants of files whose names match this regular expression"
+    )
     wanted = parser.parse_args().file
     mutants = all_mutants()
-    chosen = [mutant for mutant in mutants if wanted in mutant.file]
+    chosen = [mutant for mutant in mutants if re.search(wanted, mutant.file)]
     if not chosen:
         parser.error(f"no mutant is in a file named like '{wanted}'")
     program = build(ROOT / "build/mutants", mutants)

@@ -6,6 +6,7 @@
 // Each call takes an optional label first. The work is split as that of the patterns is, and a result has the same bits
 // in every run and with any number of threads.
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -86,13 +87,15 @@ void transform(const std::string& label, const Exec& exec, const F& formula, con
 }
 
 /// Sets the variable `total` to the join of formula(i) for i from 0 to count. Without a reducer it sums. Blocks.
-template <class Reducer = void, detail::Instance Exec, class F, class Total>
-void transform_reduce(const Exec& exec, std::int64_t count, const F& formula, Total&& total) {
-  detail::patterns::transform_reduce<Reducer>(nullptr, exec, count, formula, std::forward<Total>(total));
+template <class Reducer = void, detail::Instance Exec, std::integral Count, class F, class Total>
+void transform_reduce(const Exec& exec, Count count, const F& formula, Total&& total) {
+  detail::patterns::transform_reduce<Reducer>(nullptr, exec, static_cast<std::int64_t>(count), formula,
+                                              std::forward<Total>(total));
 }
-template <class Reducer = void, detail::Instance Exec, class F, class Total>
-void transform_reduce(const std::string& label, const Exec& exec, std::int64_t count, const F& formula, Total&& total) {
-  detail::patterns::transform_reduce<Reducer>(label.c_str(), exec, count, formula, std::forward<Total>(total));
+template <class Reducer = void, detail::Instance Exec, std::integral Count, class F, class Total>
+void transform_reduce(const std::string& label, const Exec& exec, Count count, const F& formula, Total&& total) {
+  detail::patterns::transform_reduce<Reducer>(label.c_str(), exec, static_cast<std::int64_t>(count), formula,
+                                              std::forward<Total>(total));
 }
 
 }  // namespace serrate

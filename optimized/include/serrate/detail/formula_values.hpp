@@ -86,7 +86,7 @@ SERRATE_INLINE const ComponentOf<T>& component(const T& value, [[maybe_unused]] 
   if constexpr (kComponents<T> > 0) {
     return value[k];
   } else {
-    return value;
+    return value;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used within the caller's expression
   }
 }
 

@@ -160,7 +160,8 @@ template <class Of>
   const bool are_most_tiny = 2 * rows <= 7 * (last_list - first_list);
   std::int64_t list = first_list;
   for (listed.starts[0] = 0; list < last_list; ++list) {
-    if (are_most_tiny && (list = tiny.write(batch, first_list, list, last_list, listed)) == last_list) break;
+    if (are_most_tiny) list = tiny.write(batch, first_list, list, last_list, listed);
+    if (list == last_list) break;
     const Rows a = batch.rows_in_a(list), b = batch.rows_in_b(list);
     std::int64_t at = listed.starts[list - first_list];
     const std::int64_t count = b.length() < too_long ? Of::count(a, b) : 0, end = at + count;
