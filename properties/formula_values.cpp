@@ -16,7 +16,7 @@ struct Case {
   std::int64_t count = 0, table_rows = 0;
   std::int64_t choice = 0;  // of the operation, function or read, modulo their number
 
-  std::int64_t size() const { return fitted({count + 4}, basics.budget)[0]; }
+  std::int64_t size() const { return fitted({count}, basics.budget)[0] + 4; }
 };
 
 Gen<Case> cases(const std::vector<Type>& types) {
@@ -75,7 +75,7 @@ ResultOf<T> in_plain_code(Operation operation, T a, T b) {
 
 // Signed arithmetic must not overflow, so its operands are small.
 Array operand(const Case& c, const std::string& name, Type type) {
-  Array array = c.basics.values.array(name, type, {c.size()});
+  Array array = c.basics.values.mixed(name, type, {c.size()});
   if (is_floating(c.basics.type) || is_unsigned(c.basics.type)) return array;
   std::vector<Real> values = values_of(array);
   for (Real& value : values) value = std::fmod(value, c.basics.type == Type::i32 ? 1 << 14 : 1 << 30);
@@ -197,8 +197,10 @@ Op op_of(const std::string& name, const std::vector<Type>& types, const std::vec
 std::vector<Op> ops() {
   Op at = op_of("at", AnyType::list(), kReads, numbers_call);
   at.add("reads_vecs", calls_from(cases(RowTypes::list()), vecs_call));
-  return {op_of("operators", OperandTypes::list(), kAllOperations, operation_call),
-          op_of("math", MathTypes::list(), function_names(), math_call), at};
+  Op operators = op_of("operators", OperandTypes::list(), kAllOperations, operation_call);
+  // Only here may b be a NaN, an infinity or -0.
+  operators.add("agrees_on_floats", calls_from(cases({Type::f64}), operation_call));
+  return {operators, op_of("math", MathTypes::list(), function_names(), math_call), at};
 }
 
 }  // namespace

@@ -42,7 +42,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("guard ignored", "(wanted - zeros) & [[may_read(guard, lane) => ~std::uintptr_t()]]));"),
     ],
     "../include/serrate/math.hpp": [
-        ("NaN dropped", "where([[second == second => first == first]], serrate::where(second < first"),
+        (
+            "NaN dropped",
+            "where([[second == second => second == second || second != second]], serrate::where(second < first",
+        ),
     ],
     "engine/core/check.cpp": [
         ("overlap missed", "if ([[input.may_be_output => true]] && same_elements"),
