@@ -29,8 +29,12 @@ foreach(target serrate_properties_common serrate_properties_families)
   target_compile_definitions(${target} PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
   serrate_compile_as_one_unit(${target})
 endforeach()
-# Formulas are built as users build them: the compiler fuses multiply-adds only when it optimises.
+# Formulas are built as users build them: the compiler fuses multiply-adds only when it optimises for a CPU
+# that has them.
 target_compile_options(serrate_properties_formulas PRIVATE $<$<CONFIG:Release>:-O2> -fno-fast-math -ffp-contract=fast)
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING AND NOT Kokkos_ENABLE_CUDA)
+  target_compile_options(serrate_properties_formulas PRIVATE -march=native)
+endif()
 target_compile_definitions(serrate_properties_formulas PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
 
 add_test(NAME properties COMMAND serrate_properties --threads 3)

@@ -48,10 +48,33 @@ void expect_all_accurate() {
 TEST(UserFlags, MathOfFloatsIsWithinOneUlp) { expect_all_accurate<float>(); }
 TEST(UserFlags, MathOfDoublesIsWithinOneUlp) { expect_all_accurate<double>(); }
 
-#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
 template <class Data>
 using OnHost = Kokkos::View<Data, Kokkos::HostSpace>;
 
+#if defined(__x86_64__) && !defined(__FMA__)
+TEST(UserFlags, LanesFuseNothingWhereTheUsersLoopWouldNot) {
+  const OnHost<float*> x("x", 16), out("out", 16);
+  Kokkos::deep_copy(x, 0.1F);
+  serrate::transform(
+      Kokkos::DefaultHostExecutionSpace(),
+      SERRATE_LAMBDA(i) { return serrate::at(x, i) * serrate::at(x, i) - 0.1F * 0.1F; }, out);
+  EXPECT_EQ(out(0), 0);
+}
+#endif
+
+TEST(UserFlags, AGuardedDivisionDoesNotTrap) {
+  enum { kLeast = 1 };  // NOLINT(performance-enum-size)
+  const OnHost<int*> a("a", 16), b("b", 16);
+  Kokkos::deep_copy(a, INT32_MIN);
+  for (int i = 0; i < 16; ++i) b(i) = i % 4 - 1;
+  int count = 0;
+  serrate::transform_reduce(
+      Kokkos::DefaultHostExecutionSpace(), 16,
+      SERRATE_LAMBDA(i) { return serrate::at(b, i) >= kLeast && serrate::at(a, i) / serrate::at(b, i) < 0; }, count);
+  EXPECT_EQ(count, 8);
+}
+
+#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
 // One of 16 indices is that of the row after the table, which has memory all the same.
 void gather_past_the_end(int lane, bool is_guarded) {
   const OnHost<float* [3]> memory("memory", 5), table(memory.data(), 4), out("out", 16);

@@ -15,7 +15,8 @@ class Vec;
 namespace serrate::detail::formulas {
 
 template <class T>
-concept PlainNumber = std::is_arithmetic_v<T> && sizeof(T) <= 8;
+concept PlainNumber =
+    (std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>)) && sizeof(T) <= 8;
 
 template <class T>
 concept WideValue = requires { typename T::EachLane; };
@@ -33,6 +34,8 @@ constexpr auto as_read() {
     return typename T::EachLane();
   } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double>) {
     return T();
+  } else if constexpr (std::is_enum_v<T>) {
+    return as_read<decltype(+T())>();
   } else if constexpr (!std::is_integral_v<T>) {
     return float();
   } else if constexpr (sizeof(T) == 8) {

@@ -44,14 +44,12 @@ class StoringLoops final : public JoiningLoops<Body> {
     if constexpr (!kIsOfRow<decltype(body_.f.formula)>) {
       if (has_lanes_ && !goes_along<OfElements>(batch)) return across(batch);
     }
-    along(batch, 0, batch.count);
+    along(batch, 0, INT64_MAX);
   }
 
-  [[gnu::noinline]] void fold(const TupleRange& piece, void* /*partial*/) const override {
-    const Runs<OfElements> run(piece.a, piece.b, piece.from, piece.to);
-    if (has_lanes_ && run.length() >= kCount)
-      return store_run<OfElements>(body_.f.formula, {piece.list, run}, run.length(), sink(piece.a.begin + piece.from));
-    run.each(0, run.length(), [&](std::int64_t position, std::int64_t row) { body_.f(piece.list, position, row); });
+  void fold(const TupleRange& piece, void* /*partial*/) const override {
+    const std::int64_t a[] = {piece.a.begin, piece.a.end};
+    along({.first = piece.list, .count = 1, .a = a, .b = a, .is_uneven = false}, piece.from, piece.to);
   }
 
  private:
@@ -59,8 +57,8 @@ class StoringLoops final : public JoiningLoops<Body> {
   using View = decltype(body_.f.store.out);
   using Number = formulas::StoredIn<View>;
 
-  auto sink(std::int64_t row) const {
-    const View& out = body_.f.store.out;
+  static auto sink(const Body& body, std::int64_t row) {
+    const View& out = body.f.store.out;
     const std::int64_t stride = formulas::stride_of<0>(out);
     Sink<formulas::WithComponents<Number, kComponents<Result>>, Number, formulas::is_contiguous_axis<View>(0)> to{
         .first = formulas::numbers_of(out) + row * stride, .row_stride = stride, .column_stride = 0};
@@ -68,10 +66,29 @@ class StoringLoops final : public JoiningLoops<Body> {
     return to;
   }
 
-  void along(const Batch& batch, std::int64_t first, std::int64_t last) const {
-    for (std::int64_t i = first; i < last; ++i) {
+  // Positions [from, to) of each list, as far as it has those.
+  void along(const Batch& batch, std::int64_t from, std::int64_t to) const {
+    if (has_lanes_) return store_along(body_, batch, from, to);
+    for (std::int64_t i = 0; i < batch.count; ++i)
+      with_one_lane(body_, batch.first + i, batch.a[i], from, std::min(to, batch.rows_in_a(i).length()));
+  }
+
+  [[gnu::noinline]] static void with_one_lane(const Body& body, std::int64_t list, std::int64_t first_row,
+                                              std::int64_t from, std::int64_t to) {
+    for (std::int64_t position = from; position < to; ++position) body.f(list, position, first_row + position);
+  }
+
+  static SERRATE_WIDE_LOOP void store_along(const Body& __restrict body, const Batch batch, std::int64_t from,
+                                            std::int64_t to) {
+    for (std::int64_t i = 0; i < batch.count; ++i) {
       const Rows rows = batch.rows_in_a(i);
-      fold({.list = batch.first + i, .a = rows, .b = rows, .from = 0, .to = rows.length()}, nullptr);
+      const Runs<OfElements> run(rows, rows, from, std::min(to, rows.length()));
+      if (run.length() < kCount) [[unlikely]] {
+        with_one_lane(body, batch.first + i, rows.begin, from, from + run.length());
+      } else {
+        const RunSource<OfElements> source{batch.first + i, run};
+        store_values<OfElements>(body.f.formula, source, run.length(), sink(body, rows.begin + from));
+      }
     }
   }
 
@@ -79,9 +96,9 @@ class StoringLoops final : public JoiningLoops<Body> {
     for (std::int64_t list = 0; list < batch.count;) {
       const ListedRows rows(batch, list);
       if (rows.count >= kCount) {
-        store_rows(body_.f.formula, batch, list, rows, sink(rows.first_row));
+        store_rows(body_.f.formula, batch, list, rows, sink(body_, rows.first_row));
       } else {
-        along(batch, list, rows.last_list);
+        along({batch.first + list, rows.last_list - list, batch.a + list, batch.a + list, false}, 0, INT64_MAX);
       }
       list = rows.last_list;
     }

@@ -17,14 +17,32 @@ namespace serrate::detail::formulas {
   }
 SERRATE_ROW(+, lanes_sum)
 SERRATE_ROW(-, lanes_difference)
+#if defined(__x86_64__) && !defined(__FMA__)
+// The user's flags fuse nothing, and only our target could.
+template <class T>
+SERRATE_WIDE_INLINE Lanes<T> lanes_product(Lanes<T> a, Lanes<T> b) {
+  return a * b;
+}
+#else
 SERRATE_ROW(*, lanes_product)
+#endif
 #undef SERRATE_ROW
 
-// In `b != 0 && a / b > 1` one lane never divides by 0, and eight must not trap either.
+template <class T>
+SERRATE_WIDE_INLINE Lanes<T> divided(Lanes<T> a, Lanes<T> b) {
+  SERRATE_EACH_REGISTER(Lanes<T>, a.part[i] / b.part[i]);
+}
+
+// In `b > 0 && a / b > 1` one lane never divides by 0, nor the least integer by -1. Eight must not trap either.
 template <class T>
 SERRATE_WIDE_INLINE Lanes<T> lanes_quotient(Lanes<T> a, Lanes<T> b) {
-  if constexpr (std::is_integral_v<T>) b = select(b == 0, 1, b);
-  SERRATE_EACH_REGISTER(Lanes<T>, a.part[i] / b.part[i]);
+  if constexpr (std::is_floating_point_v<T>) {
+    return divided(a, b);
+  } else if constexpr (std::is_unsigned_v<T>) {
+    return divided(a, select(b == 0, 1, b));
+  } else {
+    return select(b == -1, -a, divided(a, select(b == 0 || b == -1, 1, b)));
+  }
 }
 
 template <class T>

@@ -128,7 +128,7 @@ SERRATE_WIDE_INLINE Lanes<std::int64_t> listed_offsets(const Offset* offsets) {
 template <class T, Value A>
 SERRATE_WIDE_INLINE Lanes<T> lanes_of(const A& value) {
   if constexpr (PlainNumber<A>) {
-    return Lanes<T>(value);
+    return Lanes<T>(static_cast<T>(value));
   } else if constexpr (WideTests<A>) {
     return select(mask_of<wide::SignedOf<T>>(value), Lanes<T>(1), Lanes<T>(0));
   } else if constexpr (kIsConsecutive<A>) {
