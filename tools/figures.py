@@ -36,7 +36,7 @@ GROUPS = {
         r"(permute_keys|select_samples|unique|filter|cumsum|jagged_flatten)/"
     ),
     "Other ops on lists, and the patterns": (
-        r"jagged_|embedding_|dense_to_jagged|from_|rebased|force_sum|sparse_product|filter_by_test"
+        r"jagged_|embedding_|dense_to_jagged|from_|rebased|force_sum|sparse_product|filter_by_test|transform"
     ),
     "Other dense ops": "",
 }
@@ -139,7 +139,7 @@ def machine(run: Run) -> str:
     context = run.peers["context"]
     instructions = context["path"].replace("AVX3", "AVX-512")
     return paragraph(
-        f"All figures are from one run of Serrate {context['serrate']} on one machine: {context['cpu']}, "
+        f"The figures below are from one run of Serrate {context['serrate']} on one machine: {context['cpu']}, "
         f"{context['cores']} cores, {instructions}, {context['last_cache_bytes'] / 2**20:g} MiB of last cache, "
         f"GCC {context['compiler']} and Kokkos {context['kokkos']}."
     )

@@ -3,6 +3,12 @@ target_link_libraries(serrate_rounds_test PRIVATE serrate_rounds GTest::gtest_ma
 target_compile_options(serrate_rounds_test PRIVATE -O0)
 add_test(NAME bench.rounds COMMAND serrate_rounds_test)
 
+# It fails if a formula and its loop disagree.
+if(TARGET serrate_formulas)
+  add_test(NAME bench.formulas COMMAND serrate_formulas --kokkos-num-threads=1)
+  set_tests_properties(bench.formulas PROPERTIES ENVIRONMENT "${test_environment}")
+endif()
+
 find_package(Python3 REQUIRED)
 add_test(NAME bench.program COMMAND Python3::Interpreter -m unittest bench.tests.program_test
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

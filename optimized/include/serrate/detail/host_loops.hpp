@@ -130,7 +130,7 @@ class HostLoopsFor final : public JoiningLoops<Body> {
     if constexpr (Of::kTuples == Tuples::elements) {
       const ListedRows rows(batch, first_list);
       ListNumbers lists;
-      number_lists(batch.a, first_list, rows.last_list, lists);
+      number_lists_by<kListedAtOnce>(batch.a, first_list, rows.last_list, lists);
       for (std::int64_t i = 0, row = rows.first_row; i < rows.count; ++i, ++row)
         visit(lists[i], row - batch.a[lists[i]], row);
       return rows.last_list;

@@ -37,12 +37,12 @@ void number_lists_by(const std::int64_t* starts, std::int64_t first_list, std::i
   constexpr std::uint64_t kOnes = 0x0101010101010101;
   const std::int64_t first = starts[first_list];
   Words number = Words() + kOnes * first_list;
-  for (std::int64_t list = first_list; list < last_list; ++list, number += kOnes) {
-    std::int64_t at = starts[list] - first;
-    const std::int64_t end = starts[list + 1] - first;
+  for (std::int64_t list = first_list, end = 0; list < last_list; ++list, number += kOnes) {
+    std::int64_t at = end;
+    end = starts[list + 1] - first;
     do {
       reinterpret_cast<Unaligned*>(lists + at)->words = number;
-    } while ((at += kAtOnce) < end);
+    } while (__builtin_expect((at += kAtOnce) < end, false));
   }
 }
 

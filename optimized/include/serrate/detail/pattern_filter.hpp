@@ -69,7 +69,7 @@ class AskingLoops final : public HostLoops {
     for (std::int64_t first_list = 0; first_list < batch.count;) {
       const ListedRows rows(batch, first_list);
       ListNumbers lists;
-      number_lists(batch.a, first_list, rows.last_list, lists);
+      number_lists_by<kListedAtOnce>(batch.a, first_list, rows.last_list, lists);
       bool tile[kMostListed];
       for (std::int64_t i = 0; i < rows.count; ++i)
         tile[i] = answer(batch.first + lists[i], batch.a[lists[i]], rows.first_row + i);
