@@ -30,7 +30,11 @@
 #else
 #define SERRATE_WIDE_LOOP __attribute__((flatten, noinline)) SERRATE_WIDE_TARGET
 #endif
+#ifdef __OPTIMIZE__
 #define SERRATE_WIDE_INLINE inline __attribute__((always_inline)) SERRATE_WIDE_TARGET
+#else  // as with SERRATE_INLINE
+#define SERRATE_WIDE_INLINE SERRATE_WIDE
+#endif
 
 #define SERRATE_WIDE_UNROLL _Pragma("GCC unroll 16")
 
