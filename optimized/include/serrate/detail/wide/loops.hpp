@@ -34,6 +34,15 @@ bool goes_along(const Batch& batch) {
   return in_short_runs <= rows / 32;
 }
 
+// Lists [first, last) of a batch.
+inline Batch part_of(const Batch& batch, std::int64_t first, std::int64_t last) {
+  return {.first = batch.first + first,
+          .count = last - first,
+          .a = batch.a + first,
+          .b = batch.b + first,
+          .is_uneven = false};
+}
+
 // out(row) = formula(list, position, row).
 template <class Result, class Body>
 class StoringLoops final : public JoiningLoops<Body> {
@@ -98,7 +107,7 @@ class StoringLoops final : public JoiningLoops<Body> {
       if (rows.count >= kCount) {
         store_rows(body_.f.formula, batch, list, rows, sink(body_, rows.first_row));
       } else {
-        along({batch.first + list, rows.last_list - list, batch.a + list, batch.a + list, false}, 0, INT64_MAX);
+        along(part_of(batch, list, rows.last_list), 0, INT64_MAX);
       }
       list = rows.last_list;
     }
@@ -214,10 +223,6 @@ class ReducingLoops final : public JoiningLoops<Body> {
     return with_one_lane(body, list, Runs<Of>(rows, rows, from, to), 0, identity(body));
   }
 
-  void join_in_order(const Values& values, std::int64_t from, std::int64_t to, Value& result) const {
-    for (std::int64_t i = from; i < to; ++i) body_.reducer.join(result, values[i]);
-  }
-
   // Tuples [from, to) of each list, as far as it has those.
   void along(const Batch& batch, std::int64_t from, std::int64_t to, void* partial) const {
     if constexpr (kJoinsLanes) {
@@ -237,7 +242,7 @@ class ReducingLoops final : public JoiningLoops<Body> {
           while (has_lanes_ && run.length() - done >= kCount) {
             const std::int64_t count = std::min(run.length() - done, kMostListed);
             store_run<Of>(body_.f.formula, {batch.first + i, run, done}, count, values.sink());
-            join_in_order(values, 0, count, result);
+            for (std::int64_t j = 0; j < count; ++j) body_.reducer.join(result, values[j]);
             done += count;
           }
         }
@@ -320,8 +325,7 @@ class ReducingLoops final : public JoiningLoops<Body> {
         const ListedRows rows(batch, list);
         last = rows.last_list;
         if (rows.count < kCount) {
-          const std::int64_t* starts = batch.a + list;
-          along_in_order({batch.first + list, last - list, starts, starts, false}, 0, INT64_MAX, nullptr);
+          along_in_order(part_of(batch, list, last), 0, INT64_MAX, nullptr);
           continue;
         }
         store_rows(body_.f.formula, batch, list, rows, values.sink());
@@ -334,7 +338,7 @@ class ReducingLoops final : public JoiningLoops<Body> {
           // A list with long runs was left out, as it needs no gathers.
           const std::int64_t own = list + i;
           if (!kMayGoAlong || batch.rows_in_b(own).length() < kLeastAlong<Of>) return finish(i, result);
-          along({batch.first + own, 1, batch.a + own, batch.b + own, false}, 0, INT64_MAX, nullptr);
+          along(part_of(batch, own, own + 1), 0, INT64_MAX, nullptr);
         });
       }
     }
