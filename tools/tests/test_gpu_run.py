@@ -53,14 +53,17 @@ class GpuRun(ToolTest):
         self.fake_program("path/nvidia-smi", DRIVER_QUERY)
         for missing in ("xz", "python3"):
             self.fake_program(f"path/{missing}", "raise SystemExit(1)")
-        (self.folder / "inner/build.txt").write_text("commit: abc\nnvcc: 12.9\n")
-        with lzma.open(self.folder / "bundle/programs.tar.xz", "w") as packed, tarfile.open(None, "w", packed) as tar:
-            tar.add(self.folder / "inner", ".")
+        self.pack_programs("abc")
         shutil.copy(shutil.which("xz"), self.folder / "bundle/xz")
         shutil.copy(ROOT / "ci/gpu-run", self.folder / "bundle/run")
         self.archive = self.folder / "my results/gpu-results.tar.gz"
         self.page = self.folder / "page.md"
         self.page.write_text(PAGE)
+
+    def pack_programs(self, commit):
+        (self.folder / "inner/build.txt").write_text(f"commit: {commit}\nnvcc: 12.9\n")
+        with lzma.open(self.folder / "bundle/programs.tar.xz", "w") as packed, tarfile.open(None, "w", packed) as tar:
+            tar.add(self.folder / "inner", ".")
 
     def start(self, *parts, results="my results", **environment):
         environment = os.environ | environment | {"PATH": f"{self.folder / 'path'}:{os.defpath}"}
@@ -116,6 +119,11 @@ class GpuRun(ToolTest):
         self.run_parts(0, "bench", DRIVER="1.3")
         self.assertEqual(self.tables(), apart)
         self.assertRegex(apart, r"(?s)\| `sum` \|.*The worst of 1 ")
+
+    def test_a_bundle_unpacked_over_an_older_one_runs_its_own_programs(self):
+        self.assertIn("commit: abc", self.run_parts(0, "bench"))
+        self.pack_programs("def")
+        self.assertIn("commit: def", self.run_parts(0, "bench", results="later"))
 
     def test_a_rehearsal_mixes_with_no_real_run_and_changes_no_page(self):
         self.run_parts(0, "bench", SERRATE_SMALL="1")
