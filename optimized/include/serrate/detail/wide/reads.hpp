@@ -97,6 +97,7 @@ class Reader {
     } else {
       // What all lanes share is added first, and so once.
       const Stored* shared = numbers_of(view) + ((base_of(index) * stride_of<kAxis>(view)) + ... + 0);
+      // The asm keeps GCC from undoing that, which costs a transform of short lists 12% more instructions.
       if constexpr ((kIsListed<Index> || ...)) asm("" : "+r"(shared));
       return shared + ((past_base(index, lane) * stride_of<kAxis>(view)) + ... + 0);
     }
