@@ -1,4 +1,7 @@
-"""Times this tree's benchmark against a git revision's, and fails on a significant slowdown."""
+"""Times this tree's benchmark against a git revision's, and fails on a significant slowdown.
+
+On a machine too busy to tell, it says "undecided" and exits with status 3.
+"""
 
 import argparse
 import math
@@ -8,13 +11,16 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from bench.server import Server, ServerError
+from bench.server import Json, Server, ServerError
+from tools.verdict import ROOT, Outcome, Report, Verdict, add_option, code, table
 
-ROOT = Path(__file__).resolve().parent.parent
 FALSE_ALARM_RATE = 0.05
+# Linux does not see another user of a GPU, or of a virtual machine's cores. Those show only as a wide interval.
+MOST_HIDDEN = 1.2  # how far above the threshold the interval of a workload that passes may reach
 # An idle OpenMP thread spins before it sleeps, on a core that the other program is about to need.
 SHORT_SPIN = {"GOMP_SPINCOUNT": "300000", "KMP_BLOCKTIME": "5"}
 PAUSE_SECONDS = 0.02
@@ -92,65 +98,131 @@ def ratio_of(base: list[float], new: list[float], confidence: float) -> Ratio:
     return Ratio(math.exp(mean), math.exp(mean - margin), math.exp(mean + margin))
 
 
-def time_in_turns(servers: tuple[Server, Server], name: str, rounds: int) -> tuple[list[float], list[float]]:
-    times: tuple[list[float], list[float]] = ([], [])
+@dataclass(frozen=True)
+class Timing:
+    """The median seconds of each side, and their ratio. A workload that was disturbed has none."""
+
+    base_seconds: float | None = None
+    new_seconds: float | None = None
+    ratio: Ratio | None = None
+
+    def finding(self, limit: float) -> str:
+        if not self.ratio:
+            return "disturbed"
+        if self.ratio.low > limit:
+            return "slower"
+        return "unclear" if self.ratio.value > limit or self.ratio.high > MOST_HIDDEN * limit else "passed"
+
+    @property
+    def cells(self) -> list[str]:
+        if not (self.base_seconds and self.new_seconds and self.ratio):
+            return ["-"] * 4
+        medians = [f"{1e6 * seconds:.3f}" for seconds in (self.base_seconds, self.new_seconds)]
+        return [*medians, f"{self.ratio.value:.3f}", f"{self.ratio.low:.3f} to {self.ratio.high:.3f}"]
+
+
+def time_in_turns(servers: tuple[Server, Server], name: str, rounds: int, confidence: float) -> Timing:
+    """Takes a round again if either side had to wait for a core, and gives up once that is most of them.
+
+    Such a round says nothing: threads that wait for a core are no faster than an op that has lost its threads.
+    """
+    base: list[float] = []
+    new: list[float] = []
     for server in servers:
         server.prepare(name)
-    for turn in range(rounds):
-        for side in (turn % 2, 1 - turn % 2):  # going first in turn cancels drift
+    lost = 0
+    while len(base) < rounds:
+        samples = {}
+        for side in (len(base) % 2, 1 - len(base) % 2):  # going first in turn cancels drift
             time.sleep(PAUSE_SECONDS)
-            times[side].append(servers[side].time("serrate"))
-    return times
+            samples[side] = servers[side].sample("serrate")
+        if not any(disturbed for _, disturbed in samples.values()):
+            base.append(samples[0][0])
+            new.append(samples[1][0])
+        elif (lost := lost + 1) > rounds:
+            return Timing()
+    return Timing(statistics.median(base), statistics.median(new), ratio_of(base, new, confidence))
 
 
-def measure(servers: tuple[Server, Server], names: list[str], rounds: int, confidence: float) -> dict[str, Ratio]:
+def measure(servers: tuple[Server, Server], names: list[str], rounds: int, confidence: float) -> dict[str, Timing]:
     width = max(map(len, ["workload", *names]))
     print(f"{'workload':{width}} {'base, us':>12} {'new, us':>12} {'new/base':>9}  {100 * confidence:.4g}% interval")
-    ratios = {}
+    timings = {}
     for name in names:
-        base, new = time_in_turns(servers, name, rounds)
-        ratio = ratios[name] = ratio_of(base, new, confidence)
-        medians = " ".join(f"{1e6 * statistics.median(times):12.3f}" for times in (base, new))
-        print(f"{name:{width}} {medians} {ratio.value:9.3f}  {ratio.low:.3f} to {ratio.high:.3f}", flush=True)
-    return ratios
+        timing = timings[name] = time_in_turns(servers, name, rounds, confidence)
+        base, new, ratio, interval = timing.cells
+        print(
+            f"{name:{width}} {base:>12} {new:>12} {ratio:>9}  {interval if timing.ratio else 'disturbed'}", flush=True
+        )
+    return timings
 
 
-def compare(options: argparse.Namespace, base_program: Path) -> int:
+def judge(timings: dict[str, Timing], threshold: float, sides: dict[str, Json]) -> Verdict:
+    findings = {name: timing.finding(1 + threshold / 100) for name, timing in timings.items()}
+    count = Counter(findings.values())
+    outcome = Outcome.FAILED if count["slower"] else Outcome.PASSED
+    reason = f"{count['slower']} of {len(timings)} workloads significantly more than {threshold:g}% slower"
+    if count["disturbed"] or count["unclear"]:
+        reason += f", with {count['disturbed']} disturbed and {count['unclear']} unclear"
+        if not count["slower"]:
+            outcome, reason = Outcome.UNDECIDED, f"{reason}. Run it again on a quiet machine."
+
+    def worst_first(name: str) -> tuple[int, float]:
+        ratio = timings[name].ratio
+        return ["slower", "unclear", "disturbed", "passed"].index(findings[name]), -ratio.value if ratio else 0
+
+    rows = ([code(name), *timings[name].cells, findings[name]] for name in sorted(timings, key=worst_first))
+    sections = [table(["Workload", "Base, µs", "New, µs", "New/base", "Interval", "Finding"], rows)]
+    for side, about in sides.items():
+        sections.append(f"{side.capitalize()}: {code(describe(about['context']))}")
+        sections.append(table([f"Only in {side}, so not compared"], ([code(name)] for name in about["only_here"])))
+    workloads = [{"name": name, "finding": findings[name]} | asdict(timing) for name, timing in timings.items()]
+    return Verdict(outcome, reason, {"threshold_percent": threshold, **sides, "workloads": workloads}, sections)
+
+
+def describe(context: Json) -> str:
+    return ", ".join(f"{key} {value}" for key, value in context.items())
+
+
+def compare(options: argparse.Namespace, base_program: Path) -> Verdict:
     def start(program: Path) -> Server:
         flags = ["--filter", options.filter, "--threads", str(options.threads), "--space", options.space]
         return Server(program.absolute(), flags, SHORT_SPIN)
 
     limit = 1 + options.threshold / 100
+    sides: dict[str, Json] = {}
     with start(base_program) as base, start(options.program) as new:
         for side, server, other in (("base", base, new), ("new", new, base)):
-            print(f"{side}: " + ", ".join(f"{key} {value}" for key, value in server.context.items()))
+            print(f"{side}: {describe(server.context)}")
             if alone := [name for name in server.workloads if name not in other.workloads]:
                 print(f"only in {side}, so not compared: {', '.join(alone)}")
+            sides[side] = {"context": server.context, "only_here": alone}
         names = [name for name in new.workloads if name in base.workloads]
         if not names:
             raise ServerError("the two programs have no workload in common")
-        ratios = measure((base, new), names, options.rounds, 1 - FALSE_ALARM_RATE)
+        timings = measure((base, new), names, options.rounds, 1 - FALSE_ALARM_RATE)
 
     # Among many workloads some look slower by chance. The verdict comes from fresh processes and fresh rounds,
     # with the false alarm rate divided between the suspects.
-    slower = {}
-    if suspects := [name for name in names if ratios[name].value > limit]:
+    if suspects := [name for name in names if timings[name].finding(limit) != "passed"]:
         print(f"\nTiming {len(suspects)} suspect(s) again:")
         with start(base_program) as base, start(options.program) as new:
-            ratios = measure((base, new), suspects, 2 * options.rounds, 1 - FALSE_ALARM_RATE / len(suspects))
-        slower = {name: ratio for name, ratio in ratios.items() if ratio.low > limit}
+            timings |= measure((base, new), suspects, 2 * options.rounds, 1 - FALSE_ALARM_RATE / len(suspects))
     print()
-    for name, ratio in slower.items():
-        print(f"SLOWER: {name} takes {ratio.value:.2f} times as long")
-    for name in suspects:
-        if name not in slower and ratios[name].value > limit:
+    for name, timing in timings.items():
+        if not timing.ratio:
+            print(f"DISTURBED: {name} had to wait for a core in most rounds")
+        elif timing.finding(limit) == "slower":
+            print(f"SLOWER: {name} takes {timing.ratio.value:.2f} times as long")
+        elif timing.finding(limit) == "unclear":
             print(f"UNCLEAR: {name} may be slower; try more --rounds or a quieter machine")
-    verdict = "FAILED" if slower else "PASSED"
-    print(f"{verdict}: {len(slower)} of {len(names)} workloads significantly more than {options.threshold:g}% slower")
-    return 1 if slower else 0
+    verdict = judge(timings, options.threshold, sides)
+    print(verdict)
+    return verdict
 
 
 def main(arguments: list[str] | None = None) -> int:
+    report = Report("bench-compare", arguments)
     parser = argparse.ArgumentParser(prog="bench-compare", description=__doc__, allow_abbrev=False)
     base = parser.add_mutually_exclusive_group(required=True)
     base.add_argument("revision", nargs="?", metavar="REV", help="the git revision to compare with")
@@ -162,6 +234,7 @@ def main(arguments: list[str] | None = None) -> int:
     add("--rounds", type=int, default=10, metavar="N", help="rounds per workload and program (default: 10)")
     add("--threshold", type=float, default=5, metavar="PERCENT", help="the slowdown to tolerate (default: 5)")
     add("--program", type=Path, default=ROOT / "build/release/bin/serrate_bench", metavar="PATH")
+    add_option(parser)
     add("--check-options", action="store_true", help=argparse.SUPPRESS)  # lets a script fail before it builds
     options = parser.parse_args(arguments)
     for name, least in (("rounds", 3), ("threads", 0), ("threshold", 0)):
@@ -174,10 +247,10 @@ def main(arguments: list[str] | None = None) -> int:
             if not options.base_program:
                 commit_of(options.revision)
             return 0
-        return compare(options, options.base_program or build_revision(options.revision, "serrate_bench"))
+        base_program = options.base_program or build_revision(options.revision, "serrate_bench")
+        return report.finish(compare(options, base_program))
     except (RevisionError, ServerError, OSError) as error:
-        print(f"bench-compare: {error}", file=sys.stderr)
-        return 2
+        return report.stop(error)
 
 
 if __name__ == "__main__":

@@ -19,11 +19,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from tools import verdict
+from tools.verdict import ROOT, Outcome, Report, Verdict
+
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 THREAD_COUNTS = (1, 2, 3, max(CORES + 1, 4))
 SEED_LIMIT = 2**63 - 1
 REFUSED_OPTIONS = 2  # the program's exit status
+MOST_FAILURES_SHOWN = 10  # in the summary
 
 
 @dataclass
@@ -162,6 +165,33 @@ def write_junit(file: Path, runs: list[Run]) -> None:
     ET.ElementTree(root).write(file, encoding="utf-8", xml_declaration=True)
 
 
+def judge(runs: list[Run], seconds: float) -> Verdict:
+    failed, missed = [run for run in runs if run.problems], gaps(runs)
+    cases, seeds = sum(run.cases for run in runs), len({run.seed for run in runs})
+    failures = [(run, problem) for run in failed for problem in run.problems]
+    sections = [verdict.table(["No run reached"], ([verdict.code(gap)] for gap in missed))]
+    for run, problem in failures[:MOST_FAILURES_SHOWN]:
+        sections += [f"### Failed with {run.name}", verdict.block(problem)]
+    if len(failures) > MOST_FAILURES_SHOWN:
+        sections.append(f"The JSON has {len(failures) - MOST_FAILURES_SHOWN} more failures.")
+    checked = verdict.block(table(runs), most=200_000)
+    sections += ["<details><summary>Cases with output that the reference checked</summary>", checked, "</details>"]
+    return Verdict(
+        Outcome.FAILED if failed or missed else Outcome.PASSED,
+        f"{cases:,} cases over all laws, {seeds} seed(s), {len(runs)} runs, {len(failed)} failed, "
+        + f"{len(missed)} gap(s), " * bool(missed)
+        + f"{seconds:.1f} s.",
+        {
+            "cases": cases,
+            "seeds": seeds,
+            "runs": len(runs),
+            "failures": [{"seed": run.seed, "threads": run.threads, "text": problem} for run, problem in failures],
+            "missed": missed,
+        },
+        sections,
+    )
+
+
 def seed_range(text: str) -> range:
     match = re.fullmatch(r"(?:(\d+)-)?(\d+)", text)
     if not match or not int(match[1] or 1) <= int(match[2]) < SEED_LIMIT:
@@ -189,6 +219,7 @@ def parse_options(arguments: list[str] | None) -> argparse.Namespace:
     add("--timeout", type=float, metavar="S", help="seconds until a run counts as hung (default: 600, or 1 a case)")
     add("--junit", type=Path, default=ROOT / "build/sweep.xml", metavar="FILE", help="default: build/sweep.xml")
     add("--program", type=Path, default=ROOT / "build/release/bin/serrate_properties", metavar="PATH")
+    verdict.add_option(parser)
     add("--check-options", action="store_true", help=argparse.SUPPRESS)  # lets a script fail before it builds
     options = parser.parse_args(arguments)
     for name in ("minutes", "cases", "jobs", "timeout"):
@@ -212,6 +243,7 @@ def parse_options(arguments: list[str] | None) -> argparse.Namespace:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    report = Report("sweep", arguments)
     options = parse_options(arguments)
     start = time.monotonic()
     planned = len(options.seeds) * (len(THREAD_COUNTS) if len(options.seeds) < len(THREAD_COUNTS) else 1)
@@ -219,24 +251,21 @@ def main(arguments: list[str] | None = None) -> int:
     runs: list[Run] = []
     for run in sweep(options):
         runs.append(run)
-        verdict = "FAILED" if run.problems else f"{run.cases} cases"
-        print(f"[{len(runs)}{total}, {time.monotonic() - start:.0f} s] {run.name}: {verdict}")
+        ending = "FAILED" if run.problems else f"{run.cases} cases"
+        print(f"[{len(runs)}{total}, {time.monotonic() - start:.0f} s] {run.name}: {ending}")
         print("".join(f"{problem.rstrip()}\n" for problem in run.problems), end="", flush=True)
         if run.status == REFUSED_OPTIONS:
             write_junit(options.junit, runs)
-            return 2
+            refusal = [verdict.block(problem) for problem in run.problems]
+            return report.finish(Verdict(Outcome.STOPPED, "the properties refused their options", sections=refusal))
 
     write_junit(options.junit, runs)
     print(f"\nCases with output that the reference checked:\n{table(runs)}\n")
-    failed, missed = [run for run in runs if run.problems], gaps(runs)
-    for line in [f"FAILED: {run.name}" for run in failed] + [f"INCOMPLETE: {gap}" for gap in missed]:
+    for line in [f"FAILED: {run.name}" for run in runs if run.problems] + [f"INCOMPLETE: {gap}" for gap in gaps(runs)]:
         print(line)
-    print(
-        f"{'FAILED' if failed or missed else 'PASSED'}: {sum(run.cases for run in runs):,} cases over all laws, "
-        f"{len({run.seed for run in runs})} seed(s), {len(runs)} runs, {len(failed)} failed, "
-        f"{time.monotonic() - start:.1f} s. JUnit: {options.junit}"
-    )
-    return 1 if failed or missed else 0
+    result = judge(runs, time.monotonic() - start)
+    print(f"{result} JUnit: {options.junit}")
+    return report.finish(result)
 
 
 if __name__ == "__main__":

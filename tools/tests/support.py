@@ -1,10 +1,14 @@
 import contextlib
 import io
+import json
 import sys
 import tempfile
 import textwrap
 import unittest
 from pathlib import Path
+from unittest import mock
+
+from tools import verdict
 
 
 class ToolTest(unittest.TestCase):
@@ -12,6 +16,14 @@ class ToolTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
+        # A test must not replace the verdicts of the checkout's real gates.
+        self.enterContext(mock.patch.object(verdict, "FOLDER", self.folder / "build/verdicts"))
+
+    def verdict(self, gate):
+        return json.loads((verdict.FOLDER / f"{gate}.json").read_text())
+
+    def summary(self, gate):
+        return (verdict.FOLDER / f"{gate}.md").read_text()
 
     def fake_program(self, name, *parts):
         file = self.folder / name

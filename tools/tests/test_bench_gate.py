@@ -2,6 +2,7 @@ import os
 from unittest import mock
 
 from tools import bench_gate
+from tools.function_counts import Profile
 from tools.tests.support import ToolTest
 
 VALGRIND = r"""
@@ -11,7 +12,10 @@ VALGRIND = r"""
     print(f"compiler: {compiler}\narchitecture: x86_64\npath: AVX2")
     open(file, "w").write("desc: Trigger: Program termination\ntotals: 0\n")
     for i, name in enumerate([name for name in counts if re.search(pattern, name)][job::jobs]):
-        open(f"{file}.{i + 1}", "w").write(f"desc: Trigger: Client Request: {name}\ntotals: {counts[name]}\n")
+        functions = counts[name] if isinstance(counts[name], dict) else {"kernel": counts[name]}
+        dump = "".join(f"fn={function}\n0 {count}\n" for function, count in functions.items())
+        dump += f"totals: {sum(functions.values())}\n"
+        open(f"{file}.{i + 1}", "w").write(f"desc: Trigger: Client Request: {name}\n{dump}")
 """
 
 
@@ -37,6 +41,47 @@ class Gate(ToolTest):
         self.gate(slower, "--accept")
         self.assertEqual(self.gate(slower), 0)
 
+    def test_a_workload_that_grew_names_the_functions_that_grew(self):
+        self.gate({"floor": {"kernel": 900, "Mask<T>::operator|(int)": 100}}, "--accept")
+        self.assertEqual(self.gate({"floor": {"kernel": 900, "Mask<T>::operator|(long)": 300}}), 1)
+        self.assertRegex(self.output, r"100 +300 +\+200  in Mask<T>::operator\|\n")
+        self.assertIn(r"| `Mask<T>::operator\|` | 100 | 300 | +200 |", self.summary("bench-gate"))
+        self.assertNotIn("kernel", self.output + self.summary("bench-gate"))
+        fields = self.verdict("bench-gate")
+        self.assertEqual(fields["verdict"], "failed")
+        self.assertEqual(
+            fields["details"]["workloads"][0]["functions"],
+            [{"function": "Mask<T>::operator|", "before": 100, "now": 300, "growth": 200}],
+        )
+
+    def test_functions_that_are_not_the_baseline_s_are_not_compared(self):
+        file = self.folder / "baseline.functions.json"
+        stored = file.read_text()
+        for text in (None, "[]", stored.replace('"total": 1000', '"total": 999'), stored.replace("1000}", '"x"}')):
+            with self.subTest(text):
+                file.write_text(text) if text else file.unlink()
+                self.assertEqual(self.gate({"floor": 1100, "take": 2000}), 1)
+                (row,) = self.verdict("bench-gate")["details"]["workloads"]
+                self.assertEqual((row["functions"], row["heaviest_now"]), ([], {"kernel": 1100}))
+                self.assertIn("only the heaviest now", self.summary("bench-gate"))
+
+    def test_a_base_gives_its_own_functions(self):
+        old = bench_gate.Counts("GNU 12", "x86_64", "AVX2", {"floor": 10}), {"floor": Profile(10, {"kernel": 10})}
+        new = old[0], {"floor": Profile(15, {"kernel": 10, "check": 5})}
+        stand_ins = {
+            "commit_of": mock.Mock(),
+            "build_revision": mock.Mock(),
+            "measure": mock.Mock(side_effect=[old, new]),
+        }
+        with mock.patch.multiple(bench_gate, **stand_ins):
+            self.assertEqual(self.gate({}, "--base", "main"), 1)
+        self.assertIn("| `check` | 0 | 5 | +5 |", self.summary("bench-gate"))
+
+    def test_accepting_leaves_no_verdict(self):
+        self.gate({"floor": 9000})
+        self.gate({"floor": 9000}, "--accept")
+        self.assertEqual(list((self.folder / "build/verdicts").iterdir()), [])
+
     def test_a_workload_missing_from_either_side_fails(self):
         self.assertEqual(self.gate({"floor": 1000, "sqrt": 5}), 1)
         self.assertRegex(self.output, r"sqrt .* new +FAILED\ntake .* gone +FAILED")
@@ -51,6 +96,7 @@ class Gate(ToolTest):
     def test_another_compiler_gives_no_verdict_without_a_base(self):
         self.assertEqual(self.gate({"floor": 5000}, compiler="Clang 19"), 2)
         self.assertRegex(self.output, "GNU 12.*Clang 19.*--base")
+        self.assertEqual(self.verdict("bench-gate")["verdict"], "undecided")
         with mock.patch.multiple(bench_gate, commit_of=mock.Mock(), build_revision=lambda *_: self.folder / "old"):
             self.assertEqual(self.gate({"floor": 5000}, "--base", "main", compiler="Clang 19"), 0)
 

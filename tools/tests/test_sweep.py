@@ -48,11 +48,24 @@ class Sweeping(ToolTest):
         self.assertEqual(self.sweep(""), 0)
         self.assertRegex(self.output, r"floor +AVX2 +2000\n")
         self.assertEqual(self.totals(), [5, 0, 0])
+        fields = self.verdict("sweep")
+        self.assertEqual((fields["verdict"], fields["details"]["cases"]), ("passed", 2000))
+
+    def test_a_bad_option_replaces_the_last_verdict(self):
+        self.sweep("")
+        self.assertEqual(self.sweep("", "--seeds", 0), 2)
+        self.assertEqual(self.verdict("sweep")["verdict"], "undecided")
 
     def test_a_failure_is_shown_in_full(self):
         self.assertEqual(self.sweep(r"if threads == 2: failure = 'FAILED floor\nReplay: this'"), 1)
         self.assertIn("FAILED floor\nReplay: this", self.output)
         self.assertEqual(self.totals(), [5, 1, 0])
+        self.assertIn("seed 2, 2 threads\n\n```text\nFAILED floor\nReplay: this\n```", self.summary("sweep"))
+        fields = self.verdict("sweep")
+        self.assertEqual(fields["verdict"], "failed")
+        self.assertEqual(
+            fields["details"]["failures"], [{"seed": 2, "threads": 2, "text": "FAILED floor\nReplay: this"}]
+        )
 
     def test_a_crash_is_shown_in_full(self):
         self.assertEqual(self.sweep(r"if threads == 3: os.write(2, b'\x1b\xff in floor'); os.kill(os.getpid(), 9)"), 1)
@@ -76,6 +89,7 @@ class Sweeping(ToolTest):
     def test_a_gap_of_all_runs_fails(self):
         self.assertEqual(self.sweep("missed = ['the tail', f'gap {threads}']"), 1)
         self.assertEqual(self.output.count("INCOMPLETE"), 1)
+        self.assertIn("| `the tail` |", self.summary("sweep"))
 
     def test_a_failed_run_covers_nothing(self):
         self.sweep("failure, missed = ('FAILED', []) if threads == 1 else ('', ['the tail'])")
@@ -87,6 +101,7 @@ class Sweeping(ToolTest):
     def test_refused_options_end_the_sweep(self):
         self.assertEqual(self.sweep("print('no property matches'); sys.exit(2)", "--seeds", 1000), 2)
         self.assertEqual(self.output.count("no property matches"), 1)
+        self.assertRegex(self.summary("sweep"), "(?s)undecided.*no property matches")
 
     def test_a_time_limit_still_runs_every_thread_count(self):
         self.assertEqual(self.sweep("", "--minutes", 1e-9), 0)
