@@ -2,14 +2,14 @@ set(families elementwise.cpp indexing.cpp offsets.cpp padding.cpp patterns.cpp p
              selection.cpp sort.cpp grouping.cpp keyed.cpp per_list.cpp statistics.cpp training.cpp complex.cpp)
 set(common main.cpp common/call.cpp common/faults.cpp common/generators.cpp common/laws.cpp
            common/report.cpp common/search.cpp common/side_effects.cpp common/suite.cpp common/tally.cpp)
-set(drawing common/draw.cpp common/parts.cpp)
+set(drawing common/parts.cpp)
 
 # What the families share needs no Kokkos, so a CUDA build keeps it from nvcc.
 add_library(serrate_properties_common OBJECT ${common})
-target_link_libraries(serrate_properties_common PUBLIC serrate_testing rapidcheck
+target_link_libraries(serrate_properties_common PUBLIC serrate_testing serrate_check_drawing
                                                 PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_library(serrate_properties_drawing OBJECT ${drawing})
-target_link_libraries(serrate_properties_drawing PRIVATE serrate_testing rapidcheck)
+target_link_libraries(serrate_properties_drawing PRIVATE serrate_testing)
 target_compile_options(serrate_properties_drawing PRIVATE $<$<CONFIG:Release>:-O2>)
 add_library(serrate_properties_families OBJECT ${families})
 target_link_libraries(serrate_properties_families PUBLIC serrate_properties_common serrate)
@@ -18,6 +18,7 @@ target_link_libraries(serrate_properties_formulas PUBLIC serrate_properties_comm
 
 # The linker keeps the first copy of each template function, so the optimised objects come first.
 add_executable(serrate_properties $<TARGET_OBJECTS:serrate_definitions> $<TARGET_OBJECTS:serrate_testing>
+                                  $<TARGET_OBJECTS:serrate_check_arrays> $<TARGET_OBJECTS:serrate_check_drawing>
                                   $<TARGET_OBJECTS:serrate_properties_drawing>)
 target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families
                                                  serrate_properties_formulas)

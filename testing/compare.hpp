@@ -1,45 +1,19 @@
 #pragma once
 
-// Comparison of an output with what it should be.
+// What Serrate's own ops are held to: how they refuse, and their error bounds.
 
 #include <functional>
-#include <optional>
 #include <string>
-#include <vector>
+
+#include <serrate/check/compare.hpp>
 
 #include "testing/array.hpp"
 #include "testing/guarded.hpp"
 
 namespace testbed {
 
-// An element passes if it has the bits of `array`, or else if one of the other fields lets it.
-struct Expected {
-  Array array = {};
-  bool any_nan = false;                 // a NaN may have any payload and sign
-  std::vector<long double> exact = {};  // each element before rounding, for `slack` or `ulp`
-  // Each element may be the rounding of a number within its slack of `exact`. An infinite slack allows anything, and a
-  // negative one nothing more.
-  std::vector<long double> slack = {};
-  double ulp = 0;  // without slack, each element may be this far from `exact`
-};
-
-// The first element that is not as expected, or nothing.
-std::string difference(const Array& actual, const Expected& expected);
-
-// The same, or that a byte outside the output changed.
-std::string difference(const Guarded::Outcome& outcome, const Expected& expected);
-
 // Nothing if the call throws a serrate::Error that names its op, and changes no byte.
 std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call);
-
-// Holds each output to the bits of the first, NaN payloads aside.
-class SameBits {
- public:
-  std::string difference(const Array& output);
-
- private:
-  std::optional<Expected> first_;
-};
 
 // The arithmetic that elements of some type are computed in, for error bounds.
 struct Precision {
@@ -71,8 +45,5 @@ struct Terms {
 inline long double softmax_error(const Precision& precision, long double length, long double distance) {
   return (2 * growth(length) + 16 + 3 * distance) * precision.unit;
 }
-
-// The slack that allows only the expected bits.
-inline constexpr long double kNoSlack = -1;
 
 }  // namespace testbed

@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
-#include <cstring>
-#include <new>
 #include <stdexcept>
 #include <string_view>
 #include <thread>
 
+#include <serrate/check/kokkos_memory.hpp>
 #include <serrate/detail/erase.hpp>
 #include <serrate/scratch.hpp>
 
@@ -20,7 +19,6 @@ namespace {
 using Host = Kokkos::DefaultHostExecutionSpace;
 using Device = Kokkos::DefaultExecutionSpace;
 using DeviceBytes = Kokkos::View<std::byte*, Device::memory_space, Kokkos::MemoryUnmanaged>;
-using HostBytes = Kokkos::View<std::byte*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
 struct Instances {
   Host host;
@@ -151,32 +149,18 @@ PoisonedHeap::PoisonedHeap() { perturb_heap(0x5a); }
 
 PoisonedHeap::~PoisonedHeap() { perturb_heap(0); }
 
-Memory::Memory(std::size_t size) : size_(size) {
-  using Space = Device::memory_space;
-  static constexpr std::align_val_t kAlignment{64};
-  if (on_device()) {
-    data_.reset(static_cast<std::byte*>(Kokkos::kokkos_malloc<Space>("testbed", size)), Kokkos::kokkos_free<Space>);
-  } else {
-    data_.reset(static_cast<std::byte*>(::operator new(size, kAlignment)),
-                [](void* p) { ::operator delete(p, kAlignment); });
-  }
+serrate::check::MemorySpace memory_space() {
+  return on_device() ? serrate::check::memory_of<Device::memory_space>() : serrate::check::host_memory();
 }
 
-void write_bytes(std::byte* to, std::span<const std::byte> bytes) {
-  const HostBytes from(const_cast<std::byte*>(bytes.data()), bytes.size());
-  if (on_device()) return Kokkos::deep_copy(DeviceBytes(to, bytes.size()), from);
-  if (!bytes.empty()) std::memcpy(to, bytes.data(), bytes.size());
-}
+Memory::Memory(std::size_t size) : data_(memory_space().allocate(size)), size_(size) {}
+
+void write_bytes(std::byte* to, std::span<const std::byte> bytes) { memory_space().write(to, bytes); }
+
+std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size) { return memory_space().read(from, size); }
 
 void copy_on_device(std::byte* to, const std::byte* from, std::size_t size) {
   Kokkos::deep_copy(instances->device, DeviceBytes(to, size), DeviceBytes(const_cast<std::byte*>(from), size));
-}
-
-std::vector<std::byte> read_bytes(const std::byte* from, std::size_t size) {
-  if (!on_device()) return {from, from + size};
-  std::vector<std::byte> bytes(size);
-  Kokkos::deep_copy(HostBytes(bytes.data(), size), DeviceBytes(const_cast<std::byte*>(from), size));
-  return bytes;
 }
 
 }  // namespace testbed

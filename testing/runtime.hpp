@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include <serrate/check/memory_space.hpp>
 #include <serrate/detail/tensor.hpp>
 
 namespace testbed {
@@ -60,6 +61,8 @@ class PoisonedHeap {
   PoisonedHeap& operator=(const PoisonedHeap&) = delete;
   ~PoisonedHeap();
 };
+
+serrate::check::MemorySpace memory_space();
 
 // To and from the execution space's memory. Both block.
 void write_bytes(std::byte* to, std::span<const std::byte> bytes);

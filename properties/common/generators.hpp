@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <serrate/check/generators.hpp>
+
 #include "properties/common/draw.hpp"
 #include "properties/common/parts.hpp"
 
@@ -17,22 +19,10 @@ Gen<Type> integer_types();
 Gen<Type> mask_types();
 Gen<Bounds> bounds();
 
-// Around the widths of vectors, packets and tiles, and now and then far beyond.
-Gen<std::int64_t> extents();
-// Of rank 0 to 7.
-Gen<Shape> shapes();
-Gen<Shape> shapes_of_rank(std::size_t rank);
 Gen<Axis> axes();
 Gen<Broadcast> broadcasts();
 Gen<Columns> columns();
 Gen<Lists> lists();
-// Mostly 0, and now and then up to tens of thousands.
-Gen<std::int64_t> extra_rows();
-
-// For ops that treat each element alone.
-Gen<Values> any_values();
-// For ops that combine many: with few special values or none, and often with ties.
-Gen<Values> values_to_fold();
 
 Gen<Basics> basics(const std::vector<Type>& types, const Gen<Values>& values);
 

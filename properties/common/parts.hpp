@@ -8,6 +8,9 @@
 #include <string>
 #include <vector>
 
+#include <serrate/check/lengths.hpp>
+#include <serrate/check/placement.hpp>
+#include <serrate/check/values.hpp>
 #include <serrate/options.hpp>
 
 #include "properties/common/call.hpp"
@@ -15,9 +18,6 @@
 namespace properties {
 
 using serrate::Bounds;
-
-// A seed of its own for each name.
-std::uint64_t seed_of(std::uint64_t seed, const std::string& stream);
 
 // Halves the longest extents until the shape has no more than `most` elements, counting empty axes as 1.
 Shape fitted(Shape shape, std::int64_t most);
@@ -42,52 +42,6 @@ struct Broadcast {
 
   Shape with_unit_axes(Shape shape) const;
   Shape of(const Shape& shape) const;
-};
-
-struct Range {
-  double low = -100, high = 100;
-};
-
-// The elements of a case's arguments. Each argument, by its name, has an endless stream of them, and repeats a window
-// of that. Halving the window finds the few elements that a failure needs.
-struct Values {
-  enum class Style : std::uint8_t {
-    zeros,
-    counting,
-    typical,         // uniform in the op's range
-    ties,            // both zeros, and 1 or -1
-    few,             // four mixed values
-    rarely_special,  // typical but for a few, as one NaN hides the rest of a sum
-    mixed,           // typical, raw bit patterns, halves, and special values with their neighbours
-  };
-  static constexpr std::int64_t kWholeStream = 1 << 20;
-
-  Style style = Style::zeros;
-  std::uint64_t seed = 0;
-  std::int64_t first = 0;
-  std::int64_t period = kWholeStream;
-
-  // The source of chance for one element of one stream.
-  Random at(const std::string& stream, std::int64_t element) const;
-
-  Array array(const std::string& stream, Type type, const Shape& shape, Range range = {}) const;
-  // Mixed, unless the style is zeros.
-  Array mixed(const std::string& stream, Type type, const Shape& shape, Range range = {}) const;
-  // From all false to all true.
-  Array mask(const std::string& stream, Type type, const Shape& shape) const;
-  // In [0, extent) under Bounds::check and trusted. Otherwise also negative, just outside, and anywhere in the type.
-  Array indices(Type type, const Shape& shape, std::int64_t extent, Bounds bounds) const;
-  // In [0, count), as far as the type allows.
-  Array keys(Type type, std::int64_t size, std::int64_t count) const;
-};
-
-// How one argument lies in memory.
-struct Placement {
-  enum class Kind : std::uint8_t { as_the_others, row_major, column_major, permuted, padded, stepped };
-
-  Kind kind = Kind::as_the_others;
-  std::uint64_t seed = 0;   // chooses the permutation, the gaps or the step
-  std::int64_t offset = 0;  // in elements
 };
 
 struct Layouts {

@@ -1,10 +1,10 @@
-#include "testing/array.hpp"
+#include <serrate/check/array.hpp>
 
 #include <functional>
 #include <numeric>
 #include <sstream>
 
-namespace testbed {
+namespace serrate::check {
 
 std::int64_t count(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
@@ -58,4 +58,4 @@ std::string text_of(Type type, Bits bits) {
   return text.str();
 }
 
-}  // namespace testbed
+}  // namespace serrate::check

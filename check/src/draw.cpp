@@ -1,8 +1,8 @@
-#include "properties/common/draw.hpp"
+#include <serrate/check/draw.hpp>
 
 #include <memory>
 
-namespace properties {
+namespace serrate::check {
 namespace {
 
 using Integer = std::int64_t;
@@ -72,4 +72,4 @@ Gen<std::any> with_fields(const std::any& blank, const std::vector<AnyField>& fi
   };
 }
 
-}  // namespace properties
+}  // namespace serrate::check

@@ -1,6 +1,6 @@
-#include "testing/layout.hpp"
+#include <serrate/check/layout.hpp>
 
-namespace testbed {
+namespace serrate::check {
 
 Shape column_major_strides(const Shape& shape) {
   Shape strides;
@@ -60,4 +60,4 @@ Array broadcast(const Array& array, const Shape& shape) {
   return result;
 }
 
-}  // namespace testbed
+}  // namespace serrate::check

@@ -1,11 +1,11 @@
-#include "testing/dtype.hpp"
+#include <serrate/check/dtype.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
-namespace testbed {
+namespace serrate::check {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -110,4 +110,4 @@ double ulp_error(Type type, Bits bits, long double exact) {
                              power_of_two(format.fraction_bits));
 }
 
-}  // namespace testbed
+}  // namespace serrate::check

@@ -1,0 +1,4 @@
+add_executable(serrate_check_memory_tests memory_test.cpp)
+target_link_libraries(serrate_check_memory_tests PRIVATE serrate_check_arrays GTest::gtest_main)
+target_compile_options(serrate_check_memory_tests PRIVATE -O0)
+add_test(NAME check.memory COMMAND serrate_check_memory_tests)
