@@ -16,6 +16,8 @@ Array: TypeAlias = NDArray[Any]
 
 # NumPy has no bfloat16, so its bits travel as uint16. The other names are NumPy's own.
 STORAGE = {"half": "float16", "bfloat16": "uint16", "float": "float32", "double": "float64"}
+PADDING_OPS = {"jagged_to_dense", "dense_to_jagged", "jagged_add", "jagged_add_two", "jagged_mul"}  # have a dense side
+JOINING_OPS = {"jagged_concat"}  # give the rows of all their inputs
 
 
 def bits_of(array: Array) -> Array:
@@ -59,7 +61,6 @@ class Case:
     in_place: bool
     scalar: float
     ulp: float
-    family: str
     variant: bool  # all axes, or descending
     length: int
     initial: Array | None  # the output before an op that updates it
@@ -74,7 +75,7 @@ class Case:
             ours=ours,
             out=allocate_like(ours),
             initial=read_array(exported["initial"]) if "initial" in exported else None,
-            **{key: summary[key] for key in ("op", "axis", "in_place", "scalar", "ulp", "family", "variant", "length")},
+            **{key: summary[key] for key in ("op", "axis", "in_place", "scalar", "ulp", "variant", "length")},
         )
 
     def reset(self) -> None:
@@ -84,9 +85,12 @@ class Case:
         else:
             np.invert(bits_of(self.ours), out=bits_of(self.out))
 
+    def in_our_dtype(self, output: Array) -> Array:
+        return output.astype(self.ours.dtype)
+
     @property
     def dense(self) -> Array:
-        return self.ours if self.op.endswith("to_dense") else self.inputs[-1]
+        return max(self.ours, self.inputs[-1], key=np.ndim)
 
     @property
     def padded_lengths(self) -> list[int]:
@@ -107,12 +111,11 @@ class Case:
     @property
     def list_count(self) -> int:
         """How many calls a form that loops over the lists makes."""
-        return max(self.row_map.run_count if self.family == "jagged" else len(self.lengths), 1)
+        return max(self.row_map.run_count if self.op in PADDING_OPS else len(self.lengths), 1)
 
     def tiny(self, lists: int = 1) -> "Case":
         """The same calls on next to no data, so that their time is overhead."""
-        offsets = []
-        if self.family == "jagged":
+        if self.op in PADDING_OPS:
             depth = len(self.offsets)
             lengths = [3 if self.row_map.has_cut_rows else 1] + [1] * (lists - 1)
             offsets = [np.arange(lists + 1)] * (depth - 1) + [np.cumsum([0, *lengths])]
@@ -124,7 +127,5 @@ class Case:
             shapes = {array.ndim: (lists, 1, 1)[: array.ndim] for array in [*self.inputs, self.ours]}
         # Index 0 is always in range, and 1 is in the domain of every unary op.
         inputs = [np.full(shapes[array.ndim], array.dtype.kind != "i", array.dtype) for array in self.inputs]
-        out = np.zeros(shapes[self.ours.ndim], self.ours.dtype)
-        if self.op == "jagged_concat":
-            out = np.concatenate(inputs)
+        out = np.concatenate(inputs) if self.op in JOINING_OPS else np.zeros(shapes[self.ours.ndim], self.ours.dtype)
         return replace(self, inputs=inputs, offsets=offsets, ours=out, out=out)

@@ -6,9 +6,8 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from bench.peers.case import Case
-from bench.peers.peer import JAGGED_ARITHMETIC, Form
-from bench.peers.torch_lists import Lists
+from bench.peers.peer import JAGGED_ARITHMETIC, Form, Ops
+from bench.peers.torch_lists import Tensors, bag, newest
 from bench.peers.torch_peer import TensorPeer
 
 
@@ -32,45 +31,51 @@ def scores(table: Tensor, ids: Tensor, queries: Tensor, owners: Tensor) -> Tenso
     return (table[ids].float() * queries[owners].float()).sum(1)
 
 
+def arithmetic(t: Tensors, values: Tensor, *dense: Tensor) -> Iterator[Form]:
+    name, rows = JAGGED_ARITHMETIC[t.case.op], t.case.row_map
+    op, cells = getattr(torch, name), [operand.flatten(0, len(t.levels)) for operand in dense]
+
+    def combine(values: Tensor, rows: Tensor, is_cut: Tensor, *cells: Tensor) -> Tensor:
+        for operand in cells:
+            values = op(values, operand[rows].masked_fill(is_cut, 0))
+        return values
+
+    is_cut = t.adopt(rows.is_cut).view(-1, *[1] * (values.dim() - 1))
+    yield compiled(f"gather, {name}", combine, values, t.adopt(rows.cell_of_row), is_cut, *cells)
+
+
+def attention(t: Tensors, table: Tensor, ids: Tensor, queries: Tensor) -> Iterator[Form]:
+    count = len(t.lengths)
+    weigh: Callable[..., Tensor] = compiled("", lambda *given: softmax(scores(*given), given[-1], count)).call
+
+    def attend() -> Tensor:
+        kept, users, _, offsets = newest(t, ids)
+        return bag(kept, table, offsets, per_sample_weights=weigh(table, kept, queries, users).to(table.dtype))
+
+    yield Form("scores, softmax, embedding_bag", attend, compiles=True)
+
+
+def by_owners(name: str, function: Callable[..., Tensor]) -> Callable[..., list[Form]]:
+    """`function` is given the inputs, each row's list, and the number of lists."""
+    return lambda t, *inputs: [compiled(name, partial(function, count=len(t.lengths)), *inputs, t.list_index)]
+
+
+OPS: Ops = {
+    **dict.fromkeys(JAGGED_ARITHMETIC, arithmetic),
+    "jagged_softmax": by_owners("scatter_reduce_, index_add_", softmax),
+    "jagged_log_softmax": by_owners("scatter_reduce_, index_add_", partial(softmax, logarithm=True)),
+    "jagged_softmax_backward": by_owners("index_add_", lambda y, g, i, count: (g - list_sums(y * g, i, count)[i]) * y),
+    "jagged_dot": by_owners("gather, mul, sum", lambda x, vectors, i, count: (x * vectors[i]).sum(1)),
+    "embedding_dot": by_owners("gather, mul, sum", lambda *given, count: scores(*given).to(given[0].dtype)),
+    "attention": attention,
+}
+
+
 class Compiled(TensorPeer):
     name = "torch.compile"
+    ops = OPS
 
     def __init__(self, device: str) -> None:
         super().__init__(device)
         # It needs a C++ compiler and Python's headers.
         torch.compile(torch.sin)(torch.ones(1, device=self.device))
-
-    def forms(self, case: Case) -> Iterator[Form]:
-        if case.op in JAGGED_ARITHMETIC:
-            yield self.arithmetic(case)
-        elif len(case.offsets) == 1 and case.family in ("scan", "product", "job"):
-            yield from self.list_forms(Lists(case, self.adopt))
-
-    def arithmetic(self, case: Case) -> Form:
-        values, *dense = [self.adopt(array) for array in case.inputs]
-        cells = [operand.flatten(0, len(case.offsets)) for operand in dense]
-        op = getattr(torch, JAGGED_ARITHMETIC[case.op])
-
-        def combine(values: Tensor, rows: Tensor, is_cut: Tensor, *cells: Tensor) -> Tensor:
-            for operand in cells:
-                values = op(values, operand[rows].masked_fill(is_cut, 0))
-            return values
-
-        is_cut = self.adopt(case.row_map.is_cut).view(-1, *[1] * (values.dim() - 1))
-        cell_of_row = self.adopt(case.row_map.cell_of_row)
-        return compiled(f"gather, {JAGGED_ARITHMETIC[case.op]}", combine, values, cell_of_row, is_cut, *cells)
-
-    def list_forms(self, lists: Lists) -> Iterator[Form]:
-        op, inputs, owners, count = lists.op, lists.inputs, lists.list_index, len(lists.lengths)
-        if op in ("softmax", "log_softmax"):
-            by_list = partial(softmax, count=count, logarithm=op == "log_softmax")
-            yield compiled("scatter_reduce_, index_add_", by_list, inputs[0], owners)
-        elif op == "softmax_backward":
-            yield compiled("index_add_", lambda y, g, i: (g - list_sums(y * g, i, count)[i]) * y, *inputs, owners)
-        elif op == "dot":
-            yield compiled("gather, mul, sum", lambda x, vectors, i: (x * vectors[i]).sum(1), *inputs, owners)
-        elif op == "embedding_dot":
-            yield compiled("gather, mul, sum", lambda *given: scores(*given).to(given[0].dtype), *inputs, owners)
-        elif op == "attention":
-            form = compiled("scores, softmax", lambda *given: softmax(scores(*given), given[-1], count))
-            yield Form(f"{form.name}, embedding_bag", partial(lists.attend_by, form.call), compiles=True)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from bench.peers.case import Array, Case, allocate, allocate_like
-from bench.peers.peer import JAGGED_ARITHMETIC, Form, Peer, Step, in_turn
+from bench.peers.peer import JAGGED_ARITHMETIC, Form, Ops, Peer, Step, in_turn
 from bench.peers.rows import stretches
 
 MOST_SLICES = 50_000  # beyond this, a call per list is hopeless and slow to set up
@@ -42,18 +42,8 @@ class DenseLibrary(Peer):
     def binary(self, op: str, left: Any, right: Any, out: Any) -> Step: ...
 
 
-def jagged_forms(library: DenseLibrary, case: Case, inputs: list[Any], out: Any) -> Iterator[Form]:
-    depth = len(case.offsets)
-    if case.op == "jagged_to_dense":
-        yield from to_dense(library, case, inputs[0], out)
-    elif case.op == "dense_to_jagged":
-        yield from from_dense(library, case, library.cells(inputs[0], depth), out)
-    elif case.op in JAGGED_ARITHMETIC:
-        yield from arithmetic(library, case, inputs[0], [library.cells(dense, depth) for dense in inputs[1:]], out)
-
-
-def to_dense(library: DenseLibrary, case: Case, values: Any, out: Any) -> Iterator[Form]:
-    rows, pad = case.row_map, case.scalar
+def to_dense(library: DenseLibrary, case: Case, values: Any) -> Iterator[Form]:
+    rows, pad, out = case.row_map, case.scalar, library.adopt(case.out)
     cells = library.cells(out, len(case.offsets))
     if rows.run_count <= MOST_SLICES:
         copy = library.copy([values[row] for row, _ in rows.runs], [cells[cell] for _, cell in rows.runs])
@@ -95,8 +85,8 @@ def row_gathers(library: DenseLibrary, case: Case, cells: Any, target: Any) -> d
     }
 
 
-def from_dense(library: DenseLibrary, case: Case, cells: Any, out: Any) -> Iterator[Form]:
-    rows = case.row_map
+def from_dense(library: DenseLibrary, case: Case, dense: Any) -> Iterator[Form]:
+    rows, cells, out = case.row_map, library.cells(dense, len(case.offsets)), library.adopt(case.out)
     for name, gather in row_gathers(library, case, cells, out).items():
         yield Form(name, gather, out)
     if rows.run_count <= MOST_SLICES:
@@ -105,8 +95,9 @@ def from_dense(library: DenseLibrary, case: Case, cells: Any, out: Any) -> Itera
         yield Form("slice per list", in_turn(copy, fill), out, per_list=True)
 
 
-def arithmetic(library: DenseLibrary, case: Case, values: Any, operands: list[Any], out: Any) -> Iterator[Form]:
-    rows, op = case.row_map, JAGGED_ARITHMETIC[case.op]
+def arithmetic(library: DenseLibrary, case: Case, values: Any, *dense: Any) -> Iterator[Form]:
+    rows, op, out = case.row_map, JAGGED_ARITHMETIC[case.op], library.adopt(case.out)
+    operands = [library.cells(operand, len(case.offsets)) for operand in dense]
     lefts = [values, out][: len(operands)]
     gathered = [out] + [library.adopt(allocate_like(case.out)) for _ in operands[1:]]
     steps: dict[str, list[Step]] = {}
@@ -125,3 +116,7 @@ def arithmetic(library: DenseLibrary, case: Case, values: Any, operands: list[An
         ]
         sequence += [library.binary(op, values[cut], zero, out[cut]) for cut in stretches(rows.is_cut)]
         yield Form(f"{op} per list", in_turn(*sequence), out, per_list=True)
+
+
+# Each is given the library first.
+OPS: Ops = {"jagged_to_dense": to_dense, "dense_to_jagged": from_dense, **dict.fromkeys(JAGGED_ARITHMETIC, arithmetic)}

@@ -6,9 +6,11 @@ from typing import Any
 
 import fbgemm_gpu
 import torch
+from torch import Tensor
 
 from bench.peers.case import Case
-from bench.peers.peer import Form
+from bench.peers.peer import Form, Ops
+from bench.peers.torch_lists import Tensors, columns
 from bench.peers.torch_peer import TensorPeer
 
 
@@ -17,9 +19,55 @@ def form(op: str, *arguments: Any) -> Form:
     return Form(op, partial(overload, *arguments))
 
 
+def padding(*names: str, rest: Callable[[Case], list[Any]] = lambda _: []) -> Callable[..., list[Form]]:
+    """These take the first input, the offsets, the other inputs and the rest. The _forward ones skip autograd."""
+
+    def forms(t: Tensors, *_: Tensor) -> list[Form]:
+        first, *others = t.with_columns(t.case.inputs)
+        return [form(name, first, t.levels, *others, *rest(t.case)) for name in names]
+
+    return forms
+
+
+def pool(t: Tensors, x: Tensor, weights: Tensor) -> Iterator[Form]:
+    padded = torch.ops.fbgemm.jagged_1d_to_dense(weights, t.offsets, t.longest, 0)
+    yield form("batched_dense_vec_jagged_2d_mul_forward", padded, x, t.offsets)
+
+
+def window(t: Tensors, x: Tensor, _start: Tensor) -> Iterator[Form]:
+    if x.dim() == 1:
+        yield form("jagged_slice", x, t.lengths, (t.lengths - t.case.length).clamp(min=0), t.case.length)
+
+
+ADD_TWO = "jagged_dense_dense_elementwise_add_jagged_output"
+OPS: Ops = {
+    "jagged_to_dense": padding(
+        "jagged_to_padded_dense", "jagged_to_padded_dense_forward", rest=lambda c: [c.padded_lengths, c.scalar]
+    ),
+    "dense_to_jagged": padding("dense_to_jagged", "dense_to_jagged_forward", rest=lambda c: [len(c.out)]),
+    "jagged_add": padding("jagged_dense_elementwise_add_jagged_output"),
+    "jagged_mul": padding("jagged_dense_elementwise_mul", "jagged_dense_elementwise_mul_forward"),
+    "jagged_add_two": padding(ADD_TWO, f"{ADD_TWO}_forward"),
+    "jagged_local_index": lambda t: [form("repeat_arange", t.lengths)],
+    "jagged_sum": lambda t, x: [form("segment_sum_csr", 1, t.offsets, x)] if x.dim() == 1 else [],
+    "jagged_softmax": lambda t, x: [form("jagged_softmax_forward", columns(x), t.offsets, t.longest)],
+    "jagged_softmax_backward": lambda t, y, gradient: [
+        form("jagged_softmax_backward", columns(gradient), columns(y), t.offsets, t.longest)
+    ],
+    "jagged_dense_bmm": lambda t, x, matrices: [form("jagged_dense_bmm_forward", x, t.offsets, matrices, t.longest)],
+    "jagged_dot": lambda t, x, v: [form("jagged_dense_bmm_forward", x, t.offsets, v[:, :, None], t.longest)],
+    "jagged_jagged_bmm": lambda t, x, y: [form("jagged_jagged_bmm_forward", x, y, t.offsets, t.longest)],
+    "jagged_pool": pool,
+    "jagged_filter": lambda t, x, mask: [form("masked_select_jagged_1d", x, t.lengths, mask)] if x.dim() == 1 else [],
+    "jagged_select": lambda t, x, chosen: [form("jagged_index_select", columns(x), t.lengths, chosen)],
+    "jagged_window": window,
+}
+
+
 class Fbgemm(TensorPeer):
     name = "FBGEMM"
     version = str(fbgemm_gpu.__version__)
+    ops = OPS
 
     def __init__(self, device: str) -> None:
         super().__init__(device)
@@ -27,55 +75,5 @@ class Fbgemm(TensorPeer):
         if not torch._C._dispatch_has_kernel_for_dispatch_key("fbgemm::dense_to_jagged_forward", device.upper()):
             raise RuntimeError(f"this FBGEMM has no {device.upper()} kernels")
 
-    def forms(self, case: Case) -> Iterator[Form]:
-        if case.offsets and case.dtype != "double":
-            yield from self.padding_forms(case) if case.family == "jagged" else self.list_forms(case)
-
-    def list_forms(self, case: Case) -> Iterator[Form]:
-        offsets, lengths, longest = self.adopt(case.offsets[0]), self.adopt(case.lengths), int(case.lengths.max())
-        if case.op == "jagged_local_index":
-            yield form("repeat_arange", lengths)
-        if not case.inputs:
-            return
-        x, *others = [self.adopt(array) for array in case.inputs]
-        rows = x.view(len(x), -1)
-        if case.op == "jagged_sum" and x.dim() == 1:
-            yield form("segment_sum_csr", 1, offsets, x)
-        elif case.op == "jagged_softmax":
-            yield form("jagged_softmax_forward", rows, offsets, longest)
-        elif case.op == "jagged_softmax_backward":
-            yield form("jagged_softmax_backward", others[0].view(rows.shape), rows, offsets, longest)
-        elif case.op == "jagged_dense_bmm":
-            yield form("jagged_dense_bmm_forward", x, offsets, others[0], longest)
-        elif case.op == "jagged_dot":
-            yield form("jagged_dense_bmm_forward", x, offsets, others[0][:, :, None], longest)
-        elif case.op == "jagged_jagged_bmm":
-            yield form("jagged_jagged_bmm_forward", x, others[0], offsets, longest)
-        elif case.op == "jagged_pool":
-            weights = torch.ops.fbgemm.jagged_1d_to_dense(others[0], offsets, longest, 0)
-            yield form("batched_dense_vec_jagged_2d_mul_forward", weights, x, offsets)
-        elif case.op == "jagged_filter" and x.dim() == 1:
-            yield form("masked_select_jagged_1d", x, lengths, others[0])
-        elif case.op == "jagged_select":
-            yield form("jagged_index_select", rows, lengths, others[0])
-        elif case.op == "jagged_window" and x.dim() == 1:
-            yield form("jagged_slice", x, lengths, (lengths - case.length).clamp(min=0), case.length)
-
-    def padding_forms(self, case: Case) -> Iterator[Form]:
-        first, *others = self.adopt_with_columns(case, case.inputs)
-        offsets = [self.adopt(level) for level in case.offsets]
-        # The _forward ops skip the autograd wrapper.
-        if case.op == "jagged_to_dense":
-            yield form("jagged_to_padded_dense", first, offsets, case.padded_lengths, case.scalar)
-            yield form("jagged_to_padded_dense_forward", first, offsets, case.padded_lengths, case.scalar)
-        elif case.op == "dense_to_jagged":
-            yield form("dense_to_jagged", first, offsets, len(case.out))
-            yield form("dense_to_jagged_forward", first, offsets, len(case.out))
-        elif case.op == "jagged_add":
-            yield form("jagged_dense_elementwise_add_jagged_output", first, offsets, *others)
-        elif case.op == "jagged_mul":
-            yield form("jagged_dense_elementwise_mul", first, offsets, *others)
-            yield form("jagged_dense_elementwise_mul_forward", first, offsets, *others)
-        elif case.op == "jagged_add_two":
-            yield form("jagged_dense_dense_elementwise_add_jagged_output", first, offsets, *others)
-            yield form("jagged_dense_dense_elementwise_add_jagged_output_forward", first, offsets, *others)
+    def takes(self, case: Case) -> bool:
+        return case.dtype != "double"

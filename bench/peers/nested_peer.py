@@ -5,58 +5,64 @@ from collections.abc import Iterator
 from functools import partial, reduce
 
 import torch
+from torch import Tensor
 from torch.nested._internal.nested_tensor import nested_from_padded
 
 from bench.peers.case import Case
-from bench.peers.peer import JAGGED_ARITHMETIC, Form
-from bench.peers.torch_lists import MOST_PADDING
-from bench.peers.torch_peer import TensorPeer
+from bench.peers.peer import REDUCTIONS, Form, Ops
+from bench.peers.torch_lists import Tensors, columns
+from bench.peers.torch_peer import RENAMED, TensorPeer
 
 # Making a NestedTensor logs a warning about PyTorch's own internals.
 logging.getLogger("torch.fx._symbolic_trace").setLevel(logging.ERROR)
 
 
+def nested(t: Tensors, x: Tensor) -> Tensor:
+    return torch.nested.nested_tensor_from_jagged(x, t.offsets, min_seqlen=0, max_seqlen=t.longest)
+
+
+def as_long_as_dense(t: Tensors, x: Tensor) -> Tensor:
+    """It takes a dense operand only if that is max_seqlen long."""
+    return torch.nested.nested_tensor_from_jagged(x, t.offsets, max_seqlen=t.case.padded_lengths[0])
+
+
+def along_lists(name: str, t: Tensors, x: Tensor) -> Iterator[Form]:
+    if t.may_pad:  # it pads inside, as matmul does
+        yield Form(name, partial(getattr(torch, name), nested(t, columns(x)), 1))
+
+
+def matmul(t: Tensors, left: Tensor, right: Tensor) -> Iterator[Form]:
+    if t.may_pad:
+        yield Form("matmul", partial(torch.matmul, left, right))
+
+
+def from_dense(t: Tensors, dense: Tensor) -> Iterator[Form]:
+    if not t.case.row_map.has_cut_rows:  # it refuses overlong lists
+        yield Form("nested_from_padded", partial(nested_from_padded, dense, t.offsets, sum_S=len(t.out)))
+
+
+def arithmetic(name: str, t: Tensors, x: Tensor, *dense: Tensor) -> Iterator[Form]:
+    if not t.case.row_map.has_cut_rows:  # it goes through nested_from_padded
+        yield Form(name, partial(reduce, getattr(torch, name), dense, as_long_as_dense(t, x)))
+
+
+OPS: Ops = {
+    **{f"jagged_{name}": partial(along_lists, RENAMED.get(name, name)) for name in (*REDUCTIONS, "softmax")},
+    "jagged_dense_bmm": lambda t, x, matrices: matmul(t, nested(t, x), matrices),
+    "jagged_jagged_bmm": lambda t, x, y: matmul(t, nested(t, x).transpose(1, 2), nested(t, y)),
+    "jagged_to_dense": lambda t, x: [
+        Form("to_padded_tensor", partial(as_long_as_dense(t, x).to_padded_tensor, t.case.scalar, t.case.dense.shape))
+    ],
+    "dense_to_jagged": from_dense,
+    "jagged_add": partial(arithmetic, "add"),
+    "jagged_add_two": partial(arithmetic, "add"),
+    "jagged_mul": partial(arithmetic, "mul"),
+}
+
+
 class NestedTensor(TensorPeer):
     name = "NestedTensor"
+    ops = OPS
 
-    def forms(self, case: Case) -> Iterator[Form]:
-        if len(case.offsets) == 1:
-            yield from self.padding_forms(case) if case.family == "jagged" else self.list_forms(case)
-
-    def list_forms(self, case: Case) -> Iterator[Form]:
-        op, longest = case.op.removeprefix("jagged_"), int(case.lengths.max())
-        # It pads inside.
-        if not case.inputs or len(case.lengths) * longest > MOST_PADDING * len(case.inputs[0]):
-            return
-        x, *others = [self.adopt(array) for array in case.inputs]
-        columns = x.view(len(x), -1)
-        nested = partial(
-            torch.nested.nested_tensor_from_jagged,
-            offsets=self.adopt(case.offsets[0]),
-            min_seqlen=0,
-            max_seqlen=longest,
-        )
-        if case.family == "list_reduction" or op == "softmax":
-            name = {"min": "amin", "max": "amax"}.get(op, op)
-            yield Form(name, partial(getattr(torch, name), nested(columns), 1))
-        elif op == "dense_bmm":
-            yield Form("matmul", partial(torch.matmul, nested(x), others[0]))
-        elif op == "jagged_bmm":
-            yield Form("matmul", partial(torch.matmul, nested(x).transpose(1, 2), nested(others[0])))
-
-    def padding_forms(self, case: Case) -> Iterator[Form]:
-        # From dense, which its arithmetic goes through too, it refuses overlong lists.
-        if case.op != "jagged_to_dense" and case.row_map.has_cut_rows:
-            return
-        first, *others = [self.adopt(array) for array in case.inputs]
-        offsets = self.adopt(case.offsets[0])
-        if case.op == "dense_to_jagged":
-            yield Form("nested_from_padded", partial(nested_from_padded, first, offsets, sum_S=len(case.out)))
-            return
-        # It takes a dense operand only if that is max_seqlen long.
-        nested = torch.nested.nested_tensor_from_jagged(first, offsets, max_seqlen=case.padded_lengths[0])
-        if case.op == "jagged_to_dense":
-            yield Form("to_padded_tensor", partial(nested.to_padded_tensor, case.scalar, case.dense.shape))
-        elif case.op in JAGGED_ARITHMETIC:
-            op = "mul" if case.op == "jagged_mul" else "add"
-            yield Form(op, partial(reduce, getattr(torch, op), others, nested))
+    def takes(self, case: Case) -> bool:
+        return len(case.offsets) == 1

@@ -6,14 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from bench.peers import composed
 from bench.peers.case import Array, Case
-from bench.peers.composed import DenseLibrary, jagged_forms
-from bench.peers.peer import DENSE_FAMILIES, UNARY_OPS, Form, Step, in_turn
+from bench.peers.peer import Form, Ops, Step, in_turn
 from bench.peers.rows import flat_indices
 
-UFUNC_NAMES = {"round": "rint", "neg": "negative", "acos": "arccos", "asin": "arcsin", "atan": "arctan"}
-UFUNC_NAMES |= {"sub": "subtract", "mul": "multiply", "div": "divide"}
+SAME_NAMES = (
+    "ceil floor trunc sqrt reciprocal abs sign exp expm1 log log1p log2 sin cos tan sinh cosh tanh add minimum maximum "
+    "equal not_equal less less_equal greater greater_equal logical_and logical_or logical_not"
+)
+UFUNCS = {name: getattr(np, name) for name in SAME_NAMES.split()}
+UFUNCS |= {"round": np.rint, "neg": np.negative, "acos": np.arccos, "asin": np.arcsin, "atan": np.arctan}
+UFUNCS |= {"sub": np.subtract, "mul": np.multiply, "div": np.divide}
 FOLDS = {"sum": np.add, "min": np.minimum, "max": np.maximum, "any": np.logical_or, "all": np.logical_and}
+MODES = ("clip", "wrap")  # the default, raise, writes to a buffer and copies that to `out`
 
 
 def whole_rows(array: Array) -> Array:
@@ -21,97 +27,99 @@ def whole_rows(array: Array) -> Array:
     return array.view(f"V{array.shape[1] * array.itemsize}")[:, 0]
 
 
-def dense_forms(case: Case) -> Iterator[Form]:
-    inputs, out = case.inputs, case.out
-    if case.family == "reduction":
-        axis = None if case.variant else case.axis
-        fold = partial(FOLDS[case.op].reduce, inputs[0]) if case.op in FOLDS else getattr(inputs[0], case.op)
-        yield Form(f"{case.op}(out=)", partial(fold, axis=axis, out=out), out)
-        if case.op == "sum" and axis is not None:
-            yield Form("einsum(out=)", partial(np.einsum, "ijk->ik", inputs[0], out=out), out)
-    elif case.op == "cast":
-        yield Form("copyto", partial(np.copyto, out, inputs[0], casting="unsafe"), out)
-    elif case.op == "where":
-        yield Form("where", partial(np.where, inputs[2], inputs[0], inputs[1]))
-    elif case.op == "clamp":
-        yield Form("clip(out=)", partial(inputs[0].clip, inputs[1], inputs[2], out=out), out)
-    elif case.op == "put_along_axis":
-        yield Form("put_along_axis", partial(np.put_along_axis, out, inputs[1], inputs[0], case.axis), out)
-    elif case.op == "index_add":
-        yield Form("add.at", partial(np.add.at, out, inputs[1], inputs[0]), out)
-    else:
-        ufunc = getattr(np, UFUNC_NAMES.get(case.op, case.op))
-        yield Form(f"{ufunc.__name__}(out=)", partial(ufunc, *inputs, out), out)
+def elementwise(ufunc: np.ufunc, case: Case, *inputs: Array) -> Iterator[Form]:
+    yield Form(f"{ufunc.__name__}(out=)", partial(ufunc, *inputs, case.out), case.out)
 
 
-def list_forms(case: Case) -> Iterator[Form]:
-    op = case.op.removeprefix("jagged_")
-    if op in FOLDS:
-        filled = case.lengths > 0
-        fold = partial(FOLDS[op].reduceat, case.inputs[0], case.offsets[0][:-1][filled])
-        yield Form("reduceat, without the empty lists", fold, tidy=lambda rows: rows[np.cumsum(filled) - 1])
-    elif op == "mean":
-        filled = case.lengths > 0
-        starts, x = case.offsets[0][:-1][filled], case.inputs[0]
-        lengths = case.lengths[filled].astype(x.dtype).reshape(-1, *[1] * (x.ndim - 1))
-
-        def means() -> Array:
-            sums = np.add.reduceat(x, starts)
-            return np.asarray(np.divide(sums, lengths, out=sums))
-
-        yield Form("reduceat, divide, without the empty lists", means, tidy=lambda rows: rows[np.cumsum(filled) - 1])
-    elif op == "broadcast":
-        yield Form("repeat", partial(case.inputs[0].repeat, case.lengths, 0))
-    elif op == "list_index":
-        yield Form("repeat", partial(np.arange(len(case.lengths)).repeat, case.lengths))
+def reduction(fold: Any, case: Case, x: Array) -> Iterator[Form]:
+    yield Form(f"{case.op}(out=)", partial(fold, x, axis=None if case.variant else case.axis, out=case.out), case.out)
 
 
-class NumPy(DenseLibrary):
+def sums(case: Case, x: Array) -> Iterator[Form]:
+    yield from reduction(np.add.reduce, case, x)
+    if not case.variant:
+        yield Form("einsum(out=)", partial(np.einsum, "ijk->ik", x, out=case.out), case.out)
+
+
+def masked_fill(case: Case, x: Array, mask: Array) -> Iterator[Form]:
+    out, value = case.out, x.dtype.type(case.scalar)
+    fills: dict[str, Step] = {
+        "putmask": partial(np.putmask, out, mask, value),
+        "copyto(where=)": partial(np.copyto, out, value, where=mask),
+        "a[mask] = value": partial(out.__setitem__, mask, value),
+    }
+    for name, fill in fills.items():
+        if case.in_place:
+            yield Form(name, fill, out)
+        else:
+            yield Form(f"copy, {name}", in_turn(partial(out.__setitem__, ..., x), fill), out)
+    yield Form("where", partial(np.where, mask, value, x))
+
+
+def take(case: Case, x: Array, indices: Array) -> Iterator[Form]:
+    for mode in MODES:
+        yield Form(f"take(out=, {mode})", partial(x.take, indices, case.axis, case.out, mode), case.out)
+    yield Form("take", partial(x.take, indices, case.axis))
+
+
+def take_along_axis(case: Case, x: Array, indices: Array) -> Iterator[Form]:
+    flat = flat_indices(x.shape, indices, case.axis)
+    for mode in MODES:
+        yield Form(f"take(out=, {mode}), flat indices", partial(x.take, flat, None, case.out, mode), case.out)
+    yield Form("take_along_axis", partial(np.take_along_axis, x, indices, case.axis))
+
+
+def list_reduction(ufunc: np.ufunc, case: Case, x: Array) -> Iterator[Form]:
+    filled = case.lengths > 0
+    fold = partial(ufunc.reduceat, x, case.offsets[0][:-1][filled])
+    yield Form("reduceat, without the empty lists", fold, tidy=lambda rows: rows[np.cumsum(filled) - 1])
+
+
+def list_means(case: Case, x: Array) -> Iterator[Form]:
+    filled = case.lengths > 0
+    starts, lengths = (
+        case.offsets[0][:-1][filled],
+        case.lengths[filled].astype(x.dtype).reshape(-1, *[1] * (x.ndim - 1)),
+    )
+
+    def means() -> Array:
+        sums = np.add.reduceat(x, starts)
+        return np.asarray(np.divide(sums, lengths, out=sums))
+
+    yield Form("reduceat, divide, without the empty lists", means, tidy=lambda rows: rows[np.cumsum(filled) - 1])
+
+
+OPS: Ops = {
+    **{op: partial(elementwise, ufunc) for op, ufunc in UFUNCS.items()},
+    **{op: partial(reduction, ufunc.reduce) for op, ufunc in FOLDS.items()},
+    **{op: partial(reduction, getattr(np.ndarray, op)) for op in ("mean", "argmin", "argmax")},
+    **{f"jagged_{op}": partial(list_reduction, ufunc) for op, ufunc in FOLDS.items()},
+    "sum": sums,
+    "cast": lambda c, x: [Form("copyto", partial(np.copyto, c.out, x, casting="unsafe"), c.out)],
+    "where": lambda _, a, b, mask: [Form("where", partial(np.where, mask, a, b))],
+    "clamp": lambda c, x, low, high: [Form("clip(out=)", partial(x.clip, low, high, out=c.out), c.out)],
+    "masked_fill": masked_fill,
+    "take": take,
+    "take_along_axis": take_along_axis,
+    "put_along_axis": lambda c, x, i: [Form("put_along_axis", partial(np.put_along_axis, c.out, i, x, c.axis), c.out)],
+    "index_add": lambda c, x, i: [Form("add.at", partial(np.add.at, c.out, i, x), c.out)],
+    "jagged_mean": list_means,
+    "jagged_broadcast": lambda c, x: [Form("repeat", partial(x.repeat, c.lengths, 0))],
+    "jagged_list_index": lambda c: [Form("repeat", partial(np.arange(len(c.lengths)).repeat, c.lengths))],
+}
+
+
+class NumPy(composed.DenseLibrary):
     name = "NumPy"
     version = np.__version__
     has_one_thread = True
 
-    def forms(self, case: Case) -> Iterator[Form]:
-        if case.dtype == "bfloat16":
-            return
-        if case.family in DENSE_FAMILIES:
-            yield from dense_forms(case)
-        elif case.family == "jagged":
-            yield from jagged_forms(self, case, case.inputs, case.out)
-        elif case.offsets:
-            yield from list_forms(case)
-        elif case.op in UNARY_OPS:
-            if ufunc := getattr(np, UFUNC_NAMES.get(case.op, case.op), None):
-                yield Form(f"{ufunc.__name__}(out=)", partial(ufunc, case.inputs[0], case.out), case.out)
-        elif case.op == "masked_fill":
-            yield from self.masked_fill(case)
-        elif case.op == "take":
-            (x, indices), out = case.inputs, case.out
-            # The default mode, raise, writes to a buffer and copies that to `out`.
-            for mode in ("clip", "wrap"):
-                yield Form(f"take(out=, {mode})", partial(x.take, indices, case.axis, out, mode), out)
-            yield Form("take", partial(x.take, indices, case.axis))
-        elif case.op == "take_along_axis":
-            (x, indices), out = case.inputs, case.out
-            flat = flat_indices(x.shape, indices, case.axis)
-            for mode in ("clip", "wrap"):
-                yield Form(f"take(out=, {mode}), flat indices", partial(x.take, flat, None, out, mode), out)
-            yield Form("take_along_axis", partial(np.take_along_axis, x, indices, case.axis))
+    def __init__(self) -> None:
+        self.ops = OPS | {op: partial(forms, self) for op, forms in composed.OPS.items()}
 
-    def masked_fill(self, case: Case) -> Iterator[Form]:
-        (x, mask), out = case.inputs, case.out
-        value = x.dtype.type(case.scalar)
-        fills: dict[str, Step] = {
-            "putmask": partial(np.putmask, out, mask, value),
-            "copyto(where=)": partial(np.copyto, out, value, where=mask),
-            "a[mask] = value": partial(out.__setitem__, mask, value),
-        }
-        for name, fill in fills.items():
-            if case.in_place:
-                yield Form(name, fill, out)
-            else:
-                yield Form(f"copy, {name}", in_turn(self.copy([x], [out]), fill), out)
-        yield Form("where", partial(np.where, mask, value, x))
+    def forms(self, case: Case) -> Iterator[Form]:
+        if case.dtype != "bfloat16":
+            yield from self.ops[case.op](case, *case.inputs)
 
     def read(self, result: Any) -> Array:
         return np.asarray(result)
@@ -123,7 +131,7 @@ class NumPy(DenseLibrary):
         return dense.reshape(-1, *dense.shape[depth + 1 :], order="A")
 
     def gathers(self, source: Any, rows: Array, target: Array) -> dict[str, Step]:
-        return {f"take({mode})": partial(source.take, rows, 0, target, mode) for mode in ("clip", "wrap")}
+        return {f"take({mode})": partial(source.take, rows, 0, target, mode) for mode in MODES}
 
     def scatters(self, source: Array, rows: Array, target: Array) -> dict[str, Step]:
         if source.ndim == 2 and source.flags.c_contiguous and target.flags.c_contiguous:

@@ -1,7 +1,7 @@
 """What the race needs to know of a peer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,12 +9,7 @@ from bench.peers.case import Array, Case
 
 Step = Callable[[], Any]
 
-# By the names that Serrate and PyTorch share.
-UNARY_OPS = frozenset(
-    {"ceil", "floor", "round", "trunc", "sqrt", "rsqrt", "reciprocal", "abs", "neg", "sign", "erf", "sigmoid"}
-    | {"exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan", "acos", "asin", "atan", "sinh", "cosh", "tanh"}
-)
-DENSE_FAMILIES = frozenset({"arithmetic", "predicate", "cast", "reduction", "scatter"})
+REDUCTIONS = ("sum", "mean", "min", "max", "argmin", "argmax", "any", "all")
 # The elementwise op that joins the values with each dense operand.
 JAGGED_ARITHMETIC = {"jagged_add": "add", "jagged_add_two": "add", "jagged_mul": "multiply"}
 
@@ -31,6 +26,10 @@ class Form:
     tidy: Callable[[Array], Array] = lambda output: output  # brings it to our shape for the comparison, off the clock
 
 
+# A peer's table. Each entry is given the case, as that peer holds it, and then the inputs.
+Ops = dict[str, Callable[..., Iterable[Form]]]
+
+
 def in_turn(*steps: Step) -> Step:
     if len(steps) == 1:
         return steps[0]
@@ -45,12 +44,13 @@ def in_turn(*steps: Step) -> Step:
 class Peer(ABC):
     name: str
     version: str
+    ops: Mapping[str, Any]  # how it writes each op that it has, by Serrate's name for the op
     has_one_thread = False  # however many it is given
     has_spare_threads = False  # which wait for each other's cores, so a wait does not mean a busy machine
 
     @abstractmethod
-    def forms(self, case: Case) -> Iterator[Form]:
-        """Nothing, if the peer lacks the op."""
+    def forms(self, case: Case) -> Iterable[Form]:
+        """For one of its ops. Nothing, if it does not take the case's shape or dtype."""
 
     def use_threads(self, threads: int) -> None:
         return

@@ -2,7 +2,6 @@
 
 import io
 import math
-import re
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -16,7 +15,8 @@ from bench.peers.results import TIMES, fastest, rows_by_threads, runs_on, steady
 from bench.server import Json
 
 ROWS_PER_PANEL = 45
-BANDWIDTH_OPS = ("floor", "sqrt")
+BANDWIDTH_OPS = {f"{op}/float/1e{power}": op for op in ("floor", "sqrt") for power in range(13)}  # by workload
+OWN_SAMPLES = {"Serrate": "serrate", "plain copy": "copy"}  # where a row keeps those that are no peer's
 BYTES_PER_ELEMENT = 8  # a float read and a float written
 THREAD_STYLES = (("#0072b2", "o"), ("#d55e00", "D"), ("#009e73", "s"), ("#cc79a7", "^"))
 LINE_STYLES: dict[str, dict[str, Any]] = {
@@ -67,15 +67,18 @@ def speedup(results: Json) -> Figure | None:
 
 
 def seconds_of(row: Json, contender: str) -> float | None:
-    if contender in ("Serrate", "plain copy"):
-        return float(median(row["serrate" if contender == "Serrate" else "copy"]))
+    if samples := OWN_SAMPLES.get(contender):
+        return float(median(row[samples]))
     best = fastest(row, contender)
     return best.seconds if best else None
 
 
 def bandwidth(results: Json) -> Figure | None:
-    sized = [row for row in steady_rows(results) if re.fullmatch(r"\w+/float/1e\d+", row["name"])]
-    ops = [op for op in BANDWIDTH_OPS if any(row["name"].startswith(f"{op}/") for row in sized)]
+    sized: dict[str, list[Json]] = {}
+    for row in steady_rows(results):
+        if op := BANDWIDTH_OPS.get(row["name"]):
+            sized.setdefault(op, []).append(row)
+    ops = sorted(sized)
     if not ops:
         return None
     thread_counts = list(rows_by_threads(results))
@@ -83,7 +86,7 @@ def bandwidth(results: Json) -> Figure | None:
     grid = figure.subplots(len(ops), len(thread_counts), squeeze=False, sharex=True, sharey=True)
     for op, panels in zip(ops, grid, strict=True):
         for threads, axes in zip(thread_counts, panels, strict=True):
-            rows = [row for row in sized if row["name"].startswith(f"{op}/") and row["threads"] == threads]
+            rows = [row for row in sized[op] if row["threads"] == threads]
             for contender, style in LINE_STYLES.items():
                 timed = [(row["bytes"], seconds) for row in rows if (seconds := seconds_of(row, contender))]
                 if timed:

@@ -1,13 +1,14 @@
 """Polars' list expressions, on one column. None takes an output."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from bench.peers.case import Array, Case
-from bench.peers.peer import Form, Peer
+from bench.peers.peer import REDUCTIONS, Form, Peer
 
 RENAMED = {"argmin": "arg_min", "argmax": "arg_max"}
 
@@ -22,11 +23,32 @@ def list_column(case: Case, level: int, values: Array) -> pl.Series:
     return every["x"].fill_null([]).list.eval(pl.element().filter(pl.element().is_not_null())).rechunk()
 
 
+def reduction(name: str, case: Case, x: pl.Series) -> Form:
+    return Form(f"list.{name}", getattr(x.list, name), tidy=case.in_our_dtype)
+
+
+def concat(case: Case, x: pl.Series) -> Form:
+    other = list_column(case, 1, case.inputs[1])
+    return Form("list.concat", lambda: x.list.concat(other))
+
+
+# Each is given the first input as a column of lists.
+OPS: dict[str, Callable[[Case, pl.Series], Form]] = {
+    **{f"jagged_{name}": partial(reduction, RENAMED.get(name, name)) for name in REDUCTIONS},
+    "jagged_sort": lambda _, x: Form("list.sort", x.list.sort),
+    "jagged_window": lambda c, x: Form("list.tail", lambda: x.list.tail(c.length)),
+    "jagged_top_k": lambda c, x: Form("list.sort, list.head", lambda: x.list.sort(descending=True).list.head(c.length)),
+    "jagged_select": lambda c, x: Form("gather", partial(x.gather, pl.Series(c.inputs[1]))),
+    "jagged_concat": concat,
+}
+
+
 class Polars(Peer):
     """Its pool of threads is fixed on import, by POLARS_MAX_THREADS."""
 
     name = "Polars"
     version = pl.__version__
+    ops = OPS
     has_spare_threads = True
 
     def __init__(self, device: str) -> None:
@@ -35,26 +57,8 @@ class Polars(Peer):
         pl.thread_pool_size()  # starts the pool
 
     def forms(self, case: Case) -> Iterator[Form]:
-        op, k = case.op.removeprefix("jagged_"), case.length
-        has_op = case.family == "list_reduction" or op in ("sort", "window", "top_k", "select", "concat")
-        if not has_op or case.dtype in ("half", "bfloat16") or case.inputs[0].ndim > 1:
-            return
-        x = list_column(case, 0, case.inputs[0])
-        if case.family == "list_reduction":
-            name = RENAMED.get(op, op)
-            yield Form(f"list.{name}", getattr(x.list, name), tidy=lambda found: found.astype(case.ours.dtype))
-        elif op == "sort":
-            yield Form("list.sort", x.list.sort)
-        elif op == "window":
-            yield Form("list.tail", lambda: x.list.tail(k))
-        elif op == "top_k":
-            yield Form("list.sort, list.head", lambda: x.list.sort(descending=True).list.head(k))
-        elif op == "select":
-            chosen = pl.Series(case.inputs[1])
-            yield Form("gather", lambda: x.gather(chosen))
-        else:
-            other = list_column(case, 1, case.inputs[1])
-            yield Form("list.concat", lambda: x.list.concat(other))
+        if case.dtype not in ("half", "bfloat16") and case.inputs[0].ndim == 1:
+            yield OPS[case.op](case, list_column(case, 0, case.inputs[0]))
 
     def read(self, result: Any) -> Array:
         if result.dtype == pl.List:

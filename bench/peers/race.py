@@ -19,7 +19,6 @@ PROBE_SECONDS = 0.002
 SPIN_SECONDS = 0.015  # idle OpenMP threads spin for up to this long, on the cores that the next contender needs
 MOST_FINALISTS = 3
 MOST_RETAKES = 3
-FAMILY_WITHOUT_PEERS = "typed"  # the user's own C++ code, whose only peer is the hand loop
 # The peers that the benchmark program runs and checks itself, with the name of their one form.
 RIVALS = {
     "loop": (HAND_LOOP, "Kokkos"),
@@ -139,7 +138,7 @@ def race(server: Server, name: str, peers: list[Peer], rounds: int) -> Json:
         record: Json = {"peer": peer_name, "form": form_name, "allocates": False, "status": "timed"}
         row["forms"].append(record := record | {"output": CHECKED, "overhead_seconds": 0, "seconds": []})
         teams[0].append((record["seconds"], partial(server.sample, rival)))
-    if peers and summary["family"] != FAMILY_WITHOUT_PEERS:
+    if peers := [peer for peer in peers if summary["op"] in peer.ops]:
         with tempfile.TemporaryDirectory(prefix="serrate-peers-") as folder:
             case = Case.read(summary, server.export(folder))
         for peer in peers:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 
@@ -31,53 +32,62 @@ def lists_of(case: Case, rows: Array) -> list[Array]:
     return [rows[begin:end] for begin, end in itertools.pairwise(case.offsets[0])]
 
 
-def sums_of_squares(case: Case) -> Array:
-    """For each element of the output, the sum of the squares of its terms."""
-    x, *others = case.inputs
-    x = squared(x)
-    if case.op.startswith("embedding") or case.op == "attention":
-        x = x[others.pop(0)]
-    lengths = np.maximum(case.lengths, 1) if case.offsets else np.ones(0)
-    match case.op:
-        case "sum" | "mean":
-            sums = np.asarray(x.sum(axis=None if case.variant else case.axis))
-            return sums if case.op == "sum" else sums * (sums.size / x.size) ** 2
-        case "jagged_sum":
-            return list_sums(case, x)
-        case "jagged_mean":
-            return per_row(1 / lengths**2, list_sums(case, x))
-        case "attention":  # a mean of the newest rows, whose weights carry the error of their scores
-            return per_row(SCORE_ERROR**2 / lengths / np.minimum(lengths, ATTENDED_ROWS), list_sums(case, x))
-        case "jagged_cumsum":
-            return np.concatenate([rows.cumsum(axis=0) for rows in lists_of(case, x)])
-        case "jagged_softmax":  # nothing cancels, but rounding x - max costs a tiny result more
-            results = widened(case.ours).astype(np.float64)
-            return np.asarray(np.square(results * np.log(np.where(results > 0, results, 1)) / 4))
-        case "jagged_log_softmax":  # x, less a logarithm whose error is absolute
-            return np.asarray(x + 1)
-        case "jagged_softmax_backward":
-            gradient = squared(others[0])
-            return np.asarray(x * (gradient + list_sums(case, x * gradient)[case.list_index]))
-        case "jagged_pool" | "embedding_bag":
-            return list_sums(case, per_row(squared(others[0]), x) if others else x)
-        case "jagged_dot" | "embedding_dot":
-            return np.asarray((x * squared(others[0])[case.list_index]).sum(axis=1))
-        case "jagged_dense_bmm":
-            return np.concatenate([a @ b for a, b in zip(lists_of(case, x), squared(others[0]), strict=True)])
-        case "jagged_jagged_bmm":
-            return np.stack(
-                [a.T @ b for a, b in zip(lists_of(case, x), lists_of(case, squared(others[0])), strict=True)]
-            )
-        case "jagged_index_add":  # into the lists that the indices choose
-            assert case.initial is not None
-            sums, chosen = squared(case.initial), others[0]
-            rows = np.concatenate([np.arange(*case.offsets[0][i : i + 2]) for i in chosen])
-            np.add.at(sums, rows, x[: len(rows)])
-            return sums
-    raise NotImplementedError(f"the terms of {case.op} are not known")
+def list_means(case: Case, rows: Array) -> Array:
+    return per_row(1 / np.maximum(case.lengths, 1) ** 2, list_sums(case, rows))
+
+
+def sums(case: Case, x: Array) -> Array:
+    return np.asarray(x.sum(axis=None if case.variant else case.axis))
+
+
+def dots(case: Case, x: Array, vectors: Array) -> Array:
+    return np.asarray((x * vectors[case.list_index]).sum(axis=1))
+
+
+def attention(case: Case, table: Array, ids: Array, _: Array) -> Array:
+    """A mean of the newest rows, whose weights carry the error of their scores."""
+    lengths = np.maximum(case.lengths, 1)
+    return per_row(SCORE_ERROR**2 / lengths / np.minimum(lengths, ATTENDED_ROWS), list_sums(case, table[ids]))
+
+
+def softmax(case: Case, _: Array) -> Array:
+    """Nothing cancels, but rounding x - max costs a tiny result more."""
+    results = widened(case.ours).astype(np.float64)
+    return np.asarray(np.square(results * np.log(np.where(results > 0, results, 1)) / 4))
+
+
+def index_add(case: Case, x: Array, chosen: Array) -> Array:
+    assert case.initial is not None
+    sums, rows = squared(case.initial), np.concatenate([np.arange(*case.offsets[0][i : i + 2]) for i in chosen])
+    np.add.at(sums, rows, x[: len(rows)])
+    return sums
+
+
+# The ops that may sum in any order. From the case and the squares of the inputs, each gives the sum of the squares of
+# each output element's terms.
+SQUARES: dict[str, Callable[..., Array]] = {
+    "sum": sums,
+    "mean": lambda c, x: sums(c, x) * (c.ours.size / x.size) ** 2,
+    "jagged_sum": list_sums,
+    "jagged_mean": list_means,
+    "attention": attention,
+    "jagged_cumsum": lambda c, x: np.concatenate([rows.cumsum(axis=0) for rows in lists_of(c, x)]),
+    "jagged_softmax": softmax,
+    "jagged_log_softmax": lambda _, x: x + 1,  # x, less a logarithm whose error is absolute
+    "jagged_softmax_backward": lambda c, y, g: y * (g + list_sums(c, y * g)[c.list_index]),
+    "jagged_pool": lambda c, x, weights: list_sums(c, per_row(weights, x)),
+    "embedding_bag": lambda c, table, ids: list_sums(c, table[ids]),
+    "jagged_dot": dots,
+    "embedding_dot": lambda c, table, ids, vectors: dots(c, table[ids], vectors),
+    "jagged_dense_bmm": lambda c, x, matrices: np.concatenate(list(map(np.matmul, lists_of(c, x), matrices))),
+    "jagged_jagged_bmm": lambda c, x, y: np.stack(
+        [a.T @ b for a, b in zip(lists_of(c, x), lists_of(c, y), strict=True)]
+    ),
+}
 
 
 @functools.lru_cache(maxsize=1)
-def term_sizes(case: Case) -> Array:
+def term_sizes(squares: Callable[..., Array], case: Case) -> Array:
     """The root of those sums, flat. It is how far a sum of such terms with random signs strays from 0."""
-    return np.asarray(np.sqrt(sums_of_squares(case))).ravel()
+    inputs = [array if array.dtype.kind == "i" else squared(array) for array in case.inputs]  # but not the indices
+    return np.asarray(np.sqrt(squares(case, *inputs))).ravel()

@@ -1,6 +1,7 @@
 """The per-list ops in plain PyTorch. What depends on the offsets alone is precomputed, unless the op is just that."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import torch
@@ -8,11 +9,25 @@ from torch import Tensor
 from torch.nn import functional
 
 from bench.peers.case import Array, Case
-from bench.peers.peer import Form
+from bench.peers.peer import Form, Ops
+from bench.peers.terms import ATTENDED_ROWS
 
 MOST_PADDING = 8  # padded forms that would take more times the rows are hopeless
 MOST_LOOPED_LISTS = 5000
-IDENTITIES = {"sum": 0, "min": torch.inf, "max": -torch.inf, "any": False, "all": True}
+
+
+@dataclass(frozen=True)
+class Fold:
+    name: str  # as segment_reduce and embedding_bag know it
+    dense: Callable[..., Tensor]
+    scatter: str  # as scatter_reduce_ knows it
+    identity: float | None
+    has_segments: bool = False
+    has_bags: bool = False
+
+
+MIN = Fold("min", torch.amin, "amin", torch.inf, has_segments=True)
+bag = partial(functional.embedding_bag, mode="sum", include_last_offset=True)
 
 
 def runs(starts: Tensor, lengths: Tensor) -> Tensor:
@@ -22,26 +37,32 @@ def runs(starts: Tensor, lengths: Tensor) -> Tensor:
     return shifts.add_(torch.arange(len(shifts), device=shifts.device))
 
 
-class Lists:
-    def __init__(self, case: Case, adopt: Callable[[Array], Tensor]) -> None:
-        self.case, self.op = case, case.op.removeprefix("jagged_")
-        self.inputs, self.out = [adopt(array) for array in case.inputs], adopt(case.out)
-        self.levels = [adopt(level) for level in case.offsets]
-        self.offsets, self.lengths, self.list_index = self.levels[0], adopt(case.lengths), adopt(case.list_index)
-        self.longest = int(case.lengths.max())
-        self.may_pad = len(self.lengths) * self.longest <= MOST_PADDING * len(self.list_index)
+def per_element(of_rows: Tensor, shape: tuple[int, ...], axis: int = 0) -> Tensor:
+    """A 1-D index or mask, broadcast along the other axes."""
+    others = [1] * len(shape)
+    others[axis] = len(of_rows)
+    return of_rows.view(others).expand(shape)
 
-    def forms(self) -> Iterator[Form]:
-        families = {
-            "list_reduction": self.reductions,
-            "scan": self.scans,
-            "pooling": self.pooling,
-            "product": self.products,
-            "sort": self.sorts,
-            "plan": self.plans,
-            "job": self.jobs,
-        }
-        return families.get(self.case.family, self.elements)()
+
+def columns(x: Tensor) -> Tensor:
+    return x.view(len(x), -1)
+
+
+class Tensors:
+    """A case's output and lists on the device, and the steps that the per-list forms share."""
+
+    def __init__(self, case: Case, adopt: Callable[[Array], Tensor]) -> None:
+        self.case, self.adopt, self.out = case, adopt, adopt(case.out)
+        self.levels = [adopt(level) for level in case.offsets]
+        if case.offsets:
+            self.offsets, self.lengths, self.list_index = self.levels[0], adopt(case.lengths), adopt(case.list_index)
+            self.starts, self.longest = self.offsets[:-1], int(case.lengths.max(initial=0))
+            self.may_pad = len(self.lengths) * self.longest <= MOST_PADDING * len(self.list_index)
+
+    def with_columns(self, arrays: list[Array]) -> list[Tensor]:
+        """The padding kernels want a column axis even for 1-D values."""
+        has_columns = self.case.dense.ndim > len(self.levels) + 1
+        return [self.adopt(array if has_columns else array.reshape(*array.shape, 1)) for array in arrays]
 
     @cached_property
     def is_row(self) -> Tensor:
@@ -51,10 +72,9 @@ class Lists:
     def cells(self) -> Tensor:
         return self.is_row.view(-1).nonzero()[:, 0]
 
-    def padded(self, values: Tensor, pad: float) -> Tensor:
-        columns = values.view(len(values), -1)
-        dense: Tensor = torch.ops.aten._jagged_to_padded_dense_forward(columns, [self.offsets], [self.longest], pad)
-        return dense.view(-1, self.longest, *values.shape[1:])
+    def padded(self, x: Tensor, pad: float) -> Tensor:
+        dense: Tensor = torch.ops.aten._jagged_to_padded_dense_forward(columns(x), [self.offsets], [self.longest], pad)
+        return dense.view(-1, self.longest, *x.shape[1:])
 
     def unpadded(self, dense: Tensor) -> Tensor:
         return dense.flatten(0, 1).index_select(0, self.cells)
@@ -65,18 +85,13 @@ class Lists:
     def segments(self, values: Tensor, op: str) -> Tensor:
         return torch.segment_reduce(values, op, offsets=self.offsets, unsafe=True)
 
-    def scattered(self, values: Tensor, op: str) -> Tensor:
-        index = self.list_index.view(-1, *[1] * (values.dim() - 1)).expand(values.shape)
-        name = {"min": "amin", "max": "amax", "any": "amax", "all": "amin"}.get(op, op)
-        start = values.new_full((len(self.lengths), *values.shape[1:]), IDENTITIES.get(op, 0))
-        return start.scatter_reduce_(0, index, values, name, include_self=op != "mean")
+    def scattered(self, x: Tensor, fold: Fold) -> Tensor:
+        index = per_element(self.list_index, x.shape)
+        start = x.new_full((len(self.lengths), *x.shape[1:]), 0 if fold.identity is None else fold.identity)
+        return start.scatter_reduce_(0, index, x, fold.scatter, include_self=fold.identity is not None)
 
-    def bagged(self, values: Tensor, op: str, weights: Tensor | None = None) -> Tensor:
-        rows = values.view(len(values), -1)
-        pooled = functional.embedding_bag(
-            self.all_rows, rows, self.offsets, mode=op, per_sample_weights=weights, include_last_offset=True
-        )
-        return pooled.view(-1, *values.shape[1:])
+    def bagged(self, x: Tensor, op: str, weights: Tensor | None = None) -> Tensor:
+        return bag(self.all_rows, columns(x), self.offsets, mode=op, per_sample_weights=weights).view(-1, *x.shape[1:])
 
     @cached_property
     def all_rows(self) -> Tensor:
@@ -88,184 +103,183 @@ class Lists:
             steps = [step(i, slice(ends[i], ends[i + 1])) for i in range(len(ends) - 1)]
             yield Form(f"{name} per list", lambda: [call() for call in steps], self.out, per_list=True)
 
-    def reductions(self) -> Iterator[Form]:
-        x, op = self.inputs[0], self.op
-        if op in ("sum", "mean", "min", "max"):
-            yield Form("segment_reduce", partial(self.segments, x, op))
-        if op in ("sum", "mean", "max"):
-            yield Form("embedding_bag", partial(self.bagged, x, op))
-        if not op.startswith("arg"):
-            yield Form("scatter_reduce_", partial(self.scattered, x, op))
-        else:
-            positions = runs(torch.zeros_like(self.lengths), self.lengths).view(-1, *[1] * (x.dim() - 1)).float()
+    def by_lists(self, call: Callable[..., Tensor]) -> Iterator[Form]:
+        """`call` is given a way to fold each list."""
+        yield Form("segment_reduce", partial(call, self.segments))
+        yield Form("embedding_bag", partial(call, self.bagged))
 
-            def first_extreme() -> Tensor:
-                is_extreme = x == self.spread(self.scattered(x, op.removeprefix("arg")))
-                return self.scattered(positions.where(is_extreme, torch.inf), "min").long()
+    def rows_of(self, chosen: Tensor) -> Tensor:
+        return runs(self.starts[chosen], self.lengths[chosen])
 
-            yield Form("scatter_reduce_ twice", first_extreme)
-        if op != "mean":
-            fold, pad = getattr(torch, {"min": "amin", "max": "amax"}.get(op, op)), IDENTITIES[op.removeprefix("arg")]
-            if self.may_pad:
-                yield Form(f"pad, {op}", lambda: fold(self.padded(x, pad), 1))
-            if self.case.lengths.min() > 0:
-                yield from self.per_list(op, lambda i, rows: partial(fold, x[rows], 0, out=self.out[i]))
 
-    def scans(self) -> Iterator[Form]:
-        x, op = self.inputs[0], self.op
-        if op == "softmax_backward":
-            gradient = self.inputs[1]
-            for name, fold in (("segment_reduce", self.segments), ("embedding_bag", self.bagged)):
-                yield Form(
-                    name, partial(lambda fold: (gradient - self.spread(fold(x * gradient, "sum"))).mul_(x), fold)
-                )
-            return
-        scan = getattr(torch, op)
-        if self.may_pad:
-            yield Form(
-                f"pad, {op}, unpad",
-                lambda: self.unpadded(scan(self.padded(x, 0 if op == "cumsum" else -torch.inf), 1, dtype=x.dtype)),
-            )
-        yield from self.per_list(op, lambda _, rows: partial(scan, x[rows], 0, out=self.out[rows]))
-        if op == "cumsum":
-            yield Form("one cumsum in double, less each list's start", partial(self.running_sums, x))
-        else:
-            for name, fold in (("segment_reduce", self.segments), ("embedding_bag", self.bagged)):
-                yield Form(name, partial(self.softmax, x, fold, op == "log_softmax"))
+def dense_reductions(fold: Fold, t: Tensors, x: Tensor) -> Iterator[Form]:
+    if (pad := fold.identity) is None:
+        return
+    if t.may_pad:
+        yield Form(f"pad, {fold.name}", lambda: fold.dense(t.padded(x, pad), 1))
+    if t.case.lengths.min() > 0:
+        yield from t.per_list(fold.name, lambda i, rows: partial(fold.dense, x[rows], 0, out=t.out[i]))
 
-    def running_sums(self, x: Tensor) -> Tensor:
+
+def reduction(fold: Fold, t: Tensors, x: Tensor) -> Iterator[Form]:
+    if fold.has_segments:
+        yield Form("segment_reduce", partial(t.segments, x, fold.name))
+    if fold.has_bags:
+        yield Form("embedding_bag", partial(t.bagged, x, fold.name))
+    yield Form("scatter_reduce_", partial(t.scattered, x, fold))
+    yield from dense_reductions(fold, t, x)
+
+
+def arg_reduction(fold: Fold, t: Tensors, x: Tensor) -> Iterator[Form]:
+    positions = runs(torch.zeros_like(t.lengths), t.lengths).view(-1, *[1] * (x.dim() - 1)).float()
+
+    def first_extreme() -> Tensor:
+        is_extreme = x == t.spread(t.scattered(x, fold))
+        return t.scattered(positions.where(is_extreme, torch.inf), MIN).long()
+
+    yield Form("scatter_reduce_ twice", first_extreme)
+    yield from dense_reductions(fold, t, x)
+
+
+def dense_scans(name: str, pad: float, t: Tensors, x: Tensor) -> Iterator[Form]:
+    scan = getattr(torch, name)
+    if t.may_pad:
+        yield Form(f"pad, {name}, unpad", lambda: t.unpadded(scan(t.padded(x, pad), 1, dtype=x.dtype)))
+    yield from t.per_list(name, lambda _, rows: partial(scan, x[rows], 0, out=t.out[rows]))
+
+
+def cumsum(t: Tensors, x: Tensor) -> Iterator[Form]:
+    def running_sums() -> Tensor:
         sums = x.new_zeros((len(x) + 1, *x.shape[1:]), dtype=torch.float64)
         torch.cumsum(x, 0, dtype=torch.float64, out=sums[1:])
-        return sums[1:].sub_(self.spread(sums.index_select(0, self.offsets[:-1]))).to(x.dtype)
+        return sums[1:].sub_(t.spread(sums.index_select(0, t.offsets[:-1]))).to(x.dtype)
 
-    def softmax(self, x: Tensor, fold: Callable[[Tensor, str], Tensor], logarithm: bool = False) -> Tensor:
-        shifted = x - self.spread(fold(x, "max"))
+    yield from dense_scans("cumsum", 0, t, x)
+    yield Form("one cumsum in double, less each list's start", running_sums)
+
+
+def softmax(t: Tensors, x: Tensor, logarithm: bool = False) -> Iterator[Form]:
+    def call(fold: Callable[[Tensor, str], Tensor]) -> Tensor:
+        shifted = x - t.spread(fold(x, "max"))
         if logarithm:
-            return shifted.sub_(self.spread(fold(shifted.exp(), "sum").log_()))
-        return shifted.div_(self.spread(fold(shifted.exp_(), "sum")))
+            return shifted.sub_(t.spread(fold(shifted.exp(), "sum").log_()))
+        return shifted.div_(t.spread(fold(shifted.exp_(), "sum")))
 
-    def pooling(self) -> Iterator[Form]:
-        x, other = self.inputs
-        if self.op == "pool":
-            yield Form("embedding_bag", partial(self.bagged, x, "sum", other))
-        else:
-            yield Form(
-                "embedding_bag",
-                partial(functional.embedding_bag, other, x, self.offsets, mode="sum", include_last_offset=True),
-            )
+    yield from dense_scans("log_softmax" if logarithm else "softmax", -torch.inf, t, x)
+    yield from t.by_lists(call)
 
-    def products(self) -> Iterator[Form]:
-        x, other, out = self.inputs[0], self.inputs[-1], self.out
-        if self.op == "embedding_dot":
-            yield Form(
-                "index_select, mul_, sum", lambda: x.index_select(0, self.inputs[1]).mul_(self.spread(other)).sum(1)
-            )
-        elif self.op == "dot":
-            yield Form("index_select, vecdot", lambda: torch.linalg.vecdot(x, self.spread(other)))
-            yield Form("pad, bmm, unpad", lambda: self.unpadded(self.padded(x, 0).bmm(other[:, :, None])))
-            yield from self.per_list("mv", lambda i, rows: partial(torch.mv, x[rows], other[i], out=out[rows]))
-        elif self.op == "dense_bmm":
-            yield Form("pad, bmm, unpad", lambda: self.unpadded(self.padded(x, 0).bmm(other)))
-            yield from self.per_list("mm", lambda i, rows: partial(torch.mm, x[rows], other[i], out=out[rows]))
-        else:
-            yield Form("pad, bmm", lambda: torch.bmm(self.padded(x, 0).mT, self.padded(other, 0), out=out), out)
-            yield from self.per_list("mm", lambda i, rows: partial(torch.mm, x[rows].T, other[rows], out=out[i]))
 
-    def sorts(self) -> Iterator[Form]:
-        x, part = self.inputs[0], 0 if self.op == "sort" else 1
-        yield Form("pad, sort, unpad", lambda: self.unpadded(self.padded(x, torch.inf).sort(stable=True)[part]))
+def dot(t: Tensors, x: Tensor, vectors: Tensor) -> Iterator[Form]:
+    yield Form("index_select, vecdot", lambda: torch.linalg.vecdot(x, t.spread(vectors)))
+    yield Form("pad, bmm, unpad", lambda: t.unpadded(t.padded(x, 0).bmm(vectors[:, :, None])))
+    yield from t.per_list("mv", lambda i, rows: partial(torch.mv, x[rows], vectors[i], out=t.out[rows]))
 
-    def elements(self) -> Iterator[Form]:
-        if self.op == "broadcast":
-            yield Form(
-                "index_select(out=)",
-                partial(torch.index_select, self.inputs[0], 0, self.list_index, out=self.out),
-                self.out,
-            )
-        elif self.op == "list_index":
-            yield Form(
-                "repeat_interleave", partial(torch.repeat_interleave, self.lengths, output_size=len(self.list_index))
-            )
-        elif self.op == "local_index":
-            yield Form("repeat_interleave", partial(runs, torch.zeros_like(self.lengths), self.lengths))
-        elif self.op == "take":
-            (x, positions), starts = self.inputs, self.offsets[:-1]
-            per_row = (-1, *[1] * (x.dim() - 1))
-            yield Form(
-                "index_select, masked_fill_",
-                lambda: x.index_select(0, (starts + positions).clamp_(min=0)).masked_fill_(
-                    positions.view(per_row) < 0, 0
-                ),
-            )
 
-    def plans(self) -> Iterator[Form]:
-        x, starts, lengths, k = self.inputs[0], self.offsets[:-1], self.lengths, self.case.length
+def dense_bmm(t: Tensors, x: Tensor, matrices: Tensor) -> Iterator[Form]:
+    yield Form("pad, bmm, unpad", lambda: t.unpadded(t.padded(x, 0).bmm(matrices)))
+    yield from t.per_list("mm", lambda i, rows: partial(torch.mm, x[rows], matrices[i], out=t.out[rows]))
 
-        def chosen_rows() -> Tensor:
-            return runs(starts[self.inputs[1]], lengths[self.inputs[1]])
 
-        def filtered() -> tuple[Tensor, Tensor]:
-            rows = self.inputs[1].nonzero()[:, 0]
-            return x.index_select(0, rows), torch.searchsorted(rows, self.offsets)
+def jagged_bmm(t: Tensors, x: Tensor, y: Tensor) -> Iterator[Form]:
+    yield Form("pad, bmm", lambda: torch.bmm(t.padded(x, 0).mT, t.padded(y, 0), out=t.out), t.out)
+    yield from t.per_list("mm", lambda i, rows: partial(torch.mm, x[rows].T, y[rows], out=t.out[i]))
 
-        def tails() -> Tensor:
-            return x.index_select(0, runs(self.offsets[1:] - lengths.clamp(max=k), lengths.clamp(max=k)))
 
-        def largest() -> Tensor:
-            return self.padded(x, -torch.inf).topk(min(k, self.longest)).values[self.is_row[:, :k]]
+def take(t: Tensors, x: Tensor, positions: Tensor) -> Tensor:
+    taken = x.index_select(0, (t.starts + positions).clamp_(min=0))
+    return taken.masked_fill_(positions.view(-1, *[1] * (x.dim() - 1)) < 0, 0)
 
-        def joined() -> None:
-            others = self.levels[1].diff()
-            firsts = starts + self.levels[1][:-1]
-            self.out.index_copy_(0, runs(firsts, lengths), x).index_copy_(
-                0, runs(firsts + lengths, others), self.inputs[1]
-            )
 
-        yield {
-            "filter": Form("nonzero, index_select, searchsorted", filtered),
-            "select": Form("repeat_interleave, index_select", lambda: x.index_select(0, chosen_rows())),
-            "index_add": Form(
-                "repeat_interleave, index_add_", lambda: self.out.index_add_(0, chosen_rows(), x), self.out
-            ),
-            "window": Form("repeat_interleave, index_select", tails),
-            "top_k": Form("pad, topk, unpad", largest),
-            "concat": Form("repeat_interleave, index_copy_", joined, self.out if self.op == "concat" else None),
-        }[self.op]
+def sort(part: int, t: Tensors, x: Tensor) -> Tensor:
+    return t.unpadded(t.padded(x, torch.inf).sort(stable=True)[part])
 
-    def newest(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The ids that attention looks at, with their users, lengths and offsets."""
-        lengths = self.lengths.clamp(max=512)
-        kept = self.inputs[1].index_select(0, runs(self.offsets[1:] - lengths, lengths))
-        return kept, torch.repeat_interleave(lengths), lengths, functional.pad(lengths.cumsum(0), (1, 0))
 
-    def pooled(self, ids: Tensor, offsets: Tensor, weights: Tensor) -> Tensor:
-        table = self.inputs[0]
-        return functional.embedding_bag(
-            ids, table, offsets, mode="sum", per_sample_weights=weights.to(table.dtype), include_last_offset=True
-        )
+def filtered(t: Tensors, x: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    rows = mask.nonzero()[:, 0]
+    return x.index_select(0, rows), torch.searchsorted(rows, t.offsets)
 
-    def attend_by(self, weigh: Callable[..., Tensor]) -> Tensor:
-        """`weigh` is given the table, the ids, the queries and each id's user."""
-        kept, users, _, offsets = self.newest()
-        return self.pooled(kept, offsets, weigh(self.inputs[0], kept, self.inputs[2], users))
 
-    def jobs(self) -> Iterator[Form]:
-        if self.op != "attention":
-            return
-        table, _, queries = self.inputs
+def tails(t: Tensors, x: Tensor, _start: Tensor) -> Tensor:
+    k = t.case.length
+    return x.index_select(0, runs(t.offsets[1:] - t.lengths.clamp(max=k), t.lengths.clamp(max=k)))
 
-        def attend(score: Callable[[Tensor, Tensor, Tensor], Tensor]) -> Tensor:
-            kept, users, lengths, offsets = self.newest()
-            scores = score(table.index_select(0, kept), users, lengths).float()
-            scores.sub_(torch.segment_reduce(scores, "max", offsets=offsets, unsafe=True)[users]).exp_()
-            weights = scores.div_(torch.segment_reduce(scores, "sum", offsets=offsets, unsafe=True)[users])
-            return self.pooled(kept, offsets, weights)
 
-        def by_rows(rows: Tensor, users: Tensor, _: Tensor) -> Tensor:
-            return rows.mul_(queries.index_select(0, users)).sum(1)
+def largest(t: Tensors, x: Tensor) -> Tensor:
+    k = t.case.length
+    return t.padded(x, -torch.inf).topk(min(k, t.longest)).values[t.is_row[:, :k]]
 
-        def by_lists(rows: Tensor, _: Tensor, lengths: Tensor) -> Tensor:
-            return torch.cat([part @ query for part, query in zip(rows.split(lengths.tolist()), queries, strict=True)])
 
-        yield Form("mul, sum, segment_reduce, embedding_bag", partial(attend, by_rows))
-        yield Form("mv per list, segment_reduce, embedding_bag", partial(attend, by_lists))
+def join(t: Tensors, x: Tensor, y: Tensor) -> None:
+    others, firsts = t.levels[1].diff(), t.starts + t.levels[1][:-1]
+    t.out.index_copy_(0, runs(firsts, t.lengths), x).index_copy_(0, runs(firsts + t.lengths, others), y)
+
+
+def newest(t: Tensors, ids: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The ids that attention looks at, with their users, lengths and offsets."""
+    lengths = t.lengths.clamp(max=ATTENDED_ROWS)
+    kept = ids.index_select(0, runs(t.offsets[1:] - lengths, lengths))
+    return kept, torch.repeat_interleave(lengths), lengths, functional.pad(lengths.cumsum(0), (1, 0))
+
+
+def attention(t: Tensors, table: Tensor, ids: Tensor, queries: Tensor) -> Iterator[Form]:
+    def attend(score: Callable[[Tensor, Tensor, Tensor], Tensor]) -> Tensor:
+        kept, users, lengths, offsets = newest(t, ids)
+        scores = score(table.index_select(0, kept), users, lengths).float()
+        scores.sub_(torch.segment_reduce(scores, "max", offsets=offsets, unsafe=True)[users]).exp_()
+        weights = scores.div_(torch.segment_reduce(scores, "sum", offsets=offsets, unsafe=True)[users])
+        return bag(kept, table, offsets, per_sample_weights=weights.to(table.dtype))
+
+    def by_rows(rows: Tensor, users: Tensor, _: Tensor) -> Tensor:
+        return rows.mul_(queries.index_select(0, users)).sum(1)
+
+    def by_lists(rows: Tensor, _: Tensor, lengths: Tensor) -> Tensor:
+        return torch.cat([part @ query for part, query in zip(rows.split(lengths.tolist()), queries, strict=True)])
+
+    yield Form("mul, sum, segment_reduce, embedding_bag", partial(attend, by_rows))
+    yield Form("mv per list, segment_reduce, embedding_bag", partial(attend, by_lists))
+
+
+def one(name: str, call: Callable[..., object]) -> Callable[..., list[Form]]:
+    """An op with a single form, which prepares nothing and allocates its output."""
+    return lambda *given: [Form(name, partial(call, *given))]
+
+
+OPS: Ops = {
+    "jagged_sum": partial(reduction, Fold("sum", torch.sum, "sum", 0, has_segments=True, has_bags=True)),
+    "jagged_mean": partial(reduction, Fold("mean", torch.mean, "mean", None, has_segments=True, has_bags=True)),
+    "jagged_min": partial(reduction, MIN),
+    "jagged_max": partial(reduction, Fold("max", torch.amax, "amax", -torch.inf, has_segments=True, has_bags=True)),
+    "jagged_any": partial(reduction, Fold("any", torch.any, "amax", False)),
+    "jagged_all": partial(reduction, Fold("all", torch.all, "amin", True)),
+    "jagged_argmin": partial(arg_reduction, Fold("argmin", torch.argmin, "amin", torch.inf)),
+    "jagged_argmax": partial(arg_reduction, Fold("argmax", torch.argmax, "amax", -torch.inf)),
+    "jagged_cumsum": cumsum,
+    "jagged_softmax": softmax,
+    "jagged_log_softmax": partial(softmax, logarithm=True),
+    "jagged_softmax_backward": lambda t, y, g: t.by_lists(lambda fold: (g - t.spread(fold(y * g, "sum"))).mul_(y)),
+    "jagged_pool": one("embedding_bag", lambda t, x, weights: t.bagged(x, "sum", weights)),
+    "embedding_bag": one("embedding_bag", lambda t, table, ids: bag(ids, table, t.offsets)),
+    "embedding_dot": one("index_select, mul_, sum", lambda t, x, i, v: x.index_select(0, i).mul_(t.spread(v)).sum(1)),
+    "jagged_dot": dot,
+    "jagged_dense_bmm": dense_bmm,
+    "jagged_jagged_bmm": jagged_bmm,
+    "jagged_sort": one("pad, sort, unpad", partial(sort, 0)),
+    "jagged_argsort": one("pad, sort, unpad", partial(sort, 1)),
+    "jagged_broadcast": lambda t, x: [
+        Form("index_select(out=)", partial(torch.index_select, x, 0, t.list_index, out=t.out), t.out)
+    ],
+    "jagged_list_index": lambda t: [
+        Form("repeat_interleave", partial(torch.repeat_interleave, t.lengths, output_size=len(t.list_index)))
+    ],
+    "jagged_local_index": lambda t: [Form("repeat_interleave", partial(runs, torch.zeros_like(t.lengths), t.lengths))],
+    "jagged_take": one("index_select, masked_fill_", take),
+    "jagged_filter": one("nonzero, index_select, searchsorted", filtered),
+    "jagged_select": one("repeat_interleave, index_select", lambda t, x, i: x.index_select(0, t.rows_of(i))),
+    "jagged_index_add": lambda t, x, i: [
+        Form("repeat_interleave, index_add_", lambda: t.out.index_add_(0, t.rows_of(i), x), t.out)
+    ],
+    "jagged_window": one("repeat_interleave, index_select", tails),
+    "jagged_top_k": one("pad, topk, unpad", largest),
+    "jagged_concat": lambda t, x, y: [Form("repeat_interleave, index_copy_", partial(join, t, x, y), t.out)],
+    "attention": attention,
+}

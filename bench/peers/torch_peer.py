@@ -9,14 +9,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from bench.peers import composed, torch_lists
 from bench.peers.case import Array, Case
-from bench.peers.composed import DenseLibrary, jagged_forms
-from bench.peers.peer import DENSE_FAMILIES, JAGGED_ARITHMETIC, UNARY_OPS, Form, Peer, Step, in_turn
+from bench.peers.peer import JAGGED_ARITHMETIC, REDUCTIONS, Form, Ops, Peer, Step, in_turn
 from bench.peers.rows import flat_indices
-from bench.peers.torch_lists import Lists
+from bench.peers.torch_lists import Tensors, per_element
 
+UNARY_OPS = (
+    "ceil floor round trunc sqrt rsqrt reciprocal abs neg sign erf sigmoid exp expm1 log log1p log2 "
+    "sin cos tan acos asin atan sinh cosh tanh"
+)
+OTHER_ELEMENTWISE_OPS = (
+    "add sub mul div minimum maximum clamp equal not_equal less less_equal greater greater_equal "
+    "logical_and logical_or logical_not"
+)
 RENAMED = {"equal": "eq", "min": "amin", "max": "amax"}
 MOST_ELEMENTS_TO_ALLOCATE = 10_000  # beyond this, a unary op gains nothing by skipping the checks of out=
+UNPAD = torch.ops.aten._padded_dense_to_jagged_forward.default
 
 
 class TensorPeer(Peer):
@@ -30,6 +39,13 @@ class TensorPeer(Peer):
             raise RuntimeError("this PyTorch sees no CUDA device")
         torch.set_grad_enabled(False)
 
+    def takes(self, case: Case) -> bool:
+        return True
+
+    def forms(self, case: Case) -> Iterator[Form]:
+        if self.takes(case):
+            yield from self.ops[case.op](Tensors(case, self.adopt), *map(self.adopt, case.inputs))
+
     def use_threads(self, threads: int) -> None:
         torch.set_num_threads(threads)
 
@@ -40,11 +56,6 @@ class TensorPeer(Peer):
     def adopt(self, array: Array) -> Tensor:
         tensor = torch.from_numpy(array)
         return (tensor.view(torch.bfloat16) if array.dtype == np.uint16 else tensor).to(self.device)
-
-    def adopt_with_columns(self, case: Case, arrays: list[Array]) -> list[Tensor]:
-        """The jagged kernels want a column axis even for 1-D values."""
-        has_columns = case.dense.ndim > len(case.offsets) + 1
-        return [self.adopt(array if has_columns else array.reshape(*array.shape, 1)) for array in arrays]
 
     def write(self, target: Tensor, source: Array) -> None:
         if self.device.type == "cuda":
@@ -57,107 +68,128 @@ class TensorPeer(Peer):
         return np.asarray((tensor.view(torch.uint16) if tensor.dtype == torch.bfloat16 else tensor).numpy())
 
 
-def per_element(of_rows: Tensor, shape: tuple[int, ...], axis: int = 0) -> Tensor:
-    """A 1-D index or mask, broadcast along the other axes."""
-    others = [1] * len(shape)
-    others[axis] = len(of_rows)
-    return of_rows.view(others).expand(shape)
+def gathers_by(source: Tensor, rows: Tensor, target: Tensor) -> dict[str, Step]:
+    steps: dict[str, Step] = {
+        "index_select": partial(torch.index_select, source, 0, rows, out=target),
+        "gather": partial(torch.gather, source, 0, per_element(rows, target.shape), out=target),
+    }
+    if source.dim() == 1:
+        steps["take"] = partial(torch.take, source, rows, out=target)
+    return steps
 
 
-def dense_forms(case: Case, inputs: list[Tensor], out: Tensor) -> Iterator[Form]:
-    name = RENAMED.get(case.op, case.op)
-    if case.family == "reduction":
-        axis = 0 if case.variant else case.axis
-        yield Form(f"{name}(out=)", partial(getattr(torch, name), inputs[0], dim=axis, out=out), out)
-        if case.variant:
-            yield Form(case.op, getattr(inputs[0], case.op))
-        elif case.op == "argmax":
-            yield Form("max(out=)", partial(torch.max, inputs[0], axis, out=(out.to(inputs[0].dtype), out)), out)
-    elif case.op == "cast":
-        yield Form("copy_", partial(out.copy_, inputs[0]), out)
-    elif case.op == "where":
-        yield Form("where(out=)", partial(torch.where, inputs[2], inputs[0], inputs[1], out=out), out)
-    elif case.op == "put_along_axis":
-        yield Form("scatter_", partial(out.scatter_, case.axis, inputs[1], inputs[0]), out)
-    elif case.op == "index_add":
-        yield Form("index_add_", partial(out.index_add_, case.axis, inputs[1], inputs[0]), out)
-        yield Form(
-            "scatter_add_", partial(out.scatter_add_, 0, per_element(inputs[1], inputs[0].shape), inputs[0]), out
-        )
+def into(out: Tensor, name: str, *arguments: Any, **options: Any) -> Form:
+    name = RENAMED.get(name, name)
+    return Form(f"{name}(out=)", partial(getattr(torch, name), *arguments, **options, out=out), out)
+
+
+def unary(t: Tensors, x: Tensor) -> Iterator[Form]:
+    yield into(t.out, t.case.op, x)
+    if t.out.numel() <= MOST_ELEMENTS_TO_ALLOCATE:
+        yield Form(t.case.op, getattr(x, t.case.op))
+
+
+def elementwise(t: Tensors, *inputs: Tensor) -> Iterator[Form]:
+    yield into(t.out, t.case.op, *[operand.item() if operand.dim() == 0 else operand for operand in inputs])
+
+
+def reduction(t: Tensors, x: Tensor) -> Iterator[Form]:
+    yield into(t.out, t.case.op, x, dim=0 if t.case.variant else t.case.axis)
+    if t.case.variant:
+        yield Form(t.case.op, getattr(x, t.case.op))
+
+
+def argmax(t: Tensors, x: Tensor) -> Iterator[Form]:
+    yield from reduction(t, x)
+    if not t.case.variant:
+        yield Form("max(out=)", partial(torch.max, x, t.case.axis, out=(t.out.to(x.dtype), t.out)), t.out)
+
+
+def masked_fill(t: Tensors, x: Tensor, mask: Tensor) -> Iterator[Form]:
+    case, out = t.case, t.out
+    yield into(out, "where", mask, x.new_tensor(case.scalar), out if case.in_place else x)
+    fill = partial(out.masked_fill_, mask, case.scalar)
+    if case.in_place:
+        yield Form("masked_fill_", fill, out)
     else:
-        operands = [operand.item() if operand.dim() == 0 else operand for operand in inputs]
-        yield Form(f"{name}(out=)", partial(getattr(torch, name), *operands, out=out), out)
+        yield Form("copy_, masked_fill_", in_turn(partial(out.copy_, x), fill), out)
+        yield Form("masked_fill", partial(x.masked_fill, mask, case.scalar))
 
 
-class PyTorch(TensorPeer, DenseLibrary):
+def take(t: Tensors, x: Tensor, indices: Tensor) -> Iterator[Form]:
+    axis, out = t.case.axis % x.dim(), t.out
+    yield into(out, "index_select", x, axis, indices)
+    yield into(out, "gather", x, axis, per_element(indices, out.shape, axis))
+    yield Form("a[:, indices]", partial(x.__getitem__, (*[slice(None)] * axis, indices)))
+    outer, inner = math.prod(x.shape[:axis]), math.prod(x.shape[axis + 1 :])
+    rows = (torch.arange(outer, device=x.device)[:, None] * x.shape[axis] + indices).view(-1)
+    for name, gather in gathers_by(x.view(-1, inner), rows, out.view(-1, inner)).items():
+        yield Form(f"{name}(out=), flat rows", gather, out)
+
+
+def take_along_axis(t: Tensors, x: Tensor, indices: Tensor) -> Iterator[Form]:
+    yield into(t.out, "gather", x, t.case.axis, indices)
+    flat = t.adopt(flat_indices(x.shape, t.case.inputs[1], t.case.axis).ravel())
+    for name, gather in gathers_by(x.view(-1), flat, t.out.view(-1)).items():
+        yield Form(f"{name}(out=), flat indices", gather, t.out)
+
+
+def index_add(t: Tensors, x: Tensor, indices: Tensor) -> Iterator[Form]:
+    yield Form("index_add_", partial(t.out.index_add_, t.case.axis, indices, x), t.out)
+    yield Form("scatter_add_", partial(t.out.scatter_add_, 0, per_element(indices, x.shape), x), t.out)
+
+
+def pad(t: Tensors, out: Tensor, x: Tensor) -> Iterator[Form]:
+    call = torch.ops.aten._jagged_to_padded_dense_forward.default
+    yield Form("_jagged_to_padded_dense", partial(call, x, t.levels, t.case.padded_lengths, t.case.scalar))
+
+
+def unpad(t: Tensors, out: Tensor, dense: Tensor) -> Iterator[Form]:
+    if out.is_cuda or not t.case.row_map.has_cut_rows:
+        yield Form("_padded_dense_to_jagged", partial(UNPAD, dense, t.levels, len(out)))
+
+
+def arithmetic(t: Tensors, out: Tensor, x: Tensor, *operands: Tensor) -> Iterator[Form]:
+    name = JAGGED_ARITHMETIC[t.case.op]
+    op, row_count = getattr(torch, name), len(out)
+
+    def call() -> None:
+        left = x
+        for dense in operands:
+            left = op(left, UNPAD(dense, t.levels, row_count), out=out)
+
+    if out.is_cuda or not t.case.row_map.has_cut_rows:
+        yield Form(f"_padded_dense_to_jagged, {name}", call, out)
+
+
+OPS: Ops = {
+    **dict.fromkeys(UNARY_OPS.split(), unary),
+    **dict.fromkeys(OTHER_ELEMENTWISE_OPS.split(), elementwise),
+    **dict.fromkeys(REDUCTIONS, reduction),
+    "argmax": argmax,
+    "cast": lambda t, x: [Form("copy_", partial(t.out.copy_, x), t.out)],
+    "where": lambda t, a, b, mask: [into(t.out, "where", mask, a, b)],
+    "masked_fill": masked_fill,
+    "take": take,
+    "take_along_axis": take_along_axis,
+    "put_along_axis": lambda t, x, i: [Form("scatter_", partial(t.out.scatter_, t.case.axis, i, x), t.out)],
+    "index_add": index_add,
+}
+# The forms with PyTorch's own padding kernels. Each is given the output before the inputs, and all have columns.
+BUILT_IN: Ops = {"jagged_to_dense": pad, "dense_to_jagged": unpad, **dict.fromkeys(JAGGED_ARITHMETIC, arithmetic)}
+
+
+class PyTorch(TensorPeer, composed.DenseLibrary):
     name = "PyTorch"
 
-    def forms(self, case: Case) -> Iterator[Form]:
-        inputs, out = [self.adopt(array) for array in case.inputs], self.adopt(case.out)
-        if case.family in DENSE_FAMILIES:
-            yield from dense_forms(case, inputs, out)
-        elif case.family == "jagged":
-            yield from jagged_forms(self, case, inputs, out)
-            yield from self.built_in_jagged(case)
-        elif case.offsets:
-            yield from Lists(case, self.adopt).forms()
-        elif case.op in UNARY_OPS:
-            yield Form(f"{case.op}(out=)", partial(getattr(torch, case.op), inputs[0], out=out), out)
-            if case.out.size <= MOST_ELEMENTS_TO_ALLOCATE:
-                yield Form(case.op, getattr(inputs[0], case.op))
-        elif case.op == "masked_fill":
-            yield from self.masked_fill(case, inputs[0], inputs[1], out)
-        elif case.op == "take":
-            yield from self.take(inputs[0], inputs[1], case.axis % out.dim(), out)
-        elif case.op == "take_along_axis":
-            x, indices = inputs
-            yield Form("gather(out=)", partial(torch.gather, x, case.axis, indices, out=out), out)
-            flat = self.adopt(flat_indices(case.inputs[0].shape, case.inputs[1], case.axis).ravel())
-            for name, gather in self.gathers_by(x.view(-1), flat, out.view(-1)).items():
-                yield Form(f"{name}(out=), flat indices", gather, out)
+    def __init__(self, device: str) -> None:
+        super().__init__(device)
+        self.ops = OPS | torch_lists.OPS | dict.fromkeys(composed.OPS, self.padding_forms)
 
-    def masked_fill(self, case: Case, x: Tensor, mask: Tensor, out: Tensor) -> Iterator[Form]:
-        value = torch.tensor(case.scalar, dtype=x.dtype, device=self.device)
-        yield Form("where(out=)", partial(torch.where, mask, value, out if case.in_place else x, out=out), out)
-        fill = partial(out.masked_fill_, mask, case.scalar)
-        if case.in_place:
-            yield Form("masked_fill_", fill, out)
-        else:
-            yield Form("copy_, masked_fill_", in_turn(partial(out.copy_, x), fill), out)
-            yield Form("masked_fill", partial(x.masked_fill, mask, case.scalar))
-
-    def take(self, x: Tensor, indices: Tensor, axis: int, out: Tensor) -> Iterator[Form]:
-        yield Form("index_select(out=)", partial(torch.index_select, x, axis, indices, out=out), out)
-        yield Form("gather(out=)", partial(torch.gather, x, axis, per_element(indices, out.shape, axis), out=out), out)
-        yield Form("a[:, indices]", partial(x.__getitem__, (*[slice(None)] * axis, indices)))
-        outer, inner = math.prod(x.shape[:axis]), math.prod(x.shape[axis + 1 :])
-        rows = (torch.arange(outer, device=self.device)[:, None] * x.shape[axis] + indices).view(-1)
-        for name, gather in self.gathers_by(x.view(-1, inner), rows, out.view(-1, inner)).items():
-            yield Form(f"{name}(out=), flat rows", gather, out)
-
-    def built_in_jagged(self, case: Case) -> Iterator[Form]:
-        if len(case.offsets) > 1 and self.device.type == "cpu":
-            return
-        *inputs, out = self.adopt_with_columns(case, [*case.inputs, case.out])
-        offsets = [self.adopt(level) for level in case.offsets]
-        if case.op == "jagged_to_dense":
-            pad = torch.ops.aten._jagged_to_padded_dense_forward.default
-            yield Form("_jagged_to_padded_dense", partial(pad, inputs[0], offsets, case.padded_lengths, case.scalar))
-            return
-        if case.row_map.has_cut_rows and self.device.type == "cpu":
-            return
-        unpad = torch.ops.aten._padded_dense_to_jagged_forward.default
-        if case.op == "dense_to_jagged":
-            yield Form("_padded_dense_to_jagged", partial(unpad, inputs[0], offsets, len(out)))
-        elif case.op in JAGGED_ARITHMETIC:
-            op, row_count = getattr(torch, JAGGED_ARITHMETIC[case.op]), len(out)
-
-            def call() -> None:
-                left = inputs[0]
-                for dense in inputs[1:]:
-                    left = op(left, unpad(dense, offsets, row_count), out=out)
-
-            yield Form(f"_padded_dense_to_jagged, {JAGGED_ARITHMETIC[case.op]}", call, out)
+    def padding_forms(self, t: Tensors, *inputs: Tensor) -> Iterator[Form]:
+        yield from composed.OPS[t.case.op](self, t.case, *inputs)
+        if len(t.levels) == 1 or t.out.is_cuda:
+            yield from BUILT_IN[t.case.op](t, *t.with_columns([t.case.out, *t.case.inputs]))
 
     def cells(self, dense: Tensor, depth: int) -> Tensor:
         if dense.is_contiguous():
@@ -166,16 +198,7 @@ class PyTorch(TensorPeer, DenseLibrary):
         return dense.as_strided(shape, (1, *dense.stride()[depth + 1 :]))
 
     def gathers(self, source: Tensor, rows: Array, target: Tensor) -> dict[str, Step]:
-        return self.gathers_by(source, self.adopt(rows), target)
-
-    def gathers_by(self, source: Tensor, rows: Tensor, target: Tensor) -> dict[str, Step]:
-        steps: dict[str, Step] = {
-            "index_select": partial(torch.index_select, source, 0, rows, out=target),
-            "gather": partial(torch.gather, source, 0, per_element(rows, target.shape), out=target),
-        }
-        if source.dim() == 1:
-            steps["take"] = partial(torch.take, source, rows, out=target)
-        return steps
+        return gathers_by(source, self.adopt(rows), target)
 
     def scatters(self, source: Tensor, rows: Array, target: Tensor) -> dict[str, Step]:
         index = self.adopt(rows)

@@ -30,26 +30,26 @@ def softmax(x):
 
 
 def cases():
-    """Ops on lists of very different sizes: the family, the inputs, and the op in their precision."""
+    """Ops on lists of very different sizes: the inputs, and the op in their precision."""
     random = np.random.default_rng(1)
     x, y = random.uniform(-1, 1, (2, OFFSETS[-1], 2))
     uneven = x * np.array([1e9, 1, 1, 1e-3])[LIST_OF_ROW, None]
     matrices = random.uniform(-1, 1, (4, 2, 2))
     rows = np.arange(len(x))[::-1]
     return {
-        "sum": ("reduction", [np.stack([x[:, 0] * 1e9, x[:, 1]])], lambda x: x.sum(axis=1)),
-        "mean": ("reduction", [np.stack([x[:, 0] * 1e9, x[:, 1]])], lambda x: x.mean(axis=1)),
-        "jagged_sum": ("list_reduction", [uneven], sums),
-        "jagged_mean": ("list_reduction", [uneven], lambda x: sums(x) / np.maximum(LENGTHS, 1)[:, None]),
-        "jagged_cumsum": ("scan", [uneven], lambda x: np.concatenate(per_list(lambda r: r.cumsum(axis=0), x))),
-        "jagged_softmax": ("scan", [x], softmax),
-        "jagged_log_softmax": ("scan", [x], lambda x: np.log(softmax(x))),
-        "jagged_softmax_backward": ("scan", [softmax(x), y], lambda s, g: s * (g - sums(s * g)[LIST_OF_ROW])),
-        "jagged_pool": ("pooling", [uneven, y[:, 0]], lambda x, w: sums(x * w[:, None])),
-        "embedding_bag": ("pooling", [uneven[rows], rows], lambda table, i: sums(table[i])),
-        "jagged_dot": ("product", [uneven, matrices[:, 0]], lambda x, v: (x * v[LIST_OF_ROW]).sum(axis=1)),
-        "jagged_dense_bmm": ("product", [uneven, matrices], lambda x, m: np.einsum("ik,ikm->im", x, m[LIST_OF_ROW])),
-        "jagged_jagged_bmm": ("product", [uneven, y], lambda a, b: np.stack(per_list(lambda a, b: a.T @ b, a, b))),
+        "sum": ([np.stack([x[:, 0] * 1e9, x[:, 1]])], lambda x: x.sum(axis=1)),
+        "mean": ([np.stack([x[:, 0] * 1e9, x[:, 1]])], lambda x: x.mean(axis=1)),
+        "jagged_sum": ([uneven], sums),
+        "jagged_mean": ([uneven], lambda x: sums(x) / np.maximum(LENGTHS, 1)[:, None]),
+        "jagged_cumsum": ([uneven], lambda x: np.concatenate(per_list(lambda r: r.cumsum(axis=0), x))),
+        "jagged_softmax": ([x], softmax),
+        "jagged_log_softmax": ([x], lambda x: np.log(softmax(x))),
+        "jagged_softmax_backward": ([softmax(x), y], lambda s, g: s * (g - sums(s * g)[LIST_OF_ROW])),
+        "jagged_pool": ([uneven, y[:, 0]], lambda x, w: sums(x * w[:, None])),
+        "embedding_bag": ([uneven[rows], rows], lambda table, i: sums(table[i])),
+        "jagged_dot": ([uneven, matrices[:, 0]], lambda x, v: (x * v[LIST_OF_ROW]).sum(axis=1)),
+        "jagged_dense_bmm": ([uneven, matrices], lambda x, m: np.einsum("ik,ikm->im", x, m[LIST_OF_ROW])),
+        "jagged_jagged_bmm": ([uneven, y], lambda a, b: np.stack(per_list(lambda a, b: a.T @ b, a, b))),
     }
 
 
@@ -60,11 +60,11 @@ def as_type(dtype, arrays):
 class Comparing(unittest.TestCase):
     def outputs(self):
         """Serrate's case, computed in double, and an honest peer's output, computed in float."""
-        for op, (family, inputs, function) in cases().items():
+        for op, (inputs, function) in cases().items():
             inputs = as_type(np.float32, inputs)
             ours = function(*as_type(np.float64, inputs)).astype(np.float32)
             unused = {"in_place": False, "scalar": 0, "ulp": 0, "variant": False, "length": 0, "initial": None}
-            case = Case(op, "float", inputs, [OFFSETS], ours, ours, axis=1, family=family, **unused)
+            case = Case(op, "float", inputs, [OFFSETS], ours, ours, axis=1, **unused)
             yield case, function(*inputs).astype(np.float32)
 
     def test_another_precision_is_accepted(self):
@@ -88,7 +88,7 @@ class BusyServer:
         self.busy, self.rivals, self.context = busy, rivals, {"threads": 1}
 
     def prepare(self, name):
-        return {"bytes": 8, "family": "typed", "rivals": self.rivals}
+        return {"bytes": 8, "op": name.partition("/")[0], "rivals": self.rivals}
 
     def sample(self, who):
         self.busy -= 1
