@@ -17,8 +17,13 @@ struct Problem {
   bool is_layout_left;
 };
 
-// `kind` is short, uniform, heavy_tailed, mostly_empty or one_list.
-testbed::Shape lengths_of(const std::string& kind, std::int64_t rows);
+struct Kind {
+  std::string name;
+  testbed::Shape (*draw)(std::int64_t rows);  // more lists than it takes to hold that many rows
+};
+
+std::vector<Kind> kinds_of_lengths();
+testbed::Shape lengths_of(const Kind& kind, std::int64_t rows);
 
 struct Peer {
   std::string name;
@@ -31,8 +36,8 @@ struct Job {
   std::string op;
   std::int64_t bytes;  // that must move: each input and output once, with the offsets
   std::function<void()> run;
-  std::function<void()> free_results = {};  // a step of its own, as it makes the host wait
-  std::function<std::vector<Peer>()> make_peers = {};
+  std::function<void()> free_results;  // a step of its own, as it makes the host wait
+  std::function<std::vector<Peer>()> make_peers;
 };
 
 // On the default execution space.

@@ -113,7 +113,7 @@ void cumsum(const Arguments& a, int lanes) {
 }
 
 template <bool kLog>
-void softmax(const Arguments& a, int lanes) {
+void any_softmax(const Arguments& a, int lanes) {
   const Matrix<float> x = a.values, out = a.per_row;
   each_column(
       a, a.columns, lanes, KOKKOS_LAMBDA(const Column& c) {
@@ -126,6 +126,9 @@ void softmax(const Arguments& a, int lanes) {
         });
       });
 }
+
+void softmax(const Arguments& a, int lanes) { any_softmax<false>(a, lanes); }
+void log_softmax(const Arguments& a, int lanes) { any_softmax<true>(a, lanes); }
 
 void softmax_backward(const Arguments& a, int lanes) {
   const Matrix<float> y = a.values, gradient = a.second, out = a.per_row;
@@ -194,7 +197,8 @@ void index_add(const Arguments& a, const View<Index*>& indices) {
       });
 }
 
-void bincount(const View<Index*>& keys, const View<Index*>& counts) {
+void bincount(const Arguments& a, const View<Index*>& keys) {
+  const View<Index*> counts = a.counts;
   Kokkos::deep_copy(Exec(), counts, 0);
   Kokkos::parallel_for(Range(0, keys.size()), KOKKOS_LAMBDA(Index i) { Kokkos::atomic_add(&counts[keys[i]], 1); });
 }
@@ -220,37 +224,21 @@ bool agree(const View<T*>& out, double slack, const std::function<void()>& ours,
 
 }  // namespace loops
 
-std::vector<Peer> hand_loops(const Job& job, const std::shared_ptr<Arguments>& a) {
+std::vector<Peer> hand_loops(const HandLoop& loop, const std::function<void()>& ours,
+                             const std::shared_ptr<Arguments>& a) {
   constexpr Index kLongest = 1 << 20;
   constexpr double kSlackPerTerm = 1e-6;
+  const double slack = kSlackPerTerm * static_cast<double>(loop.terms);
   std::vector<Peer> peers;
-  const auto add = [&](const std::string& name, const auto& out, Index terms, const std::function<void()>& run) {
-    const double slack = kSlackPerTerm * static_cast<double>(terms);
-    peers.push_back({name, run, [=, ours = job.run] { return loops::agree(out, slack, ours, run); }});
+  const auto add = [&](const std::string& name, const std::function<void()>& run) {
+    const auto agrees_in = [=](const auto& out) { return loops::agree(out, slack, ours, run); };
+    peers.push_back({name, run, [=] { return std::visit(agrees_in, loop.out); }});
   };
-  const auto add_per_list = [&](const auto& out, Index terms, void (*loop)(const Arguments&, int lanes)) {
-    if (a->lists.max_length() > kLongest) return;
-    add("loop by threads", out, terms, [=] { loop(*a, 1); });
-    if (testbed::on_device()) add("loop by warps", out, terms, [=] { loop(*a, 32); });
-  };
-  const View<float*> per_list = flat(a->per_list), per_row = flat(a->per_row);
-  const Index longest = a->lists.max_length();
-  const std::string& op = job.op;
-  if (op == "sum") add_per_list(per_list, longest, loops::sum);
-  if (op == "max") add_per_list(per_list, 0, loops::max);
-  if (op == "argmax") add_per_list(a->best_rows, 0, loops::argmax);
-  if (op == "pool") add_per_list(per_list, longest, loops::pool);
-  if (op == "embedding_bag") add_per_list(per_list, longest, loops::embedding_bag);
-  if (op == "cumsum") add_per_list(per_row, longest, loops::cumsum);
-  if (op == "softmax") add_per_list(per_row, 0, loops::softmax<false>);
-  if (op == "log_softmax") add_per_list(per_row, 1, loops::softmax<true>);
-  if (op == "softmax_backward") add_per_list(per_row, longest, loops::softmax_backward);
-  if (op == "dot") add_per_list(a->one_per_row, a->columns * longest, loops::dot);
-  if (op == "filter") add_per_list(per_row, 0, loops::filter);
-  if (op == "index_add") add("loop with atomics", per_row, 16, [=] { loops::index_add(*a, a->indices); });
-  if (op == "index_add_one_key") add("loop with atomics", per_row, a->rows, [=] { loops::index_add(*a, a->zeros); });
-  if (op == "bincount") add("loop with atomics", a->counts, 0, [=] { loops::bincount(a->keys, a->counts); });
-  if (op == "bincount_one_key") add("loop with atomics", a->counts, 0, [=] { loops::bincount(a->zeros, a->counts); });
+  if (loop.by_lists && a->lists.max_length() <= kLongest) {
+    add("loop by threads", [=] { loop.by_lists(*a, 1); });
+    if (testbed::on_device()) add("loop by warps", [=] { loop.by_lists(*a, 32); });
+  }
+  if (loop.with_atomics) add("loop with atomics", [=] { loop.with_atomics(*a, loop.keys); });
   return peers;
 }
 

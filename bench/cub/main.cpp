@@ -6,6 +6,7 @@
 #include <iostream>
 #include <regex>
 #include <stdexcept>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
@@ -26,11 +27,6 @@ struct Options {
   std::string filter;
   std::string results;
 };
-
-Problem problem_of(const std::string& kind, const std::string& columns, std::int64_t elements) {
-  const std::int64_t count = std::stoi(columns);
-  return {.lengths = lengths_of(kind, elements / count), .columns = count, .is_layout_left = columns.ends_with("left")};
-}
 
 // The first call is not timed, as it allocates scratch. A slow contender gets fewer rounds.
 double median_seconds(const std::string& name, const Job& job, const std::function<void()>& run, int rounds) {
@@ -85,14 +81,14 @@ void run(const Options& options) {
                             {"failed", nlohmann::json::array()}};
   std::printf("%-40s %12s %10s %8s  %s\n", "op/lengths/columns", "MB", "us", "GB/s", "The others' time over ours");
   // One column first, as only that has CUB beside it.
-  for (const std::string columns : {"1", "64", "64_left", "3", "3_left"}) {
-    for (const std::string kind : {"uniform", "short", "one_list", "heavy_tailed", "mostly_empty"}) {
-      const std::string shape = "/" + kind + '/' += columns;
+  for (const auto& [count, is_left] : {std::pair{1, false}, {64, false}, {64, true}, {3, false}, {3, true}}) {
+    for (const Kind& kind : kinds_of_lengths()) {
+      const std::string shape = "/" + kind.name + '/' + std::to_string(count) + (is_left ? "_left" : "");
       const auto is_wanted = [&](const Job& job) { return std::regex_search(job.op + shape, filter); };
       // A tiny problem tells the ops' names, without the cost of making their arguments.
-      if (std::ranges::none_of(jobs_on(problem_of("one_list", columns, kFewestElements)), is_wanted)) continue;
+      if (std::ranges::none_of(jobs_on({{kFewestElements / count}, count, is_left}), is_wanted)) continue;
       attempt(shape, results, [&] {
-        for (const Job& job : jobs_on(problem_of(kind, columns, options.elements))) {
+        for (const Job& job : jobs_on({lengths_of(kind, options.elements / count), count, is_left})) {
           if (!is_wanted(job)) continue;
           attempt(job.op + shape, results, [&] { time_job(job.op + shape, job, options.rounds, results); });
           if (!options.results.empty()) write_whole(unfinished(options.results), results.dump(1) + '\n');

@@ -10,13 +10,19 @@
 namespace bench::beside_cub {
 namespace {
 
-// One column, and where Serrate leaves its results.
-struct Column {
-  View<const float*> values;
-  View<const Index*> offsets;
-  View<const bool*> mask;
-  View<const float*> per_list, per_row;
-  View<const std::int32_t*> positions;
+// One column as CUB takes it, and room for CUB's results.
+struct Input {
+  explicit Input(const Arguments& a)
+      : in(a.values.data()),
+        starts(a.lists.view<Index, Exec::memory_space>().data()),
+        rows(static_cast<int>(a.rows)),
+        lists(static_cast<int>(a.size)),
+        out("out", std::max(rows, lists)) {}
+
+  const float* in;
+  const Index* starts;
+  int rows, lists;
+  View<float*> out;
 };
 
 template <class Data>
@@ -44,92 +50,102 @@ Peer peer(const std::string& name, Call call, std::function<bool()> agrees = {})
 }
 
 // The values lie between -1 and 1, so a list's length bounds the sum of their magnitudes.
-bool sums_agree(const Column& column, const View<float*>& theirs) {
-  const auto a = on_host(column.per_list);
+bool sums_agree(const View<float*>& ours, const View<float*>& theirs, const View<Index*>& of_lists) {
+  const auto a = on_host(ours);
   const auto b = on_host(theirs);
-  const auto offsets = on_host(column.offsets);
+  const auto lengths = on_host(of_lists);
   for (std::size_t list = 0; list < a.size(); ++list) {
-    if (!(std::abs(a[list] - b[list]) <= 1e-6 * static_cast<double>(offsets[list + 1] - offsets[list]))) return false;
+    if (!(std::abs(a[list] - b[list]) <= 1e-6 * static_cast<double>(lengths[list]))) return false;
   }
   return true;
 }
 
+std::vector<Peer> sum_calls(const Arguments& a) {
+  const Input c(a);
+  const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceSegmentedReduce::Sum(scratch, bytes, c.in, c.out.data(), c.lists, c.starts, c.starts + 1, stream);
+  };
+  const auto whole = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceReduce::Sum(scratch, bytes, c.in, c.out.data(), c.rows, stream);
+  };
+  const auto agrees = [=, &a] { return sums_agree(flat(a.per_list), c.out, a.lengths); };
+  std::vector<Peer> peers = {peer("DeviceSegmentedReduce", by_list, agrees)};
+  if (c.lists == 1) peers.push_back(peer("DeviceReduce", whole, agrees));
+  return peers;
+}
+
+std::vector<Peer> cumsum_calls(const Arguments& a) {
+  return {peer("DeviceScan", [c = Input(a)](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, c.in, c.out.data(), c.rows, stream);
+  })};
+}
+
+std::vector<Peer> filter_calls(const Arguments& a) {
+  const Input c(a);
+  const bool* mask = a.mask.data();
+  const View<int> kept("kept");
+  const auto select = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceSelect::Flagged(scratch, bytes, c.in, mask, c.out.data(), kept.data(), c.rows, stream);
+  };
+  return {peer("DeviceSelect", select, [=, &a] { return start_alike(flat(a.per_row), c.out, on_host(kept)()); })};
+}
+
+std::vector<Peer> sort_calls(const Arguments& a) {
+  const Input c(a);
+  const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, c.in, c.out.data(), c.rows, c.lists, c.starts,
+                                                    c.starts + 1, stream);
+  };
+  const auto whole = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, c.in, c.out.data(), c.rows, 0, 32, stream);
+  };
+  const auto agrees = [=, &a] { return start_alike(flat(a.per_row), c.out, c.rows); };
+  std::vector<Peer> peers = {peer("DeviceSegmentedSort", by_list, agrees)};
+  if (c.lists == 1) peers.push_back(peer("DeviceRadixSort", whole, agrees));
+  return peers;
+}
+
+std::vector<Peer> argsort_calls(const Arguments& a) {
+  const Input c(a);
+  const View<int*> given("given", c.rows), sorted("sorted", c.rows);
+  serrate::jagged_local_index(Exec(), a.lists, given);
+  const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, c.in, c.out.data(), given.data(), sorted.data(),
+                                                     c.rows, c.lists, c.starts, c.starts + 1, stream);
+  };
+  const auto whole = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, c.in, c.out.data(), given.data(), sorted.data(), c.rows, 0,
+                                           32, stream);
+  };
+  const auto agrees = [=, &a] { return start_alike(a.positions, sorted, c.rows); };
+  std::vector<Peer> peers = {peer("DeviceSegmentedSort", by_list, agrees)};
+  if (c.lists == 1) peers.push_back(peer("DeviceRadixSort", whole, agrees));
+  return peers;
+}
+
+std::vector<Peer> bincount_calls(const Arguments& a, const Index* keys) {
+  const int rows = static_cast<int>(a.rows);
+  const View<unsigned*> counts("counts", kBins);
+  const auto count = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
+    return cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, counts.data(), int{kBins} + 1, Index{0}, +kBins,
+                                               rows, stream);
+  };
+  return {peer("DeviceHistogram", count, [=, &a] { return start_alike(a.counts, counts, kBins); })};
+}
+
 }  // namespace
 
-std::vector<Peer> cub_peers(const std::string& op, const Arguments& arguments) {
-  const Column column{.values = flat(arguments.values),
-                      .offsets = arguments.lists.view<Index, Exec::memory_space>(),
-                      .mask = arguments.mask,
-                      .per_list = flat(arguments.per_list),
-                      .per_row = flat(arguments.per_row),
-                      .positions = arguments.positions};
-  const int rows = column.values.extent_int(0), lists = column.offsets.extent_int(0) - 1;
-  const float* in = column.values.data();
-  const std::int64_t* starts = column.offsets.data();
-  const View<float*> out("out", std::max(rows, lists));
-  std::vector<Peer> peers;
-  if (op == "sum") {
-    const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceSegmentedReduce::Sum(scratch, bytes, in, out.data(), lists, starts, starts + 1, stream);
-    };
-    const auto flat = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceReduce::Sum(scratch, bytes, in, out.data(), rows, stream);
-    };
-    const auto agrees = [=] { return sums_agree(column, out); };
-    peers.push_back(peer("DeviceSegmentedReduce", by_list, agrees));
-    if (lists == 1) peers.push_back(peer("DeviceReduce", flat, agrees));
-  } else if (op == "cumsum") {
-    peers.push_back(peer("DeviceScan", [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceScan::InclusiveSum(scratch, bytes, in, out.data(), rows, stream);
-    }));
-  } else if (op == "filter") {
-    const View<int> kept("kept");
-    const auto select = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceSelect::Flagged(scratch, bytes, in, column.mask.data(), out.data(), kept.data(), rows, stream);
-    };
-    peers.push_back(peer("DeviceSelect", select, [=] { return start_alike(column.per_row, out, on_host(kept)()); }));
-  } else if (op == "sort") {
-    const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceSegmentedSort::StableSortKeys(scratch, bytes, in, out.data(), rows, lists, starts, starts + 1,
-                                                      stream);
-    };
-    const auto flat = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceRadixSort::SortKeys(scratch, bytes, in, out.data(), rows, 0, 32, stream);
-    };
-    const auto agrees = [=] { return start_alike(column.per_row, out, rows); };
-    peers.push_back(peer("DeviceSegmentedSort", by_list, agrees));
-    if (lists == 1) peers.push_back(peer("DeviceRadixSort", flat, agrees));
-  } else if (op == "argsort") {
-    const View<int*> given("given", rows), sorted("sorted", rows);
-    serrate::jagged_local_index(Exec(), arguments.lists, given);
-    const auto by_list = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceSegmentedSort::StableSortPairs(scratch, bytes, in, out.data(), given.data(), sorted.data(),
-                                                       rows, lists, starts, starts + 1, stream);
-    };
-    const auto flat = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceRadixSort::SortPairs(scratch, bytes, in, out.data(), given.data(), sorted.data(), rows, 0, 32,
-                                             stream);
-    };
-    const auto agrees = [=] { return start_alike(column.positions, sorted, rows); };
-    peers.push_back(peer("DeviceSegmentedSort", by_list, agrees));
-    if (lists == 1) peers.push_back(peer("DeviceRadixSort", flat, agrees));
-  } else if (op.starts_with("bincount")) {
-    const Index* keys = (op == "bincount" ? arguments.keys : arguments.zeros).data();
-    const View<unsigned*> counts("counts", kBins);
-    const auto count = [=](void* scratch, std::size_t& bytes, cudaStream_t stream) {
-      return cub::DeviceHistogram::HistogramEven(scratch, bytes, keys, counts.data(), int{kBins} + 1, Index{0}, +kBins,
-                                                 rows, stream);
-    };
-    peers.push_back(
-        peer("DeviceHistogram", count, [=, ours = arguments.counts] { return start_alike(ours, counts, kBins); }));
-  }
-  return peers;
+Cub cub_calls() {
+  return {.sum = sum_calls,
+          .cumsum = cumsum_calls,
+          .filter = filter_calls,
+          .sort = sort_calls,
+          .argsort = argsort_calls,
+          .bincount = [](const Arguments& a) { return bincount_calls(a, a.keys.data()); },
+          .bincount_one_key = [](const Arguments& a) { return bincount_calls(a, a.zeros.data()); }};
 }
 
 }  // namespace bench::beside_cub
 #else
-std::vector<bench::beside_cub::Peer> bench::beside_cub::cub_peers(const std::string& /*op*/,
-                                                                  const Arguments& /*arguments*/) {
-  return {};
-}
+bench::beside_cub::Cub bench::beside_cub::cub_calls() { return {}; }
 #endif
