@@ -45,9 +45,11 @@ endif()
 
 add_subdirectory(optimized)
 
-if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
+if(SERRATE_BUILD_CHECK OR SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
   include(cmake/one_unit.cmake)
   add_subdirectory(check)
+endif()
+if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
   add_subdirectory(examples/npy)
   add_subdirectory(reference)
   add_subdirectory(testing)

@@ -32,7 +32,9 @@ endif()
 if(SERRATE_BUILD_TESTS)
   serrate_find("GoogleTest 1.12 or later"
                "libgtest-dev and libgmock-dev (apt), gmock-devel (dnf) or googletest (Spack, Homebrew)" GTest)
-  serrate_find("RapidCheck, of any version" "librapidcheck-dev (apt) or rapidcheck (vcpkg, Conan)" rapidcheck)
+endif()
+if((SERRATE_BUILD_TESTS OR SERRATE_BUILD_CHECK) AND NOT TARGET rapidcheck)
+  serrate_find("RapidCheck, of any version" "librapidcheck-dev (apt) or rapidcheck (vcpkg, Conan)" rapidcheck GLOBAL)
 endif()
 if(SERRATE_BUILD_BENCHMARKS)
   serrate_find("Google Benchmark 1.7 or later"
@@ -41,5 +43,6 @@ endif()
 
 if(serrate_missing)
   message(FATAL_ERROR "Serrate cannot find:${serrate_missing}\nOn Debian 12 or 13, ci/setup installs them. With "
-                      "SERRATE_BUILD_TESTS and SERRATE_BUILD_BENCHMARKS off, Kokkos and Highway are enough.")
+                      "SERRATE_BUILD_TESTS, SERRATE_BUILD_BENCHMARKS and SERRATE_BUILD_CHECK off, Kokkos and Highway "
+                      "are enough.")
 endif()

@@ -1,4 +1,4 @@
-# Decides whether the tests and benchmarks are built. It runs once Kokkos has been looked for.
+# Decides whether the tests, the benchmarks and Serrate::check are built. It runs once Kokkos has been looked for.
 
 # Kokkos's target says how it is compiled wherever it was found, while its variables may be out of scope.
 set(kokkos_options "")
@@ -16,6 +16,7 @@ if(BUILD_SHARED_LIBS OR serrate_cuda_is_a_language)
 endif()
 option(SERRATE_BUILD_TESTS "Build the properties, regression tests and examples" ${serrate_builds_programs})
 option(SERRATE_BUILD_BENCHMARKS "Build the benchmarks" ${serrate_builds_programs})
+option(SERRATE_BUILD_CHECK "Build and install Serrate::check, which needs RapidCheck" ${SERRATE_BUILD_TESTS})
 
 if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
   if(BUILD_SHARED_LIBS)

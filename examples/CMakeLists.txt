@@ -23,3 +23,7 @@ add_test(NAME example.pad_lists COMMAND pad_lists)
 set_tests_properties(example.pad_lists PROPERTIES PASS_REGULAR_EXPRESSION "1 2 3\n-1 -1 -1\n4 5 -1\n")
 add_test(NAME example.sum_lists COMMAND sum_lists)
 set_tests_properties(example.sum_lists PROPERTIES PASS_REGULAR_EXPRESSION "14 0 41\n")
+
+# The consumer test builds check/ as a project of its own. This gives the linters and editors its flags.
+add_executable(neighbours_test EXCLUDE_FROM_ALL check/neighbours_test.cpp)
+target_link_libraries(neighbours_test PRIVATE Serrate::check GTest::gtest)

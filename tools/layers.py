@@ -19,7 +19,7 @@ Include = tuple[PurePosixPath, PurePosixPath]  # a file, from the root, and a he
 
 
 def includes_in(root: Path) -> Iterator[Include]:
-    for folder in ("optimized/include", SOURCES, "reference"):
+    for folder in ("optimized/include", SOURCES, "reference", "check"):
         for file in sorted((root / folder).rglob("*")):
             if file.suffix in (".cpp", ".hpp", ".inc"):
                 for header in INCLUDE.findall(file.read_text()):
@@ -31,7 +31,10 @@ def broken_rule(file: PurePosixPath, header: PurePosixPath) -> str | None:
     if file.is_relative_to("reference"):
         is_foreign = target in ("serrate", "engine", "ops", *TEST_FOLDERS) and target != "reference"
         return "the reference includes neither the library nor the tests" if is_foreign else None
-    if target in TEST_FOLDERS:
+    if file.is_relative_to("check"):
+        is_foreign = target in ("engine", "ops", "xtensor", *TEST_FOLDERS) or header.is_relative_to("serrate/detail")
+        return "check includes neither the library's internals nor the tests" if is_foreign else None
+    if target in TEST_FOLDERS or str(header).startswith("serrate/check"):
         return "the library includes neither the reference nor the tests"
     if not file.is_relative_to(SOURCES):
         return "a public header includes no source" if target in ("engine", "ops") else None

@@ -10,6 +10,12 @@ std::int64_t count(const Shape& shape) {
   return std::accumulate(shape.begin(), shape.end(), std::int64_t{1}, std::multiplies<>());
 }
 
+Shape index_of(std::int64_t position, const Shape& shape) {
+  Shape index(shape.size());
+  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];
+  return index;
+}
+
 Array filled(Type type, const Shape& shape, Bits bits) {
   return {type, shape, std::vector<Bits>(static_cast<std::size_t>(count(shape)), bits)};
 }

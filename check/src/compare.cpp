@@ -6,12 +6,6 @@
 namespace serrate::check {
 namespace {
 
-Shape index_of(std::int64_t position, const Shape& shape) {
-  Shape index(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; position /= shape[axis]) index[axis] = position % shape[axis];
-  return index;
-}
-
 bool is_within(Type type, Bits bits, long double exact, long double slack) {
   if (std::isinf(slack)) return true;
   const long double value = value_of(type, bits);
@@ -31,6 +25,13 @@ bool passes(Bits bits, const Expected& expected, std::size_t i) {
 
 }  // namespace
 
+std::optional<std::size_t> first_difference(const Array& actual, const Expected& expected) {
+  for (std::size_t i = 0; i < actual.bits.size(); ++i) {
+    if (!passes(actual.bits[i], expected, i)) return i;
+  }
+  return std::nullopt;
+}
+
 std::string difference(const Array& actual, const Expected& expected) {
   const Array& wanted = expected.array;
   const Type type = actual.type;
@@ -39,16 +40,15 @@ std::string difference(const Array& actual, const Expected& expected) {
            name_of(wanted.type) + " " + text_of(wanted.shape) + " with " + std::to_string(wanted.bits.size()) +
            " elements";
   }
-  for (std::size_t i = 0; i < actual.bits.size(); ++i) {
-    if (passes(actual.bits[i], expected, i)) continue;
-    std::ostringstream text;
-    text << "element " << text_of(index_of(static_cast<std::int64_t>(i), actual.shape)) << " is "
-         << text_of(type, actual.bits[i]) << ", expected " << text_of(type, wanted.bits[i]);
-    if (expected.ulp > 0) text << ": " << ulp_error(type, actual.bits[i], expected.exact[i]) << " ULP off";
-    if (!expected.slack.empty() && expected.slack[i] > 0) text << ", give or take " << expected.slack[i];
-    return text.str();
-  }
-  return "";
+  const std::optional<std::size_t> first = first_difference(actual, expected);
+  if (!first) return "";
+  const std::size_t i = *first;
+  std::ostringstream text;
+  text << "element " << text_of(index_of(static_cast<std::int64_t>(i), actual.shape)) << " is "
+       << text_of(type, actual.bits[i]) << ", expected " << text_of(type, wanted.bits[i]);
+  if (expected.ulp > 0) text << ": " << ulp_error(type, actual.bits[i], expected.exact[i]) << " ULP off";
+  if (!expected.slack.empty() && expected.slack[i] > 0) text << ", give or take " << expected.slack[i];
+  return text.str();
 }
 
 std::string difference(const GuardedMemory::Outcome& outcome, const Expected& expected) {

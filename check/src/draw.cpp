@@ -1,13 +1,13 @@
 #include <serrate/check/draw.hpp>
 
+#include <algorithm>
 #include <memory>
+#include <set>
 
 namespace serrate::check {
 namespace {
 
 using Integer = std::int64_t;
-
-rc::Seq<Integer> towards_zero(const Integer& n) { return rc::shrink::towards<Integer>(n, 0); }
 
 using Part = rc::Shrinkable<std::any>;
 
@@ -39,6 +39,14 @@ struct Drawn {
 };
 
 }  // namespace
+
+rc::Seq<Integer> towards_zero(const Integer& n) {
+  std::set<Integer> smaller;
+  for (Integer step = n; step > 0; step /= 2) smaller.insert(n - step);
+  // A fault in the tail of an unrolled loop needs the same remainder, which halving seldom keeps.
+  for (Integer width = 2; width <= std::min<Integer>(n, 64); width *= 2) smaller.insert(n % width);
+  return rc::seq::fromContainer(std::vector<Integer>(smaller.begin(), smaller.end()));
+}
 
 // inRange narrows with the size, which would keep most choices from small cases.
 Gen<Integer> between(Integer low, Integer high) {

@@ -23,9 +23,7 @@ rc::Seq<Integers> without_parts(const Integers& whole) {
   });
 }
 
-rc::Seq<Integers> with_smaller_elements(const Integers& whole) {
-  return rc::shrink::eachElement(whole, [](Integer n) { return rc::shrink::towards<Integer>(n, 0); });
-}
+rc::Seq<Integers> with_smaller_elements(const Integers& whole) { return rc::shrink::eachElement(whole, &towards_zero); }
 
 rc::Seq<Integers> shorter_or_smaller(const Integers& whole) {
   return rc::seq::concat(without_parts(whole), with_smaller_elements(whole));
@@ -34,6 +32,14 @@ rc::Seq<Integers> shorter_or_smaller(const Integers& whole) {
 Gen<Shape> extents_for(const Gen<Integer>& ranks) {
   return gen::mapcat(
       ranks, [each = extents()](Integer rank) { return gen::container<Shape>(static_cast<std::size_t>(rank), each); });
+}
+
+// By the weights of 0, of about 1,024 and of about 65,536. A place in the table shrinks in a few steps. The number
+// itself would take hundreds, each on a large case.
+Gen<Integer> list_counts(std::size_t none, std::size_t thousand, std::size_t most) {
+  static constexpr Integer kCounts[] = {0, 1023, 1024, 1025, 1100, 2049, 65535, 65536, 65537, 66000};
+  const auto places = weighted({{none, exactly(0)}, {thousand, between(1, 5)}, {most, between(6, 9)}});
+  return gen::map(places, [](Integer place) { return kCounts[place]; });
 }
 
 // Simpler styles first, and then each half of the window.
@@ -91,12 +97,9 @@ Gen<Integers> lengths() {
   return shrunk_by(shorter_or_smaller, gen::apply(below, counts, one_of<Integer>({2, 4, 9, 20, 70, 200}), seeds()));
 }
 
-Gen<Integer> many_lists() {
-  // A place in this table shrinks in a few steps. The number itself would take hundreds, each on a large case.
-  static constexpr Integer kCounts[] = {0, 1023, 1024, 1025, 1100, 2049, 65535, 65536, 65537, 66000};
-  const auto places = weighted({{194, exactly(0)}, {5, between(1, 5)}, {1, between(6, 9)}});
-  return at_size(kSmallSize, exactly(0), gen::map(places, [](Integer place) { return kCounts[place]; }));
-}
+Gen<Integer> many_lists() { return at_size(kSmallSize, exactly(0), list_counts(194, 5, 1)); }
+
+Gen<Integer> often_many_lists() { return list_counts(2, 1, 1); }
 
 Gen<Integer> extra_rows() { return at_size(kLargeSize, between(0, kLargeBudget), rarely(4, 30000)); }
 

@@ -16,6 +16,9 @@ else()
   # A request for an earlier version is met too.
   find_package(Serrate 0.1 REQUIRED)
 endif()
+if(DEFINED rapidcheck_DIR)
+  message(FATAL_ERROR "Serrate looked for RapidCheck, though nobody asked for the component check")
+endif()
 
 add_executable(consumer consumer.cpp)
 target_link_libraries(consumer PRIVATE Serrate::serrate)

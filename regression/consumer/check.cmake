@@ -2,6 +2,7 @@
 # as a shared library. CALLERS may name objects that call every op.
 cmake_minimum_required(VERSION 3.25)
 include(${CMAKE_CURRENT_LIST_DIR}/exports.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/check_example.cmake)
 
 function(run)
   execute_process(COMMAND ${ARGN} COMMAND_ERROR_IS_FATAL ANY)
@@ -12,13 +13,19 @@ set(build ${work}/build)
 file(REMOVE_RECURSE ${work})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/ DESTINATION ${work}/project)
 set(settings CMAKE_BUILD_TYPE SERRATE_AVX512 SERRATE_WARNINGS_AS_ERRORS)
-load_cache(${BUILD} READ_WITH_PREFIX our_ CMAKE_GENERATOR CMAKE_CXX_COMPILER CMAKE_NM Kokkos_DIR hwy_DIR ${settings})
-set(configure ${CMAKE_COMMAND} -S ${work}/project -G ${our_CMAKE_GENERATOR}
-              -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER} -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
+load_cache(${BUILD} READ_WITH_PREFIX our_ CMAKE_GENERATOR CMAKE_CXX_COMPILER CMAKE_NM Kokkos_DIR hwy_DIR GTest_DIR
+           SERRATE_BUILD_CHECK ${settings})
+set(our_tools -G ${our_CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${our_CMAKE_CXX_COMPILER}
+              -DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER})
+set(configure ${CMAKE_COMMAND} -S ${work}/project ${our_tools})
 
 if(WAY STREQUAL installed)
   run(${CMAKE_COMMAND} --install ${BUILD} --prefix ${work}/prefix)
   run(${configure} -B ${build} -DCMAKE_PREFIX_PATH=${work}/prefix)
+  if(our_SERRATE_BUILD_CHECK)
+    example_shrinks_as_the_manual_says(${work}/example ${our_tools} -DCMAKE_PREFIX_PATH=${work}/prefix
+                                       -DGTest_DIR=${our_GTest_DIR})
+  endif()
 else()
   # A repository of the files as they are now, committed or not.
   file(COPY ${SOURCE}/CMakeLists.txt ${SOURCE}/ci ${SOURCE}/cmake ${SOURCE}/optimized DESTINATION ${work}/repository)

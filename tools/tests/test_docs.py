@@ -20,7 +20,7 @@ def anchors_of(page):
 
 class Docs(unittest.TestCase):
     def test_quoted_programs_are_the_examples_that_the_build_compiles(self):
-        examples = {file.read_text() for file in ROOT.glob("examples/*.?pp")}
+        examples = {file.read_text() for file in ROOT.glob("examples/**/*.?pp")}
         quoted = [block for page in manual.pages() for block in manual.blocks_of(page) if block.is_program]
         self.assertTrue(quoted)
         for block in quoted:

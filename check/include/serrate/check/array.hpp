@@ -22,6 +22,8 @@ struct Array {
 };
 
 std::int64_t count(const Shape& shape);
+// Of the element at that position in row-major order.
+Shape index_of(std::int64_t position, const Shape& shape);
 
 Array filled(Type type, const Shape& shape, Bits bits = 0);
 // Each value is rounded once.

@@ -22,7 +22,10 @@ struct Expected {
   double ulp = 0;  // without slack, each element may be this far from `exact`
 };
 
-// The first element that is not as expected, or nothing.
+// The position of the first element that is not as expected. The types and shapes must be the same.
+std::optional<std::size_t> first_difference(const Array& actual, const Expected& expected);
+
+// That element in words, or nothing.
 std::string difference(const Array& actual, const Expected& expected);
 
 // The same, or that a byte outside the output changed.

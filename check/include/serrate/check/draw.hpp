@@ -16,6 +16,9 @@ namespace serrate::check {
 
 using rc::Gen;
 
+// The shrinks of a number that is not negative, least first.
+rc::Seq<std::int64_t> towards_zero(const std::int64_t& n);
+
 // Both ends included. It shrinks towards `low`.
 Gen<std::int64_t> between(std::int64_t low, std::int64_t high);
 inline Gen<std::int64_t> exactly(std::int64_t n) { return between(n, n); }

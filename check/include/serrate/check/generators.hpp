@@ -37,6 +37,8 @@ Gen<Integers> lengths();
 // Mostly 0, and otherwise a number of lists on either side of 1,024 or, more rarely, of 65,536. It is for
 // short_lists(), so that such a case shrinks as one number and a few lengths.
 Gen<std::int64_t> many_lists();
+// The same numbers, of which half are 0.
+Gen<std::int64_t> often_many_lists();
 // Mostly 0, and now and then up to tens of thousands.
 Gen<std::int64_t> extra_rows();
 

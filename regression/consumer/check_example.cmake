@@ -1,0 +1,16 @@
+# Builds a copy of examples/check in `work`, with the further arguments for CMake. It needs SOURCE, and run().
+function(example_shrinks_as_the_manual_says work)
+  file(COPY ${SOURCE}/examples/check/ DESTINATION ${work}/project)
+  run(${CMAKE_COMMAND} -S ${work}/project -B ${work}/build ${ARGN})
+  run(${CMAKE_COMMAND} --build ${work}/build)
+  execute_process(COMMAND ${work}/build/neighbours_test RESULT_VARIABLE status OUTPUT_VARIABLE printed)
+
+  file(READ ${SOURCE}/docs/check.md manual)
+  if(NOT manual MATCHES "```text\n([^`]+)```")
+    message(FATAL_ERROR "docs/check.md quotes no report")
+  endif()
+  string(FIND "${printed}" "${CMAKE_MATCH_1}" position)
+  if(NOT status EQUAL 1 OR position EQUAL -1)
+    message(FATAL_ERROR "The example should fail with the report in docs/check.md, but gave ${status} and:\n${printed}")
+  endif()
+endfunction()
