@@ -77,7 +77,7 @@ TEST(HiddenRows, leave_the_real_rows_as_they_are_in_every_layout) {
   for (const Shape& shape : {Shape{5}, {1, 3}, {0, 3}, {4, 0}, {1100, 3}, {4, 2, 3}}) {
     for (std::uint64_t seed = 0; seed < 36; ++seed) {
       Layout layout = layout_of(shape, {.kind = static_cast<Kind>(seed % 6), .seed = seed}, seed % 5 < 2);
-      const std::int64_t before = seed / 6 % 3 * ((std::int64_t{1} << 31) + 1);
+      const std::int64_t before = static_cast<std::int64_t>(seed / 6 % 3) * ((std::int64_t{1} << 31) + 1);
       layout.hidden = {.before = before, .after = 2, .flush = static_cast<HiddenRows::Flush>(seed / 18)};
       GuardedMemory memory(host_memory());
       const Array array = counting(shape);
