@@ -9,11 +9,10 @@ endif()
 add_library(serrate_baselines STATIC baselines.cpp vqsort.cpp)
 target_link_libraries(serrate_baselines PUBLIC serrate_loops PRIVATE hwy::hwy_contrib ${CMAKE_DL_LIBS})
 
-add_library(serrate_workloads STATIC dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp typed_workloads.cpp workloads.cpp
-                                     ops/bounds.cpp ops/dense.cpp ops/jobs.cpp ops/keyed.cpp ops/per_list.cpp ops/selection.cpp
-                                     ops/statistics.cpp ops/sums.cpp ops/training.cpp ops/typed.cpp
-                                     survey/calls.cpp survey/cases.cpp survey/placed.cpp)
-target_link_libraries(serrate_workloads PUBLIC serrate_testing PRIVATE serrate_jobs)
+add_library(serrate_workloads STATIC checked.cpp dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp
+                                     placed.cpp typed_workloads.cpp workloads.cpp typed/expected.cpp typed/ops.cpp
+                                     survey/calls.cpp survey/cases.cpp survey/variants.cpp)
+target_link_libraries(serrate_workloads PUBLIC serrate_records PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
 serrate_compile_as_one_unit(serrate_workloads)
 

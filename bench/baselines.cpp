@@ -48,18 +48,18 @@ Run libmvec_loop([[maybe_unused]] const Call& call) {
   const Argument& x = call.inputs[0];
   const Index width = current_path() == "AVX3" ? 64 : 32;
   const Index lanes = width / size_of(x.array.type);
-  if (!current_path().starts_with("AVX") || is_short_float(x.array.type) || !x.strides.empty()) return {};
+  if (!current_path().starts_with("AVX") || is_short_float(x.array.type) || !x.layout.strides.empty()) return {};
   if (count(x.array.shape) % lanes != 0) return {};
   // Named by the x86-64 vector function ABI.
   const std::string name = std::string("_ZGV") + (width == 64 ? "e" : "d") + "N" + std::to_string(lanes) + "v_" +
                            call.op + (x.array.type == Type::f32 ? "f" : "");
   void* const function = dlsym(libmvec, name.c_str());
   if (function == nullptr) return {};
-  return [=](const Operands& p) {
+  return as_run([=](const Operands& p) {
     loops::on_the_host(library::element_count(p.out) / lanes, [&](Index /*thread*/, Index begin, Index end) {
       (width == 64 ? map_64 : map_32)(function, p.in[0].data + begin * width, p.out.data + begin * width, end - begin);
     });
-  };
+  });
 #else
   return {};
 #endif

@@ -11,7 +11,6 @@
 
 #include "bench/instance.hpp"
 #include "bench/survey/calls.hpp"
-#include "bench/survey/placed.hpp"
 #include "engine/core/tuning.hpp"
 #include "toolchain.hpp"
 
@@ -108,27 +107,30 @@ constexpr const char* kShapes[] = {
     "shared_bmm/poisson_3/64/right/float/index64/l2",
 };
 
-void count_one_call(const std::string& name, const Op& op, const Operands& operands) {
-  op.run(operands);  // resolves symbols and grows scratch
-  CALLGRIND_START_INSTRUMENTATION;
-  CALLGRIND_TOGGLE_COLLECT;
-  op.run(operands);
-  CALLGRIND_TOGGLE_COLLECT;
-  CALLGRIND_DUMP_STATS_AT(name.c_str());
-  CALLGRIND_STOP_INSTRUMENTATION;
+void count_one_call(const std::string& name, Arguments& arguments) {
+  arguments.run(arguments.call.run, [&](BoundCall call) {
+    call();  // resolves symbols and grows scratch
+    CALLGRIND_START_INSTRUMENTATION;
+    CALLGRIND_TOGGLE_COLLECT;
+    call();
+    CALLGRIND_TOGGLE_COLLECT;
+    CALLGRIND_DUMP_STATS_AT(name.c_str());
+    CALLGRIND_STOP_INSTRUMENTATION;
+  });
 }
 
 void count_shape(const std::string& name, Path path) {
   serrate::detail::tuning() = {.path = path, .cached_bytes = kStreamBytes, .forced_chunks = 0};
-  const survey::Placed placed(survey::call_of(survey::case_named(name), survey::kSecondCacheBytes));
-  placed.reset_output();
-  count_one_call(name, op_named(placed.call().op), placed.operands());
+  const Call call = survey::call_of(survey::case_named(name, ops()), survey::kSecondCacheBytes);
+  Placed placed(call);
+  placed.fill();
+  count_one_call(name, placed);
 }
 
 void count_instructions(const Workload& workload, Path path) {
   serrate::detail::tuning() = {.path = path, .cached_bytes = workload.large ? 0 : kStreamBytes, .forced_chunks = 0};
-  const Instance instance(workload, kScale);
-  count_one_call(workload.name, instance.op, instance.first());
+  Instance instance(workload, kScale);
+  count_one_call(workload.name, instance.copies[0]);
 }
 
 void run(const std::regex& filter, int job, int jobs) {

@@ -1,12 +1,9 @@
-// The per-list ops, and the examples' whole jobs.
+// The padding ops and the per-list ops.
 
 #include <algorithm>
-#include <map>
 #include <memory>
 #include <numeric>
-#include <utility>
 
-#include "bench/ops.hpp"
 #include "bench/workloads.hpp"
 #include "reference/offsets.hpp"
 
@@ -14,198 +11,145 @@ namespace bench {
 namespace {
 
 constexpr std::int64_t kTableRows = 20'000;
+constexpr const char* kPaddingOps[] = {"jagged_to_dense", "dense_to_jagged", "jagged_add", "jagged_mul",
+                                       "jagged_add_two"};
+
+Recipe recipe_for(const std::string& op, const JaggedShape& shape) {
+  Recipe recipe = op_named(op).recipe(shape.type, shape.lengths, shape.columns > 1 ? Shape{shape.columns} : Shape{});
+  recipe.padded.back() = shape.padded;
+  recipe.table = kTableRows;
+  return recipe;
+}
+
+// Lists of lists, cut on both levels.
+Call nested_call(const std::string& op) {
+  const Shape outer = reference::from_lengths(uniform_lengths(128, 20));
+  Recipe recipe = recipe_for(op, {uniform_lengths(outer.back(), 20), 32});
+  recipe.padded = {128, 16, 16};
+  Call call = recipe.call();
+  call.inputs.insert(call.inputs.end() - 1, {"outer", vector_of(Type::i64, outer), Role::offsets});
+  return call;
+}
 
 struct Batch {
-  std::function<Shape()> lengths;
-  Shape columns = {};
-  Type type = Type::f32;
+  std::string name;
+  std::function<JaggedShape()> shape;
 };
 
 // Each uniform batch has about the rows, and the columns, of the skewed one after it.
-const std::map<std::string, Batch>& batches() {
-  static const std::map<std::string, Batch> all = {
-      {"1d", {[] { return uniform_lengths(31'500, 128); }}},
-      {"short", {[] { return poisson_lengths(kMillion, 2); }}},
-      {"uniform_32", {[] { return uniform_lengths(9300, 128); }, {32}}},
-      {"heavy_tail", {[] { return heavy_tailed_lengths(4096); }, {32}}},
-      {"uniform_4", {[] { return uniform_lengths(15'750, 128); }, {4}}},
-      {"one_huge", {[] { return Shape{10, 10, 10, kMillion, 10, 10, 10, 10}; }, {4}}},
-      {"64", {[] { return uniform_lengths(512, 128); }, {64}}},
-      {"128_bfloat16", {[] { return uniform_lengths(256, 128); }, {128}, Type::bf16}},
-      {"long", {[] { return uniform_lengths(8, 2048); }, {128}}},
-  };
-  return all;
-}
+const Batch k1d = {"1d", [] { return JaggedShape{uniform_lengths(31'500, 128)}; }};
+const Batch kShort = {"short", [] { return JaggedShape{poisson_lengths(kMillion, 2), 1, 8}; }};
+const Batch kUniform32 = {"uniform_32", [] { return JaggedShape{uniform_lengths(9300, 128), 32}; }};
+const Batch kHeavyTail = {"heavy_tail", [] { return JaggedShape{heavy_tailed_lengths(4096), 32, 512}; }};
+const Batch kUniform4 = {"uniform_4", [] { return JaggedShape{uniform_lengths(15'750, 128), 4}; }};
+const Batch kOneHuge = {"one_huge", [] { return JaggedShape{{10, 10, 10, kMillion, 10, 10, 10, 10}, 4, kMillion}; }};
+const Batch k64 = {"64", [] { return JaggedShape{uniform_lengths(512, 128), 64}; }};
+const Batch k128 = {"128_bfloat16", [] { return JaggedShape{uniform_lengths(256, 128), 128, 0, Type::bf16}; }};
+const Batch kLong = {"long", [] { return JaggedShape{uniform_lengths(8, 2048), 128}; }};
 
-class ListCall {
- public:
-  ListCall(const std::string& op, const Batch& batch, std::int64_t times)
-      : batch_(batch), op_(op_named(op)), call_{.op = op} {
-    const Shape once = batch.lengths();
-    while (times-- > 0) lengths_.insert(lengths_.end(), once.begin(), once.end());
-    call_.offsets = {reference::from_lengths(lengths_)};
-    lists_ = std::ssize(lengths_);
-    rows_ = call_.offsets[0].back();
-  }
-
-  Call make() {
-    call_.output.array = op_.family == "plan" || op_.family == "pairs" ? restructuring()
-                         : op_.family == "product"                     ? product()
-                                                                       : other();
-    return std::move(call_);
-  }
-
- private:
-  Array blank(std::int64_t rows, Type type) const {
-    Shape shape = batch_.columns;
-    shape.insert(shape.begin(), rows);
-    return {type, shape};
-  }
-  Array blank(std::int64_t rows) const { return blank(rows, batch_.type); }
-
-  void add(const Array& like, double low, double high) {
-    call_.inputs.push_back(random_argument(like.type, like.shape, random_, low, high));
-  }
-  void add(const Array& like) { add(like, op_.low, op_.high); }
-
-  // The values, or a table and its indices.
-  void add_rows() {
-    if (!op_.name.starts_with("embedding")) return add(blank(rows_));
-    add(blank(kTableRows));
-    add({Type::i64, {rows_}}, 0, kTableRows);
-  }
-
-  Array restructuring() {
-    const std::string& op = op_.name;
-    if (op == "jagged_cross" || op == "jagged_concat")
-      call_.offsets.push_back(reference::from_lengths({lengths_.rbegin(), lengths_.rend()}));
-    if (op_.family == "pairs") return {Type::i64, {2, planned_rows(call_)}};
-    add(blank(rows_));
-    call_.length = op == "jagged_top_k" ? 8 : 32;
-    call_.descending = op == "jagged_top_k";
-    if (op == "jagged_filter") add({Type::boolean, {rows_}}, 0, 2);
-    if (op == "jagged_select" || op == "jagged_index_add") add({Type::i64, {lists_}}, 0, static_cast<double>(lists_));
-    if (op == "jagged_window") call_.inputs.push_back({.array = array_of(Type::i64, {}, {-32}), .is_scalar = true});
-    if (op == "jagged_concat") add(blank(rows_));
-    Array planned = blank(planned_rows(call_));
-    if (!op_.updates) return planned;
-    return std::exchange(call_.inputs[0], random_argument(planned.type, planned.shape, random_)).array;
-  }
-
-  Array product() {
-    const std::int64_t width = batch_.columns[0];
-    const Array matrices{batch_.type, {lists_, width, width}};
-    const bool is_dot = op_.name.ends_with("dot");
-    add_rows();
-    add(is_dot ? blank(lists_) : op_.name == "jagged_dense_bmm" ? matrices : blank(rows_));
-    return is_dot ? Array{batch_.type, {rows_}} : op_.name == "jagged_dense_bmm" ? blank(rows_) : matrices;
-  }
-
-  Array other() {
-    const std::string& op = op_.name;
-    if (op_.family == "numbering") return {Type::i64, {rows_}};
-    if (op == "jagged_partition") return {Type::i64, {call_.length = 8, 4}};
-    if (op == "jagged_any" || op == "jagged_all") {
-      add(blank(rows_, Type::boolean), op == "jagged_any" ? 0 : 0.98, op == "jagged_any" ? 1.02 : 2);
-      return blank(lists_, Type::boolean);
-    }
-    op == "jagged_broadcast" ? add(blank(lists_)) : add_rows();
-    if (op == "jagged_softmax_backward") add(blank(rows_));
-    if (op == "jagged_pool") add({batch_.type, {rows_}});
-    if (op == "jagged_take") {
-      Shape positions;
-      for (const std::int64_t length : lengths_) positions.push_back(length == 0 ? -1 : random_.below(length));
-      call_.inputs.push_back({vector_of(Type::i64, positions)});
-    }
-    const bool per_list = op_.family == "list_reduction" || op_.family == "pooling" || op == "jagged_take";
-    const bool gives_int64 = op.starts_with("jagged_arg") || (op == "jagged_sum" && !is_floating(batch_.type));
-    return blank(per_list ? lists_ : rows_, gives_int64 ? Type::i64 : batch_.type);
-  }
-
-  const Batch& batch_;
-  const Op& op_;
-  Call call_;
-  Shape lengths_;
-  std::int64_t lists_, rows_;
-  Random random_{1};
+struct Row {
+  std::vector<std::string> ops;
+  std::vector<Batch> batches;
+  bool needs_columns = false;
 };
 
-Workload list_workload(const std::string& op, const std::string& variant, const Batch& batch) {
-  return {.name = op + "/" + variant, .make = {}, .make_times = [=](std::int64_t times) {
-            return ListCall(op, batch, times).make();
-          }};
+const std::vector<Row> kTable = {
+    {{"jagged_sum", "jagged_max", "jagged_softmax", "jagged_filter"},
+     {k1d, kShort, kUniform32, kHeavyTail, kUniform4, kOneHuge}},
+    {{"jagged_mean", "jagged_argmax", "jagged_cumsum", "jagged_log_softmax", "jagged_softmax_backward",
+      "jagged_broadcast", "jagged_select", "jagged_window", "jagged_concat"},
+     {k1d, k64}},
+    {{"jagged_min", "jagged_argmin", "jagged_any", "jagged_all", "jagged_list_index", "jagged_local_index",
+      "jagged_take", "jagged_partition"},
+     {k1d}},
+    {{"jagged_sort", "jagged_argsort", "jagged_top_k"}, {k1d, kShort}},
+    {{"jagged_pairs", "jagged_cross"}, {kShort}},
+    {{"jagged_index_add"}, {k64}},
+    {{"jagged_pool", "embedding_bag", "jagged_dot", "embedding_dot"}, {k64, k128}, true},
+    {{"jagged_dense_bmm", "jagged_jagged_bmm"}, {k64, kLong}, true}};
+
+Workload list_workload(const std::string& name, const Batch& batch) {
+  return growing(name + "/" + batch.name, [=](std::int64_t times) {
+    JaggedShape shape = batch.shape();
+    const Shape once = shape.lengths;
+    while (--times > 0) shape.lengths.insert(shape.lengths.end(), once.begin(), once.end());
+    if (op_named(name).inputs[0].holds == Holds::mask) shape.type = Type::boolean;
+    return recipe_for(name, shape).call();
+  });
 }
 
 bool takes(const Op& op, const JaggedShape& shape) {
-  const bool has_columns = shape.columns > 1;
-  if (op.family == "numbering" || op.family == "pairs" || op.family == "partition") return true;  // lists alone
-  if (op.name == "jagged_any" || op.name == "jagged_all") return true;  // a mask of that shape
-  if (op.is_floating_only && !is_floating(shape.type)) return false;
-  if (op.family == "sort" || op.name == "jagged_top_k") return !has_columns;
-  if (op.family == "pooling" || op.family == "product") return has_columns;
-  return op.family == "list_reduction" || op.family == "scan" || op.family == "elements" || op.family == "plan";
+  if (op.inputs[0].holds != Holds::values) return true;  // lists alone, or a mask of that shape
+  return std::ranges::count(op.types, shape.type) > 0 &&
+         (shape.columns == 1 || op.has(Counts::columns) || op.has(Counts::width));
 }
 
 // The reference's steps or elements for an op that may have far more of them than there are values, and otherwise 0.
 double work_beyond_the_values(const Op& op, const JaggedShape& shape) {
-  const Shape& lengths = shape.lengths;
   const auto columns = static_cast<double>(shape.columns);
-  if (op.family == "pairs") {
-    return std::accumulate(lengths.begin(), lengths.end(), 0.0, [](double pairs, std::int64_t length) {
-      return pairs + static_cast<double>(length) * static_cast<double>(length);
-    });
+  double work = 0;
+  for (const std::int64_t length : shape.lengths) {
+    if (op.makes_pairs) work += static_cast<double>(length) * static_cast<double>(length);
+    if (op.has_matrices()) work += static_cast<double>(length + 1) * columns * columns;
   }
-  if (op.name.ends_with("bmm")) {
-    return std::accumulate(lengths.begin(), lengths.end(), static_cast<double>(lengths.size())) * columns * columns;
-  }
-  return op.name.starts_with("embedding") ? kTableRows * columns : 0;
+  return op.has(Counts::table) ? kTableRows * columns : work;
 }
 
 }  // namespace
 
+std::vector<Workload> padding_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
+  std::vector<Workload> all;
+  for (const std::string op : kPaddingOps) {
+    all.push_back({op + "/" + variant, [=] {
+                     Call call = recipe_for(op, shape()).call();
+                     if (shape().left) lay_out_by_columns(call);
+                     return call;
+                   }});
+  }
+  return all;
+}
+
+void add_padding_workloads(std::vector<Workload>& all) {
+  const auto add = [&](const Batch& batch, std::size_t ops, bool has_large_form) {
+    std::vector<Workload> workloads = padding_workloads(batch.name, batch.shape);
+    workloads.resize(ops);
+    for (Workload workload : workloads) {
+      all.push_back(workload);
+      workload.name += "/";
+      if (has_large_form) all.push_back(large(workload));
+    }
+  };
+  add({"512", [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16}; }}, 5, true);
+  add({"512_left", [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16, true}; }}, 5, true);
+  add({"1d", [] { return JaggedShape{uniform_lengths(128, 128), 1, 128}; }}, 2, true);
+  for (const std::string op : kPaddingOps) all.push_back({op + "/nested", [=] { return nested_call(op); }});
+  for (const Batch& batch : {kShort, kHeavyTail, kOneHuge}) add(batch, 5, false);
+}
+
 std::vector<Workload> list_workloads(const std::string& variant, const JaggedShape& shape,
                                      std::vector<std::string>& too_large) {
   constexpr double kMostWork = 5e7;
-  const Batch batch{.lengths = [lengths = std::make_shared<Shape>(shape.lengths)] { return *lengths; },
-                    .columns = shape.columns > 1 ? Shape{shape.columns} : Shape{},
-                    .type = shape.type};
+  const Batch batch{variant, [shared = std::make_shared<JaggedShape>(shape)] { return *shared; }};
   std::vector<Workload> all;
-  for (const Op& op : ops()) {
-    if (!takes(op, shape)) continue;
-    if (work_beyond_the_values(op, shape) > kMostWork) {
-      too_large.push_back(op.name);
-    } else {
-      all.push_back(list_workload(op.name, variant, batch));
+  for (const Row& row : kTable) {
+    for (const std::string& name : row.ops) {
+      if (!takes(op_named(name), shape) || (row.needs_columns && shape.columns == 1)) continue;
+      if (work_beyond_the_values(op_named(name), shape) > kMostWork) {
+        too_large.push_back(name);
+      } else {
+        all.push_back(list_workload(name, batch));
+      }
     }
   }
   return all;
 }
 
 void add_list_workloads(std::vector<Workload>& all) {
-  const auto add = [&](const std::vector<std::string>& names, const std::vector<std::string>& variants) {
-    for (const std::string& name : names) {
-      for (const std::string& variant : variants) {
-        const std::string op = name.starts_with("embedding") ? name : "jagged_" + name;
-        all.push_back(list_workload(op, variant, batches().at(variant)));
-      }
+  for (const Row& row : kTable) {
+    for (const std::string& name : row.ops) {
+      for (const Batch& batch : row.batches) all.push_back(list_workload(name, batch));
     }
-  };
-  add({"sum", "max", "softmax", "filter"}, {"1d", "short", "uniform_32", "heavy_tail", "uniform_4", "one_huge"});
-  add({"mean", "argmax", "cumsum", "log_softmax", "softmax_backward", "broadcast", "select", "window", "concat"},
-      {"1d", "64"});
-  add({"min", "argmin", "any", "all", "list_index", "local_index", "take", "partition"}, {"1d"});
-  add({"sort", "argsort", "top_k"}, {"1d", "short"});
-  add({"pairs", "cross"}, {"short"});
-  add({"index_add"}, {"64"});
-  add({"pool", "embedding_bag", "dot", "embedding_dot"}, {"64", "128_bfloat16"});
-  add({"dense_bmm", "jagged_bmm"}, {"64", "long"});
-  // The jobs are written for the default execution space.
-  if (!is_default_space()) return;
-  all.push_back({.name = "attention/4096", .make = {}, .make_times = [](std::int64_t times) {
-                   return attention_call(4096 * times, 100'000);
-                 }});
-  all.push_back({"dimuon/1e5", [] { return dimuon_call(100'000); }});
-  all.push_back({"dimuon/1e7", [] { return dimuon_call(kMillion); }, 10});
+  }
 }
 
 }  // namespace bench

@@ -81,8 +81,10 @@ void require_memory(const std::vector<Workload>& workloads, Scale scale) {
 }
 
 void run_survey(const Options& options) {
-  std::vector<survey::Case> cases = options.survey_case ? std::vector{survey::case_named(*options.survey_case)}
-                                                        : survey::drawn_cases(options.survey.value_or(0), options.seed);
+  const std::vector<Op> surveyed = survey::surveyed_ops();
+  std::vector<survey::Case> cases = options.survey_case
+                                        ? std::vector{survey::case_named(*options.survey_case, surveyed)}
+                                        : survey::drawn_cases(options.survey.value_or(0), options.seed, surveyed);
   const std::string filter = options.filter.value_or("");
   std::erase_if(cases, [matches = matcher(filter)](const survey::Case& drawn) { return !matches(drawn.name()); });
   if (cases.empty()) throw std::invalid_argument("no drawn workload matches '" + filter + "'; see --list");

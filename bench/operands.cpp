@@ -5,24 +5,7 @@
 #include <serrate/detail/ops.hpp>
 
 namespace bench {
-
-void Operands::add_level(const library::Tensor& offsets) {
-  lists.level[lists.depth++] = in_this_space(checked_level(exec(), offsets));
-}
-
-library::Allocate Operands::allocator() const {
-  made.clear();
-  return [this](std::int64_t count) {
-    const Memory& memory = made.emplace_back(static_cast<std::size_t>(count) * sizeof(std::int64_t));
-    return reinterpret_cast<std::int64_t*>(memory.data());
-  };
-}
-
-library::Level in_this_space(library::Level level) {
-  level.on_device = on_device();
-  level.on_host = !level.on_device;
-  return level;
-}
+namespace {
 
 library::Tensor tensor_of(const Region& region) {
   library::Tensor tensor{};
@@ -34,38 +17,31 @@ library::Tensor tensor_of(const Region& region) {
   return tensor;
 }
 
-Region region_of(const library::Tensor& tensor) {
-  return {.data = tensor.data,
-          .type = static_cast<Type>(tensor.dtype),
-          .shape = {tensor.extent, tensor.extent + tensor.rank},
-          .strides = {tensor.stride, tensor.stride + tensor.rank}};
-}
+}  // namespace
 
-Region region_of(const library::Level& level) {
-  return {
-      .data = const_cast<std::byte*>(level.entries.data), .type = Type::i64, .shape = {level.size + 1}, .strides = {1}};
-}
-
-std::size_t bytes_of(const library::Tensor& tensor) {
-  if (tensor.is_scalar) return 0;
-  const Region region = region_of(tensor);
-  return static_cast<std::size_t>(bytes_reached({region.type, region.shape}, {.strides = region.strides}));
-}
-
-Operands operands_in(Guarded& memory, const Call& call) {
-  Operands operands{call};
+Operands::Operands(const Arguments& arguments) : call(arguments.call), out(tensor_of(arguments["out"])) {
   for (const Argument& input : call.inputs) {
-    const Array& array = input.array;
-    operands.in.push_back(input.is_scalar
-                              ? library::scalar_tensor(static_cast<library::DType>(array.type), array.bits[0])
-                              : tensor_of(memory.add_input(array, {.strides = input.strides})));
+    if (input.role == Role::offsets) {
+      lists.level[lists.depth++] = checked_level(exec(), tensor_of(arguments[input.name]));
+    } else if (input.is_scalar) {
+      in.push_back(library::scalar_tensor(static_cast<library::DType>(input.array.type), input.array.bits[0]));
+    } else {
+      in.push_back(tensor_of(arguments[input.name]));
+    }
   }
-  const Layout layout{.strides = call.output.strides};
-  operands.out = tensor_of(call.in_place ? memory.add_output_inside(operands.in[0].data, call.output.array, layout)
-                                         : memory.add_output(call.output.array, layout));
-  for (const Integers& level : call.offsets)
-    operands.add_level(tensor_of(memory.add_input(vector_of(call.offset_type, level))));
-  return operands;
+}
+
+library::Allocate Operands::allocator() const {
+  made.clear();
+  return [this](std::int64_t count) {
+    const Memory& memory = made.emplace_back(static_cast<std::size_t>(count) * sizeof(std::int64_t));
+    return reinterpret_cast<std::int64_t*>(memory.data());
+  };
+}
+
+Run as_run(const std::function<void(const Operands&)>& loop) {
+  if (!loop) return {};
+  return [loop](Arguments& arguments) { arguments.invoke(std::cref(loop), Operands(arguments)); };
 }
 
 }  // namespace bench

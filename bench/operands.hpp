@@ -1,7 +1,6 @@
 #pragma once
 
-// A Call's arguments as the library's compiled entry points take them. The benchmarks enter there, since the public
-// templates would have to be compiled for every type and rank that a workload may have.
+// A call's arguments as the hand loops take them: in the order of the inputs, and with the Offsets apart.
 
 #include <cstddef>
 #include <functional>
@@ -10,38 +9,29 @@
 #include <serrate/detail/plan.hpp>
 #include <serrate/detail/tensor.hpp>
 
-#include "bench/call.hpp"
-#include "testing/guarded.hpp"
+#include "testing/arguments.hpp"
 
 namespace bench {
 
+using namespace testbed;
 namespace library = serrate::detail;
 
 struct Operands {
-  const Call& call;
-  std::vector<library::Tensor> in = {};
-  library::Tensor out = {};
-  library::Levels lists = {};
-  mutable std::vector<Memory> made = {};  // by the last run
+  explicit Operands(const Arguments& arguments);
 
-  void add_level(const library::Tensor& offsets);
+  const Call& call;
+  std::vector<library::Tensor> in;
+  library::Tensor out;
+  library::Levels lists = {};
+  mutable std::vector<Memory> made;  // by the last run
+
   // Frees what the last run made.
   library::Allocate allocator() const;
 };
 
-// Serrate or a contender.
-using Run = std::function<void(const Operands&)>;
+using HandLoop = void (*)(const Operands&);
 
-// Lists that the library has just made, as an Offsets would give them back to it.
-library::Level in_this_space(library::Level level);
-
-library::Tensor tensor_of(const Region& region);
-Region region_of(const library::Tensor& tensor);
-// Of int64 entries.
-Region region_of(const library::Level& level);
-std::size_t bytes_of(const library::Tensor& tensor);
-
-// Lays the call out in `memory`. The result refers to both.
-Operands operands_in(Guarded& memory, const Call& call);
+// Empty if the loop is.
+Run as_run(const std::function<void(const Operands&)>& loop);
 
 }  // namespace bench

@@ -10,36 +10,32 @@ namespace bench {
 namespace {
 
 using nlohmann::json;
-using serrate::detail::Tensor;
 
-json save(const Tensor& tensor, const std::filesystem::path& file) {
-  const auto scalar =
-      std::as_bytes(std::span(&tensor.scalar, 1)).first(static_cast<std::size_t>(size_of(tensor.dtype)));
+json save(const Arguments& arguments, const Argument& argument, const std::filesystem::path& file) {
+  const Region region = argument.is_scalar ? Region{.type = argument.array.type} : arguments[argument.name];
+  const auto scalar = std::as_bytes(std::span(argument.array.bits));
   const std::vector<std::byte> bytes =
-      tensor.is_scalar ? std::vector(scalar.begin(), scalar.end()) : read_bytes(tensor.data, bytes_of(tensor));
+      argument.is_scalar ? std::vector(scalar.begin(), scalar.begin() + size_of(region.type)) : bytes_in(region);
   std::ofstream stream(file, std::ios::binary);
   stream.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)).flush();
   if (!stream) throw std::runtime_error("cannot write " + file.string());
-  return {{"file", file.string()},
-          {"dtype", name_of(static_cast<Type>(tensor.dtype))},
-          {"shape", Shape(tensor.extent, tensor.extent + tensor.rank)},
-          {"strides", Shape(tensor.stride, tensor.stride + tensor.rank)}};
+  return {
+      {"file", file.string()}, {"dtype", name_of(region.type)}, {"shape", region.shape}, {"strides", region.strides}};
 }
 
-json save(const Instance& instance, const std::filesystem::path& folder) {
-  const Operands& operands = instance.first();
+json save(Instance& instance, const std::filesystem::path& folder) {
+  const Placed& placed = instance.copies[0];
+  const Call& call = instance.call;
   instance.reset();
   json saved = {{"inputs", json::array()}, {"offsets", json::array()}};
-  for (const Tensor& input : operands.in)
-    saved["inputs"].push_back(save(input, folder / ("input" + std::to_string(saved["inputs"].size()))));
-  for (int j = 0; j < operands.lists.depth; ++j) {
-    const Tensor entries = tensor_of(region_of(operands.lists.level[j]));
-    saved["offsets"].push_back(save(entries, folder / ("offsets" + std::to_string(j))));
-  }
-  if (instance.op.updates) saved["initial"] = save(operands.out, folder / "initial");
-  instance.op.run(operands);
-  fence();
-  saved["output"] = save(operands.out, folder / "output");
+  for (const Argument& input : call.inputs)
+    saved[input.role == Role::offsets ? "offsets" : "inputs"].push_back(
+        save(placed, input, folder / ("input_" + input.name)));
+  // The summary has it.
+  if (call.has("fill")) saved["inputs"].erase(saved["inputs"].size() - 1);
+  if (!call.out->array.bits.empty()) saved["initial"] = save(placed, *call.out, folder / "initial");
+  instance.output_of(instance.op.run);
+  saved["output"] = save(placed, *call.out, folder / "output");
   return saved;
 }
 
@@ -48,13 +44,12 @@ json summary(const Race& race) {
   const Call& call = instance.call;
   return {{"op", call.op},
           {"bytes", instance.bytes},
-          {"axis", call.axis},
-          {"clip", call.bounds == Bounds::clip},
-          {"in_place", call.in_place},
-          {"scalar", static_cast<double>(value_of(call.output.array.type, call.fill))},
-          {"family", instance.op.family},
-          {"variant", call.all_axes || call.descending},
-          {"length", call.length},
+          {"axis", call.options.axis.value_or(0)},
+          {"clip", call.options.bounds == Bounds::clip},
+          {"in_place", !call.out->inside.empty()},
+          {"scalar", call.has("fill") ? static_cast<double>(values_of(call["fill"])[0]) : 0},
+          {"variant", (instance.op.has(Counts::unreduced) && !call.options.axis) || call.options.descending},
+          {"length", call.options.length},
           {"ulp", instance.op.ulp},
           {"rivals", race.rivals()}};
 }

@@ -42,10 +42,39 @@ double seconds_per_call(const std::function<void()>& call, std::int64_t calls, d
   return reporter.seconds / static_cast<double>(made);
 }
 
+// Within the 4 ULP that glibc states, and Serrate's own 1.
+void check_roughly(Instance& instance, const Run& loop) {
+  const std::vector<std::byte> ours = instance.output_of(instance.op.run), theirs = instance.output_of(loop);
+  const auto size = static_cast<std::size_t>(size_of(instance.call["out"].type));
+  for (std::size_t at = 0; at < ours.size(); at += size) {
+    Bits a = 0, b = 0;
+    std::memcpy(&a, &ours[at], size);
+    std::memcpy(&b, &theirs[at], size);
+    if (std::max(a, b) - std::min(a, b) > 5)
+      throw std::logic_error("libmvec differs from Serrate at element " + std::to_string(at / size));
+  }
+}
+
 }  // namespace
 
 Race::Race(const Workload& workload, Scale scale) : instance(workload, scale) {
   instance.check("Serrate", instance.op.run);
+  contenders_["serrate"] = [this](double duration) { return time_copies("serrate", duration, instance.op.run); };
+  contenders_["copy"] = [this](double duration) { return time_copy(duration); };
+  // A rival is checked before its first round. `who` is null for one with an error bound of its own.
+  const auto add_rival = [this](const std::string& name, const char* who, const Run& run) {
+    if (!run) return;
+    contenders_[name] = [=, this](double duration) {
+      if (!estimates_.contains(name) && who == nullptr) check_roughly(instance, run);
+      if (!estimates_.contains(name) && instance.op.has_comparable_loop()) instance.check(who, run, true);
+      return time_copies(name, duration, run);
+    };
+  };
+  add_rival("libmvec", nullptr, libmvec_loop(instance.call));
+  // The other loops read offsets as 32 bits.
+  if (Operands(instance.copies[0]).lists.level[0].last > UINT32_MAX) return;
+  add_rival("loop", "The hand-written loop", hand_loop(instance.call));
+  add_rival("vqsort", "VQSort", vqsort_loop(instance.call));
 }
 
 Sample Race::time(const std::string& key, double duration, const std::function<void()>& call) {
@@ -61,58 +90,36 @@ Sample Race::time(const std::string& key, double duration, const std::function<v
   return {.seconds = estimate, .disturbed = watch.lost_a_core()};
 }
 
-Run Race::rival(const std::string& name) const {
-  if (name == "libmvec") return libmvec_loop(instance.call);
-  // The other loops read offsets as 32 bits.
-  if (instance.first().lists.level[0].last > UINT32_MAX) return {};
-  if (name == "vqsort") return vqsort_loop(instance.call);
-  if (name == "loop") return hand_loop(instance.call);
-  throw std::invalid_argument("there is no contender named " + name);
+// Builds the Views of one copy after another, and then times the calls in turn.
+Sample Race::time_copies(const std::string& key, double duration, const Run& run, std::vector<BoundCall> bound) {
+  if (bound.size() == instance.copies.size()) {
+    std::size_t turn = 0;
+    return time(key, duration, [&] { bound[turn = turn + 1 == bound.size() ? 0 : turn + 1](); });
+  }
+  Sample sample;
+  instance.copies[bound.size()].run(run, [&](BoundCall call) {
+    bound.push_back(call);
+    // A copy that no round reaches must still have its result.
+    if (instance.copies.size() > 1) call();
+    sample = time_copies(key, duration, run, bound);
+  });
+  return sample;
 }
 
 std::vector<std::string> Race::rivals() const {
   std::vector<std::string> names = kLibraries;
   names.insert(names.begin(), "loop");
-  std::erase_if(names, [&](const std::string& name) { return !rival(name); });
+  std::erase_if(names, [&](const std::string& name) { return !contenders_.contains(name); });
   return names;
 }
 
-void Race::check_rival(const std::string& name, const Run& loop) {
-  if (name == "libmvec") return check_roughly(loop);
-  if (instance.op.has_comparable_loop())
-    instance.check(name == "loop" ? "The hand-written loop" : "VQSort", loop, Adds::one_by_one);
-}
-
-// Within the 4 ULP that glibc states, and Serrate's own 1.
-void Race::check_roughly(const Run& loop) const {
-  const library::Tensor& out = instance.first().out;
-  const auto output_of = [&](const Run& run) {
-    instance.reset();
-    run(instance.first());
-    return read_bytes(out.data, bytes_of(out));
-  };
-  const std::vector<std::byte> ours = output_of(instance.op.run), theirs = output_of(loop);
-  const auto size = static_cast<std::size_t>(size_of(out.dtype));
-  for (std::size_t at = 0; at < ours.size(); at += size) {
-    Bits a = 0, b = 0;
-    std::memcpy(&a, &ours[at], size);
-    std::memcpy(&b, &theirs[at], size);
-    if (std::max(a, b) - std::min(a, b) > 5)
-      throw std::logic_error("libmvec differs from Serrate at element " + std::to_string(at / size));
-  }
-}
-
 Sample Race::time(const std::string& contender, double duration) {
-  if (contender == "serrate") return time(contender, duration, [&] { instance.op.run(instance.next()); });
-  if (contender != "copy") {
-    const Run loop = rival(contender);
-    if (!loop) return {.seconds = std::nan("")};
-    if (!estimates_.contains(contender)) check_rival(contender, loop);
-    return time(contender, duration, [&] { loop(instance.next()); });
-  }
+  return contenders_.contains(contender) ? contenders_.at(contender)(duration) : Sample{.seconds = std::nan("")};
+}
 
+Sample Race::time_copy(double duration) {
   const auto size = static_cast<std::size_t>(instance.bytes / 2);
-  while (copy_buffers_.size() < 2 * instance.copies())
+  while (copy_buffers_.size() < 2 * instance.copies.size())
     copy_buffers_.emplace_back(size).write(std::vector(size, std::byte{1}));
   std::size_t turn = 0;
   const auto copy = [&](bool threaded) {

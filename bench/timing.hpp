@@ -29,11 +29,11 @@ class Race {
   Instance instance;
 
  private:
-  Run rival(const std::string& name) const;
-  void check_rival(const std::string& name, const Run& loop);
-  void check_roughly(const Run& loop) const;
+  Sample time_copy(double duration);
+  Sample time_copies(const std::string& key, double duration, const Run& run, std::vector<BoundCall> bound = {});
   Sample time(const std::string& key, double duration, const std::function<void()>& call);
 
+  std::map<std::string, std::function<Sample(double duration)>> contenders_;
   std::vector<Memory> copy_buffers_;
   std::map<std::string, double> estimates_;
 };

@@ -84,7 +84,7 @@ void top_k(const Operands& p) {
   const auto* values = reinterpret_cast<const T*>(p.in[0].data);
   auto* out = reinterpret_cast<T*>(p.out.data);
   const Numbers offsets(p.lists.level[0]);
-  const Index lists = p.lists.level[0].size, k = p.call.length, longest = p.lists.level[0].max_length;
+  const Index lists = p.lists.level[0].size, k = p.call.options.length, longest = p.lists.level[0].max_length;
   const library::Allocate allocate = p.allocator();
   Index* kept = allocate(lists + 1);
   Index* rows = allocate(
@@ -104,18 +104,15 @@ void top_k(const Operands& p) {
 
 template <class T>
 Run of_type(const std::string& op) {
-  if (op == "jagged_sort") return sort<T>;
-  if constexpr (sizeof(T) == 4) {
-    if (op == "jagged_argsort") return argsort<T>;
-    if (op == "jagged_top_k") return top_k<T>;
-  }
-  return {};
+  std::map<std::string, HandLoop> loops = {{"jagged_sort", sort<T>}};
+  if constexpr (sizeof(T) == 4) loops.insert({{"jagged_argsort", argsort<T>}, {"jagged_top_k", top_k<T>}});
+  return as_run(loops[op]);
 }
 
 }  // namespace
 
 Run vqsort_loop(const Call& call) {
-  if (on_device() || call.inputs.empty() || !call.inputs[0].strides.empty()) return {};
+  if (on_device() || call.inputs.empty() || !call.inputs[0].layout.strides.empty()) return {};
   switch (call.inputs[0].array.type) {
   case Type::f32: return of_type<float>(call.op);
   case Type::f64: return of_type<double>(call.op);

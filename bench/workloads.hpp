@@ -2,13 +2,11 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "bench/call.hpp"
+#include "bench/ops.hpp"
 #include "examples/npy/events.hpp"
-#include "testing/random.hpp"
 
 namespace bench {
 
@@ -18,7 +16,8 @@ struct Workload {
   std::string name;  // op/variant
   std::function<Call()> make;
   std::int64_t repeats = 1;
-  bool large = false;  // repeat until it is beyond the caches
+  bool large = false;     // repeat until it is beyond the caches
+  std::string once = {};  // the input that is not repeated
   // Instead of `make`, for a call that cannot be repeated: makes it that many times as large.
   std::function<Call(std::int64_t times)> make_times = {};
 };
@@ -27,8 +26,8 @@ inline constexpr std::int64_t kMillion = 1'000'000;
 
 Workload large(Workload workload);
 
-inline Argument random_argument(Type type, const Shape& shape, Random& random, double low = -100, double high = 100) {
-  return {pooled_values(type, shape, random, low, high)};
+inline Workload growing(const std::string& name, const std::function<Call(std::int64_t times)>& make_times) {
+  return {.name = name, .make = {}, .make_times = make_times};
 }
 
 struct JaggedShape {
@@ -39,13 +38,10 @@ struct JaggedShape {
   bool left = false;
 };
 
+void add_padding_workloads(std::vector<Workload>& all);
 void add_dense_workloads(std::vector<Workload>& all);
 void add_list_workloads(std::vector<Workload>& all);
 void add_typed_workloads(std::vector<Workload>& all);
-
-// Calls of the family "typed": on those lists, or on `size` keys below `count`.
-Call typed_list_call(const std::string& op, const Shape& lengths);
-Call typed_key_call(const std::string& op, std::int64_t size, std::int64_t count);
 
 // The queries 3 to 8, on as many events as they ask of `make_events`.
 std::vector<Workload> adl_workloads(const std::string& variant,

@@ -1,12 +1,12 @@
 set(families elementwise.cpp indexing.cpp offsets.cpp padding.cpp patterns.cpp products.cpp reduce.cpp scan.cpp
-             selection.cpp sort.cpp grouping.cpp keyed.cpp per_list.cpp statistics.cpp training.cpp complex.cpp)
-set(common main.cpp common/call.cpp common/faults.cpp common/generators.cpp common/laws.cpp
+             selection.cpp sort.cpp grouping.cpp keyed.cpp per_list.cpp plain.cpp statistics.cpp training.cpp complex.cpp)
+set(common main.cpp common/faults.cpp common/generators.cpp common/laws.cpp common/memory_laws.cpp common/threads.cpp
            common/report.cpp common/search.cpp common/side_effects.cpp common/suite.cpp common/tally.cpp)
 set(drawing common/parts.cpp)
 
 # What the families share needs no Kokkos, so a CUDA build keeps it from nvcc.
 add_library(serrate_properties_common OBJECT ${common})
-target_link_libraries(serrate_properties_common PUBLIC serrate_testing serrate_check_drawing
+target_link_libraries(serrate_properties_common PUBLIC serrate_records serrate_check_drawing
                                                 PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_library(serrate_properties_drawing OBJECT ${drawing})
 target_link_libraries(serrate_properties_drawing PRIVATE serrate_testing)
@@ -19,7 +19,7 @@ target_link_libraries(serrate_properties_formulas PUBLIC serrate_properties_comm
 # The linker keeps the first copy of each template function, so the optimised objects come first.
 add_executable(serrate_properties $<TARGET_OBJECTS:serrate_definitions> $<TARGET_OBJECTS:serrate_testing>
                                   $<TARGET_OBJECTS:serrate_check_arrays> $<TARGET_OBJECTS:serrate_check_drawing>
-                                  $<TARGET_OBJECTS:serrate_properties_drawing>)
+                                  $<TARGET_OBJECTS:serrate_properties_drawing> $<TARGET_OBJECTS:serrate_records>)
 target_link_libraries(serrate_properties PRIVATE serrate_properties_common serrate_properties_families
                                                  serrate_properties_formulas)
 

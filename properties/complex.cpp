@@ -76,9 +76,9 @@ void set_options(Call& call, const Form& form, serrate::ReduceOptions options) {
   if (call.has("empty")) fields += ".empty = empty";
   const std::string start = "serrate::" + form.name + "(exec, as_complex(x), " + (call.has("lists") ? "lists, " : "");
   const std::string end = fields.empty() ? ");" : ", {" + fields + "});";
-  call.source = form.over == Over::all_axes
-                    ? "Kokkos::complex<double> result;\n" + start + "result" + end + "\nstore(result, out);"
-                    : start + "as_complex(out)" + end;
+  call.source = text(form.over == Over::all_axes
+                         ? "Kokkos::complex<double> result;\n" + start + "result" + end + "\nstore(result, out);"
+                         : start + "as_complex(out)" + end);
 }
 
 // The sums that the form takes of these parts.
@@ -155,6 +155,8 @@ Call call_of(const Case& c) {
     call.faults.emplace_back([form, options](Call& spoiled, Random&) { set_options(spoiled, form, options); });
   }
   if (form.over == Over::each_list) add_rows_to_spare(call);
+  // Its two parts stay together.
+  call.argument("x").keeps_layout = true;
   return call;
 }
 

@@ -1,7 +1,5 @@
 // The unary ops, the ops whose operands broadcast, masked_fill, cast, and the conversion of scalars.
 
-#include "reference/elementwise.hpp"
-
 #include <array>
 #include <cmath>
 
@@ -43,255 +41,93 @@ Gen<Case> cases(const std::vector<Type>& types, const Gen<Shape>& out_shapes = s
                      set(&Case::second_is_output, once_in(2)));
 }
 
-// Unary ops. Their tolerances are in testing/unary.hpp, which the accuracy sweep shares.
+// Unary ops.
 
-Call unary_call(const UnaryOp& op, const Run& run, const Case& c) {
-  Call call = c.basics.start_moving(op.name);  // only `where` takes uint64
-  call.add("x", c.basics.values.array("x", call.type, c.out_shape(), {op.low, op.high}));
+Call unary_call(const Record& record, const Case& c) {
+  Call call = c.basics.start(record);
+  call.add("x", c.basics.array_for(record["x"], c.out_shape()));
   call.add_output({call.type, c.out_shape()});
   call.may_be_out = {"x"};
-  call.run = run;
-  call.set_source();
-  call.expect = [&op](const Call& made, const Array&) { return op.expect(made["x"]); };
   call.faults = {wrong_shape("out")};
   return c.basics.laid_out(std::move(call), "x");
 }
 
-Op unary(const std::string& name, const std::vector<Type>& types, const Run& run) {
-  const UnaryOp& row = unary_op(name);
-  const auto calls = calls_from(cases(types), [&row, run](const Case& c) { return unary_call(row, run, c); });
-  Op op{.name = name, .types = types, .share = 8};
+Op unary(const std::string& name) {
+  const Record& record = record_of(name);
+  const auto calls = calls_from(cases(record.types), [&record](const Case& c) { return unary_call(record, c); });
+  Op op = op_of(record, 8);
   op.add_common_laws(calls);
   // An exact op owes the reference every bit already.
-  if (row.ulp > 0) op.add_ignores_layout(calls);
+  if (record.ulp > 0) op.add_ignores_layout(calls);
   if (name == "ceil" || name == "floor" || name == "round" || name == "trunc") op.add_is_idempotent(calls, "x");
   return op;
 }
 
-// Ops whose operands broadcast. All results are exact.
+// Ops whose operands broadcast.
 
 enum class Takes : std::uint8_t { mask, view, view_or_scalar, view_or_float_scalar };
 
-struct Parameter {
-  std::string name;
-  Takes takes;
-};
-
 struct Broadcasting {
-  std::string name;
-  std::vector<Type> types;
-  std::vector<Parameter> parameters;
-  bool makes_mask = false;
-  Run run;
-  std::function<Expected(const Call&, Type out)> result;  // before it is broadcast to the output
+  std::vector<std::string> ops;
+  std::vector<Takes> inputs;
 };
 
-void add_operand(Call& call, const Parameter& parameter, Operand operand, const Case& c) {
+void add_operand(Call& call, const std::string& name, Takes takes, Operand operand, const Case& c) {
   using Form = Operand::Form;
   Shape shape;
   if (operand.form == Form::whole) shape = c.out_shape();
   if (operand.form == Form::broadcast) shape = operand.broadcast.of(c.out_shape());
-  if (parameter.takes == Takes::mask) {
+  if (takes == Takes::mask) {
     const bool gives_the_type = call.inputs.empty() && call.op != "where";
-    call.add(parameter.name,
-             c.basics.values.mask(parameter.name, gives_the_type ? call.type : operand.mask_type, shape));
+    call.add(name, c.basics.values.mask(name, gives_the_type ? call.type : operand.mask_type, shape));
     return;
   }
-  const bool is_scalar = operand.form >= Form::scalar && parameter.takes != Takes::view;
-  const bool is_float = operand.form == Form::float_scalar && parameter.takes == Takes::view_or_float_scalar;
-  Array array = c.basics.values.array(parameter.name, same_or_float(call.type, is_float), shape);
+  const bool is_scalar = operand.form >= Form::scalar && takes != Takes::view;
+  const bool is_float = operand.form == Form::float_scalar && takes == Takes::view_or_float_scalar;
+  Array array = c.basics.values.array(name, same_or_float(call.type, is_float), shape);
   // Operands that are drawn apart are seldom equal.
   if (!call.inputs.empty() && call.inputs.back().array.shape == shape && call.inputs.back().array.type == array.type) {
     for (std::size_t i = 4; i < array.bits.size(); i += 5) array.bits[i] = call.inputs.back().array.bits[i];
   }
-  call.add(parameter.name, std::move(array)).is_scalar = is_scalar;
+  call.add(name, std::move(array)).is_scalar = is_scalar;
 }
 
-Call broadcasting_call(const Broadcasting& op, const Case& c) {
-  Call call = c.basics.start_moving(op.name);  // only `where` takes uint64
-  const std::size_t first_value = op.name == "where" ? 1 : 0;
-  const bool in_place = c.basics.layouts.in_place && !op.makes_mask;
-  const std::string& overwritten = op.parameters[in_place ? first_value + (c.second_is_output ? 1 : 0) : 0].name;
-  for (std::size_t i = 0; i < op.parameters.size(); ++i) {
-    Parameter parameter = op.parameters[i];
+Call broadcasting_call(const Record& record, std::vector<Takes> takes, const Case& c) {
+  Call call = c.basics.start_moving(record);  // only `where` takes uint64
+  const bool makes_mask = record["out"].holds == Holds::mask, in_place = c.basics.layouts.in_place && !makes_mask;
+  const std::size_t overwritten = (takes[0] == Takes::mask ? 1 : 0) + (c.second_is_output ? 1 : 0);
+  for (std::size_t i = 0; i < takes.size(); ++i) {
+    const std::string& name = record.inputs[i].name;
     Operand operand = c.operands.at(i);
-    if (op.parameters.size() == 1 || (in_place && parameter.name == overwritten)) operand.form = Operand::Form::whole;
+    if (takes.size() == 1 || (in_place && i == overwritten)) operand.form = Operand::Form::whole;
     // A comparison takes its type from a View.
-    if (op.makes_mask && i == 1 && call.inputs[0].is_scalar) parameter.takes = Takes::view;
-    add_operand(call, parameter, operand, c);
-    call.may_be_out.push_back(parameter.name);
-    call.faults.push_back(no_broadcast(parameter.name));
+    if (makes_mask && i == 1 && call.inputs[0].is_scalar) takes[i] = Takes::view;
+    add_operand(call, name, takes[i], operand, c);
+    call.may_be_out.push_back(name);
+    call.faults.push_back(no_broadcast(name));
   }
-  call.add_output({op.makes_mask ? c.mask_type : call.type, c.out_shape()});
-  call.run = op.run;
-  call.set_source();
-  call.expect = [result = op.result](const Call& made, const Array& out) {
-    Expected expected = result(made, out.type);
-    expected.array = broadcast(expected.array, out.shape);
-    return expected;
-  };
-  return c.basics.laid_out(std::move(call), in_place ? overwritten : "");
+  call.add_output({makes_mask ? c.mask_type : call.type, c.out_shape()});
+  return c.basics.laid_out(std::move(call), in_place ? record.inputs[overwritten].name : "");
 }
 
-Op broadcasting(const Broadcasting& row) {
-  Op op{.name = row.name, .types = row.types, .share = row.makes_mask ? 8 : 4};
-  op.add_common_laws(calls_from(cases(row.types), [row](const Case& c) { return broadcasting_call(row, c); }));
+Op broadcasting(const Record& record, const std::vector<Takes>& takes) {
+  Op op = op_of(record, record["out"].holds == Holds::mask ? 8 : 4);
+  op.add_common_laws(
+      calls_from(cases(op.types), [&record, takes](const Case& c) { return broadcasting_call(record, takes, c); }));
   return op;
-}
-
-template <class T, Takes kTakes, class Exec, class F>
-void with_operand_or_float(const Exec& exec, const Arguments& in, const std::string& name, const F& f) {
-  if constexpr (kIsShortFloat<T> && kTakes == Takes::view_or_float_scalar) {
-    if (in.call[name].type == Type::f32) return f(scalar_of<float>(in, name));
-  }
-  with_operand<T>(exec, in, name, f);
-}
-
-// `function` calls the public function, and `definition` the reference's.
-template <class TypeSet, Takes kTakes = Takes::view_or_float_scalar, class Function, class Definition>
-Op binary(const std::string& name, Function function, Definition definition) {
-  const auto run = [function]<class T>(const auto& exec, T, Arguments& in) {
-    with_operand_or_float<T, kTakes>(exec, in, "a", [&](const auto& a) {
-      with_operand_or_float<T, kTakes>(exec, in, "b",
-                                       [&](const auto& b) { function(exec, a, b, view<T>(exec, in["out"])); });
-    });
-  };
-  return broadcasting({.name = name,
-                       .types = TypeSet::list(),
-                       .parameters = {{"a", kTakes}, {"b", kTakes}},
-                       .run = for_types<TypeSet>(run),
-                       .result = definition});
-}
-
-template <class T>
-using Definition = Tensor<T> (*)(const Tensor<T>&, const Tensor<T>&);
-
-// Each type is computed as the library computes it, 16-bit ones in float.
-auto in_own_arithmetic(Definition<float> in_float, Definition<double> in_double, Definition<Integer> in_integers) {
-  return [=](const Call& call, Type out) {
-    const auto apply = [&]<class T>(Definition<T> definition) {
-      return computed(out, definition(to_tensor<T>(call["a"]), to_tensor<T>(call["b"])));
-    };
-    if (out == Type::f64) return apply(in_double);
-    return is_floating(out) ? apply(in_float) : apply(in_integers);
-  };
-}
-
-template <class Result>
-auto in_reals(Result (*definition)(const Tensor<Real>&, const Tensor<Real>&)) {
-  return [=](const Call& call, Type out) { return computed(out, definition(reals(call["a"]), reals(call["b"]))); };
-}
-
-template <class Function>
-Op comparison(const std::string& name, Function function, decltype(&reference::equal<Real>) definition) {
-  const auto run = [function]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Masks{}, exec, in["out"], [&](const auto& out) {
-      if (in.call.argument("a").is_scalar) {
-        function(exec, scalar_of<T>(in, "a"), view<T>(exec, in["b"]), out);
-      } else {
-        with_operand<T>(exec, in, "b", [&](const auto& b) { function(exec, view<T>(exec, in["a"]), b, out); });
-      }
-    });
-  };
-  return broadcasting({.name = name,
-                       .types = Arithmetic::list(),
-                       .parameters = {{"a", Takes::view_or_scalar}, {"b", Takes::view_or_scalar}},
-                       .makes_mask = true,
-                       .run = for_types<Arithmetic>(run),
-                       .result = in_reals(definition)});
-}
-
-template <class Function>
-Op logical(const std::string& name, Function function, Definition<bool> definition) {
-  const auto run = [function]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Masks{}, exec, in["b"], [&](const auto& b) {
-      with_view(Masks{}, exec, in["out"], [&](const auto& out) { function(exec, view<T>(exec, in["a"]), b, out); });
-    });
-  };
-  const auto result = [=](const Call& call, Type out) {
-    return computed(out, definition(mask(call["a"]), mask(call["b"])));
-  };
-  return broadcasting({.name = name,
-                       .types = Masks::list(),
-                       .parameters = {{"a", Takes::mask}, {"b", Takes::mask}},
-                       .makes_mask = true,
-                       .run = for_types<Masks>(run),
-                       .result = result});
-}
-
-Op logical_not_op() {
-  const auto run = []<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Masks{}, exec, in["out"],
-              [&](const auto& out) { serrate::logical_not(exec, view<T>(exec, in["x"]), out); });
-  };
-  const auto result = [](const Call& call, Type out) { return computed(out, reference::logical_not(mask(call["x"]))); };
-  return broadcasting({.name = "logical_not",
-                       .types = Masks::list(),
-                       .parameters = {{"x", Takes::mask}},
-                       .makes_mask = true,
-                       .run = for_types<Masks>(run),
-                       .result = result});
-}
-
-Op where_op() {
-  const auto run = []<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Masks{}, exec, in["mask"], [&](const auto& mask) {
-      with_operand<T>(exec, in, "yes", [&](const auto& yes) {
-        with_operand<T>(exec, in, "no",
-                        [&](const auto& no) { serrate::where(exec, mask, yes, no, view<T>(exec, in["out"])); });
-      });
-    });
-  };
-  const auto result = [](const Call& call, Type out) {
-    return moved(out, reference::where(mask(call["mask"]), patterns(call["yes"]), patterns(call["no"])));
-  };
-  return broadcasting(
-      {.name = "where",
-       .types = AnyType::list(),
-       .parameters = {{"mask", Takes::mask}, {"yes", Takes::view_or_scalar}, {"no", Takes::view_or_scalar}},
-       .run = for_types<Movable>(run),
-       .result = result});
-}
-
-Op clamp_op() {
-  const auto run = []<class T>(const auto& exec, T, Arguments& in) {
-    with_operand<T>(exec, in, "low", [&](const auto& low) {
-      with_operand<T>(exec, in, "high", [&](const auto& high) {
-        serrate::clamp(exec, view<T>(exec, in["x"]), low, high, view<T>(exec, in["out"]));
-      });
-    });
-  };
-  const auto result = [](const Call& call, Type out) {
-    return computed(out, reference::clamp(reals(call["x"]), reals(call["low"]), reals(call["high"])));
-  };
-  return broadcasting(
-      {.name = "clamp",
-       .types = Arithmetic::list(),
-       .parameters = {{"x", Takes::view}, {"low", Takes::view_or_scalar}, {"high", Takes::view_or_scalar}},
-       .run = for_types<Arithmetic>(run),
-       .result = result});
 }
 
 // masked_fill
 
 Call masked_fill_call(const Case& c) {
-  Call call = c.basics.start_moving("masked_fill");
+  Call call = c.basics.start_moving(record_of("masked_fill"));
   const Values& values = c.basics.values;
   const Operand& own = c.operands[0];
   call.add("x", values.array("x", call.type, c.out_shape()));
   call.add("mask", values.mixed("mask", own.mask_type, own.broadcast.of(c.out_shape()), {0, 2}));
-  call.add_scalar("value", values.mixed("value", call.type, {}));
+  call.add_scalar("fill", values.mixed("fill", call.type, {}));
   call.add_output({call.type, c.out_shape()});
   call.may_be_out = {"x", "mask"};
-  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(Masks{}, exec, in["mask"], [&](const auto& mask) {
-      serrate::masked_fill(exec, view<T>(exec, in["x"]), mask, scalar_of<T>(in, "value"), view<T>(exec, in["out"]));
-    });
-  });
-  call.set_source();
-  call.expect = [](const Call& made, const Array& out) {
-    return moved(out.type, reference::masked_fill(patterns(made["x"]), mask(made["mask"]), made["value"].bits[0]));
-  };
   call.faults = {wrong_shape("out"), no_broadcast("mask")};
   return c.basics.laid_out(std::move(call), "x");
 }
@@ -314,13 +150,13 @@ Call masked_fill_at_rank_8(Case c) {
   Call call = masked_fill_call(c);
   call.run = untyped([](const auto& exec, Arguments& in) {
     serrate::masked_fill(exec, view<Floats8>(exec, in["x"]), view<Mask8>(exec, in["mask"]),
-                         scalar_of<float>(in, "value"), view<Floats8>(exec, in["out"]));
+                         scalar_of<float>(in, "fill"), view<Floats8>(exec, in["out"]));
   });
   return call;
 }
 
 Op masked_fill_op() {
-  Op op{.name = "masked_fill", .types = AnyType::list()};
+  Op op = op_of(record_of("masked_fill"), 1);
   const auto calls = calls_from(cases(op.types), masked_fill_call);
   op.add_common_laws(calls);
   op.add("agrees_in_tiles", calls_from(cases(op.types, shapes_of_rank(2)), masked_fill_in_tiles));
@@ -337,7 +173,7 @@ Bits near(Type type, long double value, Random& random) {
 }
 
 Call cast_call(const Case& c) {
-  Call call = c.basics.start("cast");
+  Call call = c.basics.start(record_of("cast"));
   const Values& values = c.basics.values;
   Array x = values.array("x", call.type, c.out_shape());
   if (values.style == Values::Style::mixed && call.type != Type::boolean) {
@@ -354,13 +190,6 @@ Call cast_call(const Case& c) {
   call.add("x", std::move(x));
   call.add_output({c.target, c.out_shape()});
   call.may_be_out = {"x"};
-  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
-    with_view(AnyType{}, exec, in["out"], [&](const auto& out) { serrate::cast(exec, view<T>(exec, in["x"]), out); });
-  });
-  call.set_source();
-  call.expect = [](const Call& made, const Array& out) {
-    return computed(out.type, reference::cast(reals(made["x"]), for_reference(made.type), for_reference(out.type)));
-  };
   call.faults = {no_broadcast("x")};
   return c.basics.laid_out(std::move(call));
 }
@@ -401,47 +230,32 @@ Call scalar_call(const Case& c) {
                            view<T>(exec, in["out"]));
     });
   });
-  call.source = "serrate::masked_fill(exec, x, mask, value, out);";
+  call.source = text("serrate::masked_fill(exec, x, mask, value, out);");
   call.expect = [](const Call& made, const Array& out) { return computed(out.type, reals(made["value"])); };
   return call;
 }
 
-#define IN_OWN_ARITHMETIC(name) \
-  in_own_arithmetic(reference::name<float>, reference::name<double>, reference::name<Integer>)
-
 std::vector<Op> ops() {
-  Op cast{.name = "cast", .types = AnyType::list()};
+  using enum Takes;
+  const std::vector<Broadcasting> table = {
+      {{"add", "sub", "mul", "div"}, {view_or_float_scalar, view_or_float_scalar}},
+      {{"minimum", "maximum", "equal", "not_equal", "less", "less_equal", "greater", "greater_equal"},
+       {view_or_scalar, view_or_scalar}},
+      {{"logical_and", "logical_or"}, {mask, mask}},
+      {{"logical_not"}, {mask}},
+      {{"where"}, {mask, view_or_scalar, view_or_scalar}},
+      {{"clamp"}, {view, view_or_scalar, view_or_scalar}}};
+  std::vector<Op> all;
+  for (const UnaryOp& row : unary_ops()) all.push_back(unary(row.name));
+  for (const Broadcasting& row : table) {
+    for (const std::string& name : row.ops) all.push_back(broadcasting(record_of(name), row.inputs));
+  }
+  Op cast = op_of(record_of("cast"), 1);
   cast.add_common_laws(calls_from(cases(cast.types), cast_call));
   Op scalar{.name = "scalar", .types = Scalars::list()};
   scalar.add_agrees(calls_from(cases(scalar.types), scalar_call));
-  return {
-#define UNARY(name, types, ...)                                                                  \
-  unary(#name, types::list(), for_types<types>([]<class T>(const auto& exec, T, Arguments& in) { \
-          serrate::name(exec, view<T>(exec, in["x"]), view<T>(exec, in["out"]));                 \
-        })),
-      TESTBED_UNARY_OPS(UNARY)
-#undef UNARY
-          binary<Arithmetic>(SERRATE_PUBLIC(add), IN_OWN_ARITHMETIC(add)),
-      binary<Arithmetic>(SERRATE_PUBLIC(sub), IN_OWN_ARITHMETIC(sub)),
-      binary<Arithmetic>(SERRATE_PUBLIC(mul), IN_OWN_ARITHMETIC(mul)),
-      binary<Floating>(SERRATE_PUBLIC(div), in_own_arithmetic(reference::div<float>, reference::div<double>, nullptr)),
-      binary<Arithmetic, Takes::view_or_scalar>(SERRATE_PUBLIC(minimum), in_reals(reference::minimum<Real>)),
-      binary<Arithmetic, Takes::view_or_scalar>(SERRATE_PUBLIC(maximum), in_reals(reference::maximum<Real>)),
-      comparison(SERRATE_PUBLIC(equal), reference::equal<Real>),
-      comparison(SERRATE_PUBLIC(not_equal), reference::not_equal<Real>),
-      comparison(SERRATE_PUBLIC(less), reference::less<Real>),
-      comparison(SERRATE_PUBLIC(less_equal), reference::less_equal<Real>),
-      comparison(SERRATE_PUBLIC(greater), reference::greater<Real>),
-      comparison(SERRATE_PUBLIC(greater_equal), reference::greater_equal<Real>),
-      logical(SERRATE_PUBLIC(logical_and), reference::logical_and<bool>),
-      logical(SERRATE_PUBLIC(logical_or), reference::logical_or<bool>),
-      logical_not_op(),
-      where_op(),
-      clamp_op(),
-      masked_fill_op(),
-      cast,
-      scalar,
-  };
+  all.insert(all.end(), {masked_fill_op(), cast, scalar});
+  return all;
 }
 
 }  // namespace

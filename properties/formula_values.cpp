@@ -102,7 +102,7 @@ Call operation_call(const Case& c) {
     operate(exec, operation, view<A*>(exec, in["a"]), view<Partner<A>*>(exec, in["b"]),
             view<ResultOf<A>*>(exec, in["out"]));
   });
-  call.source = "operate(exec, Operation::" + call.form + ", a, b, out);";
+  call.source = text("operate(exec, Operation::" + call.form + ", a, b, out);");
   return with_output(std::move(call), c, is_floating(c.basics.type) ? Type::f64 : Type::i64, {c.size()});
 }
 
@@ -117,7 +117,7 @@ Call math_call(const Case& c) {
   call.run = for_types<MathTypes>([function]<class T>(const auto& exec, T, Arguments& in) {
     evaluate(exec, function, view<T*>(exec, in["x"]), view<T*>(exec, in["y"]), view<T*>(exec, in["out"]));
   });
-  call.source = "evaluate(exec, Function::" + call.form + ", x, y, out);";
+  call.source = text("evaluate(exec, Function::" + call.form + ", x, y, out);");
   call.expect = [](const Call& made, const Array&) { return expect_of_function(made.form, made["x"], made["y"]); };
   return with_output(std::move(call), c, c.basics.type, {c.size()});
 }
@@ -150,8 +150,9 @@ Call numbers_call(const Case& c) {
     read_rows<const T*, Kokkos::LayoutRight>(exec, read, view<T*>(exec, in["table"]), view<int*>(exec, in["indices"]),
                                              laid_out_as<T*, Kokkos::LayoutRight>(view<T*>(exec, in["out"])));
   });
-  call.source = "using T = typename decltype(out)::value_type;\nread_rows<const T*, Kokkos::LayoutRight>(exec, Read::" +
-                call.form + ", table, indices, laid_out_as<T*, Kokkos::LayoutRight>(out));";
+  call.source =
+      text("using T = typename decltype(out)::value_type;\nread_rows<const T*, Kokkos::LayoutRight>(exec, Read::" +
+           call.form + ", table, indices, laid_out_as<T*, Kokkos::LayoutRight>(out));");
   call = read_call(c, std::move(call), read, {}, Type::i32, false);
   call.out->layout.strides = {};
   return call;
@@ -179,28 +180,28 @@ Call vecs_call(const Case& c) {
   });
   with_type(RowTypes{}, call.type, [&]<class T>(T) {
     using Rows = RowsOf<T>;
-    call.source = "read_rows<typename decltype(out)::value_type* [" + std::to_string(Rows::kWidth) +
-                  "], Kokkos::Layout" + (Rows::kIsLeft ? "Left" : "Right") + ">(exec, Read::" + call.form +
-                  ", table, indices, out);";
+    call.source =
+        text("read_rows<typename decltype(out)::value_type* [" + std::to_string(Rows::kWidth) + "], Kokkos::Layout" +
+             (Rows::kIsLeft ? "Left" : "Right") + ">(exec, Read::" + call.form + ", table, indices, out);");
     call = read_call(c, call, read, {Rows::kWidth}, type_of<typename Rows::Index>, Rows::kIsLeft);
   });
   return call;
 }
 
-Op op_of(const std::string& name, const std::vector<Type>& types, const std::vector<std::string>& forms,
-         Call (*call_of)(const Case&)) {
+Op with_agrees(const std::string& name, const std::vector<Type>& types, const std::vector<std::string>& forms,
+               Call (*call_of)(const Case&)) {
   Op op{.name = name, .types = types, .forms = forms};
   op.add_agrees(calls_from(cases(types), call_of));
   return op;
 }
 
 std::vector<Op> ops() {
-  Op at = op_of("at", AnyType::list(), kReads, numbers_call);
+  Op at = with_agrees("at", AnyType::list(), kReads, numbers_call);
   at.add("reads_vecs", calls_from(cases(RowTypes::list()), vecs_call));
-  Op operators = op_of("operators", OperandTypes::list(), kAllOperations, operation_call);
+  Op operators = with_agrees("operators", OperandTypes::list(), kAllOperations, operation_call);
   // Only here may b be a NaN, an infinity or -0.
   operators.add("agrees_on_floats", calls_from(cases({Type::f64}), operation_call));
-  return {operators, op_of("math", MathTypes::list(), function_names(), math_call), at};
+  return {operators, with_agrees("math", MathTypes::list(), function_names(), math_call), at};
 }
 
 }  // namespace

@@ -28,19 +28,19 @@ struct Case {
     return longer;
   }
   Jagged jagged(const Shape& row = {}) const { return {longer_lists(), row, basics.budget}; }
-  std::int64_t size() const { return fitted({count}, basics.budget)[0]; }
+  std::int64_t size() const { return lists.many > 0 ? count : fitted({count}, basics.budget)[0]; }
 };
 
 Gen<Case> cases(const std::vector<Type>& types) {
   return build<Case>(set(&Case::basics, basics(types, values_to_fold())), set(&Case::lists, lists()),
                      set(&Case::over, kinds_of_tuples()), set(&Case::more_rows, rarely(2, 20)),
-                     set(&Case::count, extents()), set(&Case::takes_second_form, once_in(2)));
+                     set(&Case::count, list_counts()), set(&Case::takes_second_form, once_in(2)));
 }
 
 // The library cannot know what a formula reads.
 void add_read(Call& call, const std::string& name, Array array, Role role = Role::values) {
   Argument& input = call.add(name, std::move(array), role);
-  input.is_unseen = input.has_fixed_rank = true;
+  input.is_unseen = input.has_fixed_rank = input.keeps_layout = true;
 }
 
 Call with_output(Call call, const Case& c, const Expected& expected, const std::string& in_place = "") {
@@ -77,7 +77,7 @@ Call visits_call(const Case& c) {
       serrate::jagged_transform_reduce(exec, visited, MixIndices(), view<std::uint64_t*>(exec, in["out"]));
     });
   });
-  call.source = "serrate::jagged_transform_reduce(exec, " + source_of(c.over) + ", MixIndices(), out);";
+  call.source = text("serrate::jagged_transform_reduce(exec, " + source_of(c.over) + ", MixIndices(), out);");
   call.faults = {spoil_tuples, with_rows_of("out", std::ssize(tuples) + 1)};
   add_changed_offsets(call);
   return with_output(std::move(call), c, words(mixed_sums(tuples)));
@@ -94,7 +94,8 @@ Call order_call(const Case& c) {
       return serrate::jagged_transform_reduce<ComposingVecs>(exec, lists, MapOfIndices(), out);
     serrate::jagged_transform_reduce<ComposingVecs>(exec, serrate::combinations<2>(lists), MapOfIndices(), out);
   });
-  call.source = "serrate::jagged_transform_reduce<ComposingVecs>(exec, " + source_of(over) + ", MapOfIndices(), out);";
+  call.source =
+      text("serrate::jagged_transform_reduce<ComposingVecs>(exec, " + source_of(over) + ", MapOfIndices(), out);");
   const auto formula = [](Integer list, const Tuple& at) { return map_of(bits_of_tuple(list, at)); };
   return with_output(std::move(call), c,
                      words(reference::jagged_transform_reduce(tuples, kIdentity, composed, formula)));
@@ -108,7 +109,7 @@ Call total_call(const Case& c) {
     const auto out = view<std::uint64_t*>(exec, in["out"]);
     finishes ? total_of_finishes(exec, lists_of(exec, in), out) : total_of_lists(exec, lists_of(exec, in), out);
   });
-  call.source = finishes ? "total_of_finishes(exec, lists, out);" : "total_of_lists(exec, lists, out);";
+  call.source = text(finishes ? "total_of_finishes(exec, lists, out);" : "total_of_lists(exec, lists, out);");
   const auto term = [&](Integer list) { return finishes ? mixed_bits(list, sums[list]) : sums[list]; };
   const Bits total = reference::transform_reduce(std::ssize(sums), Bits{0}, std::plus(), term);
   return with_output(std::move(call), c, words(std::vector{total}));
@@ -133,7 +134,8 @@ Call extreme_call(const Case& c) {
                                       view<T*>(exec, in["out"]));
   });
   const std::string reducer = call.type == Type::boolean ? (kIsLeast ? "LAnd" : "LOr") : (kIsLeast ? "Min" : "Max");
-  call.source = "join_values<Kokkos::" + reducer + "<typename decltype(out)::value_type>>(exec, lists, values, out);";
+  call.source =
+      text("join_values<Kokkos::" + reducer + "<typename decltype(out)::value_type>>(exec, lists, values, out);");
   Real init = 0;
   with_type(TypeSet{}, call.type, [&]<class T>(T value) {
     const Extreme<T, kIsLeast> joining(value);
@@ -177,11 +179,12 @@ Call products_call(const Case& c) {
   add_read(call, "table", drawn.array("table", call.type, {c.size() + 1}));
   add_read(call, "indices", drawn.indices(Type::u32, jagged.per_row(), c.size() + 1, Bounds::trusted), Role::choice);
   jagged.add_offsets(call);
+  call.argument("values").rows_of = call.argument("indices").rows_of = jagged.name;
   call.run = for_types<ProductTypes>([]<class T>(const auto& exec, T, Arguments& in) {
     sum_products(exec, lists_of(exec, in), view<T*>(exec, in["values"]), view<T*>(exec, in["table"]),
                  view<std::uint32_t*>(exec, in["indices"]), view<T*>(exec, in["out"]));
   });
-  call.source = "sum_products(exec, lists, values, table, indices, out);";
+  call.source = text("sum_products(exec, lists, values, table, indices, out);");
   const std::vector<Real> values = values_of(call["values"]), table = values_of(call["table"]);
   const Integers rows = integers_of(call["indices"]);
   const auto term = [&](Integer, const Tuple& at) { return values[at[1]] * table[rows[at[1]]]; };
@@ -206,7 +209,7 @@ Call torques_call(const Case& c) {
     sum_torques(exec, lists_of(exec, in), view<double**>(exec, in["arms"]), view<double**>(exec, in["forces"]),
                 view<double**>(exec, in["out"]));
   });
-  call.source = "sum_torques(exec, lists, arms, forces, out);";
+  call.source = text("sum_torques(exec, lists, arms, forces, out);");
   const Tensor<Real> arms = reals(call["arms"]), forces = reals(call["forces"]);
   Tensor<Real> sums = reals(filled(call.type, jagged.per_list()));
   for (int k = 0; k < 3; ++k) {
@@ -232,7 +235,7 @@ Call rows_call(const Case& c) {
   call.run = untyped([](const auto& exec, Arguments& in) {
     serrate::jagged_transform(exec, lists_of(exec, in), MapOfIndices(), view<std::uint64_t**>(exec, in["out"]));
   });
-  call.source = "serrate::jagged_transform(exec, lists, MapOfIndices(), out);";
+  call.source = text("serrate::jagged_transform(exec, lists, MapOfIndices(), out);");
   call.faults = {[](Call& made, Random&) { reshape(*made.out, {made["out"].shape[0], 3}); }};
   if (jagged.entries.back() > 0) call.faults.push_back(with_rows_of("out", jagged.entries.back() - 1));
   add_changed_offsets(call);
@@ -241,6 +244,7 @@ Call rows_call(const Case& c) {
   };
   const Expected all = words(reference::jagged_transform(jagged.entries, formula, std::vector<Map>(jagged.rows)));
   call = with_output(std::move(call), c, all);
+  call.results_are_rows = true;
   call.expect = [all, lists = jagged.entries](const Call&, const Array& out) { return in_lists(out, lists, all); };
   return call;
 }
@@ -255,8 +259,9 @@ Call scaling_call(const Case& c) {
     scale_and_shift(exec, lists_of(exec, in), view<float*>(exec, in["values"]), view<float*>(exec, in["scales"]),
                     view<float*>(exec, in["out"]));
   });
-  call.source = "scale_and_shift(exec, lists, values, scales, out);";
+  call.source = text("scale_and_shift(exec, lists, values, scales, out);");
   call = with_output(std::move(call), c, {.array = {Type::f32, jagged.per_row()}}, "values");
+  call.argument("values").rows_of = call.out->rows_of = jagged.name;
   call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
     const std::vector<Real> values = values_of(made["values"]), scales = values_of(made["scales"]);
     const auto formula = [&](Integer list, Integer position, Integer row) {
@@ -282,7 +287,7 @@ Call stencil_call(const Case& c) {
   call.run = untyped([](const auto& exec, Arguments& in) {
     second_differences(exec, view<std::uint32_t*>(exec, in["values"]), view<std::uint32_t*>(exec, in["out"]));
   });
-  call.source = "second_differences(exec, values, out);";
+  call.source = text("second_differences(exec, values, out);");
   const std::vector<Bits> x = call["values"].bits;
   const auto formula = [&](Integer i) { return Bits{static_cast<std::uint32_t>(x[i] - 2 * x[i + 1] + x[i + 2])}; };
   call = with_output(std::move(call), c, {.array = {Type::u32, {c.size()}, reference::transform(c.size(), formula)}});
@@ -296,7 +301,7 @@ Call range_call(const Case& c) {
   call.run = untyped([](const auto& exec, Arguments& in) {
     compose_range(exec, scalar_of<std::int64_t>(in, "count"), view<std::uint64_t**>(exec, in["out"]));
   });
-  call.source = "compose_range(exec, count, out);";
+  call.source = text("compose_range(exec, count, out);");
   call.faults = {[](Call& made, Random&) { made.argument("count").array = vector_of(Type::i64, {-1}); }};
   const auto formula = [](Integer i) { return map_of(mixed_bits(i)); };
   call = with_output(std::move(call), c, words({reference::transform_reduce(c.size(), kIdentity, composed, formula)}));
@@ -310,15 +315,16 @@ Call squares_call(const Case& c) {
   call.run = untyped([](const auto& exec, Arguments& in) {
     sum_squares(exec, view<float*>(exec, in["values"]), view<float*>(exec, in["out"]));
   });
-  call.source = "sum_squares(exec, values, out);";
+  call.source = text("sum_squares(exec, values, out);");
   const std::vector<Real> x = values_of(call["values"]);
   const auto term = [&](Integer, const Tuple& at) { return x[at[1]] * x[at[1]]; };
   return with_output(std::move(call), c, sums_within_bound(Type::f32, {0, c.size()}, term));
 }
 
-Op op_of(const std::string& name, Type type, Call (*call_of)(const Case&)) {
-  Op op{.name = name, .types = {type}, .share = 2};
+Op with_agrees(const std::string& name, Type type, Call (*call_of)(const Case&)) {
+  Op op{.name = name, .types = {type}, .share = 2, .takes_lists = true};
   op.add_agrees(calls_from(cases({type}), call_of));
+  op.add_is_split(calls_from(cases({type}), call_of));
   return op;
 }
 
@@ -330,7 +336,7 @@ void add_floats(Op& op, const Gen<Call>& calls) {
 
 std::vector<Op> ops() {
   const auto of_words = cases({Type::u64}), of_floats = cases({Type::f32});
-  Op reduce = op_of("jagged_transform_reduce", Type::u64, visits_call);
+  Op reduce = with_agrees("jagged_transform_reduce", Type::u64, visits_call);
   reduce.forms = kTupleForms;
   reduce.add_refuses(calls_from(of_words, visits_call));
   reduce.add("joins_in_order", calls_from(of_words, order_call));
@@ -339,15 +345,17 @@ std::vector<Op> ops() {
   reduce.add("finds_the_greatest", calls_from(cases(GreatestTypes::list()), extreme_call<GreatestTypes, false>));
   reduce.add("sums_vecs", calls_from(cases({Type::f64}), torques_call));
   add_floats(reduce, calls_from(cases(ProductTypes::list()), products_call));
+  reduce.add_stays_in_its_lists(calls_from(cases(ProductTypes::list()), products_call));
 
-  Op rows = op_of("jagged_transform", Type::u64, rows_call);
+  Op rows = with_agrees("jagged_transform", Type::u64, rows_call);
   rows.add_checks_output(calls_from(of_words, rows_call));
   add_floats(rows, calls_from(of_floats, scaling_call));
+  rows.add_stays_in_its_lists(calls_from(of_floats, scaling_call));
 
-  Op range = op_of("transform_reduce", Type::u64, range_call);
+  Op range = with_agrees("transform_reduce", Type::u64, range_call);
   range.add_refuses(calls_from(of_words, range_call));
   add_floats(range, calls_from(of_floats, squares_call));
-  return {reduce, rows, op_of("transform", Type::u32, stencil_call), range};
+  return {reduce, rows, with_agrees("transform", Type::u32, stencil_call), range};
 }
 
 }  // namespace

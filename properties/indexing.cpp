@@ -1,4 +1,4 @@
-// Gathers and scatters along an axis, and the moves between lists and their elements. Only index_add rounds.
+// Gathers and scatters along an axis, and jagged_take.
 
 #include "reference/indexing.hpp"
 
@@ -55,34 +55,15 @@ std::int64_t widened_bytes(const AxisCase& c, const Shape& index_shape) {
   return size_of(c.basics.index_type(c.index_type)) < 4 ? 4 * count(index_shape) : 0;
 }
 
-// How to run one op, and what to expect of it, once its options are known.
-struct AxisOp {
-  Run (*run)(serrate::TakeOptions);
-  Expected (*expect)(const Call&, const Array& out, int axis, reference::Bounds);
-};
-
-void set_options(Call& call, const AxisOp& op, serrate::TakeOptions options) {
-  call.run = op.run(options);
-  call.set_source("{.axis = " + std::to_string(options.axis) + ", .bounds = " + source_of(options.bounds) + "}");
-  call.expect = [op, options](Call made, const Array& out) {
-    const Shape& indexed = made.has("x") ? made["x"].shape : out.shape;
-    const std::int64_t extent = indexed[reference::from_front(options.axis, indexed.size())];
-    made.argument("indices").array = as_signed(made["indices"], extent, options.bounds);
-    return op.expect(made, out, options.axis, for_reference(options.bounds));
-  };
-}
-
 // Adds the indices, the output, the options, and the faults that all four ops have.
-Call finished(Call call, const AxisOp& op, const AxisCase& c, const Shape& index_shape, Array out) {
+Call finished(Call call, const AxisCase& c, const Shape& index_shape, Array out) {
   const Shape indexed = c.indexed();
   const std::int64_t extent = indexed[c.axis.in(indexed)];
   call.add("indices", c.basics.values.indices(c.basics.index_type(c.index_type), index_shape, extent, c.bounds),
-           Role::choice);
+           Role::lookup);
   call.add_output(std::move(out));
-  set_options(call, op, {.axis = c.axis.number(indexed), .bounds = c.bounds});
-  call.faults.emplace_back([op, indexed](Call& spoiled, Random& random) {
-    set_options(spoiled, op, {.axis = axis_outside(indexed, random)});
-  });
+  call.options = {.axis = c.axis.number(indexed), .bounds = c.bounds};
+  call.faults.push_back(axis_outside(indexed));
   if (c.bounds == Bounds::check && count(index_shape) > 0)
     call.faults.insert(call.faults.end(), 16, index_outside("indices", extent, 0, count(index_shape)));
   return c.basics.laid_out(std::move(call));
@@ -109,29 +90,16 @@ void add_scatter_faults(Call& call, const Shape& written, const Shape& index_sha
   });
 }
 
-template <class Function>
-Run gather_run(Function function, serrate::TakeOptions options) {
-  return for_types<Movable>([=]<class T>(const auto& exec, T, Arguments& in) {
-    with_indices<T>(exec, in["indices"], [&](const auto& indices) {
-      function(exec, view<T>(exec, in["x"]), indices, view<T>(exec, in["out"]), options);
-    });
-  });
-}
+serrate::TakeOptions options_of(const Arguments& in) { return {in.call.options.axis.value(), in.call.options.bounds}; }
 
-Run run_take(serrate::TakeOptions options) { return gather_run(SERRATE_FUNCTION(take), options); }
-
-Expected expect_take(const Call& call, const Array& out, int axis, reference::Bounds bounds) {
-  return moved(out.type, reference::take(patterns(call["x"]), indices(call["indices"]), axis, bounds));
-}
-
-Call take_with(const AxisCase& c, const Shape& index_shape, const AxisOp& op = {run_take, expect_take}) {
-  Call call = c.basics.start_moving("take");
+Call take_with(const AxisCase& c, const Shape& index_shape) {
+  Call call = c.basics.start_moving(record_of("take"));
   Shape shape = c.indexed();
   const std::size_t axis = c.axis.in(shape);
   call.add("x", c.basics.values.array("x", call.type, shape));
   shape.insert(shape.erase(shape.begin() + static_cast<std::ptrdiff_t>(axis)), index_shape.begin(), index_shape.end());
   add_gather_faults(call, axis, shape);
-  return finished(std::move(call), op, c, index_shape, {c.basics.type, shape});
+  return finished(std::move(call), c, index_shape, {c.basics.type, shape});
 }
 
 Call take_call(const AxisCase& c) {
@@ -156,23 +124,17 @@ Call permuting_call(const AxisCase& c) {
 }
 
 Call take_at_rank_8(AxisCase c) {
-  const auto run = [](serrate::TakeOptions options) {
-    return untyped([=](const auto& exec, Arguments& in) {
-      serrate::take(exec, view<Floats8>(exec, in["x"]), view<std::int64_t>(exec, in["indices"]),
-                    view<Floats8>(exec, in["out"]), options);
-    });
-  };
   c.index_type = Type::i64;
-  return take_with(c, {along_axis(c, c.indexed())[c.axis.in(c.shape)]}, {run, expect_take});
+  Call call = take_with(c, {along_axis(c, c.indexed())[c.axis.in(c.shape)]});
+  call.run = untyped([](const auto& exec, Arguments& in) {
+    serrate::take(exec, view<Floats8>(exec, in["x"]), view<std::int64_t>(exec, in["indices"]),
+                  view<Floats8>(exec, in["out"]), options_of(in));
+  });
+  return call;
 }
 
-Run run_take_along_axis(serrate::TakeOptions options) { return gather_run(SERRATE_FUNCTION(take_along_axis), options); }
-
-Call take_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
-  const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
-    return moved(out.type, reference::take_along_axis(patterns(call["x"]), indices(call["indices"]), axis, bounds));
-  };
-  Call call = c.basics.start_moving("take_along_axis");
+Call take_along_axis_call(const AxisCase& c) {
+  Call call = c.basics.start_moving(record_of("take_along_axis"));
   const std::size_t axis = c.axis.in(c.indexed());
   Shape x_shape = c.of_values.with_unit_axes(c.indexed());
   x_shape[axis] = c.indexed()[axis];
@@ -193,25 +155,11 @@ Call take_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
     if (shape.size() == 1) shape.push_back(1);
     reshape(spoiled.argument("indices"), shape);
   });
-  return finished(std::move(call), {run, expect}, c, index_shape, {c.basics.type, out});
+  return finished(std::move(call), c, index_shape, {c.basics.type, out});
 }
 
-Run run_put_along_axis(serrate::TakeOptions options) {
-  return for_types<Movable>([=]<class T>(const auto& exec, T, Arguments& in) {
-    with_indices<T>(exec, in["indices"], [&](const auto& indices) {
-      with_operand<T>(exec, in, "values", [&](const auto& values) {
-        serrate::put_along_axis(exec, values, indices, view<T>(exec, in["out"]), options);
-      });
-    });
-  });
-}
-
-Call put_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
-  const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
-    return moved(out.type, reference::put_along_axis(patterns(call["values"]), indices(call["indices"]), patterns(out),
-                                                     axis, bounds));
-  };
-  Call call = c.basics.start_moving("put_along_axis");
+Call put_along_axis_call(const AxisCase& c) {
+  Call call = c.basics.start_moving(record_of("put_along_axis"));
   const Shape written = along_axis(c, c.indexed());
   const Shape index_shape = along_axis(c, c.of_indices.with_unit_axes(written));
   const Shape values_shape = c.scalar_values ? Shape{} : c.of_values.with_unit_axes(written);
@@ -219,49 +167,30 @@ Call put_along_axis_call(const AxisCase& c, Run (*run)(serrate::TakeOptions)) {
   add_scatter_faults(call, written, index_shape);
   const std::int64_t words = call.moves_structs ? 2 : 1;
   call.most_scratch = kScratchPerPut * words * count(written) + widened_bytes(c, index_shape);
-  return finished(std::move(call), {run, expect}, c, index_shape,
-                  c.basics.values.array("out", c.basics.type, c.indexed()));
+  return finished(std::move(call), c, index_shape, c.basics.values.array("out", c.basics.type, c.indexed()));
 }
 
 // The two ops whose arguments all have one rank.
 Call along_axis_at_rank_8(AxisCase c, bool puts) {
-  const auto take = [](serrate::TakeOptions options) {
-    return untyped([=](const auto& exec, Arguments& in) {
-      serrate::take_along_axis(exec, view<Floats8>(exec, in["x"]), view<Indices8>(exec, in["indices"]),
-                               view<Floats8>(exec, in["out"]), options);
-    });
-  };
-  const auto put = [](serrate::TakeOptions options) {
-    return untyped([=](const auto& exec, Arguments& in) {
-      serrate::put_along_axis(exec, view<Floats8>(exec, in["values"]), view<Indices8>(exec, in["indices"]),
-                              view<Floats8>(exec, in["out"]), options);
-    });
-  };
   c.index_type = Type::i64;
   c.scalar_values = false;
-  return puts ? put_along_axis_call(c, put) : take_along_axis_call(c, take);
+  Call call = puts ? put_along_axis_call(c) : take_along_axis_call(c);
+  call.run = untyped([puts](const auto& exec, Arguments& in) {
+    const auto ids = view<Indices8>(exec, in["indices"]);
+    const auto out = view<Floats8>(exec, in["out"]);
+    if (puts) return serrate::put_along_axis(exec, view<Floats8>(exec, in["values"]), ids, out, options_of(in));
+    serrate::take_along_axis(exec, view<Floats8>(exec, in["x"]), ids, out, options_of(in));
+  });
+  return call;
 }
 
 Call index_add_call(const AxisCase& c) {
-  const auto run = [](serrate::TakeOptions options) {
-    return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
-      with_indices<T>(exec, in["indices"], [&](const auto& indices) {
-        serrate::index_add(exec, view<T>(exec, in["values"]), indices, view<T>(exec, in["out"]), options);
-      });
-    });
-  };
-  const auto expect = [](const Call& call, const Array& out, int axis, reference::Bounds bounds) {
-    return added_to(out, call["values"], [&](const auto& values, const auto& before) {
-      return reference::index_add(values, indices(call["indices"]), before, axis, bounds);
-    });
-  };
-  Call call = c.basics.start("index_add");
+  Call call = c.basics.start(record_of("index_add"));
   const Shape written = along_axis(c, c.indexed());
   const Shape index_shape = {written[c.axis.in(written)]};
   call.add("values", c.basics.values.array("values", call.type, written));
   add_scatter_faults(call, written, index_shape);
-  call = finished(std::move(call), {run, expect}, c, index_shape,
-                  c.basics.values.array("out", c.basics.type, c.indexed()));
+  call = finished(std::move(call), c, index_shape, c.basics.values.array("out", c.basics.type, c.indexed()));
   // A 16-bit output counts as float.
   const std::int64_t widening = is_short_float(call.type) ? 2 * count(c.indexed()) : 0;
   call.most_scratch =
@@ -293,23 +222,6 @@ Gen<ListCase> list_cases(const std::vector<Type>& types) {
                   set(&C::some_missing, one_of<bool>({false, true, true})));
 }
 
-Call jagged_broadcast_call(const ListCase& c) {
-  Call call = c.basics.start_moving("jagged_broadcast");
-  const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
-  call.add("per_list", c.basics.values.array("per_list", call.type, jagged.per_list()));
-  jagged.add_offsets(call);
-  call.add_output({call.type, jagged.per_row()});
-  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_broadcast(exec, view<T>(exec, in["per_list"]), lists_of(exec, in), view<T>(exec, in["out"]));
-  });
-  call.set_source();
-  call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
-    return in_lists(out, lists, moved(out.type, reference::jagged_broadcast(patterns(made["per_list"]), lists)));
-  };
-  add_list_faults(call);
-  return c.basics.laid_out(std::move(call));
-}
-
 // A position outside its list, such as that of the next list's first element.
 Fault position_outside(const Integers& lists, const Integers& groups) {
   return [=](Call& call, Random& random) {
@@ -324,10 +236,10 @@ Fault position_outside(const Integers& lists, const Integers& groups) {
 
 Call jagged_take_call(const ListCase& c) {
   constexpr std::int64_t kNeverRead = 127;
-  Call call = c.basics.start_moving("jagged_take");
+  Call call = c.basics.start_moving(record_of("jagged_take"));
   call.form = c.lists_of_indices ? "with lists of indices" : "with an index per list";
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
-  const Jagged groups = c.lists_of_indices ? jagged.second(c.lists) : jagged.of_single_rows();
+  const Jagged groups = c.lists_of_indices ? jagged.second(c.lists, "index_lists") : jagged.of_single_rows();
   Integers positions(static_cast<std::size_t>(groups.rows), kNeverRead);
   reference::jagged_for_each(groups.entries, [&](Integer list, Integer /*position*/, Integer i) {
     const std::int64_t length = reference::length_of(jagged.entries, list);
@@ -335,36 +247,14 @@ Call jagged_take_call(const ListCase& c) {
     positions[static_cast<std::size_t>(i)] =
         c.some_missing || length == 0 ? random.below(length + 1) - 1 : random.below(length);
   });
-  call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
+  jagged.add_rows(call, "values", c.basics.values.array("values", call.type, jagged.per_row()));
   jagged.add_offsets(call);
   const Array typed = vector_of(c.basics.index_type(c.index_type), positions);
   const bool fits = std::ranges::equal(values_of(typed), positions);
-  call.add("indices", fits ? typed : vector_of(Type::i64, positions), Role::choice);
-  if (c.lists_of_indices) groups.add_offsets(call, "index_lists");
-  call.add_output({call.type, groups.per_row()});
-  call.set_source("fill");
+  groups.add_rows(call, "indices", fits ? typed : vector_of(Type::i64, positions), Role::choice);
+  if (c.lists_of_indices) groups.add_offsets(call);
+  groups.add_rows_out(call, {call.type, groups.per_row()});
   call.add_scalar("fill", c.basics.values.mixed("fill", call.type, {}));
-  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    const auto values = view<T>(exec, in["values"]);
-    const serrate::Offsets lists = lists_of(exec, in);
-    const auto out = view<T>(exec, in["out"]);
-    with_indices<T>(exec, in["indices"], [&](const auto& indices) {
-      if (in.call.has("index_lists")) {
-        serrate::jagged_take(exec, values, lists, indices, lists_of(exec, in, "index_lists"), out,
-                             scalar_of<T>(in, "fill"));
-      } else {
-        serrate::jagged_take(exec, values, lists, indices, out, scalar_of<T>(in, "fill"));
-      }
-    });
-  });
-  call.expect = [lists = jagged.entries, index_lists = groups.entries](const Call& made, const Array& out) {
-    const auto values = patterns(made["values"]);
-    const auto at = indices(made["indices"]);
-    const Pattern fill = made["fill"].bits[0];
-    const auto taken = made.has("index_lists") ? reference::jagged_take(values, lists, at, index_lists, fill)
-                                               : reference::jagged_take(values, lists, at, fill);
-    return in_lists(out, index_lists, moved(out.type, taken));
-  };
   add_list_faults(call);
   add_rows_to_spare(call);
   if (c.lists_of_indices) add_rows_to_spare(call, "index_lists");
@@ -374,53 +264,29 @@ Call jagged_take_call(const ListCase& c) {
   return c.basics.laid_out(std::move(call));
 }
 
-template <class Function>
-Op numbering(const std::string& name, Function function, reference::Indices (*definition)(const reference::Offsets&)) {
-  const Run run = for_types<OffsetTypes>([function]<class T>(const auto& exec, T, Arguments& in) {
-    function(exec, lists_of(exec, in), view<T>(exec, in["out"]));
-  });
-  Op op{.name = name, .types = OffsetTypes::list(), .share = 8};
-  op.add_common_laws(calls_from(list_cases(op.types), [=](const ListCase& c) {
-    Call call = c.basics.start(name);
-    const Jagged jagged(c.lists, {}, c.basics.budget);
-    jagged.add_offsets(call);
-    call.add_output({call.type, jagged.per_row()});
-    call.run = run;
-    call.set_source();
-    call.expect = [definition, lists = jagged.entries](const Call&, const Array& out) {
-      return in_lists(out, lists, computed(out.type, definition(lists)));
-    };
-    add_list_faults(call);
-    return c.basics.laid_out(std::move(call));
-  }));
-  return op;
-}
-
 std::vector<Op> ops() {
   const std::vector<Type> any = AnyType::list();
   const auto of_any_type = axis_cases(any, any_values());
   const auto of_rank_8 = axis_cases({Type::f32}, any_values(), shapes_of_rank(8));
 
-  Op take{.name = "take", .types = any};
+  Op take = op_of(record_of("take"), 1);
   take.add_common_laws(calls_from(of_any_type, take_call));
   take.add_round_trips(calls_from(of_any_type, permuting_call), "x", "x");
   take.add_agrees_at_rank_8(calls_from(of_rank_8, take_at_rank_8));
 
-  Op take_along{.name = "take_along_axis", .types = any};
-  take_along.add_common_laws(
-      calls_from(of_any_type, [](const AxisCase& c) { return take_along_axis_call(c, run_take_along_axis); }));
+  Op take_along = op_of(record_of("take_along_axis"), 1);
+  take_along.add_common_laws(calls_from(of_any_type, take_along_axis_call));
   take_along.add_agrees_at_rank_8(
       calls_from(of_rank_8, [](const AxisCase& c) { return along_axis_at_rank_8(c, false); }));
 
-  Op put_along{.name = "put_along_axis", .types = any, .share = 2};
-  const auto puts =
-      calls_from(of_any_type, [](const AxisCase& c) { return put_along_axis_call(c, run_put_along_axis); });
+  Op put_along = op_of(record_of("put_along_axis"), 2);
+  const auto puts = calls_from(of_any_type, put_along_axis_call);
   put_along.add_common_laws(puts);
   put_along.add_bounds_scratch(puts);
   put_along.add_agrees_at_rank_8(
       calls_from(of_rank_8, [](const AxisCase& c) { return along_axis_at_rank_8(c, true); }));
 
-  Op index_add{.name = "index_add", .types = Arithmetic::list(), .share = 2};
+  Op index_add = op_of(record_of("index_add"), 2);
   const auto adds = calls_from(axis_cases(index_add.types, values_to_fold()), index_add_call);
   index_add.add_common_laws(adds);
   index_add.add_bounds_scratch(adds);
@@ -428,22 +294,11 @@ std::vector<Op> ops() {
   index_add.add_agrees_on_hot_indices(
       calls_from(axis_cases({Type::f32, Type::f64}, values_to_fold()), hot_index_add_call));
 
-  Op spread{.name = "jagged_broadcast", .types = any, .share = 2};
-  spread.add_common_laws(calls_from(list_cases(any), jagged_broadcast_call));
-
-  Op take_per_list{
-      .name = "jagged_take", .types = any, .share = 2, .forms = {"with an index per list", "with lists of indices"}};
+  Op take_per_list = op_of(record_of("jagged_take"), 2, {"with an index per list", "with lists of indices"});
   take_per_list.add_common_laws(calls_from(list_cases(any), jagged_take_call));
   take_per_list.add_bounds_scratch(calls_from(list_cases(any), jagged_take_call));
 
-  return {take,
-          take_along,
-          put_along,
-          index_add,
-          spread,
-          take_per_list,
-          numbering(SERRATE_PUBLIC(jagged_list_index), reference::jagged_list_index<Integer>),
-          numbering(SERRATE_PUBLIC(jagged_local_index), reference::jagged_local_index<Integer>)};
+  return {take, take_along, put_along, index_add, take_per_list};
 }
 
 }  // namespace

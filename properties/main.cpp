@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "properties/common/suite.hpp"
+#include "testing/launches.hpp"
 
 namespace {
 
@@ -19,8 +20,15 @@ void write_report(const std::string& name, const properties::Results& results) {
                     {"seconds", result.seconds},
                     {"failure", result.failure}});
   }
+  nlohmann::json elements;
+  for (const auto& [op, own] : results.elements)
+    elements[op] = {{"checked", own.checked}, {"unbounded", own.unbounded}};
   std::ofstream file(name);
-  file << nlohmann::json{{"properties", each}, {"cases", results.cases}, {"missed", results.missed}} << '\n'
+  file << nlohmann::json{{"properties", each},
+                         {"cases", results.cases},
+                         {"elements", elements},
+                         {"missed", results.missed}}
+       << '\n'
        << std::flush;
   if (!file) throw std::runtime_error("cannot write " + name);
 }
@@ -46,6 +54,8 @@ int main(int argc, char** argv) try {
   app.add_flag("--until-complete", options.until_complete,
                "Draw more cases while a type or form of an op has had none");
   app.add_flag("--progress", options.shows_progress, "Print each property as it starts");
+  app.add_flag_callback("--plain-threads", testbed::launch_on_plain_threads,
+                        "Run the chunks of a call on threads that a race detector can follow");
   app.add_flag("--list", lists, "Print each chosen property's op and law, and run nothing");
   app.add_flag("--print-tests", prints_tests, "Print a small case of each chosen property as a test, and run nothing");
   CLI11_PARSE(app, argc, argv);

@@ -18,23 +18,18 @@ struct LengthsCase {
 
 Gen<LengthsCase> lengths_cases(const std::vector<Type>& types) {
   using C = LengthsCase;
-  return build<C>(set(&C::basics, basics(types, any_values())), set(&C::lists, extents()),
+  return build<C>(set(&C::basics, basics(types, any_values())), set(&C::lists, list_counts()),
                   set(&C::are_long, one_of<bool>({false, true, true})));
 }
 
 Call from_lengths_call(const LengthsCase& c) {
-  Call call = c.basics.start("from_lengths");
+  Call call = c.basics.start(record_of("from_lengths"));
   const bool is_signed = value_of(call.type, all_bits(call.type)) < 0;
   const double longest = std::ldexp(1.0, std::min(8 * size_of(call.type) - (is_signed ? 1 : 0), 40));
   Values values = c.basics.values;
   values.style = std::min(values.style, Values::Style::typical);
-  call.add("lengths", values.array("lengths", call.type, {c.lists}, {0, c.are_long ? longest : 3}), Role::choice);
-  call.run = for_types<IntegerTypes>([]<class T>(const auto& exec, T, Arguments& in) {
-    in.returned = {entries_of(exec, serrate::Offsets::from_lengths(exec, view<T*>(exec, in["lengths"])))};
-  });
+  call.add("lengths", values.array("lengths", call.type, {c.lists}, {0, c.are_long ? longest : 3}), Role::lookup);
   call.inputs[0].has_fixed_rank = true;
-  call.source = "const auto lists = serrate::Offsets::from_lengths(exec, lengths);";
-  call.expected_returned = {{"entries_of(exec, lists)", reference::from_lengths(integers_of(call["lengths"]))}};
   // A negative length, or a sum past 64 bits.
   call.faults = {[](Call& spoiled, Random& random) {
     Array& lengths = spoiled.argument("lengths").array;
@@ -55,11 +50,10 @@ struct Case {
   bool has_no_entries = false;  // where they are only wrapped
 };
 
-Gen<Case> cases() {
+Gen<Case> cases(const std::vector<Type>& types) {
   return build<Case>(
-      set(&Case::basics, basics(OffsetTypes::list(), any_values())), set(&Case::lists, lists()),
-      set(&Case::first, between(0, 1000)), set(&Case::dropped, between(0, 1000)),
-      set(&Case::has_no_entries, once_in(16)),
+      set(&Case::basics, basics(types, any_values())), set(&Case::lists, lists()), set(&Case::first, between(0, 1000)),
+      set(&Case::dropped, between(0, 1000)), set(&Case::has_no_entries, once_in(16)),
       set(&Case::parts, rc::gen::weightedOneOf<std::int64_t>({{2, between(1, 8)}, {1, between(1, 100)}})));
 }
 
@@ -69,27 +63,11 @@ Jagged jagged_of(const Case& c) {
   return jagged;
 }
 
-// `make` gives Offsets named `made` with the wanted entries. They show those through the list of each row.
-template <class Make>
-void show_entries(Call& call, const std::string& source, const Integers& wanted, reference::Totals totals, Make make) {
-  call.add_output({Type::i64, {wanted.back()}});
-  call.run = for_types<OffsetTypes>([make]<class T>(const auto& exec, T, Arguments& in) {
-    const serrate::Offsets made = make(exec, view<T*>(exec, in["entries"]));
-    in.returned = {totals_of(made)};
-    serrate::jagged_list_index(exec, made, view<std::int64_t>(exec, in["out"]));
-  });
-  call.source = "const serrate::Offsets made = " + source + ";\nserrate::jagged_list_index(exec, made, out);";
-  call.expect = [wanted](const Call&, const Array& out) {
-    return in_lists(out, wanted, computed(out.type, reference::jagged_list_index(wanted)));
-  };
-  const auto [first, last, max_length] = totals;
-  call.expected_returned = {
-      {"totals_of(made)", {reference::list_count(wanted), first, last, last - first, max_length}}};
-}
-
-Call with_entries(const std::string& op, const Case& c, const Integers& entries) {
-  Call call = c.basics.start(op);
+// The output is the list of each row up to `last`.
+Call with_entries(const std::string& op, const Case& c, const Integers& entries, std::int64_t last) {
+  Call call = c.basics.start(record_of(op));
   call.add("entries", vector_of(call.type, entries), Role::choice).has_fixed_rank = true;
+  call.add_output({Type::i64, {last}});
   return call;
 }
 
@@ -114,165 +92,122 @@ void spoil_entries(Call& call, Random& random) {
   if (reference::offsets(integers_of(as_int64))) throw std::logic_error("the reference takes the spoiled entries");
 }
 
-Call constructor_call(const Case& c) {
+Call wrapping_call(const std::string& op, const Case& c) {
   const Integers entries = c.has_no_entries ? Integers{} : jagged_of(c).entries;
-  Call call = with_entries("Offsets", c, entries);
-  show_entries(call, "serrate::Offsets(exec, entries)", c.has_no_entries ? Integers{0} : entries,
-               reference::offsets(entries).value(),
-               [](const auto& exec, const auto& wrapped) { return serrate::Offsets(exec, wrapped); });
+  Call call = with_entries(op, c, entries, entries.empty() ? 0 : entries.back());
   call.faults = {spoil_entries};
   return c.basics.laid_out(std::move(call));
 }
 
-Call trusted_call(const Case& c) {
-  const Integers lists = c.has_no_entries ? Integers{0} : jagged_of(c).entries;
-  const reference::Totals totals = reference::trusted(lists);
-  Call call = with_entries("trusted", c, c.has_no_entries ? Integers{} : lists);
-  const std::string source =
-      "serrate::Offsets::trusted(entries, " + text_of({totals.first, totals.last, totals.max_length}) + ")";
-  show_entries(call, source, lists, totals, [totals](const auto& /*exec*/, const auto& entries) {
-    return serrate::Offsets::trusted(entries,
-                                     {.first = totals.first, .last = totals.last, .max_length = totals.max_length});
-  });
-  return c.basics.laid_out(std::move(call));
+// The scalars of those names become these.
+Fault with_numbers(const std::vector<std::string>& names, const Integers& numbers) {
+  return [=](Call& call, Random& /*random*/) {
+    for (std::size_t i = 0; i < names.size(); ++i) call.argument(names[i]).array.bits = {static_cast<Bits>(numbers[i])};
+  };
 }
 
-void set_slice(Call& call, const Integers& wanted, std::int64_t first, std::int64_t last) {
-  const std::string source =
-      "serrate::Offsets(exec, entries).slice(exec, " + std::to_string(first) + ", " + std::to_string(last) + ")";
-  show_entries(call, source, wanted, reference::trusted(wanted), [=](const auto& exec, const auto& entries) {
-    return serrate::Offsets(exec, entries).slice(exec, first, last);
-  });
+void add_number(Call& call, const std::string& name, std::int64_t number) {
+  call.add_scalar(name, filled(Type::i64, {}, static_cast<Bits>(number)), Role::choice);
 }
 
 Call slice_call(const Case& c) {
   const Jagged jagged = jagged_of(c);
   const std::int64_t first = c.first % (jagged.lists + 1);
   const std::int64_t last = jagged.lists - c.dropped % (jagged.lists - first + 1);
-  const Integers wanted = reference::slice(jagged.entries, first, last);
-  Call call = with_entries("slice", c, jagged.entries);
-  set_slice(call, wanted, first, last);
+  Call call = with_entries("slice", c, jagged.entries, jagged.entries[last]);
+  add_number(call, "first", first);
+  add_number(call, "last", last);
   for (const auto& range : {Integers{-1, last}, Integers{first, jagged.lists + 1}, Integers{last + 1, last}})
-    call.faults.emplace_back([=](Call& spoiled, Random&) { set_slice(spoiled, wanted, range[0], range[1]); });
+    call.faults.push_back(with_numbers({"first", "last"}, range));
   return c.basics.laid_out(std::move(call));
 }
 
 Call rebased_call(const Case& c) {
-  const Jagged jagged = jagged_of(c);
-  Call call = c.basics.start("rebased");
-  jagged.add_offsets(call);
-  call.run = untyped(
-      [](const auto& exec, Arguments& in) { in.returned = {entries_of(exec, lists_of(exec, in).rebased(exec))}; });
-  call.expected_returned = {{"entries_of(exec, lists.rebased(exec))", reference::rebased(jagged.entries)}};
+  Call call = c.basics.start(record_of("rebased"));
+  jagged_of(c).add_offsets(call);
   return c.basics.laid_out(std::move(call));
-}
-
-void set_uniform(Call& call, std::int64_t count, std::int64_t length) {
-  call.run = untyped([=](const auto& exec, Arguments& in) {
-    in.returned = {entries_of(exec, serrate::Offsets::uniform(exec, count, length))};
-  });
-  call.source = "const auto lists = serrate::Offsets::uniform(exec, " + std::to_string(count) + ", " +
-                std::to_string(length) + ");";
 }
 
 Call uniform_call(const LengthsCase& c) {
   const std::int64_t length = c.basics.values.at("length", 0).below(c.are_long ? std::int64_t{1} << 40 : 3);
-  Call call = c.basics.start("uniform");
-  set_uniform(call, c.lists, length);
-  call.expected_returned = {{"entries_of(exec, lists)", reference::uniform(c.lists, length)}};
+  Call call = c.basics.start(record_of("uniform"));
+  add_number(call, "list_count", c.lists);
+  add_number(call, "length", length);
   for (const auto& bad : {Integers{-1, length}, Integers{c.lists, -1}, Integers{2, INT64_MAX}, Integers{INT64_MAX, 0}})
-    call.faults.emplace_back([=](Call& spoiled, Random&) { set_uniform(spoiled, bad[0], bad[1]); });
+    call.faults.push_back(with_numbers({"list_count", "length"}, bad));
   return call;
 }
 
 Call from_runs_call(const LengthsCase& c) {
-  Call call = c.basics.start("from_runs");
-  const Values& values = c.basics.values;
+  Call call = c.basics.start(record_of("from_runs"));
   // Keys that differ only in their top bit too.
-  Array keys = values.keys(call.type, c.lists, 3);
+  Array keys = c.basics.values.keys(call.type, c.lists, 3);
   for (Bits& key : keys.bits) key = key == 1 && c.are_long ? all_bits(call.type) / 2 + 1 : key;
-  call.add("keys", keys, Role::choice);
-  call.run = for_types<IntegerTypes>([]<class T>(const auto& exec, T, Arguments& in) {
-    in.returned = {entries_of(exec, serrate::Offsets::from_runs(exec, view<T>(exec, in["keys"])))};
-  });
-  call.source = "const auto lists = serrate::Offsets::from_runs(exec, keys);";
-  call.expected_returned = {{"entries_of(exec, lists)", reference::from_runs(keys.bits)}};
+  call.add("keys", keys);
   call.faults = {
       [](Call& spoiled, Random& random) { reshape(spoiled.argument("keys"), Shape(2 * random.below(2), 1)); }};
   return c.basics.laid_out(std::move(call));
 }
 
-Call lengths_call(const Case& c) {
-  const Jagged jagged(c.lists, {}, c.basics.budget);
-  Call call = c.basics.start("jagged_lengths");
-  jagged.add_offsets(call);
-  call.add_output({call.type, {jagged.lists}});
-  call.run = for_types<OffsetTypes>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_lengths(exec, lists_of(exec, in), view<T>(exec, in["out"]));
-  });
-  call.set_source();
-  call.expect = [lists = jagged.entries](const Call&, const Array& out) {
-    return Expected{.array = vector_of(out.type, reference::jagged_lengths(lists))};
-  };
-  call.faults = {wrong_shape("out")};
+Call flatten_call(const Case& c) {
+  Call call = c.basics.start(record_of("jagged_flatten"));
+  const Jagged outer = Jagged(c.lists, {}, c.basics.budget / 4).named("outer");
+  const Jagged inner = Jagged(c.lists, 1, outer.rows, c.basics.budget, {}).named("inner");
+  outer.add_offsets(call);
+  inner.far_away().add_offsets(call);
+  call.faults.emplace_back(
+      [lists = inner.lists](Call& spoiled, Random&) { end_at(spoiled.argument("outer"), lists + 1); });
+  add_rows_to_spare(call, outer.name);
   add_changed_offsets(call);
+  call.results_are_rows = true;
   return c.basics.laid_out(std::move(call));
-}
-
-void set_parts(Call& call, std::int64_t parts) {
-  call.run = untyped([parts](const auto& exec, Arguments& in) {
-    in.returned = {fields_of(serrate::jagged_partition(exec, lists_of(exec, in), parts))};
-  });
-  call.set_source(std::to_string(parts));
-  call.source.insert(0, "const auto parts = ");
 }
 
 Call partition_call(const Case& c) {
-  const Jagged jagged = jagged_of(c);
-  Call call = c.basics.start("jagged_partition");
-  jagged.add_offsets(call);
-  set_parts(call, c.parts);
-  Integers fields;
-  for (const reference::Part& part : reference::jagged_partition(jagged.entries, c.parts))
-    fields.insert(fields.end(), {part.first_list, part.last_list, part.first_row, part.last_row});
-  call.expected_returned = {{"fields_of(parts)", fields}};
-  call.faults = {[](Call& spoiled, Random& random) { set_parts(spoiled, -random.below(2)); }};
+  Call call = c.basics.start(record_of("jagged_partition"));
+  jagged_of(c).far_away().add_offsets(call);
+  call.options.length = c.parts;
+  call.faults = {with_length_of(0), with_length_of(-1)};
   add_changed_offsets(call);
+  call.results_are_rows = true;
   return c.basics.laid_out(std::move(call));
 }
 
-Op op_of(const std::string& name, Call (*call_of)(const Case&), int share, bool refuses = true) {
-  Op op{.name = name, .types = OffsetTypes::list(), .share = share};
-  op.add_agrees(calls_from(cases(), call_of));
-  if (refuses) op.add_refuses(calls_from(cases(), call_of));
+Op with_laws(const std::string& name, const std::function<Call(const Case&)>& call_of, int share, bool refuses = true) {
+  Op op = op_of(record_of(name), share);
+  op.add_agrees(calls_from(cases(op.types), call_of));
+  if (refuses) op.add_refuses(calls_from(cases(op.types), call_of));
+  return op;
+}
+
+Op of_lengths(const std::string& name, Call (*call_of)(const LengthsCase&), int share) {
+  Op op = op_of(record_of(name), share);
+  op.takes_lists = true;
+  op.add_agrees(calls_from(lengths_cases(op.types), call_of));
   return op;
 }
 
 std::vector<Op> ops() {
-  Op from_lengths{.name = "from_lengths", .types = IntegerTypes::list()};
-  from_lengths.add_agrees(calls_from(lengths_cases(from_lengths.types), from_lengths_call));
+  Op from_lengths = of_lengths("from_lengths", from_lengths_call, 1);
   const auto can_be_wrong = lengths_cases({Type::i64, Type::i32, Type::i8, Type::i16, Type::u64});
   from_lengths.add_refuses(calls_from(can_be_wrong, [](LengthsCase c) {
     c.lists += 2;
     return from_lengths_call(c);
   }));
-  Op uniform{.name = "uniform", .types = {Type::i64}, .share = 16};
-  Op from_runs{.name = "from_runs", .types = IntegerTypes::list(), .share = 4};
-  for (const auto& [op, call_of] : {std::pair(&uniform, &uniform_call), std::pair(&from_runs, &from_runs_call)}) {
-    op->add_agrees(calls_from(lengths_cases(op->types), call_of));
-    op->add_refuses(calls_from(lengths_cases(op->types), call_of));
-  }
-  Op lengths{.name = "jagged_lengths", .types = OffsetTypes::list(), .share = 8};
-  lengths.add_common_laws(calls_from(cases(), lengths_call));
+  Op uniform = of_lengths("uniform", uniform_call, 16), from_runs = of_lengths("from_runs", from_runs_call, 4);
+  uniform.add_refuses(calls_from(lengths_cases(uniform.types), uniform_call));
+  from_runs.add_refuses(calls_from(lengths_cases(from_runs.types), from_runs_call));
   return {uniform,
           from_runs,
-          lengths,
-          op_of("rebased", rebased_call, 16, false),
-          op_of("Offsets", constructor_call, 2),
           from_lengths,
-          op_of("trusted", trusted_call, 16, false),
-          op_of("slice", slice_call, 8),
-          op_of("jagged_partition", partition_call, 8)};
+          with_laws("rebased", rebased_call, 16, false),
+          with_laws(
+              "Offsets", [](const Case& c) { return wrapping_call("Offsets", c); }, 2),
+          with_laws(
+              "trusted", [](const Case& c) { return wrapping_call("trusted", c); }, 16, false),
+          with_laws("slice", slice_call, 8),
+          with_laws("jagged_flatten", flatten_call, 4),
+          with_laws("jagged_partition", partition_call, 8)};
 }
 
 }  // namespace

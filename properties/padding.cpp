@@ -1,4 +1,4 @@
-// Between jagged values and padded dense operands, on 1 to 5 levels of lists. All results are exact.
+// Between jagged values and padded dense operands, on 1 to 5 levels of lists.
 
 #include "reference/padding.hpp"
 
@@ -21,13 +21,15 @@ struct Case {
 };
 
 Gen<Case> cases(const std::vector<Type>& types) {
-  const auto depths = one_of<std::int64_t>({1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 5});
+  const auto depths = at_size(kMostListsSize, exactly(1), one_of<std::int64_t>({1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 5}));
   const auto lengths = rc::gen::weightedOneOf<Shape>({{1, shapes_of_rank(0)}, {2, shapes()}});
   const auto keeps = one_of<serrate::Keep>({serrate::Keep::all, serrate::Keep::head, serrate::Keep::tail});
   return build<Case>(set(&Case::basics, basics(types, any_values())), set(&Case::depth, depths),
                      set(&Case::lists, lists()), set(&Case::columns, columns()), set(&Case::padded_lengths, lengths),
                      set(&Case::pads_on_the_left, once_in(3)), set(&Case::keep, keeps));
 }
+
+std::string level_name(std::size_t level) { return "level" + std::to_string(level); }
 
 // The levels of a case, and the shapes that go with them.
 struct Nested {
@@ -40,13 +42,14 @@ struct Nested {
 };
 
 Nested nested_of(const Case& c, const Shape& columns) {
-  const std::int64_t room = room_for_rows(c.basics.budget, columns);
-  const std::int64_t batch = std::min(std::ssize(c.lists.lengths), room);
+  const std::int64_t room = std::max(room_for_rows(c.basics.budget, columns), 2 * c.lists.many);
+  const std::int64_t batch = c.lists.count_within(room);
   Nested nested;
   reference::Nesting entries;
   std::int64_t lists = batch;
   for (std::int64_t level = 0; level < c.depth; ++level) {
-    const Jagged& made = nested.levels.emplace_back(c.lists, level, lists, room >> (c.depth - 1 - level), columns);
+    Jagged& made = nested.levels.emplace_back(c.lists, level, lists, room >> (c.depth - 1 - level), columns);
+    made.name = level_name(level);
     entries.push_back(made.entries);
     lists = made.rows;
   }
@@ -70,43 +73,8 @@ Nested nested_of(const Case& c) {
   return nested_of(c, c.columns.within(c.basics.budget, kMostAxes - 1 - static_cast<std::size_t>(c.depth)));
 }
 
-std::string level_name(std::size_t level) { return "level" + std::to_string(level); }
-
 std::size_t depth_of(const Call& call) {
   return static_cast<std::size_t>(std::ranges::count(call.inputs, Role::offsets, &Argument::role));
-}
-
-template <class Exec>
-std::vector<serrate::Offsets> levels_of(const Exec& exec, const Arguments& in) {
-  std::vector<serrate::Offsets> levels;
-  for (std::size_t level = 0; level < depth_of(in.call); ++level)
-    levels.push_back(lists_of(exec, in, level_name(level)));
-  return levels;
-}
-
-reference::Nesting nesting_of(const Call& call) {
-  reference::Nesting levels;
-  for (std::size_t level = 0; level < depth_of(call); ++level) levels.push_back(integers_of(call[level_name(level)]));
-  return levels;
-}
-
-std::string source_of(serrate::PadOptions options) {
-  const char* keep = options.keep == serrate::Keep::all ? "all" : options.keep == serrate::Keep::head ? "head" : "tail";
-  return std::string("{.side = serrate::Side::") + (options.side == serrate::Side::left ? "left" : "right") +
-         ", .keep = serrate::Keep::" + keep + "}";
-}
-
-// `statement` calls the op on `lists`.
-void set_source(Call& call, const std::string& statement) {
-  call.source = "const std::vector<serrate::Offsets> lists = {";
-  for (std::size_t level = 0; level < depth_of(call); ++level)
-    call.source += (level > 0 ? ", " : "") + level_name(level);
-  call.source += "};\n" + statement;
-}
-
-Expected in_nested_lists(const Call& call, const Array& out, Expected result) {
-  const reference::RowRange rows = reference::rows_in(nesting_of(call));
-  return in_rows(out, rows.first, rows.last, std::move(result));
 }
 
 // Entries that are no Offsets at all are the business of offsets.cpp.
@@ -128,7 +96,6 @@ void add_faults(Call& call, const std::string& jagged, const std::vector<std::st
     std::erase_if(spoiled.inputs, [](const Argument& input) { return input.role == Role::offsets; });
     const std::size_t depth = random.below(2) == 0 ? 0 : 6;
     for (std::size_t level = 0; level < depth; ++level) spoiled.add(level_name(level), entries, Role::offsets);
-    set_source(spoiled, spoiled.source.substr(spoiled.source.find('\n') + 1));
   });
   // The dense operands lack an axis, or have a longer one that is not padded.
   call.faults.insert(call.faults.end(), 3, [dense](Call& spoiled, Random& random) {
@@ -143,64 +110,33 @@ void add_faults(Call& call, const std::string& jagged, const std::vector<std::st
   });
 }
 
-// The same call with Keep::all, if a list does not fit.
-void add_cut(Call& call, Nested nested, const std::function<Call(const Nested&)>& call_of) {
-  if (nested.fits() || nested.options.keep == serrate::Keep::all) return;
-  nested.options.keep = serrate::Keep::all;
-  call.faults.insert(call.faults.end(), 6, [=](Call& spoiled, Random&) { spoiled = call_of(nested); });
-}
-
-Call with_levels(const Case& c, const Nested& nested, const std::string& op) {
-  Call call = c.basics.start_moving(op);  // no arithmetic takes uint64
-  for (std::size_t level = 0; level < nested.levels.size(); ++level)
-    nested.levels[level].add_offsets(call, level_name(level));
-  return call;
-}
-
 // The Views get the first layouts, and the levels share the last.
-Call laid_out(const Case& c, Call call, const std::string& in_place = "") {
-  std::ranges::stable_partition(call.inputs, [](const Argument& input) { return input.role != Role::offsets; });
+Call padding_call(const Record& record, const Case& c, const Nested& nested) {
+  Call call = c.basics.start_moving(record);  // no arithmetic takes uint64
+  const Jagged& innermost = nested.levels.back();
+  std::vector<std::string> dense;
+  for (const Parameter& input : record.inputs) {
+    if (input.has(Counts::rows)) innermost.add_rows(call, input.name, c.basics.array_for(input, nested.values));
+    if (input.has(Counts::padded)) call.add(dense.emplace_back(input.name), c.basics.array_for(input, nested.dense));
+    if (input.is_scalar) call.add_scalar(input.name, c.basics.values.mixed(input.name, call.type, {}));
+  }
+  for (std::string outer; const Jagged& level : nested.levels)
+    level.add_offsets(call).rows_of = std::exchange(outer, level.name);
+  const bool makes_dense = record["out"].has(Counts::padded), computes = call.has("values") && !dense.empty();
+  if (makes_dense) call.add_output({call.type, nested.dense});
+  if (!makes_dense) innermost.add_rows_out(call, {call.type, nested.values});
+  call.options.padding = nested.options;
+
+  if (computes) call.faults.push_back(wrong_shape("out"));
+  if (dense.size() == 2) call.faults.push_back(wrong_shape(dense[1]));
+  if (makes_dense) dense.emplace_back("out");
+  add_faults(call, call.has("values") ? "values" : "out", dense);
+  if (!nested.fits())
+    call.faults.insert(call.faults.end(), 6,
+                       [](Call& spoiled, Random&) { spoiled.options.padding.keep = serrate::Keep::all; });
+  const std::string in_place = !computes ? "" : makes_dense ? "dense" : "values";
+  if (computes) call.may_be_out = {in_place};
   return c.basics.laid_out(std::move(call), in_place);
-}
-
-Call dense_to_jagged_call(const Case& c, const Nested& nested) {
-  const serrate::PadOptions options = nested.options;
-  Call call = with_levels(c, nested, "dense_to_jagged");
-  call.add("dense", c.basics.values.array("dense", call.type, nested.dense));
-  call.add_output({call.type, nested.values});
-  call.run = for_types<Movable>([options]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::dense_to_jagged(exec, view<T>(exec, in["dense"]), levels_of(exec, in), view<T>(exec, in["out"]), options);
-  });
-  set_source(call, "serrate::dense_to_jagged(exec, dense, lists, out, " + source_of(options) + ");");
-  call.expect = [options](const Call& made, const Array& out) {
-    const auto values = reference::dense_to_jagged(patterns(made["dense"]), nesting_of(made), for_reference(options));
-    return in_nested_lists(made, out, moved(out.type, values));
-  };
-  add_faults(call, "out", {"dense"});
-  add_cut(call, nested, [c](const Nested& cut) { return dense_to_jagged_call(c, cut); });
-  return laid_out(c, std::move(call));
-}
-
-Call jagged_to_dense_call(const Case& c, const Nested& nested) {
-  const serrate::PadOptions options = nested.options;
-  Call call = with_levels(c, nested, "jagged_to_dense");
-  call.add("values", c.basics.values.array("values", call.type, nested.values));
-  call.add_scalar("pad", c.basics.values.mixed("pad", call.type, {}));
-  call.add_output({call.type, nested.dense});
-  call.run = for_types<Movable>([options]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_to_dense(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["out"]),
-                             scalar_of<T>(in, "pad"), options);
-  });
-  set_source(call, "serrate::jagged_to_dense(exec, values, lists, out, pad, " + source_of(options) + ");");
-  call.expect = [options](const Call& made, const Array& out) {
-    const reference::Nesting levels = nesting_of(made);
-    const Integers lengths(out.shape.begin() + 1, out.shape.begin() + 1 + std::ssize(levels));
-    return moved(out.type, reference::jagged_to_dense(patterns(made["values"]), levels, lengths, made["pad"].bits[0],
-                                                      for_reference(options)));
-  };
-  add_faults(call, "values", {"out"});
-  add_cut(call, nested, [c](const Nested& cut) { return jagged_to_dense_call(c, cut); });
-  return laid_out(c, std::move(call));
 }
 
 // No list is cut and no row is outside the lists, so the padding can be undone. That needs short lists, if nested.
@@ -213,8 +149,8 @@ Call uncut_call(Case c) {
   }
   Nested nested = nested_of(c);
   std::ranges::copy(nested.longest, nested.dense.begin() + 1);
-  Call call = jagged_to_dense_call(c, nested);
-  call.inverse = [c, nested](const Call&) { return dense_to_jagged_call(c, nested); };
+  Call call = padding_call(record_of("jagged_to_dense"), c, nested);
+  call.inverse = [c, nested](const Call&) { return padding_call(record_of("dense_to_jagged"), c, nested); };
   return call;
 }
 
@@ -222,11 +158,11 @@ Call uncut_call(Case c) {
 Call at_rank_8(const Case& c, bool pads) {
   const Nested nested =
       nested_of(c, fitted(c.columns.within(c.basics.budget, 7 - c.depth), c.basics.budget / 8, 7 - c.depth));
-  Call call = pads ? jagged_to_dense_call(c, nested) : dense_to_jagged_call(c, nested);
+  Call call = padding_call(record_of(pads ? "jagged_to_dense" : "dense_to_jagged"), c, nested);
   call.run = untyped([pads, options = nested.options](const auto& exec, Arguments& in) {
     if (pads) {
       serrate::jagged_to_dense(exec, view<float>(exec, in["values"]), levels_of(exec, in),
-                               view<Floats8>(exec, in["out"]), scalar_of<float>(in, "pad"), options);
+                               view<Floats8>(exec, in["out"]), scalar_of<float>(in, "fill"), options);
     } else {
       serrate::dense_to_jagged(exec, view<Floats8>(exec, in["dense"]), levels_of(exec, in),
                                view<float>(exec, in["out"]), options);
@@ -235,106 +171,26 @@ Call at_rank_8(const Case& c, bool pads) {
   return call;
 }
 
-struct Arithmetical {
-  std::string name;
-  std::string function;
-  std::vector<std::string> dense;  // the operands
-  bool makes_dense = false;
-  std::function<Run(serrate::PadOptions)> run;
-  std::function<Expected(const Call&, const Array& out, reference::Padding)> expect;
-};
-
-Call arithmetic_call(const Arithmetical& op, const Case& c, const Nested& nested) {
-  Call call = with_levels(c, nested, op.name);
-  call.add("values", c.basics.values.array("values", call.type, nested.values));
-  std::string statement = "serrate::" + op.function + "(exec, values, lists";
-  for (const std::string& name : op.dense) {
-    call.add(name, c.basics.values.array(name, call.type, nested.dense));
-    statement += ", " + name;
-  }
-  call.add_output({call.type, op.makes_dense ? nested.dense : nested.values});
-  call.may_be_out = {op.makes_dense ? "dense" : "values"};
-  call.run = op.run(nested.options);
-  set_source(call, statement + ", out, " + source_of(nested.options) + ");");
-  call.expect = [expect = op.expect, padding = for_reference(nested.options)](const Call& made, const Array& out) {
-    return expect(made, out, padding);
-  };
-  add_cut(call, nested, [op, c](const Nested& cut) { return arithmetic_call(op, c, cut); });
-  add_faults(call, "values", op.makes_dense ? std::vector<std::string>{"dense", "out"} : op.dense);
-  call.faults.push_back(wrong_shape("out"));
-  if (op.dense.size() == 2) call.faults.push_back(wrong_shape(op.dense[1]));
-  const std::string in_place = call.may_be_out[0];
-  return laid_out(c, std::move(call), in_place);
-}
-
-Op arithmetic(const Arithmetical& row) {
-  Op op{.name = row.name, .types = Arithmetic::list(), .share = 2};
+Op with_laws(const std::string& name, int share) {
+  const Record& record = record_of(name);
+  Op op = op_of(record, share);
   op.add_common_laws(
-      calls_from(cases(op.types), [row](const Case& c) { return arithmetic_call(row, c, nested_of(c)); }));
+      calls_from(cases(op.types), [&record](const Case& c) { return padding_call(record, c, nested_of(c)); }));
   return op;
 }
 
-// `function` calls the public function, and `definition` the reference's.
-template <class Function, class Definition>
-Op with_one_dense(const std::string& name, Function function, Definition definition, bool makes_dense = false) {
-  const auto run = [function](serrate::PadOptions options) {
-    return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
-      function(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["dense"]),
-               view<T>(exec, in["out"]), options);
-    });
-  };
-  const auto expect = [=](const Call& call, const Array& out, reference::Padding padding) {
-    const Expected result = in_arithmetic_of(out.type, [&]<class T>(T) {
-      return computed(out.type,
-                      definition(to_tensor<T>(call["values"]), nesting_of(call), to_tensor<T>(call["dense"]), padding));
-    });
-    return makes_dense ? result : in_nested_lists(call, out, result);
-  };
-  return arithmetic(
-      {.name = name, .function = name, .dense = {"dense"}, .makes_dense = makes_dense, .run = run, .expect = expect});
-}
-
-Op with_two_dense() {
-  const auto run = [](serrate::PadOptions options) {
-    return for_types<Arithmetic>([=]<class T>(const auto& exec, T, Arguments& in) {
-      serrate::jagged_add(exec, view<T>(exec, in["values"]), levels_of(exec, in), view<T>(exec, in["dense0"]),
-                          view<T>(exec, in["dense1"]), view<T>(exec, in["out"]), options);
-    });
-  };
-  const auto expect = [](const Call& call, const Array& out, reference::Padding padding) {
-    return in_nested_lists(
-        call, out, in_arithmetic_of(out.type, [&]<class T>(T) {
-          return computed(out.type,
-                          reference::jagged_add(to_tensor<T>(call["values"]), nesting_of(call),
-                                                to_tensor<T>(call["dense0"]), to_tensor<T>(call["dense1"]), padding));
-        }));
-  };
-  return arithmetic({.name = "jagged_add_two",
-                     .function = "jagged_add",
-                     .dense = {"dense0", "dense1"},
-                     .run = run,
-                     .expect = expect});
-}
-
 std::vector<Op> ops() {
-  const auto of_any_type = cases(AnyType::list());
   const auto of_floats = cases({Type::f32});
-
-  Op pad{.name = "jagged_to_dense", .types = AnyType::list()};
-  pad.add_common_laws(calls_from(of_any_type, [](const Case& c) { return jagged_to_dense_call(c, nested_of(c)); }));
-  pad.add_round_trips(calls_from(of_any_type, uncut_call), "dense", "values");
+  Op pad = with_laws("jagged_to_dense", 1), unpad = with_laws("dense_to_jagged", 1);
+  pad.add_round_trips(calls_from(cases(pad.types), uncut_call), "dense", "values");
   pad.add_agrees_at_rank_8(calls_from(of_floats, [](const Case& c) { return at_rank_8(c, true); }));
-
-  Op unpad{.name = "dense_to_jagged", .types = AnyType::list()};
-  unpad.add_common_laws(calls_from(of_any_type, [](const Case& c) { return dense_to_jagged_call(c, nested_of(c)); }));
   unpad.add_agrees_at_rank_8(calls_from(of_floats, [](const Case& c) { return at_rank_8(c, false); }));
-
   return {pad,
           unpad,
-          with_one_dense(SERRATE_PUBLIC(jagged_add), SERRATE_REFERENCE(jagged_add)),
-          with_two_dense(),
-          with_one_dense(SERRATE_PUBLIC(jagged_mul), SERRATE_REFERENCE(jagged_mul)),
-          with_one_dense(SERRATE_PUBLIC(jagged_add_to_dense), SERRATE_REFERENCE(jagged_add_to_dense), true)};
+          with_laws("jagged_add", 2),
+          with_laws("jagged_add_two", 2),
+          with_laws("jagged_mul", 2),
+          with_laws("jagged_add_to_dense", 2)};
 }
 
 }  // namespace

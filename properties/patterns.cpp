@@ -52,7 +52,7 @@ Call for_each_call(const Case& c) {
       serrate::jagged_for_each(exec, visited, CountVisits{view<std::int64_t**>(exec, in["out"])});
     });
   });
-  call.source = "serrate::jagged_for_each(exec, " + source_of(c.over) + ", CountVisits{out});";
+  call.source = text("serrate::jagged_for_each(exec, " + source_of(c.over) + ", CountVisits{out});");
   Array result = filled(Type::i64, {std::ssize(tuples), 2});
   for (Integer list = 0; list < std::ssize(tuples); ++list) {
     result.bits[2 * list] = tuples[list].size();
@@ -74,8 +74,8 @@ Call reduce_call(Case c) {
       return with_composing(spare_words, [&](auto reducer) { reduce(reducer, lists_of(exec, in)); });
     with_tuples(exec, in, over, [&](const auto& visited) { reduce(Composing<0>(), visited); });
   });
-  call.source = "serrate::jagged_reduce<Composing<" + std::to_string(c.spare_words) + ">>(exec, " + source_of(c.over) +
-                ", ComposeTuples{out}, RecordMap{out});";
+  call.source = text("serrate::jagged_reduce<Composing<" + std::to_string(c.spare_words) + ">>(exec, " +
+                     source_of(c.over) + ", ComposeTuples{out}, RecordMap{out});");
   const auto compose = [](Integer list, const reference::Tuple& at, Map& map) {
     Composing<0>::add(map, bits_of_tuple(list, at));
   };
@@ -88,13 +88,14 @@ Call reduce_call(Case c) {
 Call scan_call(Case c) {
   c.over = Over::elements;
   Call call = c.basics.start("jagged_scan");
-  add_tuples(call, c.basics, c.lists, c.over);
+  add_tuples(call, c.basics, c.lists, c.over, false);
   call.run = untyped([spare_words = c.spare_words](const auto& exec, Arguments& in) {
     with_composing(spare_words, [&]<class Reducer>(Reducer) {
       serrate::jagged_scan<Reducer>(exec, lists_of(exec, in), ScanMaps{view<std::int64_t**>(exec, in["out"])});
     });
   });
-  call.source = "serrate::jagged_scan<Composing<" + std::to_string(c.spare_words) + ">>(exec, lists, ScanMaps{out});";
+  call.source =
+      text("serrate::jagged_scan<Composing<" + std::to_string(c.spare_words) + ">>(exec, lists, ScanMaps{out});");
   const Integers lists = integers_of(call["lists"]);
   Array result = filled(Type::i64, {lists.back(), 4});
   reference::jagged_scan(lists, kIdentity, [&](Integer list, Integer position, Integer row, Map& map) {
@@ -108,18 +109,19 @@ Call scan_call(Case c) {
 Call sum_call(const Case& c, bool scans) {
   Call call = c.basics.start(scans ? "jagged_scan" : "jagged_reduce");
   const Jagged jagged(c.lists, {}, c.basics.budget);
-  Argument& values = call.add("values", c.basics.values.array("values", Type::f32, jagged.per_row()));
+  Argument& values = jagged.add_rows(call, "values", c.basics.values.array("values", Type::f32, jagged.per_row()));
   values.is_unseen = true;  // the library cannot know what the functor reads
   jagged.add_offsets(call);
   call.add_output({Type::f32, scans ? jagged.per_row() : jagged.per_list()});
+  if (scans) call.out->rows_of = jagged.name;
   call.run = untyped([scans](const auto& exec, Arguments& in) {
     const auto terms = view<float>(exec, in["values"]);
     const auto out = view<float>(exec, in["out"]);
     if (scans) return serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists_of(exec, in), AddUpValues{terms, out});
     serrate::jagged_reduce(exec, lists_of(exec, in), AddValues{terms}, out);
   });
-  call.source = scans ? "serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists, AddUpValues{values, out});"
-                      : "serrate::jagged_reduce(exec, lists, AddValues{values}, out);";
+  call.source = text(scans ? "serrate::jagged_scan<Kokkos::Sum<float>>(exec, lists, AddUpValues{values, out});"
+                           : "serrate::jagged_reduce(exec, lists, AddValues{values}, out);");
   call.expect = [scans, lists = jagged.entries](const Call& made, const Array& out) {
     const auto sums = [&](const Tensor<Real>& terms) {
       return scans ? reference::jagged_cumsum(terms, lists) : reference::jagged_sum(terms, lists);
@@ -146,25 +148,28 @@ Call filter_call(const Case& c) {
     const serrate::Offsets lists = lists_of(exec, in);
     const auto marks = view<bool>(exec, in["mask"]);
     const auto asked = zeroed_integers(exec, marks.extent(0));
-    show_plan(exec, serrate::jagged_filter(exec, lists, IsMarked{marks, lists.ranges(), asked}), in);
-    in.returned.push_back(integers_in(asked));
+    const serrate::Plan plan = serrate::jagged_filter(exec, lists, IsMarked{marks, lists.ranges(), asked});
+    plan.rows(exec, view<std::int64_t>(exec, in["out"]));
+    in.returned = {entries_of(exec, plan.offsets()), integers_in(asked)};
   });
-  call.source =
+  call.source = text(
       "const auto asked = zeroed_integers(exec, mask.extent(0));\n"
       "const auto plan = serrate::jagged_filter(exec, lists, IsMarked{mask, lists.ranges(), asked});\n"
-      "plan.rows(exec, out);";
+      "plan.rows(exec, out);");
   call.expect = [plan](const Call&, const Array& out) { return computed(out.type, reference::rows(plan)); };
   Integers asked(static_cast<std::size_t>(jagged.rows));
   std::fill(asked.begin() + jagged.entries.front(), asked.begin() + jagged.entries.back(), 1);
-  call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}, {"integers_in(asked)", asked}};
+  call.expect_returned = returning({{"entries_of(exec, plan.offsets())", plan.offsets}, {"integers_in(asked)", asked}});
+  call.results_are_rows = true;
   // The plan, the test's own counts, and 3 bits for each row.
   call.most_scratch = 8 * plan.offsets.back() + 16 * jagged.lists + 8 * jagged.rows + 3 * jagged.rows / 8;
   return c.basics.laid_out(std::move(call));
 }
 
-Op op_of(const std::string& name, const Gen<Call>& calls, const std::vector<std::string>& forms) {
-  Op op{.name = name, .types = {Type::i64}, .share = 4, .forms = forms};
+Op with_agrees(const std::string& name, const Gen<Call>& calls, const std::vector<std::string>& forms) {
+  Op op{.name = name, .types = {Type::i64}, .share = 4, .forms = forms, .takes_lists = true};
   op.add_agrees(calls);
+  op.add_is_split(calls);
   op.add_refuses(calls);
   return op;
 }
@@ -175,19 +180,21 @@ Gen<Call> add_sums(Op& op, bool scans) {
   op.add("agrees_on_floats", sums);
   op.add_ignores_threads(sums);
   op.add_bounds_scratch(sums);
+  op.add_stays_in_its_lists(sums);
   return sums;
 }
 
 std::vector<Op> ops() {
   const auto drawn = cases(Type::i64);
-  Op reduce = op_of("jagged_reduce", calls_from(drawn, reduce_call), kTupleForms);
+  Op reduce = with_agrees("jagged_reduce", calls_from(drawn, reduce_call), kTupleForms);
   reduce.add_checks_output(add_sums(reduce, false));
-  Op scan = op_of("jagged_scan", calls_from(drawn, scan_call), {});
+  Op scan = with_agrees("jagged_scan", calls_from(drawn, scan_call), {});
   add_sums(scan, true);
-  Op filter{.name = "filter_by_a_test", .types = {Type::i64}, .share = 4};
+  Op filter{.name = "filter_by_a_test", .types = {Type::i64}, .share = 4, .takes_lists = true};
   filter.add_agrees(calls_from(drawn, filter_call));
+  filter.add_is_split(calls_from(drawn, filter_call));
   filter.add_bounds_scratch(calls_from(drawn, filter_call));
-  return {op_of("jagged_for_each", calls_from(drawn, for_each_call), kTupleForms), reduce, scan, filter};
+  return {with_agrees("jagged_for_each", calls_from(drawn, for_each_call), kTupleForms), reduce, scan, filter};
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
-// Arithmetic with one value or row per list, and reversal. All results are exact.
-
-#include "reference/per_list.hpp"
+// Arithmetic with one value or row per list.
 
 #include "properties/common/family.hpp"
 
@@ -25,32 +23,17 @@ Shape lessened(const Shape& columns, const Broadcast& broadcast) {
   return broadcast.missing_axes > 0 ? Shape{} : broadcast.with_unit_axes(columns);
 }
 
-template <class TypeSet, class Function, class Definition>
-Call arithmetic_call(const std::string& name, const Case& c) {
-  Call call = c.basics.start(name);
+Call arithmetic_call(const Record& record, const Case& c) {
+  Call call = c.basics.start(record);
   const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
   const Shape of_values =
       with_rows(jagged.rows, c.has_whole_values ? jagged.columns : lessened(jagged.columns, c.values));
-  call.add("values", c.basics.values.array("values", call.type, of_values));
+  jagged.add_rows(call, "values", c.basics.values.array("values", call.type, of_values));
   jagged.add_offsets(call);
   call.add("per_list",
            c.basics.values.array("per_list", call.type, with_rows(jagged.lists, lessened(jagged.columns, c.per_list))));
-  call.add_output({call.type, jagged.per_row()});
+  jagged.add_rows_out(call, {call.type, jagged.per_row()});
   call.may_be_out = {"values"};
-  call.run = for_types<TypeSet>([]<class T>(const auto& exec, T, Arguments& in) {
-    Function()(exec, view<T>(exec, in["values"]), lists_of(exec, in), view<T>(exec, in["per_list"]),
-               view<T>(exec, in["out"]));
-  });
-  call.set_source();
-  call.expect = [](const Call& made, const Array& out) {
-    const Integers lists = integers_of(made["lists"]);
-    return in_arithmetic_of(out.type, [&]<class T>(T) {
-      const reference::Extents shape(out.shape.begin(), out.shape.end());
-      return in_lists(
-          out, lists,
-          computed(out.type, Definition()(to_tensor<T>(made["values"]), lists, to_tensor<T>(made["per_list"]), shape)));
-    });
-  };
   call.faults = {one_more_list, with_rows_of("values", jagged.rows + 1), with_rows_of("out", jagged.rows + 1)};
   add_changed_offsets(call);
   add_rows_to_spare(call);
@@ -71,40 +54,16 @@ Call arithmetic_call(const std::string& name, const Case& c) {
   return c.basics.laid_out(std::move(call), of_values == jagged.per_row() ? "values" : "");
 }
 
-template <class TypeSet, class Function, class Definition>
-Op arithmetic(const std::string& name, Function, Definition) {
-  Op op{.name = name, .types = TypeSet::list(), .share = 4};
-  const auto calls = calls_from(
-      cases(op.types), [name](const Case& c) { return arithmetic_call<TypeSet, Function, Definition>(name, c); });
-  op.add_common_laws(calls);
-  return op;
-}
-
-Call reverse_call(const Case& c) {
-  Call call = c.basics.start_moving("jagged_reverse");
-  const Jagged jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
-  call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
-  jagged.add_offsets(call);
-  call.add_output({call.type, jagged.per_row()});
-  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_reverse(exec, view<T>(exec, in["values"]), lists_of(exec, in), view<T>(exec, in["out"]));
-  });
-  call.set_source();
-  call.expect = [lists = jagged.entries](const Call& made, const Array& out) {
-    return in_lists(out, lists, moved(out.type, reference::jagged_reverse(patterns(made["values"]), lists)));
-  };
-  add_list_faults(call);
-  add_rows_to_spare(call);
-  return c.basics.laid_out(std::move(call));
-}
-
 std::vector<Op> ops() {
-  Op reverse{.name = "jagged_reverse", .types = AnyType::list(), .share = 2};
-  reverse.add_common_laws(calls_from(cases(reverse.types), reverse_call));
-  return {arithmetic<Arithmetic>(SERRATE_PUBLIC(jagged_add_per_list), SERRATE_REFERENCE(jagged_add_per_list)),
-          arithmetic<Arithmetic>(SERRATE_PUBLIC(jagged_sub_per_list), SERRATE_REFERENCE(jagged_sub_per_list)),
-          arithmetic<Arithmetic>(SERRATE_PUBLIC(jagged_mul_per_list), SERRATE_REFERENCE(jagged_mul_per_list)),
-          arithmetic<Floating>(SERRATE_PUBLIC(jagged_div_per_list), SERRATE_REFERENCE(jagged_div_per_list)), reverse};
+  std::vector<Op> all;
+  for (const char* name :
+       {"jagged_add_per_list", "jagged_sub_per_list", "jagged_mul_per_list", "jagged_div_per_list"}) {
+    const Record& record = record_of(name);
+    all.emplace_back(op_of(record, 4)).add_common_laws(calls_from(cases(record.types), [&record](const Case& c) {
+      return arithmetic_call(record, c);
+    }));
+  }
+  return all;
 }
 
 }  // namespace

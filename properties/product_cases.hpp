@@ -1,13 +1,11 @@
 #pragma once
 
-// What the properties of the products and of their gradients share. The reference, given the magnitudes of the factors,
-// gives the sum of those of the terms.
+// What the properties of the products and of their gradients share.
 
 #include <algorithm>
 #include <optional>
 
 #include "properties/common/family.hpp"
-#include "reference/products.hpp"
 
 namespace properties::products {
 
@@ -55,6 +53,12 @@ inline void add_factors(Call& call, const Case& c, const std::string& name, cons
   call.add(name, c.basics.values.array(name, call.type, shape, kFactors));
 }
 
+inline void add_row_factors(Call& call, const Case& c, const std::string& name, const Jagged& jagged,
+                            const Shape& shape) {
+  add_factors(call, c, name, shape);
+  call.inputs.back().rows_of = jagged.name;
+}
+
 // A number for each row and head.
 inline Shape per_head(const Case& c, const Jagged& jagged) {
   return c.heads > 0 ? Shape{jagged.rows, c.heads} : Shape{jagged.rows};
@@ -68,13 +72,16 @@ inline Jagged pooled(const Case& c) {
 }
 
 inline void add_weights(Call& call, const Case& c, const Jagged& jagged) {
-  call.add("weights",
-           c.basics.values.array("weights", same_or_float(call.type, c.float_weights), per_head(c, jagged), kFactors));
+  jagged.add_rows(
+      call, "weights",
+      c.basics.values.array("weights", same_or_float(call.type, c.float_weights), per_head(c, jagged), kFactors));
 }
 
-// A quarter of the indices are `padding`, if their type can name it.
-inline void add_lookup(Call& call, const Case& c, const Jagged& jagged, std::optional<std::int64_t> padding = {}) {
+// A quarter of the indices are the padding index, if their type can name it.
+inline void add_lookup(Call& call, const Case& c, const Jagged& jagged) {
   const auto& [rows, index_type, bounds] = c.lookup;
+  const std::optional<std::int64_t> padding = call.options.padding_index;
+  call.options.bounds = bounds;
   add_factors(call, c, "table", with_rows(rows, jagged.columns));
   Array ids = c.basics.values.indices(c.basics.index_type(index_type), {jagged.rows}, rows, bounds);
   if (padding && (*padding >= 0 || !is_unsigned(ids.type) || ids.type == Type::u64)) {
@@ -82,20 +89,10 @@ inline void add_lookup(Call& call, const Case& c, const Jagged& jagged, std::opt
       if (c.basics.values.at("padding", i++).below(4) == 0) id = bits_of(ids.type, static_cast<Real>(*padding));
     }
   }
-  call.add("indices", std::move(ids), Role::choice);
+  jagged.add_rows(call, "indices", std::move(ids), Role::lookup);
   const Integers& entries = jagged.entries;
   if (bounds == Bounds::check && entries.back() > entries.front())
     call.faults.insert(call.faults.end(), 8, index_outside("indices", rows, entries.front(), entries.back(), padding));
-}
-
-inline reference::Indices table_rows(const Call& call, Bounds bounds, std::optional<std::int64_t> padding = {}) {
-  const Array& given = call["indices"];
-  Array ids = as_signed(given, call["table"].shape[0], bounds);
-  // Beside a padding index, a uint64 above the range of int64 reads as negative.
-  for (std::size_t i = 0; i < ids.bits.size(); ++i) {
-    if (static_cast<std::int64_t>(given.bits[i]) == padding) ids.bits[i] = given.bits[i];
-  }
-  return indices(ids);
 }
 
 inline std::optional<std::int64_t> padding_index(const Case& c) {
@@ -108,33 +105,14 @@ inline std::optional<std::int64_t> padding_index(const Case& c) {
   return std::nullopt;
 }
 
-inline serrate::BagOptions bag_options(const Case& c) {
-  return {.mean = c.takes_mean && !c.takes_max,
-          .bounds = c.lookup.bounds,
-          .max = c.takes_max,
-          .padding_index = padding_index(c)};
-}
-
 inline bool has_weights(const Case& c) { return !c.unweighted && !c.takes_max; }
 
-inline std::string form_of_bag(const Case& c) {
-  return c.takes_max ? "with max" : has_weights(c) ? "with weights" : "without weights";
-}
+inline const std::vector<std::string> kBagForms = {"with weights", "without weights", "with max"};
 
-inline std::string bag_source(serrate::BagOptions options) {
-  const std::string padding =
-      options.padding_index ? ", .padding_index = " + std::to_string(*options.padding_index) : "";
-  return "serrate::BagOptions{.mean = " + source_of(options.mean) + ", .bounds = " + source_of(options.bounds) +
-         ", .max = " + source_of(options.max) + padding + "}";
-}
-
-// `set_options(call, options)` sets how it runs.
-inline void add_bag_faults(Call& call, const Case& c,
-                           const std::function<void(Call&, serrate::BagOptions)>& set_options) {
-  call.faults.emplace_back([options = bag_options(c), set_options](Call& spoiled, Random&) mutable {
-    options.mean = options.max = true;
-    set_options(spoiled, options);
-  });
+inline void make_a_bag(Call& call, const Case& c) {
+  call.form = kBagForms[c.takes_max ? 2 : has_weights(c) ? 0 : 1];
+  call.options = {.mean = c.takes_mean && !c.takes_max, .max = c.takes_max, .padding_index = padding_index(c)};
+  call.faults.emplace_back([](Call& spoiled, Random&) { spoiled.options.mean = spoiled.options.max = true; });
 }
 
 // What the manual adds for a padding index.
@@ -142,54 +120,15 @@ inline std::int64_t padding_scratch(const Case& c, const Jagged& jagged) {
   return c.padding == PaddingIndex::none ? 0 : 32 * count(per_head(c, jagged)) + 16 * jagged.lists;
 }
 
-inline Call finished(Call call, const Case& c, const Shape& out, const std::string& options = "") {
+inline Call finished(Call call, const Case& c, const Shape& out, const std::string& rows_of = "") {
   call.add_output({same_or_float(call.type, c.writes_float), out});
-  call.set_source(options);
+  call.out->rows_of = rows_of;
   add_list_faults(call);
   add_rows_to_spare(call);
   if (call.form != "shared") call.faults.emplace_back(one_more_list);
   call.repeats_on_overflow = true;
   call.most_scratch += usual_scratch(call);
   return c.basics.laid_out(std::move(call));
-}
-
-// A Run that calls f(exec, T{}, arguments, lists, out).
-template <class F>
-Run with_lists_and_output(F f) {
-  return for_types<Floating>([f]<class T>(const auto& exec, T element, Arguments& in) {
-    with_same_or_float<T>(exec, in["out"], [&](const auto& out) { f(exec, element, in, lists_of(exec, in), out); });
-  });
-}
-
-// Calls the reference with each factor passed through `read`.
-using Read = Tensor<Real> (*)(const Array&);
-using Definition = std::function<Tensor<Real>(const Call&, const Integers& lists, Read read)>;
-using Tolerance = Real (Terms::*)() const;
-
-// Of a result with a row per list, whose terms are the list's rows. A mean's magnitudes come divided by the length.
-inline Expect per_list(const Definition& definition, Tolerance tolerance) {
-  return [=](const Call& call, const Array& out) {
-    const Integers lists = integers_of(call["lists"]);
-    const Tensor<Real> magnitudes = definition(call, lists, magnitudes_of);
-    const Precision precision(out.type);
-    return within_per_list(out.type, definition(call, lists, reals), lists, [&](std::size_t i, Real length) {
-      const Real magnitude = magnitudes.data()[i] * (tolerance == &Terms::slack_of_mean ? length : 1);
-      return (Terms{precision, length, magnitude}.*tolerance)();
-    });
-  };
-}
-
-// Of a jagged result, each element of which has that many terms.
-inline Expect per_row(const Definition& definition, std::int64_t terms) {
-  return [=](const Call& call, const Array& out) {
-    const Integers lists = integers_of(call["lists"]);
-    const Tensor<Real> magnitudes = definition(call, lists, magnitudes_of);
-    const Precision precision(out.type);
-    const auto slack = [&](std::size_t i) {
-      return Terms{precision, static_cast<Real>(terms), magnitudes.data()[i]}.slack_of_dot();
-    };
-    return in_lists(out, lists, within(out.type, definition(call, lists, reals), slack));
-  };
 }
 
 // The extents of a product within the budget, and lists whose rows have the inner one.
@@ -208,9 +147,13 @@ struct Product {
   Jagged jagged;
 };
 
-inline Op op_of(const std::string& name, Call (*call_of)(const Case&), const std::vector<std::string>& forms = {}) {
-  Op op{.name = name, .types = Floating::list(), .share = 4, .forms = forms};
-  const auto calls = calls_from(cases(), call_of);
+// `call_of` completes a call of the op's record.
+inline Op with_laws(const std::string& name, const std::function<Call(Call, const Case&)>& call_of,
+                    const std::vector<std::string>& forms = {}) {
+  const Record& record = record_of(name);
+  Op op = op_of(record, 4, forms);
+  const auto calls =
+      calls_from(cases(), [&record, call_of](const Case& c) { return call_of(c.basics.start(record), c); });
   op.add_common_laws(calls);
   op.add_bounds_scratch(calls);
   op.add_ignores_threads(calls);

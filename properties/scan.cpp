@@ -6,20 +6,10 @@
 #include <span>
 
 #include "properties/common/family.hpp"
-#include "testing/statistics.hpp"
+#include "testing/sum_types.hpp"
 
 namespace properties::scan {
 namespace {
-
-constexpr Range kTerms = {-8, 8};
-constexpr Range kShares = {-1, 1};
-
-// What a cumulative sum writes.
-enum class Sums : std::uint8_t {
-  own,       // the type of the terms, or int32 for bools
-  wide,      // int64 for integers, and float for a 16-bit type
-  resigned,  // for integers, the least type of 32 or 64 bits with the other signedness
-};
 
 Gen<Sums> sums() { return one_of<Sums>({Sums::own, Sums::own, Sums::wide, Sums::resigned}); }
 
@@ -47,10 +37,13 @@ Jagged jagged_of(const Case& c) { return {c.lists, c.columns.within(c.basics.bud
 
 // Adds the lists and the output to a call that has its values.
 Call finished(Call call, const Case& c, Type out, const std::string& in_place) {
-  for (const Argument& input : call.inputs) call.may_be_out.push_back(input.name);
-  jagged_of(c).add_offsets(call);
-  call.add_output({out, call.inputs[0].array.shape});
-  call.set_source();
+  const Jagged jagged = jagged_of(c);
+  for (Argument& input : call.inputs) {
+    input.rows_of = jagged.name;
+    call.may_be_out.push_back(input.name);
+  }
+  jagged.add_offsets(call);
+  jagged.add_rows_out(call, {out, jagged.per_row()});
   add_list_faults(call);
   add_rows_to_spare(call);
   call.most_scratch = usual_scratch(call) + widening_scratch(call);
@@ -58,79 +51,14 @@ Call finished(Call call, const Case& c, Type out, const std::string& in_place) {
   return c.basics.laid_out(std::move(call), keeps_type ? in_place : "");
 }
 
-// One element of a list.
-struct Place {
-  std::size_t i;        // in the values
-  std::size_t in_list;  // its column's place in a result with a row per list
-  Real position, length;
-};
-
-// Element i of the output must be within slack(place) of the exact result.
-Expected within_lists(const Call& call, const Array& out, const Tensor<Real>& exact,
-                      const std::function<Real(const Place&)>& slack) {
-  const Integers lists = integers_of(call["lists"]);
-  const auto columns = static_cast<std::size_t>(count({out.shape.begin() + 1, out.shape.end()}));
-  Expected expected = within(out.type, exact, [](std::size_t) { return kNoSlack; });
-  reference::jagged_for_each(lists, [&](Integer list, Integer position, Integer row) {
-    const auto length = static_cast<Real>(reference::length_of(lists, list));
-    for (std::size_t column = 0; column < columns; ++column) {
-      const Place place{.i = row * columns + column,
-                        .in_list = list * columns + column,
-                        .position = static_cast<Real>(position),
-                        .length = length};
-      expected.slack[place.i] = slack(place);
-    }
-  });
-  return in_lists(out, lists, std::move(expected));
+Array terms_for(const Basics& basics, const Parameter& terms, const Shape& shape) {
+  return basics.type == Type::boolean ? basics.values.mask(terms.name, basics.type, shape)
+                                      : basics.array_for(terms, shape);
 }
 
-Expected expect_cumsum(const Call& call, const Array& out) {
-  const Integers lists = integers_of(call["lists"]);
-  if (!is_floating(out.type))
-    return in_lists(out, lists,
-                    computed(out.type, reference::jagged_cumsum(to_tensor<Integer>(call["values"]), lists)));
-  const Tensor<Real> exact = reference::jagged_cumsum(reals(call["values"]), lists);
-  const Tensor<Real> magnitudes = reference::jagged_cumsum(magnitudes_of(call["values"]), lists);
-  const Precision precision(out.type);
-  return within_lists(call, out, exact, [&](const Place& at) {
-    // The exact sum is -0 only if every term is.
-    if (exact.data()[at.i] == 0 && std::signbit(exact.data()[at.i])) return kNoSlack;
-    return Terms{precision, at.position + 1, magnitudes.data()[at.i]}.slack_of_sum();
-  });
-}
-
-constexpr Type sums_type(Type type, Sums sums) {
-  if (is_floating(type)) return sums == Sums::wide && is_short_float(type) ? Type::f32 : type;
-  if (sums == Sums::own) return type == Type::boolean ? Type::i32 : type;
-  if (sums == Sums::wide || type == Type::u64) return Type::i64;
-  return type == Type::i64 ? Type::u64 : is_unsigned(type) ? Type::i32 : Type::u32;
-}
-
-// Calls f with a View of one of the types that sums_type gives for T.
-template <class T, class Exec, class F>
-void with_sums(const Exec& exec, const Region& out, const F& f) {
-  with_type(AnyType{}, out.type, [&]<class Sum>(Sum) {
-    if constexpr (type_of<Sum> == sums_type(type_of<T>, Sums::own) ||
-                  type_of<Sum> == sums_type(type_of<T>, Sums::wide) ||
-                  type_of<Sum> == sums_type(type_of<T>, Sums::resigned))
-      f(view<Sum>(exec, out));
-  });
-}
-
-Array terms_for(const Basics& basics, const std::string& name, const Shape& shape) {
-  return basics.type == Type::boolean ? basics.values.mask(name, basics.type, shape)
-                                      : basics.values.array(name, basics.type, shape, kTerms);
-}
-
-Call cumsum_call(const Case& c) {
-  Call call = c.basics.start("jagged_cumsum");
-  call.add("values", terms_for(c.basics, "values", jagged_of(c).per_row()));
-  call.run = for_types<AnyType>([]<class T>(const auto& exec, T, Arguments& in) {
-    with_sums<T>(exec, in["out"], [&](const auto& out) {
-      serrate::jagged_cumsum(exec, view<T>(exec, in["values"]), lists_of(exec, in), out);
-    });
-  });
-  call.expect = expect_cumsum;
+Call cumsum_call(const Record& record, const Case& c) {
+  Call call = c.basics.start(record);
+  call.add("values", terms_for(c.basics, record["values"], jagged_of(c).per_row()));
   call.repeats_on_overflow = is_floating(call.type);
   return finished(std::move(call), c, sums_type(c.basics.type, c.sums), "values");
 }
@@ -158,37 +86,19 @@ Shape with_wide_rows(const Shape& drawn, const Axis& axis) {
   return shape;
 }
 
-void set_axis(Call& call, int axis) {
-  call.run = for_types<AnyType>([axis]<class T>(const auto& exec, T, Arguments& in) {
-    with_sums<T>(exec, in["out"], [&](const auto& out) { serrate::cumsum(exec, view<T>(exec, in["x"]), out, {axis}); });
-  });
-  call.set_source("{.axis = " + std::to_string(axis) + "}");
-}
-
 Call dense_cumsum_call(const DenseCase& c) {
   Shape shape = fitted(c.shape, c.basics.budget, 1);
   if (c.has_wide_rows) shape = with_wide_rows(shape, c.axis);
   const std::size_t along = c.axis.in(shape);
-  const int axis = c.axis.number(shape);
   if (count(shape) > 0) shape[along] += std::min(c.extra_length, c.basics.budget * shape[along] / count(shape));
-  Call call = c.basics.start("cumsum");
-  call.add("x", terms_for(c.basics, "x", shape));
+  const Record& record = record_of("cumsum");
+  Call call = c.basics.start(record);
+  call.add("x", terms_for(c.basics, record["x"], shape));
   call.add_output({sums_type(call.type, c.sums), shape});
   call.may_be_out = {"x"};
   call.repeats_on_overflow = is_floating(call.type);
-  set_axis(call, axis);
-  call.expect = [axis, along](const Call& made, const Array& out) {
-    if (!is_floating(out.type)) return computed(out.type, reference::cumsum(to_tensor<Integer>(made["x"]), axis));
-    const Tensor<Real> exact = reference::cumsum(reals(made["x"]), axis);
-    const Tensor<Real> magnitudes = reference::cumsum(magnitudes_of(made["x"]), axis);
-    const Precision precision(out.type);
-    return within(out.type, exact, [&](std::size_t i) {
-      if (exact.flat(i) == 0 && std::signbit(exact.flat(i))) return kNoSlack;
-      return Terms{precision, static_cast<Real>(out.shape[along]), magnitudes.flat(i)}.slack_of_sum();
-    });
-  };
-  call.faults = {wrong_shape("out"),
-                 [shape](Call& spoiled, Random& random) { set_axis(spoiled, axis_outside(shape, random)); }};
+  call.options.axis = c.axis.number(shape);
+  call.faults = {wrong_shape("out"), axis_outside(shape)};
   call.most_scratch = usual_scratch(call) + widening_scratch(call);
   const bool keeps_type = call.out->array.type == call.type;
   return c.basics.laid_out(std::move(call), keeps_type ? "x" : "");
@@ -196,7 +106,7 @@ Call dense_cumsum_call(const DenseCase& c) {
 
 // A third of the terms are zero, and none is negative or NaN.
 Call non_negative_call(const Case& c) {
-  Call call = cumsum_call(c);
+  Call call = cumsum_call(record_of("jagged_cumsum"), c);
   Array& values = call.argument("values").array;
   const Array chance = c.basics.values.array("zeros", Type::u8, values.shape, {0, 255});
   for (std::size_t i = 0; i < values.bits.size(); ++i) {
@@ -220,7 +130,7 @@ Finding fall_in(const Call& call, const Array& out) {
                         text_of(out.type, out.bits[i]) + " at row " + std::to_string(row) +
                         (is_zero ? ", whose term is zero" : "");
       finding.test = [=](const Call& failed) {
-        return on_each_path(setup_source(failed) + failed.source +
+        return on_each_path(setup_source(failed) + failed.source(failed) +
                             "\nconst auto sums = values_of(memory.read().output);\n" +
                             (is_zero ? "EXPECT_EQ" : "EXPECT_GE") + "(sums[" + std::to_string(i) + "], sums[" +
                             std::to_string(before) + "]);");
@@ -231,32 +141,11 @@ Finding fall_in(const Call& call, const Array& out) {
 }
 
 Finding check_never_falls(const Call& call, Tally& /*tally*/) {
-  Arguments arguments(call);
+  GuardedArguments arguments(call);
   return first_on_any_path(call.schedule, [&] {
     arguments.run();
     return fall_in(call, arguments.memory.read().output);
   });
-}
-
-Expected expect_softmax(const Call& call, const Array& out) {
-  const Integers lists = integers_of(call["lists"]);
-  const Tensor<Real> x = reals(call["values"]);
-  const Tensor<Real> exact = reference::jagged_softmax(x, lists);
-  const Tensor<Real> largest = reference::jagged_max(x, lists);
-  const Precision precision(out.type);
-  return within_lists(call, out, exact, [&](const Place& at) {
-    if (std::isnan(exact.data()[at.i])) return kNoSlack;
-    const Real distance = std::isinf(x.data()[at.i]) ? 0 : largest.data()[at.in_list] - x.data()[at.i];
-    return exact.data()[at.i] * softmax_error(precision, at.length, distance) + 2 * precision.least;
-  });
-}
-
-Expected expect_log_softmax(const Call& call, const Array& out) {
-  const Integers lists = integers_of(call["lists"]);
-  const Tensor<Real> x = reals(call["values"]);
-  const Tensor<Real> slack = slack_of_log_softmax(out.type, x, lists);
-  return within_lists(call, out, reference::jagged_log_softmax(x, lists),
-                      [&](const Place& at) { return slack.flat(at.i); });
 }
 
 // One row of each list comes to dwarf the others, so that its logarithm is near 0.
@@ -272,59 +161,29 @@ void add_lead(Array& x, const Case& c) {
   }
 }
 
-Call softmax_call(const Case& c, bool is_logarithm) {
-  Call call = c.basics.start(is_logarithm ? "jagged_log_softmax" : "jagged_softmax");
-  Array x = c.basics.values.array("values", call.type, jagged_of(c).per_row(), kTerms);
+Call softmax_call(const Record& record, const Case& c) {
+  Call call = c.basics.start(record);
+  Array x = c.basics.array_for(record["values"], jagged_of(c).per_row());
   for (std::int64_t i = 0; Bits & bits : x.bits) {
     if (c.shift != 0) bits = bits_of(x.type, value_of(x.type, bits) + static_cast<Real>(c.shift));
     if (c.masked_run > 0 && i++ / c.masked_run % 2 == 0) bits = bits_of(x.type, -HUGE_VALL);
   }
   if (c.lead != 0) add_lead(x, c);
   call.add("values", std::move(x));
-  call.run = for_types<Floating>([is_logarithm]<class T>(const auto& exec, T, Arguments& in) {
-    const auto values = view<T>(exec, in["values"]);
-    if (is_logarithm) {
-      serrate::jagged_log_softmax(exec, values, lists_of(exec, in), view<T>(exec, in["out"]));
-    } else {
-      serrate::jagged_softmax(exec, values, lists_of(exec, in), view<T>(exec, in["out"]));
-    }
-  });
-  call.expect = is_logarithm ? expect_log_softmax : expect_softmax;
   return finished(std::move(call), c, c.basics.type, "values");
 }
 
-Expected expect_backward(const Call& call, const Array& out) {
-  const Integers lists = integers_of(call["lists"]);
-  const Tensor<Real> y = reals(call["softmax"]);
-  const Tensor<Real> gradients = magnitudes_of(call["gradient"]);
-  Tensor<Real> products = magnitudes_of(call["softmax"]);
-  for (std::size_t i = 0; i < products.size(); ++i) products.data()[i] *= gradients.data()[i];
-  const Tensor<Real> sums = reference::jagged_sum(products, lists);
-  const Precision precision(out.type);
-  return within_lists(
-      call, out, reference::jagged_softmax_backward(y, reals(call["gradient"]), lists), [&](const Place& at) {
-        const Terms difference{precision, at.length + 1, sums.data()[at.in_list] + gradients.data()[at.i]};
-        const Real slack = difference.slack(growth(at.length) + 4);
-        const Real factor = std::abs(y.data()[at.i]);
-        return std::isfinite(slack) && std::isfinite(factor) ? slack * factor + precision.least : HUGE_VALL;
-      });
-}
-
-Call backward_call(const Case& c) {
-  Call call = c.basics.start("jagged_softmax_backward");
+Call backward_call(const Record& record, const Case& c) {
+  Call call = c.basics.start(record);
   for (const char* name : {"softmax", "gradient"})
-    call.add(name, c.basics.values.array(name, call.type, jagged_of(c).per_row(), kShares));
-  call.run = for_types<Floating>([]<class T>(const auto& exec, T, Arguments& in) {
-    serrate::jagged_softmax_backward(exec, view<T>(exec, in["softmax"]), view<T>(exec, in["gradient"]),
-                                     lists_of(exec, in), view<T>(exec, in["out"]));
-  });
-  call.expect = expect_backward;
+    call.add(name, c.basics.array_for(record[name], jagged_of(c).per_row()));
   return finished(std::move(call), c, c.basics.type, c.gradient_is_out ? "gradient" : "softmax");
 }
 
-Op op_of(const std::string& name, const std::vector<Type>& types, const std::function<Call(const Case&)>& call_of) {
-  Op op{.name = name, .types = types, .share = 4};
-  const auto calls = calls_from(cases(types), call_of);
+Op with_laws(const std::string& name, int share, Call (*call_of)(const Record&, const Case&)) {
+  const Record& record = record_of(name);
+  Op op = op_of(record, share);
+  const auto calls = calls_from(cases(op.types), [&record, call_of](const Case& c) { return call_of(record, c); });
   op.add_common_laws(calls);
   op.add_bounds_scratch(calls);
   op.add_ignores_threads(calls);
@@ -332,21 +191,18 @@ Op op_of(const std::string& name, const std::vector<Type>& types, const std::fun
 }
 
 std::vector<Op> ops() {
-  Op cumsum = op_of("jagged_cumsum", AnyType::list(), cumsum_call);
-  cumsum.share = 2;
+  Op cumsum = with_laws("jagged_cumsum", 2, cumsum_call);
   cumsum.properties.push_back({.law = "never_falls",
                                .share = 2,
                                .calls = calls_from(cases(Floating::list()), non_negative_call),
                                .check = check_never_falls});
-  Op dense{.name = "cumsum", .types = AnyType::list(), .share = 2};
+  Op dense = op_of(record_of("cumsum"), 2);
   const auto dense_calls = calls_from(dense_cases(), dense_cumsum_call);
   dense.add_common_laws(dense_calls);
   dense.add_bounds_scratch(dense_calls);
   dense.add_ignores_threads(dense_calls);
-  return {cumsum, dense,
-          op_of("jagged_softmax", Floating::list(), [](const Case& c) { return softmax_call(c, false); }),
-          op_of("jagged_log_softmax", Floating::list(), [](const Case& c) { return softmax_call(c, true); }),
-          op_of("jagged_softmax_backward", Floating::list(), backward_call)};
+  return {cumsum, dense, with_laws("jagged_softmax", 4, softmax_call), with_laws("jagged_log_softmax", 4, softmax_call),
+          with_laws("jagged_softmax_backward", 4, backward_call)};
 }
 
 }  // namespace

@@ -1,20 +1,19 @@
-// The ops that make new lists. A plan shows what it holds through its offsets and by being applied. Only
-// jagged_index_add rounds.
-
-#include "reference/selection.hpp"
+// The ops that make new lists from lists.
 
 #include <algorithm>
+#include <map>
 
 #include "properties/common/family.hpp"
 
 namespace properties::selection {
 namespace {
 
-// uint8 could be a mask as well.
-using ListIndices =
-    Types<std::int64_t, std::int32_t, std::int8_t, std::int16_t, std::uint16_t, std::uint32_t, std::uint64_t>;
-
 enum class Maker : std::uint8_t { filter, select, window, head, tail, top_k, unique };
+
+const Record& record_of(Maker maker) {
+  constexpr const char* kNames[] = {"filter", "select", "window", "head", "tail", "top_k", "unique"};
+  return testbed::record_of(std::string("jagged_") + kNames[static_cast<int>(maker)]);
+}
 
 bool sorts(Maker maker) { return maker == Maker::top_k || maker == Maker::unique; }
 
@@ -50,128 +49,38 @@ Gen<Case> cases(const std::vector<Type>& types, const Gen<Values>& values, const
                      set(&Case::spare_rows, one_of<std::int64_t>({0, 0, 0, 0, 1, 2})));
 }
 
-// Adds what the plan is made from.
-void add_choice(Call& call, const Case& c, const Jagged& jagged) {
+// Adds the lists, and what else the plan is made from. The call that writes the output sees neither.
+void add_choice(Call& call, const Case& c, const Jagged& jagged, Role role) {
   const Choice& choice = c.choice;
   const Values& values = c.basics.values;
   const std::size_t before = call.inputs.size();
+  call.options = {.bounds = choice.bounds, .length = choice.length, .descending = !choice.least};
+  jagged.add_offsets(call);
   if (choice.maker == Maker::filter) {
-    call.add("mask", values.mask("mask", choice.mask_type, {jagged.rows}), Role::choice);
+    jagged.add_rows(call, "mask", values.mask("mask", choice.mask_type, {jagged.rows}), role);
   } else if (choice.maker == Maker::select && choice.by_mask) {
-    call.add("mask", values.mask("mask", Type::boolean, {jagged.lists}), Role::choice);
+    call.add("mask", values.mask("mask", Type::boolean, {jagged.lists}), role);
     call.faults.insert(call.faults.end(), 2, wrong_shape("mask"));
   } else if (choice.maker == Maker::select) {
     // Few where one list is long, as each might choose that one.
     const std::int64_t per_hundred = c.lists.extra_rows > 0 ? std::min<std::int64_t>(jagged.lists, 2) : jagged.lists;
     const std::int64_t chosen = (per_hundred * choice.percent + 50) / 100;
     const Type type = choice.index_type == Type::u8 ? Type::u16 : choice.index_type;
-    call.add("indices", values.indices(type, {chosen}, jagged.lists, choice.bounds), Role::choice);
+    call.add("indices", values.indices(type, {chosen}, jagged.lists, choice.bounds), role);
     if (choice.bounds == Bounds::check && chosen > 0)
       call.faults.insert(call.faults.end(), 6, index_outside("indices", jagged.lists, 0, chosen));
   } else if (choice.maker == Maker::window && choice.start_per_list) {
-    call.add("start", values.mixed("start", choice.index_type, {jagged.lists}, {-12, 12}), Role::choice);
+    call.add("start", values.mixed("start", choice.index_type, {jagged.lists}, {-12, 12}), role);
     call.faults.push_back(wrong_shape("start"));
   } else if (choice.maker == Maker::window) {
-    call.add_scalar("start", values.mixed("start", Type::i64, {}, {-12, 12}), Role::choice);
+    call.add_scalar("start", values.mixed("start", Type::i64, {}, {-12, 12}), role);
   }
-  if (call.inputs.size() > before) call.inputs.back().is_unseen = true;
-}
-
-template <class Exec>
-serrate::Plan plan_by_library(const Exec& exec, const Arguments& in, const Choice& choice) {
-  const serrate::Offsets lists = lists_of(exec, in);
-  std::optional<serrate::Plan> plan;
-  switch (choice.maker) {
-  case Maker::filter:
-    with_view(Masks{}, exec, in["mask"], [&](const auto& mask) { plan = serrate::jagged_filter(exec, lists, mask); });
-    break;
-  case Maker::select:
-    if (choice.by_mask) {
-      plan = serrate::jagged_select(exec, lists, view<bool>(exec, in["mask"]));
-    } else {
-      with_view(ListIndices{}, exec, in["indices"],
-                [&](const auto& indices) { plan = serrate::jagged_select(exec, lists, indices, choice.bounds); });
-    }
-    break;
-  case Maker::window:
-    with_type(IntegerTypes{}, in.call["start"].type, [&]<class Index>(Index) {
-      with_operand<Index>(exec, in, "start",
-                          [&](const auto& start) { plan = serrate::jagged_window(exec, lists, start, choice.length); });
-    });
-    break;
-  case Maker::head: return serrate::jagged_head(exec, lists, choice.length);
-  case Maker::tail: return serrate::jagged_tail(exec, lists, choice.length);
-  case Maker::top_k:
-    with_view(Sortable{}, exec, in["values"], [&](const auto& values) {
-      plan = serrate::jagged_top_k(exec, values, lists, choice.length, {.largest = !choice.least});
-    });
-    break;
-  case Maker::unique:
-    with_view(Sortable{}, exec, in["values"],
-              [&](const auto& values) { plan = serrate::jagged_unique(exec, values, lists); });
-    break;
-  }
-  return *plan;
-}
-
-reference::Plan plan_by_reference(const Call& call, const Choice& choice) {
-  const Integers lists = integers_of(call["lists"]);
-  switch (choice.maker) {
-  case Maker::filter: return reference::jagged_filter(lists, mask(call["mask"]));
-  case Maker::select:
-    if (choice.by_mask) return reference::jagged_select(lists, mask(call["mask"]));
-    return reference::jagged_select(lists,
-                                    indices(as_signed(call["indices"], reference::list_count(lists), choice.bounds)),
-                                    for_reference(choice.bounds));
-  case Maker::window:
-    return reference::jagged_window(lists, indices(as_signed(call["start"], INT64_MAX, Bounds::clip)), choice.length);
-  case Maker::head: return reference::jagged_head(lists, choice.length);
-  case Maker::tail: return reference::jagged_tail(lists, choice.length);
-  case Maker::unique: return reference::jagged_unique(reals(call["values"]), lists);
-  case Maker::top_k: break;
-  }
-  return reference::jagged_top_k(reals(call["values"]), lists, choice.length, !choice.least);
-}
-
-std::string plan_source(const Choice& choice) {
-  const std::string length = std::to_string(choice.length);
-  switch (choice.maker) {
-  case Maker::filter: return "jagged_filter(exec, lists, mask)";
-  case Maker::select:
-    return choice.by_mask ? "jagged_select(exec, lists, mask)"
-                          : "jagged_select(exec, lists, indices, " + source_of(choice.bounds) + ")";
-  case Maker::window: return "jagged_window(exec, lists, start, " + length + ")";
-  case Maker::head: return "jagged_head(exec, lists, " + length + ")";
-  case Maker::tail: return "jagged_tail(exec, lists, " + length + ")";
-  case Maker::unique: return "jagged_unique(exec, values, lists)";
-  case Maker::top_k: break;
-  }
-  return "jagged_top_k(exec, values, lists, " + length + ", {.largest = " + source_of(!choice.least) + "})";
-}
-
-void set_choice(Call& call, const Choice& choice, bool adds) {
-  call.run = untyped([choice, adds](const auto& exec, Arguments& in) {
-    const serrate::Plan plan = plan_by_library(exec, in, choice);
-    const auto apply = [&]<class T>(T) {
-      serrate::jagged_apply(exec, plan, view<T>(exec, in["values"]), view<T>(exec, in["out"]));
-    };
-    const auto add = [&]<class T>(T) {
-      serrate::jagged_index_add(exec, plan, view<T>(exec, in["values"]), view<T>(exec, in["out"]));
-    };
-    if (adds) {
-      with_type(Arithmetic{}, in.call.type, add);
-    } else {
-      with_type(Movable{}, in.call.type, apply);
-    }
-    in.returned = {entries_of(exec, plan.offsets())};
-  });
-  call.source = "const serrate::Plan plan = serrate::" + plan_source(choice) +
-                ";\nserrate::" + (adds ? "jagged_index_add" : "jagged_apply") + "(exec, plan, values, out);";
+  for (std::size_t i = before; i < call.inputs.size(); ++i) call.inputs[i].is_unseen = true;
 }
 
 // With the plan's own entries and sources.
-std::int64_t most_memory(const Call& call, const Choice& choice, const Integers& new_lists, bool adds) {
-  const Integers lists = integers_of(call["lists"]);
+std::int64_t most_memory(const Call& call, const Choice& choice, const Integers& new_lists) {
+  const Integers lists = lists_in(call);
   const std::int64_t elements = lists.back() - lists.front();
   const std::int64_t kept = new_lists.back();
   const std::int64_t plan = 8 * (std::ssize(new_lists) + std::max(kept, std::ssize(new_lists)));
@@ -181,47 +90,38 @@ std::int64_t most_memory(const Call& call, const Choice& choice, const Integers&
   }
   if (choice.maker == Maker::unique) return plan + 49 * elements + 16 * std::ssize(lists);
   // Each row that is added has an index.
-  return plan + usual_scratch(call) + (adds ? 25 * kept + device_batch_scratch() : 0);
+  return plan + usual_scratch(call) + (call.options.adds ? 25 * kept + device_batch_scratch() : 0);
 }
 
 // Makes a plan and applies it or, if it `adds`, its inverse.
 Call plan_call(const std::string& op, const Case& c, bool adds) {
-  const Choice choice = c.choice;
-  Call call = sorts(choice.maker) ? c.basics.start(op) : c.basics.start_moving(op);
+  const Choice& choice = c.choice;
+  Call call = c.basics.start(record_of(choice.maker));
+  call.op = op;
+  call.moves_structs = !sorts(choice.maker) && call.type == Type::u64;
   if (op == "jagged_select") call.form = choice.by_mask ? "by a mask" : "by indices";
   const Jagged jagged(c.lists, sorts(choice.maker) ? Shape{} : c.columns.within(c.basics.budget), c.basics.budget);
-  call.add("values", c.basics.values.array("values", call.type, jagged.per_row()));
-  jagged.add_offsets(call);
-  call.inputs.back().is_unseen = true;
-  add_choice(call, c, jagged);
+  const Array rows = c.basics.values.array("values", call.type, jagged.per_row());
+  jagged.add_rows(call, "values", rows);
+  add_choice(call, c, jagged, adds ? Role::choice : Role::lookup);
+  call.options.adds = adds;
 
-  const Integers new_lists = plan_by_reference(call, choice).offsets;
-  const Shape planned = with_rows(new_lists.back() + (adds ? 0 : c.spare_rows), jagged.columns);
-  call.add_output(adds ? call["values"] : Array{call.type, planned});
-  if (adds) call.argument("values").array = c.basics.values.array("terms", call.type, planned);
-  set_choice(call, choice, adds);
-  call.expect = [choice, adds](const Call& made, const Array& out) {
-    const reference::Plan plan = plan_by_reference(made, choice);
-    if (!adds)
-      return in_lists(out, plan.offsets, moved(out.type, reference::jagged_apply(plan, patterns(made["values"]))));
-    return added_to(out, made["values"], [&](const auto& values, const auto& before) {
-      return reference::jagged_index_add(plan, values, before);
-    });
-  };
-  call.expected_returned = {{"entries_of(exec, plan.offsets())", new_lists}};
-  call.most_scratch = most_memory(call, choice, new_lists, adds);
+  const Integers new_lists = planned_lists(call);
+  const std::int64_t planned = new_lists.back();
+  if (adds) {
+    call.inputs[0] = {"values", c.basics.values.array("terms", call.type, with_rows(planned, jagged.columns))};
+    jagged.add_rows_out(call, rows);
+    call.faults.push_back(with_rows_of("values", planned + 1));
+  } else {
+    add_planned_output(call, {call.type, with_rows(planned, jagged.columns)}, c.spare_rows);
+    add_rows_to_spare(call);
+  }
+  call.most_scratch = most_memory(call, choice, new_lists);
 
   add_list_faults(call);
-  if (adds) call.faults.push_back(with_rows_of("values", new_lists.back() + 1));
-  if (!adds) add_rows_to_spare(call);
-  if (new_lists.back() > 0)
-    call.faults.insert(call.faults.end(), 2, with_rows_of(adds ? "values" : "out", new_lists.back() - 1));
-  if (choice.maker != Maker::filter && choice.maker != Maker::select && choice.maker != Maker::unique) {
-    call.faults.emplace_back([negative = choice, adds](Call& spoiled, Random&) mutable {
-      negative.length = -1;
-      set_choice(spoiled, negative, adds);
-    });
-  }
+  if (planned > 0) call.faults.insert(call.faults.end(), 2, with_rows_of(adds ? "values" : "out", planned - 1));
+  if (choice.maker != Maker::filter && choice.maker != Maker::select && choice.maker != Maker::unique)
+    call.faults.push_back(with_length_of(-1));
   return c.basics.laid_out(std::move(call));
 }
 
@@ -237,30 +137,18 @@ Call hot_index_add_call(Case c) {
 }
 
 Call rows_call(const Case& c) {
-  Call call = c.basics.start("rows");
-  const Jagged jagged(c.lists, {}, c.basics.budget);
-  jagged.add_offsets(call);
-  call.inputs.back().is_unseen = true;
-  add_choice(call, c, jagged);
-  const reference::Plan plan = plan_by_reference(call, c.choice);
-  call.add_output({call.type, {plan.offsets.back() + c.spare_rows}});
-  call.run = for_types<OffsetTypes>([choice = c.choice]<class T>(const auto& exec, T, Arguments& in) {
-    plan_by_library(exec, in, choice).rows(exec, view<T>(exec, in["out"]));
-  });
-  call.source = "serrate::" + plan_source(c.choice) + ".rows(exec, out);";
-  call.expect = [plan](const Call&, const Array& out) {
-    return in_lists(out, plan.offsets, computed(out.type, reference::rows(plan)));
-  };
+  Call call = c.basics.start(record_of(c.choice.maker));
+  call.op = "rows";
+  const Jagged near(c.lists, {}, c.basics.budget);
+  // The rows must fit the output's type, and a mask would have to reach them.
+  const bool may_be_far = size_of(call.type) == 8 && c.choice.maker != Maker::filter;
+  add_choice(call, c, may_be_far ? near.far_away() : near, Role::lookup);
+  const std::int64_t planned = planned_lists(call).back();
+  add_planned_output(call, {call.type, {planned}}, c.spare_rows);
   call.faults.emplace_back([](Call& spoiled, Random&) { reshape(*spoiled.out, {spoiled["out"].shape[0], 1}); });
-  if (plan.offsets.back() > 0) call.faults.push_back(with_rows_of("out", plan.offsets.back() - 1));
+  if (planned > 0) call.faults.push_back(with_rows_of("out", planned - 1));
+  call.results_are_rows = true;
   return c.basics.laid_out(std::move(call));
-}
-
-Op rows_op() {
-  Op op{.name = "rows", .types = OffsetTypes::list(), .share = 8};
-  op.add_common_laws(
-      calls_from(cases(op.types, any_values(), {Maker::filter, Maker::select, Maker::window}), rows_call));
-  return op;
 }
 
 // The second lists are one too many.
@@ -269,89 +157,60 @@ void one_list_more(Call& call, Random& /*random*/) {
 }
 
 Call concat_call(const Case& c) {
-  Call call = c.basics.start_moving("jagged_concat");
-  const Jagged a(c.lists, c.columns.within(c.basics.budget), c.basics.budget);
-  const Jagged b = a.second(c.lists);
-  const reference::Concatenation plan = reference::jagged_concat(a.entries, b.entries);
-  call.add("a", c.basics.values.array("a", call.type, a.per_row()));
-  call.add("b", c.basics.values.array("b", call.type, b.per_row()));
-  a.add_offsets(call, "a_lists");
-  b.add_offsets(call, "b_lists");
-  call.add_output({call.type, with_rows(plan.offsets.back() + c.spare_rows, a.columns)});
-  call.run = for_types<Movable>([]<class T>(const auto& exec, T, Arguments& in) {
-    const auto joined = serrate::jagged_concat(exec, lists_of(exec, in, "a_lists"), lists_of(exec, in, "b_lists"));
-    serrate::jagged_apply(exec, joined, view<T>(exec, in["a"]), view<T>(exec, in["b"]), view<T>(exec, in["out"]));
-    in.returned = {entries_of(exec, joined.offsets())};
-  });
-  call.source =
-      "const auto plan = serrate::jagged_concat(exec, a_lists, b_lists);\nserrate::jagged_apply(exec, plan, a, b, "
-      "out);";
-  call.expect = [plan](const Call& made, const Array& out) {
-    return in_lists(out, plan.offsets,
-                    moved(out.type, reference::jagged_apply(plan, patterns(made["a"]), patterns(made["b"]))));
-  };
-  call.expected_returned = {{"entries_of(exec, plan.offsets())", plan.offsets}};
+  Call call = c.basics.start_moving(testbed::record_of("jagged_concat"));
+  const Jagged a = Jagged(c.lists, c.columns.within(c.basics.budget), c.basics.budget).named("a_lists");
+  const Jagged b = a.second(c.lists, "b_lists");
+  a.add_rows(call, "a", c.basics.values.array("a", call.type, a.per_row()));
+  b.add_rows(call, "b", c.basics.values.array("b", call.type, b.per_row()));
+  a.add_offsets(call);
+  b.add_offsets(call);
+  const std::int64_t planned = planned_lists(call).back();
+  call.add_output({call.type, with_rows(planned + c.spare_rows, a.columns)});
   add_list_faults(call);
-  add_rows_to_spare(call, "a_lists");
-  add_rows_to_spare(call, "b_lists");
+  add_rows_to_spare(call, a.name);
+  add_rows_to_spare(call, b.name);
   call.faults.emplace_back(one_list_more);
-  if (plan.offsets.back() > 0) call.faults.push_back(with_rows_of("out", plan.offsets.back() - 1));
+  if (planned > 0) call.faults.push_back(with_rows_of("out", planned - 1));
   return c.basics.laid_out(std::move(call));
 }
 
-Call pairs_call(Case c, bool crosses) {
+Call pairs_call(const Record& record, Case c) {
   constexpr std::int64_t kPairsPerRow = 32;
+  const bool crosses = record.inputs.size() == 2;
   c.lists.extra_rows %= 100;
-  Call call = c.basics.start(crosses ? "jagged_cross" : "jagged_pairs");
-  const Jagged a(c.lists, {}, c.basics.budget, kPairsPerRow);
-  const Jagged b = a.second(c.lists);
-  a.add_offsets(call, "a_lists");
-  if (crosses) b.add_offsets(call, "b_lists");
-  call.run = untyped([crosses](const auto& exec, Arguments& in) {
-    const serrate::Offsets lists = lists_of(exec, in, "a_lists");
-    const auto pairs = crosses ? serrate::jagged_cross(exec, lists, lists_of(exec, in, "b_lists"))
-                               : serrate::jagged_pairs(exec, lists);
-    in.returned = {entries_of(exec, pairs.lists), integers_in(pairs.first), integers_in(pairs.second)};
-  });
-  call.set_source();
-  call.source.insert(0, "const auto pairs = ");
-  const reference::Pairs pairs =
-      crosses ? reference::jagged_cross(a.entries, b.entries) : reference::jagged_pairs(a.entries);
-  call.expected_returned = {{"entries_of(exec, pairs.lists)", pairs.lists},
-                            {"integers_in(pairs.first)", pairs.first},
-                            {"integers_in(pairs.second)", pairs.second}};
+  Call call = c.basics.start(record);
+  const Jagged a = Jagged(c.lists, {}, c.basics.budget, kPairsPerRow).named("a_lists");
+  a.far_away().add_offsets(call);
+  if (crosses) a.second(c.lists, "b_lists").far_away().add_offsets(call);
   const Fault too_many_to_count = [](Call& spoiled, Random&) {
     spoiled.argument("a_lists").array = vector_of(Type::i64, {0, std::int64_t{1} << 32});
   };
   call.faults = {crosses ? one_list_more : too_many_to_count};
   add_changed_offsets(call);
+  call.results_are_rows = true;
   return c.basics.laid_out(std::move(call));
 }
 
-Op plan_op(const std::string& name, const std::vector<Maker>& makers, int share, bool adds = false) {
-  const bool computes = adds || sorts(makers.front());
-  Op op{.name = name,
-        .types = adds       ? Arithmetic::list()
-                 : computes ? Sortable::list()
-                            : AnyType::list(),
-        .share = share};
-  if (name == "jagged_select") op.forms = {"by indices", "by a mask"};
-  const auto drawn = cases(op.types, computes ? values_to_fold() : any_values(), makers);
-  const auto calls = calls_from(drawn, [=](const Case& c) { return plan_call(name, c, adds); });
+Op with_plan_laws(Op op, const std::vector<Maker>& makers, bool adds = false) {
+  const auto drawn = cases(op.types, adds || sorts(makers.front()) ? values_to_fold() : any_values(), makers);
+  const auto calls = calls_from(drawn, [name = op.name, adds](const Case& c) { return plan_call(name, c, adds); });
   op.add_common_laws(calls);
   op.add_bounds_scratch(calls);
-  if (adds) {
-    op.add_ignores_threads(calls);
-    op.add_agrees_on_hot_indices(
-        calls_from(cases({Type::f32, Type::f64}, values_to_fold(), {Maker::select}), hot_index_add_call));
-  }
+  if (!adds) return op;
+  op.add_ignores_threads(calls);
+  op.add_agrees_on_hot_indices(
+      calls_from(cases({Type::f32, Type::f64}, values_to_fold(), {Maker::select}), hot_index_add_call));
   return op;
 }
 
-Op pairs_op(const std::string& name, bool crosses) {
-  Op op{.name = name, .types = {Type::i64}, .share = 4};
-  const auto calls =
-      calls_from(cases(op.types, any_values(), {Maker::filter}), [=](const Case& c) { return pairs_call(c, crosses); });
+Op plan_op(Maker maker, int share, const std::vector<std::string>& forms = {}) {
+  return with_plan_laws(op_of(record_of(maker), share, forms), {maker});
+}
+
+Op pairs_op(const Record& record) {
+  Op op = op_of(record, 4);
+  const auto calls = calls_from(cases(op.types, any_values(), {Maker::filter}),
+                                [&record](const Case& c) { return pairs_call(record, c); });
   op.add_agrees(calls);
   op.add_refuses(calls);
   return op;
@@ -359,21 +218,25 @@ Op pairs_op(const std::string& name, bool crosses) {
 
 std::vector<Op> ops() {
   using enum Maker;
-  Op concat{.name = "jagged_concat", .types = AnyType::list(), .share = 2};
+  Op concat = op_of(testbed::record_of("jagged_concat"), 2);
   concat.add_common_laws(calls_from(cases(concat.types, any_values(), {filter}), concat_call));
-  return {plan_op("jagged_filter", {filter}, 2),
-          plan_op("jagged_select", {select}, 2),
-          plan_op("jagged_window", {window}, 2),
-          plan_op("jagged_head", {head}, 8),
-          plan_op("jagged_tail", {tail}, 8),
-          plan_op("jagged_top_k", {top_k}, 2),
-          plan_op("jagged_unique", {unique}, 4),
-          plan_op("jagged_apply", {filter, select, window}, 8),
-          plan_op("jagged_index_add", {filter, filter, select, select, window}, 2, true),
-          concat,
-          rows_op(),
-          pairs_op("jagged_pairs", false),
-          pairs_op("jagged_cross", true)};
+  Op rows{.name = "rows", .types = OffsetTypes::list(), .share = 8, .takes_lists = true};
+  rows.add_common_laws(calls_from(cases(rows.types, any_values(), {filter, select, window}), rows_call));
+  const Op apply{.name = "jagged_apply", .types = AnyType::list(), .share = 8, .takes_lists = true};
+  return {
+      plan_op(filter, 2),
+      plan_op(select, 2, {"by indices", "by a mask"}),
+      plan_op(window, 2),
+      plan_op(head, 8),
+      plan_op(tail, 8),
+      plan_op(top_k, 2),
+      plan_op(unique, 4),
+      with_plan_laws(apply, {filter, select, window}),
+      with_plan_laws(op_of(testbed::record_of("jagged_index_add"), 2), {filter, filter, select, select, window}, true),
+      concat,
+      rows,
+      pairs_op(testbed::record_of("jagged_pairs")),
+      pairs_op(testbed::record_of("jagged_cross"))};
 }
 
 }  // namespace

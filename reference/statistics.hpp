@@ -152,11 +152,14 @@ inline OfColumn skipping_nan(const OfColumn& reduction, Real empty) {
   };
 }
 
-// The same for the position of an extreme, which still counts the NaNs.
-inline OfColumn position_skipping_nan(const OfColumn& extreme, Real empty) {
+// The same for a position, which still counts the NaNs.
+inline OfColumn position_skipping_nan(const OfColumn& position, Real empty) {
   return [=](const Column& x) {
-    const auto found = std::ranges::find(x, skipping_nan(extreme, kNaN)(x));
-    return found == x.end() ? empty : static_cast<Real>(found - x.begin());
+    Column places;
+    for (std::size_t place = 0; place < x.size(); ++place) {
+      if (!std::isnan(x[place])) places.push_back(static_cast<Real>(place));
+    }
+    return places.empty() ? empty : places[static_cast<std::size_t>(skipping_nan(position, empty)(x))];
   };
 }
 

@@ -49,8 +49,7 @@ TEST(ExtremeMagnitudes, ListsFarIntoAColumnTakeLittleScratch) {
     const auto row = [&](int i) { return Kokkos::subview(out, std::pair(i, i + 1), Kokkos::ALL); };
     serrate::jagged_attention(exec, table, ones, lists, per_list, row(0));
     serrate::embedding_bag(exec, table, ones, lists, row(1), {.padding_index = 0});
-    EXPECT_EQ(serrate::embedding_bag_backward(exec, table, ones, lists, per_list, spare_view<int>(exec, {1}), row(2)),
-              1);
+    EXPECT_EQ(serrate::embedding_bag_backward(exec, table, ones, lists, per_list, zeroed_integers(exec, 1), row(2)), 1);
     EXPECT_EQ(difference(memory, {7, 14, 6}), "");
   });
 }

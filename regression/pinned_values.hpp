@@ -9,7 +9,7 @@
 
 #include <serrate/options.hpp>
 
-#include "testing/array.hpp"
+#include "testing/testbed.hpp"
 
 namespace regression {
 

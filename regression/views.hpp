@@ -7,8 +7,8 @@
 #include <gtest/gtest.h>
 #include <serrate/serrate.hpp>
 
-#include "testing/layout.hpp"
 #include "testing/runtime.hpp"
+#include "testing/testbed.hpp"
 #include "testing/tuning.hpp"
 
 namespace regression {

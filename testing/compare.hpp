@@ -7,8 +7,8 @@
 
 #include <serrate/check/compare.hpp>
 
-#include "testing/array.hpp"
 #include "testing/guarded.hpp"
+#include "testing/testbed.hpp"
 
 namespace testbed {
 

@@ -8,7 +8,7 @@
 #include "reference/number_types.hpp"
 #include "reference/padding.hpp"
 #include "reference/products.hpp"
-#include "testing/dtype.hpp"
+#include "testing/testbed.hpp"
 
 namespace testbed {
 

@@ -4,8 +4,8 @@
 
 #include <serrate/check/guarded.hpp>
 
-#include "testing/layout.hpp"
 #include "testing/runtime.hpp"
+#include "testing/testbed.hpp"
 
 namespace testbed {
 

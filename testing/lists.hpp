@@ -33,15 +33,21 @@ serrate::Offsets wrapped_too_early(const Exec& exec, const View& entries) {
   return lists;
 }
 
-// Of a contiguous View of int64.
+// The bits of each element of a contiguous View.
 template <class View>
+Integers bits_in(const View& view) {
+  constexpr std::size_t kSize = sizeof(typename View::value_type);
+  Integers bits(view.extent(0));
+  if (bits.empty()) return bits;
+  const auto bytes = read_bytes(reinterpret_cast<const std::byte*>(view.data()), bits.size() * kSize);
+  for (std::size_t i = 0; i < bits.size(); ++i) std::memcpy(&bits[i], &bytes[i * kSize], kSize);
+  return bits;
+}
+
+template <class View>
+  requires std::is_same_v<typename View::non_const_value_type, std::int64_t>
 Integers integers_in(const View& view) {
-  Integers integers(view.extent(0));
-  if (integers.empty()) return integers;
-  const auto bytes =
-      read_bytes(reinterpret_cast<const std::byte*>(view.data()), integers.size() * sizeof(std::int64_t));
-  std::memcpy(integers.data(), bytes.data(), bytes.size());
-  return integers;
+  return bits_in(view);
 }
 
 inline Integers totals_of(const serrate::Offsets& lists) {

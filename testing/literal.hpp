@@ -83,6 +83,12 @@ auto input_from(GuardedIn<Exec>& memory, const Array& array, const Layout& layou
   return view<Data>(memory.exec, memory.add_input(array, layout, spare_bytes));
 }
 
+template <class Data, class Exec, class Input>
+auto input_inside(GuardedIn<Exec>& memory, const Input& earlier, const Shape& shape, const Numbers& numbers,
+                  const Layout& layout = {}) {
+  return view<Data>(memory.exec, memory.add_input_inside(earlier.data(), array_from<Data>(shape, numbers), layout));
+}
+
 // Without numbers it starts as poison.
 template <class Data, class Exec>
 auto output(GuardedIn<Exec>& memory, const Shape& shape, const Numbers& numbers = {}, const Layout& layout = {}) {

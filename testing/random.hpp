@@ -6,7 +6,7 @@
 
 #include <serrate/check/random.hpp>
 
-#include "testing/array.hpp"
+#include "testing/testbed.hpp"
 
 namespace testbed {
 

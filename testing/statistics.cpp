@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "reference/products.hpp"
+#include "testing/runtime.hpp"
 
 namespace testbed {
 namespace {
@@ -18,7 +19,7 @@ bool is_finite(const Column& x) {
 }
 
 Terms terms_of(Type type, const Column& x) {
-  Terms terms{Precision(type), static_cast<Real>(x.size()), 0};
+  Terms terms{Precision(type), static_cast<Real>(x.size()), 0, on_device()};
   for (const Real element : x) terms.magnitude += std::isfinite(element) ? std::abs(element) : 0;
   return terms;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 // Control over how the library runs an op, and sight of which branches it takes. These are the library's internals, and
-// tuning.cpp alone includes them.
+// only tuning.cpp and launches.cpp include them.
 
 #include <any>
 #include <atomic>

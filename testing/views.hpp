@@ -119,14 +119,22 @@ FixedRankView<Data, Exec> view(const Exec& /*exec*/, const Region& region) {
   return View(reinterpret_cast<T*>(region.data), kokkos_layout(region, type_of<T>, View::rank(), View::rank()));
 }
 
-// A new View of rank 1 to 3, for an output that a test does not look at.
-template <class T, class Exec>
-Kokkos::DynRankView<T, Kokkos::LayoutRight, typename Exec::memory_space> spare_view(const Exec& /*exec*/,
-                                                                                    const Shape& shape) {
-  using View = Kokkos::DynRankView<T, Kokkos::LayoutRight, typename Exec::memory_space>;
-  const auto how = Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string("spare"));
-  if (shape.size() == 1) return View(how, shape[0]);
-  return shape.size() == 2 ? View(how, shape[0], shape[1]) : View(how, shape[0], shape[1], shape[2]);
+// An output that a test does not look at.
+template <class View>
+struct Spare {
+  Memory memory;
+  View view;
+};
+
+// With the shape of that DynRankView and no gaps, column-major if its rows lie together.
+template <class Exec, class View>
+Spare<View> spare_like(const Exec& exec, const View& like) {
+  using T = typename View::value_type;
+  Shape shape;
+  for (std::size_t axis = 0; axis < like.rank(); ++axis) shape.push_back(static_cast<std::int64_t>(like.extent(axis)));
+  const Memory memory(static_cast<std::size_t>(count(shape)) * sizeof(T));
+  const Shape strides = like.stride(0) == 1 ? column_major_strides(shape) : row_major_strides(shape);
+  return {memory, view<T>(exec, {.data = memory.data(), .type = type_of<T>, .shape = shape, .strides = strides})};
 }
 
 // The complex numbers whose two parts are the View's last axis.

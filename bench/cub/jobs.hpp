@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "testing/array.hpp"
+#include "testing/testbed.hpp"
 
 namespace bench::beside_cub {
 

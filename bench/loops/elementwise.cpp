@@ -142,8 +142,9 @@ struct MaskedFill {
     const auto x = flat<const T, F>(p.in[0]);
     const auto mask = flat<const std::uint8_t>(p.in[1]);
     const auto out = flat<T>(p.out);
-    const T value = scalar_of<T>(p.call.fill);
-    if (p.call.in_place) return each(elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, out(i)); });
+    const T value = scalar_of<T>(p.in[2].scalar);
+    if (!p.call.out->inside.empty())
+      return each(elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, out(i)); });
     each(elements(p), LOOP_BODY(Index i) { out(i) = blend(mask(i) != 0, value, x(i)); });
   }
 };
@@ -195,39 +196,44 @@ template <class Formula>
 HandLoop broadcasting(const Call& call) {
   const Argument& b = call.inputs[1];
   if (b.is_scalar) return on_Arithmetic<WithScalar<Formula>>(call);
-  if (b.array.shape == call.output.array.shape) return on_Arithmetic<Binary<Formula, false>>(call);
-  if (b.array.shape.size() == 2) return for_numbers<Broadcast<Formula, true>>(call, call.output);
-  return for_numbers<Broadcast<Formula, false>>(call, call.output);
+  if (b.array.shape == call.out->array.shape) return on_Arithmetic<Binary<Formula, false>>(call);
+  if (b.array.shape.size() == 2) return for_numbers<Broadcast<Formula, true>>(call);
+  return for_numbers<Broadcast<Formula, false>>(call);
+}
+
+template <class Loop>
+HandLoop on_masks(const Call& call) {
+  return in_one_column<Loop, std::uint8_t>(flat_order(call));
+}
+
+HandLoop cast(const Call& call) {
+  return with_numbers(*call.out, [&]<class To>(To) { return on_Arithmetic<Cast<To>>(call); });
 }
 
 }  // namespace
 
-HandLoop elementwise(const Call& call) {
-  const std::string& op = call.op;
-#define LOOP_ROW(name, types, ...) \
-  if (op == #name) return on_##types<Unary<formula::name>>(call);
-  SERRATE_UNARY_OPS(LOOP_ROW)
-#undef LOOP_ROW
-  if (op == "add") return broadcasting<formula::add>(call);
-  if (op == "mul") return broadcasting<formula::mul>(call);
-  if (op == "sub") return on_Arithmetic<Binary<formula::sub, false>>(call);
-  if (op == "div") return on_Floating<Binary<formula::div, false>>(call);
-  if (op == "minimum") return on_Arithmetic<Binary<formula::minimum, false>>(call);
-  if (op == "maximum") return on_Arithmetic<Binary<formula::maximum, false>>(call);
-  if (op == "equal") return on_Arithmetic<Binary<formula::equal, true>>(call);
-  if (op == "not_equal") return on_Arithmetic<Binary<formula::not_equal, true>>(call);
-  if (op == "less") return on_Arithmetic<Binary<formula::less, true>>(call);
-  if (op == "less_equal") return on_Arithmetic<Binary<formula::less_equal, true>>(call);
-  if (op == "greater") return on_Arithmetic<Binary<formula::greater, true>>(call);
-  if (op == "greater_equal") return on_Arithmetic<Binary<formula::greater_equal, true>>(call);
-  if (op == "logical_and") return in_one_column<Binary<formula::logical_and, false>, std::uint8_t>(flat_order(call));
-  if (op == "logical_or") return in_one_column<Binary<formula::logical_or, false>, std::uint8_t>(flat_order(call));
-  if (op == "logical_not") return in_one_column<Unary<formula::logical_not>, std::uint8_t>(flat_order(call));
-  if (op == "where") return on_words<Where>(call);
-  if (op == "masked_fill") return on_words<MaskedFill>(call);
-  if (op == "clamp") return on_Arithmetic<Clamp>(call);
-  if (op != "cast") return nullptr;
-  return with_numbers(call.output, [&]<class To>(To) { return on_Arithmetic<Cast<To>>(call); });
+#define LOOP_ROW(name, types, ...) {#name, on_##types<Unary<formula::name>>},
+
+Loops elementwise() {
+  return {SERRATE_UNARY_OPS(LOOP_ROW){"add", broadcasting<formula::add>},
+          {"mul", broadcasting<formula::mul>},
+          {"div", on_Floating<Binary<formula::div, false>>},
+          {"sub", on_Arithmetic<Binary<formula::sub, false>>},
+          {"minimum", on_Arithmetic<Binary<formula::minimum, false>>},
+          {"maximum", on_Arithmetic<Binary<formula::maximum, false>>},
+          {"equal", on_Arithmetic<Binary<formula::equal, true>>},
+          {"not_equal", on_Arithmetic<Binary<formula::not_equal, true>>},
+          {"less", on_Arithmetic<Binary<formula::less, true>>},
+          {"less_equal", on_Arithmetic<Binary<formula::less_equal, true>>},
+          {"greater", on_Arithmetic<Binary<formula::greater, true>>},
+          {"greater_equal", on_Arithmetic<Binary<formula::greater_equal, true>>},
+          {"logical_and", on_masks<Binary<formula::logical_and, false>>},
+          {"logical_or", on_masks<Binary<formula::logical_or, false>>},
+          {"logical_not", on_masks<Unary<formula::logical_not>>},
+          {"where", on_words<Where>},
+          {"masked_fill", on_words<MaskedFill>},
+          {"clamp", on_Arithmetic<Clamp>},
+          {"cast", cast}};
 }
 
 }  // namespace bench::loops

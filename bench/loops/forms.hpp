@@ -138,26 +138,33 @@ HandLoop in_form(Index columns, Order order) {
   return columns == 1 ? in_one_column<Loop, T>(order) : in_several_columns<Loop, T>(columns, order);
 }
 
-// Each of these chooses by the type and the columns of `values`.
-template <class Loop>
-HandLoop for_floats(const Call& call, const Argument& values) {
+// Each of these chooses by the type and the columns of the output, or of the first input.
+enum class By : std::uint8_t { output, input };
+
+inline const Argument& chosen(By by, const Call& call) { return by == By::input ? call.inputs[0] : *call.out; }
+
+template <class Loop, By kBy = By::output>
+HandLoop for_floats(const Call& call) {
+  const Argument& values = chosen(kBy, call);
   return with_floats(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 
-template <class Loop>
-HandLoop for_numbers(const Call& call, const Argument& values) {
+template <class Loop, By kBy = By::output>
+HandLoop for_numbers(const Call& call) {
+  const Argument& values = chosen(kBy, call);
   return with_numbers(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 
 template <class Loop>
 HandLoop for_surveyed_floats(const Call& call) {
-  return with_surveyed_floats(call.output,
-                              [&]<class T>(T) { return in_form<Loop, T>(columns_of(call.inputs[0]), order_of(call)); });
+  const Argument& values = call.inputs[0];
+  return with_surveyed_floats(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 
 // For loops that only move elements.
-template <class Loop>
-HandLoop for_words(const Call& call, const Argument& values) {
+template <class Loop, By kBy = By::output>
+HandLoop for_words(const Call& call) {
+  const Argument& values = chosen(kBy, call);
   return with_words(values, [&]<class T>(T) { return in_form<Loop, T>(columns_of(values), order_of(call)); });
 }
 

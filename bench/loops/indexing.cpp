@@ -5,7 +5,7 @@
 namespace bench::loops {
 
 inline void check(const Operands& p, const Tensor& indices, Index extent) {
-  if (p.call.bounds == Bounds::check) check_indices(indices, extent);
+  if (p.call.options.bounds == Bounds::check) check_indices(indices, extent);
 }
 
 // Rows of x[N, ...].
@@ -166,37 +166,39 @@ namespace {
 
 template <class Loop>
 HandLoop numbering(const Call& call) {
-  if (call.output.array.type == Type::i32) return in_one_column<Loop, std::int32_t>(order_of(call));
+  if (call.out->array.type == Type::i32) return in_one_column<Loop, std::int32_t>(order_of(call));
   return in_one_column<Loop, std::int64_t>(order_of(call));
 }
 
 template <class Loop>
 HandLoop in_matrices(const Call& call) {
-  return in_columns<Loop, float, Order::right>(columns_of(call.output, 1));
+  return in_columns<Loop, float, Order::right>(columns_of(*call.out, 1));
+}
+
+template <bool kAlongAxis>
+HandLoop take(const Call& call) {
+  const std::size_t rank = call.out->array.shape.size();
+  if (rank == 3) return in_matrices<TakeInMatrices<kAlongAxis>>(call);
+  return kAlongAxis && rank == 2 ? for_words<TakeAlongRows>(call) : for_words<TakeRows>(call);
 }
 
 HandLoop put(const Call& call) {
-  if (call.output.array.shape.size() == 2) return for_words<PutAlongRows>(call, call.output);
+  if (call.out->array.shape.size() == 2) return for_words<PutAlongRows>(call);
   if (on_device()) return nullptr;
-  return with_words(call.output, [&]<class T>(T) { return in_one_column<Put, T>(order_of(call)); });
+  return with_words(*call.out, [&]<class T>(T) { return in_one_column<Put, T>(order_of(call)); });
 }
 
 }  // namespace
 
-HandLoop indexing(const Call& call) {
-  const std::string& op = call.op;
-  const std::size_t rank = call.output.array.shape.size();
-  if (op == "take" && rank == 3) return in_matrices<TakeInMatrices<false>>(call);
-  if (op == "take_along_axis" && rank == 3) return in_matrices<TakeInMatrices<true>>(call);
-  if (op == "take_along_axis" && rank == 2) return for_words<TakeAlongRows>(call, call.output);
-  if (op == "take" || op == "take_along_axis") return for_words<TakeRows>(call, call.output);
-  if (op == "put_along_axis") return put(call);
-  if (op == "index_add" && !on_device()) return for_numbers<IndexAdd>(call, call.output);
-  if (op == "jagged_broadcast") return for_words<Repeat>(call, call.output);
-  if (op == "jagged_take") return for_words<TakeFromLists>(call, call.output);
-  if (op == "jagged_list_index") return numbering<Number<false>>(call);
-  if (op == "jagged_local_index") return numbering<Number<true>>(call);
-  return nullptr;
+Loops indexing() {
+  return {{"take", take<false>},
+          {"take_along_axis", take<true>},
+          {"put_along_axis", put},
+          {"index_add", on_host<for_numbers<IndexAdd>>},
+          {"jagged_broadcast", for_words<Repeat>},
+          {"jagged_take", for_words<TakeFromLists>},
+          {"jagged_list_index", numbering<Number<false>>},
+          {"jagged_local_index", numbering<Number<true>>}};
 }
 
 }  // namespace bench::loops

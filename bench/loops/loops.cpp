@@ -3,7 +3,6 @@
 #include <stdexcept>
 
 #include "bench/loops/forms.hpp"
-#include "bench/ops.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
 
@@ -17,11 +16,9 @@ void in_each_thread(const void* context, void (*run)(const void* context, Index 
 
 Order order_of(const Call& call) {
   Order order = Order::right;
-  const auto see = [&](const Argument& argument) {
-    if (!argument.strides.empty()) order = argument.array.shape.size() > 1 ? Order::left : Order::strided;
-  };
-  std::ranges::for_each(call.inputs, see);
-  see(call.output);
+  for (const Argument* argument : call.arguments()) {
+    if (!argument->layout.strides.empty()) order = argument->array.shape.size() > 1 ? Order::left : Order::strided;
+  }
   return order;
 }
 
@@ -48,15 +45,29 @@ void check_indices(const Tensor& indices, Index extent) {
   if (largest >= static_cast<std::uint64_t>(extent)) throw std::out_of_range("an index is out of range");
 }
 
+Loops with_jagged_forms(const Loops& dense) {
+  Loops both = dense;
+  for (const auto& [op, choose] : dense) both["jagged_" + op] = choose;
+  return both;
+}
+
+const Loops& all_loops() {
+  static const Loops all = [] {
+    Loops joined;
+    for (const auto family :
+         {elementwise, indexing, padding, reduce, scan, products, sort, selection, statistics, per_list, training})
+      joined.merge(family());
+    return joined;
+  }();
+  return all;
+}
+
 }  // namespace bench::loops
 
-bench::HandLoop bench::hand_loop(const Call& call) {
-  if (const HandLoop own = op_named(call.op).by_hand) return own;
-  if (on_device() && !loops::kRunsOnDevices) return nullptr;
-  for (const auto family :
-       {loops::elementwise, loops::indexing, loops::padding, loops::reduce, loops::scan, loops::products, loops::sort,
-        loops::selection, loops::statistics, loops::per_list, loops::training}) {
-    if (const HandLoop loop = family(call)) return loop;
-  }
-  return nullptr;
+bool bench::has_hand_loop(const Op& op) { return op.by_hand != nullptr || loops::all_loops().contains(op.name); }
+
+testbed::Run bench::hand_loop(const Call& call) {
+  const auto found = loops::all_loops().find(call.op);
+  const bool has_one = found != loops::all_loops().end() && (!on_device() || loops::kRunsOnDevices);
+  return as_run(has_one ? found->second(call) : op_named(call.op).by_hand);
 }

@@ -92,22 +92,19 @@ void nested(const Operands& p) {
       });
 }
 
-HandLoop padding(const Call& call) {
-  const std::string& op = call.op;
-  if (call.offsets.size() == 2) {
-    if (op == "jagged_to_dense") return &nested<Padded::copy, true>;
-    if (op == "dense_to_jagged") return &nested<Padded::copy, false>;
-    if (op == "jagged_add") return &nested<Padded::add, false>;
-    if (op == "jagged_add_two") return &nested<Padded::add_two, false>;
-    if (op == "jagged_mul") return &nested<Padded::mul, false>;
-  }
-  if (op == "jagged_to_dense") return for_words<ToDense<Padded::copy>>(call, call.inputs[0]);
-  if (op == "jagged_add_to_dense") return for_numbers<ToDense<Padded::add>>(call, call.inputs[0]);
-  if (op == "dense_to_jagged") return for_words<ToJagged<Padded::copy>>(call, call.output);
-  if (op == "jagged_add") return for_numbers<ToJagged<Padded::add>>(call, call.output);
-  if (op == "jagged_add_two") return for_numbers<ToJagged<Padded::add_two>>(call, call.output);
-  if (op == "jagged_mul") return for_numbers<ToJagged<Padded::mul>>(call, call.output);
-  return nullptr;
+template <Choose kOneLevel, Padded kOp, bool kToDense = false>
+HandLoop or_nested(const Call& call) {
+  return call.has("outer") ? &nested<kOp, kToDense> : kOneLevel(call);
+}
+
+Loops padding() {
+  using enum Padded;
+  return {{"jagged_to_dense", or_nested<for_words<ToDense<copy>, By::input>, copy, true>},
+          {"jagged_add_to_dense", for_numbers<ToDense<add>, By::input>},
+          {"dense_to_jagged", or_nested<for_words<ToJagged<copy>>, copy>},
+          {"jagged_add", or_nested<for_numbers<ToJagged<add>>, add>},
+          {"jagged_add_two", or_nested<for_numbers<ToJagged<add_two>>, add_two>},
+          {"jagged_mul", or_nested<for_numbers<ToJagged<mul>>, mul>}};
 }
 
 }  // namespace bench::loops

@@ -81,7 +81,7 @@ struct DenseCumsum {
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     const Index rows = p.in[0].extent[0];
-    if (p.call.axis == 0) {
+    if (p.call.options.axis.value_or(0) == 0) {
       return each((x.width + F::kBlock - 1) / F::kBlock, LOOP_BODY(Index block) {
         const Index first = block * F::kBlock, width = F::block(x.width - first);
         C sum[F::kBlock] = {};
@@ -137,8 +137,8 @@ namespace {
 
 template <class Loop>
 HandLoop of_numbers(const Call& call) {
-  return with_surveyed_numbers(call.output,
-                               [&]<class T>(T) { return in_form<Loop, T>(columns_of(call.output), order_of(call)); });
+  return with_surveyed_numbers(*call.out,
+                               [&]<class T>(T) { return in_form<Loop, T>(columns_of(*call.out), order_of(call)); });
 }
 
 template <class Loop>
@@ -148,18 +148,16 @@ HandLoop of_one_column(const Call& call) {
 
 }  // namespace
 
-HandLoop per_list(const Call& call) {
-  const std::string& op = call.op;
-  if (op == "jagged_add_per_list") return of_numbers<WithPerList<'+'>>(call);
-  if (op == "jagged_sub_per_list") return of_numbers<WithPerList<'-'>>(call);
-  if (op == "jagged_mul_per_list") return of_numbers<WithPerList<'*'>>(call);
-  if (op == "jagged_div_per_list") return for_surveyed_floats<WithPerList<'/'>>(call);
-  if (op == "jagged_reverse") return for_words<Reverse>(call, call.output);
-  if (op == "jagged_searchsorted") return of_one_column<Search>(call);
-  if (op == "cumsum") return of_numbers<DenseCumsum>(call);
-  if (op == "jagged_flatten") return &flatten;
-  if (op == "unique" && !on_device()) return of_one_column<Unique>(call);
-  return nullptr;
+Loops per_list() {
+  return {{"jagged_add_per_list", of_numbers<WithPerList<'+'>>},
+          {"jagged_sub_per_list", of_numbers<WithPerList<'-'>>},
+          {"jagged_mul_per_list", of_numbers<WithPerList<'*'>>},
+          {"jagged_div_per_list", for_surveyed_floats<WithPerList<'/'>>},
+          {"jagged_reverse", for_words<Reverse>},
+          {"jagged_searchsorted", of_one_column<Search>},
+          {"cumsum", of_numbers<DenseCumsum>},
+          {"jagged_flatten", always<flatten>},
+          {"unique", on_host<of_one_column<Unique>>}};
 }
 
 }  // namespace bench::loops

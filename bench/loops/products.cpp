@@ -99,15 +99,14 @@ struct TimesJagged {
   }
 };
 
-HandLoop products(const Call& call) {
-  if (call.op == "jagged_pool") return for_floats<Pool<false>>(call, call.inputs[0]);
-  if (call.op == "embedding_bag") return for_floats<Pool<true>>(call, call.inputs[0]);
-  if (call.op == "jagged_dot") return for_floats<Dot<false>>(call, call.inputs[0]);
-  if (call.op == "embedding_dot") return for_floats<Dot<true>>(call, call.inputs[0]);
-  if (call.op == "embedding_bag_weights_backward") return for_surveyed_floats<Dot<true, true>>(call);
-  if (call.op == "jagged_dense_bmm") return for_floats<TimesDense>(call, call.inputs[0]);
-  if (call.op == "jagged_jagged_bmm") return for_floats<TimesJagged>(call, call.inputs[0]);
-  return nullptr;
+Loops products() {
+  return {{"jagged_pool", for_floats<Pool<false>, By::input>},
+          {"embedding_bag", for_floats<Pool<true>, By::input>},
+          {"jagged_dot", for_floats<Dot<false>, By::input>},
+          {"embedding_dot", for_floats<Dot<true>, By::input>},
+          {"jagged_dense_bmm", for_floats<TimesDense, By::input>},
+          {"jagged_jagged_bmm", for_floats<TimesJagged, By::input>},
+          {"embedding_bag_weights_backward", for_surveyed_floats<Dot<true, true>>}};
 }
 
 }  // namespace bench::loops

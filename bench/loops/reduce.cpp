@@ -229,8 +229,8 @@ template <class Fold, class T>
 HandLoop of_type(const Call& call) {
   const Shape& shape = call.inputs[0].array.shape;
   const Index columns = columns_of(call.inputs[0]);
-  if (!call.offsets.empty()) return in_form<PerList<Fold>, T>(columns, order_of(call));
-  if (shape.size() > 1 && call.axis == 1 && count(shape) == shape[0] * shape[1])
+  if (call.has("lists")) return in_form<PerList<Fold>, T>(columns, order_of(call));
+  if (shape.size() > 1 && call.options.axis.value_or(0) == 1 && count(shape) == shape[0] * shape[1])
     return in_several_columns<AlongRows<Fold>, T>(shape[1], order_of(call));
   return in_form<DownRows<Fold>, T>(columns, order_of(call));
 }
@@ -240,19 +240,21 @@ HandLoop of_numbers(const Call& call) {
   return with_numbers(call.inputs[0], [&]<class T>(T) { return of_type<Fold, T>(call); });
 }
 
+HandLoop mean(const Call& call) {
+  return with_floats(*call.out, [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
+}
+
 }  // namespace
 
-HandLoop reduce(const Call& call) {
-  const std::string op = call.op.starts_with("jagged_") ? call.op.substr(call.op.find('_') + 1) : call.op;
-  if (op == "sum") return of_numbers<Sum<false>>(call);
-  if (op == "mean") return with_floats(call.output, [&]<class T>(T) { return of_type<Sum<true>, T>(call); });
-  if (op == "min") return of_numbers<Extreme<false, false>>(call);
-  if (op == "max") return of_numbers<Extreme<true, false>>(call);
-  if (op == "argmin") return of_numbers<Extreme<false, true>>(call);
-  if (op == "argmax") return of_numbers<Extreme<true, true>>(call);
-  if (op == "any") return of_type<Truth<false>, std::uint8_t>(call);
-  if (op == "all") return of_type<Truth<true>, std::uint8_t>(call);
-  return nullptr;
+Loops reduce() {
+  return with_jagged_forms({{"sum", of_numbers<Sum<false>>},
+                            {"mean", mean},
+                            {"min", of_numbers<Extreme<false, false>>},
+                            {"max", of_numbers<Extreme<true, false>>},
+                            {"argmin", of_numbers<Extreme<false, true>>},
+                            {"argmax", of_numbers<Extreme<true, true>>},
+                            {"any", of_type<Truth<false>, std::uint8_t>},
+                            {"all", of_type<Truth<true>, std::uint8_t>}});
 }
 
 }  // namespace bench::loops

@@ -69,12 +69,11 @@ struct SoftmaxBackward {
   }
 };
 
-HandLoop scan(const Call& call) {
-  if (call.op == "jagged_cumsum") return for_numbers<Cumsum>(call, call.output);
-  if (call.op == "jagged_softmax") return for_floats<Softmax<false>>(call, call.output);
-  if (call.op == "jagged_log_softmax") return for_floats<Softmax<true>>(call, call.output);
-  if (call.op == "jagged_softmax_backward") return for_floats<SoftmaxBackward>(call, call.output);
-  return nullptr;
+Loops scan() {
+  return {{"jagged_cumsum", for_numbers<Cumsum>},
+          {"jagged_softmax", for_floats<Softmax<false>>},
+          {"jagged_log_softmax", for_floats<Softmax<true>>},
+          {"jagged_softmax_backward", for_floats<SoftmaxBackward>}};
 }
 
 }  // namespace bench::loops

@@ -28,19 +28,19 @@ Runs selected_runs(const Operands& p, const library::Allocate& allocate) {
   return {.count = count, .total = total, .offsets = ends, .starts = starts};
 }
 
-// The call's length is the number of keys.
+// The option `length` is the number of keys.
+template <bool kByKey>
 Runs keyed_runs(const Operands& p, const library::Allocate& allocate) {
   const Numbers offsets(p.lists.level[0]), chosen(p.in[1]);
-  const bool by_key = p.call.op == "permute_keys";
-  const Index count = p.lists.level[0].size, samples = count / p.call.length;
-  check_indices(p.in[1], by_key ? p.call.length : samples);
+  const Index count = p.lists.level[0].size, samples = count / p.call.options.length;
+  check_indices(p.in[1], kByKey ? p.call.options.length : samples);
   Index* ends = allocate(count + 1);
   Index* starts = allocate(count);
   const Index total = scan_lengths(
       count, ends, LOOP_BODY(Index i) {
         const Index key = static_cast<std::uint32_t>(i) / static_cast<std::uint32_t>(samples);
         const Index sample = i - key * samples;
-        const Index list = by_key ? chosen[key] * samples + sample : key * samples + chosen[sample];
+        const Index list = kByKey ? chosen[key] * samples + sample : key * samples + chosen[sample];
         starts[i] = offsets[list];
         return offsets[list + 1] - offsets[list];
       });
@@ -50,7 +50,7 @@ Runs keyed_runs(const Operands& p, const library::Allocate& allocate) {
 // The workloads' windows are the lists' tails.
 Runs tails(const Operands& p, const library::Allocate& allocate) {
   const Numbers offsets(p.lists.level[0]);
-  const Index count = p.lists.level[0].size, most = p.call.length;
+  const Index count = p.lists.level[0].size, most = p.call.options.length;
   Index* ends = allocate(count + 1);
   Index* starts = allocate(count);
   const Index total = scan_lengths(
@@ -62,12 +62,16 @@ Runs tails(const Operands& p, const library::Allocate& allocate) {
   return {.count = count, .total = total, .offsets = ends, .starts = starts};
 }
 
+const std::map<std::string, decltype(&tails)> kRunsOf = {{"jagged_select", selected_runs},
+                                                         {"jagged_window", tails},
+                                                         {"permute_keys", keyed_runs<true>},
+                                                         {"select_samples", keyed_runs<false>}};
+
+// The choice is made at run time, so that each form's loop is compiled once.
 struct CopyRuns {
   template <class T, class F>
   static void run(const Operands& p) {
-    const Runs runs = (p.call.op == "jagged_select"   ? selected_runs
-                       : p.call.op == "jagged_window" ? tails
-                                                      : keyed_runs)(p, p.allocator());
+    const Runs runs = kRunsOf.at(p.call.op)(p, p.allocator());
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     each_list<F, Empty::skip>(
@@ -131,8 +135,8 @@ struct Filter {
   template <class T, class F>
   static void run(const Operands& p) {
     const Index all = p.in[1].extent[0];
-    const Index* rows = p.call.op == "filter" ? filtered_rows(p, Stretches{all}, all / Stretches::kRows + 1)
-                                              : filtered_rows(p, Numbers(p.lists.level[0]), p.lists.level[0].size);
+    const Index* rows = p.lists.depth == 0 ? filtered_rows(p, Stretches{all}, all / Stretches::kRows + 1)
+                                           : filtered_rows(p, Numbers(p.lists.level[0]), p.lists.level[0].size);
     const Table<const T, F> x(p.in[0]);
     const Table<T, F> out(p.out);
     each_element<F>(
@@ -192,7 +196,7 @@ void from_lengths(const Operands& p) {
 // Each cut is the start of a list that is nearest to an even share of the rows.
 void partition(const Operands& p) {
   const Numbers offsets(p.lists.level[0]);
-  const Index lists = p.lists.level[0].size, parts = p.call.length, total = offsets[lists];
+  const Index lists = p.lists.level[0].size, parts = p.call.options.length, total = offsets[lists];
   const auto cut = [&](Index part) {
     if (part == parts) return lists;
     Index low = 0;
@@ -214,19 +218,17 @@ void partition(const Operands& p) {
   }
 }
 
-HandLoop selection(const Call& call) {
-  const std::string& op = call.op;
-  if (op == "jagged_filter" || op == "filter") return for_words<Filter>(call, call.output);
-  if (op == "jagged_select" || op == "jagged_window" || op == "permute_keys" || op == "select_samples")
-    return for_words<CopyRuns>(call, call.output);
-  if (op == "jagged_concat") return for_words<Concatenate>(call, call.output);
-  if (op == "jagged_pairs") return &pairs<true>;
-  if (op == "jagged_cross") return &pairs<false>;
-  if (op == "from_lengths") return &from_lengths;
-  if (on_device()) return nullptr;
-  if (op == "jagged_index_add") return for_numbers<AddToRuns>(call, call.output);
-  if (op == "jagged_partition") return &partition;
-  return nullptr;
+Loops selection() {
+  Loops all = {{"jagged_filter", for_words<Filter>},
+               {"filter", for_words<Filter>},
+               {"jagged_concat", for_words<Concatenate>},
+               {"jagged_pairs", always<pairs<true>>},
+               {"jagged_cross", always<pairs<false>>},
+               {"from_lengths", always<from_lengths>},
+               {"jagged_index_add", on_host<for_numbers<AddToRuns>>},
+               {"jagged_partition", on_host<always<partition>>}};
+  for (const auto& entry : kRunsOf) all[entry.first] = for_words<CopyRuns>;
+  return all;
 }
 
 }  // namespace bench::loops

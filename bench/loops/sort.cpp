@@ -63,7 +63,7 @@ struct TopK {
     const Table<const T, F> x(p.in[0]);
     const Vector<T> out(p.out);
     const Numbers offsets(p.lists.level[0]);
-    const Index lists = p.lists.level[0].size, k = p.call.length;
+    const Index lists = p.lists.level[0].size, k = p.call.options.length;
     const library::Allocate allocate = p.allocator();
     Index* kept = allocate(lists + 1);
     const Index total = scan_lengths(
@@ -100,12 +100,10 @@ HandLoop of_numbers(const Call& call) {
 
 }  // namespace
 
-HandLoop sort(const Call& call) {
-  if (call.op == "jagged_top_k") return of_numbers<TopK>(call);
-  if (on_device()) return nullptr;
-  if (call.op == "jagged_sort") return of_numbers<Sort>(call);
-  if (call.op == "jagged_argsort") return of_numbers<Argsort>(call);
-  return nullptr;
+Loops sort() {
+  return {{"jagged_top_k", of_numbers<TopK>},
+          {"jagged_sort", on_host<of_numbers<Sort>>},
+          {"jagged_argsort", on_host<of_numbers<Argsort>>}};
 }
 
 }  // namespace bench::loops

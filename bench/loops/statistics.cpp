@@ -262,8 +262,8 @@ namespace {
 template <class Of, class T>
 HandLoop in_its_direction(const Call& call) {
   const Index columns = columns_of(call.inputs[0]);
-  if (!call.offsets.empty()) return in_form<OfEachList<Of>, T>(columns, order_of(call));
-  if (call.axis == 0) return in_form<OfEachColumn<Of>, T>(columns, order_of(call));
+  if (call.has("lists")) return in_form<OfEachList<Of>, T>(columns, order_of(call));
+  if (call.options.axis.value_or(0) == 0) return in_form<OfEachColumn<Of>, T>(columns, order_of(call));
   return in_several_columns<OfEachRow<Of>, T>(columns, order_of(call));
 }
 
@@ -279,16 +279,14 @@ HandLoop of_numbers(const Call& call) {
 
 }  // namespace
 
-HandLoop statistics(const Call& call) {
-  const std::string op = call.op.starts_with("jagged_") ? call.op.substr(call.op.find('_') + 1) : call.op;
-  if (op == "prod") return of_numbers<Product>(call);
-  if (op == "count_nonzero") return of_numbers<Nonzeros>(call);
-  if (op == "var") return of_floats<Spread<false>>(call);
-  if (op == "stddev") return of_floats<Spread<true>>(call);
-  if (op == "logsumexp") return of_floats<LogSumExp>(call);
-  if (op == "nan_mean") return of_floats<MeanOfNumbers>(call);
-  if (op == "nan_max") return of_floats<Largest>(call);
-  return nullptr;
+Loops statistics() {
+  return with_jagged_forms({{"prod", of_numbers<Product>},
+                            {"count_nonzero", of_numbers<Nonzeros>},
+                            {"var", of_floats<Spread<false>>},
+                            {"stddev", of_floats<Spread<true>>},
+                            {"logsumexp", of_floats<LogSumExp>},
+                            {"nan_mean", of_floats<MeanOfNumbers>},
+                            {"nan_max", of_floats<Largest>}});
 }
 
 }  // namespace bench::loops

@@ -138,17 +138,15 @@ struct TimesShared {
   }
 };
 
-HandLoop training(const Call& call) {
-  const std::string& op = call.op;
-  if (op == "embedding_bag_max") return for_surveyed_floats<Bag<true>>(call);
-  if (op == "embedding_bag_padded") return for_surveyed_floats<Bag<false>>(call);
-  if (op == "embedding_bag_backward" && !on_device()) return for_surveyed_floats<BagGradient>(call);
-  if (op == "jagged_pool_backward") return for_surveyed_floats<TwoGradients<true>>(call);
-  if (op == "jagged_dot_backward") return for_surveyed_floats<TwoGradients<false>>(call);
-  if (op == "jagged_attention") return for_surveyed_floats<Attend<false>>(call);
-  if (op == "embedding_attention") return for_surveyed_floats<Attend<true>>(call);
-  if (op == "shared_bmm") return for_surveyed_floats<TimesShared>(call);
-  return nullptr;
+Loops training() {
+  return {{"embedding_bag_backward", on_host<for_surveyed_floats<BagGradient>>},
+          {"embedding_bag_max", for_surveyed_floats<Bag<true>>},
+          {"embedding_bag_padded", for_surveyed_floats<Bag<false>>},
+          {"jagged_pool_backward", for_surveyed_floats<TwoGradients<true>>},
+          {"jagged_dot_backward", for_surveyed_floats<TwoGradients<false>>},
+          {"jagged_attention", for_surveyed_floats<Attend<false>>},
+          {"embedding_attention", for_surveyed_floats<Attend<true>>},
+          {"shared_bmm", for_surveyed_floats<TimesShared>}};
 }
 
 }  // namespace bench::loops

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bench/ops.hpp"
+#include "bench/survey/variants.hpp"
 
 namespace bench::survey {
 
@@ -26,7 +26,7 @@ inline const std::vector<Type> kTypes = {Type::f16, Type::f32, Type::f64, Type::
 // A dimension that the op does not have is empty.
 struct Case {
   std::string op;
-  std::string variant;  // such as the axis of a reduction
+  Variant variant;
   std::optional<Lengths> lengths;
   std::optional<std::int64_t> columns;
   std::optional<Layout> layout;
@@ -39,9 +39,9 @@ struct Case {
 };
 
 // Each op is as likely as any other, and so is each value of a dimension that the op takes.
-std::vector<Case> drawn_cases(std::int64_t count, std::uint64_t seed);
+std::vector<Case> drawn_cases(std::int64_t count, std::uint64_t seed, const std::vector<Op>& among);
 
 // Throws unless drawn_cases could give that name.
-Case case_named(const std::string& name);
+Case case_named(const std::string& name, const std::vector<Op>& among);
 
 }  // namespace bench::survey

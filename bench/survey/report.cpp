@@ -117,7 +117,7 @@ void print_figures(const char* which, const Results& results) {
 
 // The loop is easiest to beat where it calls libm or converts halves, one element at a time.
 bool is_math_or_half(const Result& result) {
-  return op_named(result.of.op).ulp > 0 || result.of.type == Type::f16 || result.of.variant == "to_half";
+  return op_named(result.of.op).ulp > 0 || result.of.type == Type::f16 || result.of.variant.makes_halves;
 }
 
 void print_summary(const Results& results) {

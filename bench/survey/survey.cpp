@@ -7,10 +7,11 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include "bench/checked.hpp"
 #include "bench/loops/loops.hpp"
+#include "bench/placed.hpp"
 #include "bench/rounds.hpp"
 #include "bench/survey/calls.hpp"
-#include "bench/survey/placed.hpp"
 #include "testing/tuning.hpp"
 
 namespace bench::survey {
@@ -38,49 +39,41 @@ std::int64_t bytes_for(Size size, std::int64_t large_bytes) {
   return large;
 }
 
-std::logic_error wrong(const Case& of, const std::string& problem) {
-  return std::logic_error(of.name() + ": " + problem);
-}
-
 // On a small call of the same shape, as the reference is slow. Returns whether the op has only one right result.
-bool check_by_reference(const Case& of, const Op& op, HandLoop loop) {
+bool check_by_reference(const Case& of, const Op& op, const Run& loop) {
   const Call call = in_full(call_of(of, kCheckedBytes));
-  const Expected expected = op.expect(call);
-  Guarded memory;
-  const Operands operands = operands_in(memory, call);
-  const auto check = [&](const char* who, const Run& run) {
-    memory.reset();
-    run(operands);
-    const std::string problem = difference(memory.read(), expected);
-    if (!problem.empty()) throw wrong(of, who + (" gives a wrong result: " + problem));
-  };
-  check("Serrate", op.run);
-  if (op.has_comparable_loop()) check("the hand loop", loop);
-  return op.has_comparable_loop() && expected.slack.empty();
+  Checked checked(call);
+  checked.check(of.name() + ": Serrate", op.run, false);
+  if (op.has_comparable_loop()) checked.check(of.name() + ": the hand loop", loop, true);
+  return op.has_comparable_loop() && checked.is_exact();
 }
 
-std::vector<std::byte> output_of(const Placed& placed, const Run& run) {
-  placed.reset_output();
-  run(placed.operands());
+std::vector<std::byte> output_of(Placed& placed, const Run& run) {
+  placed.fill();
+  placed.run(run);
   fence();
-  return read_bytes(placed.operands().out.data, bytes_of(placed.operands().out));
+  return bytes_in(placed["out"]);
 }
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
-double seconds_per_call(const Placed& placed, const Run& run, double duration) {
-  const Clock::time_point start = Clock::now();
-  std::int64_t calls = 0;
-  for (std::int64_t batch = 1; calls == 0 || seconds_since(start) < duration; batch = calls / 4 + 1) {
-    for (std::int64_t i = 0; i < batch; ++i) run(placed.operands());
-    fence();
-    calls += batch;
-  }
-  return seconds_since(start) / static_cast<double>(calls);
+double seconds_per_call(Placed& placed, const Run& run, double duration) {
+  double seconds = 0;
+  placed.run(run, [&](BoundCall call) {
+    const Clock::time_point start = Clock::now();
+    std::int64_t calls = 0;
+    for (std::int64_t batch = 1; calls == 0 || seconds_since(start) < duration; batch = calls / 4 + 1) {
+      for (std::int64_t i = 0; i < batch; ++i) call();
+      fence();
+      calls += batch;
+    }
+    seconds = seconds_since(start) / static_cast<double>(calls);
+  });
+  return seconds;
 }
 
 // The medians of alternating rounds.
-Result timed(const Case& of, const Placed& placed, const Run& serrate, const Run& loop, Effort effort) {
+Result timed(const Case& of, Placed& placed, const Run& serrate, const Run& loop, Effort effort) {
   std::vector<double> ours, theirs;
   std::size_t disturbed = 0;
   const Clock::time_point start = Clock::now();
@@ -98,13 +91,14 @@ Result timed(const Case& of, const Placed& placed, const Run& serrate, const Run
 
 std::optional<Result> race(const Case& of, std::int64_t large_bytes, Effort effort) {
   const Op& op = op_named(of.op);
-  const Placed placed(call_of(of, bytes_for(of.size, large_bytes)));
-  const HandLoop loop = hand_loop(placed.call());
-  if (loop == nullptr) return std::nullopt;
+  const Call call = call_of(of, bytes_for(of.size, large_bytes));
+  const Run loop = hand_loop(call);
+  if (!loop) return std::nullopt;
+  Placed placed(call);
   const bool is_exact = check_by_reference(of, op, loop);
   // These runs also warm up.
   const bool agree = output_of(placed, op.run) == output_of(placed, loop);
-  if (is_exact && !agree) throw wrong(of, "Serrate and the hand loop differ at full size");
+  if (is_exact && !agree) throw std::logic_error(of.name() + ": Serrate and the hand loop differ at full size");
   return timed(of, placed, op.run, loop, effort);
 }
 
@@ -113,6 +107,14 @@ void show_progress(const char* doing, std::size_t done, std::size_t all) {
 }
 
 }  // namespace
+
+std::vector<Op> surveyed_ops() {
+  std::vector<Op> all = ops();
+  std::erase_if(all, [](const Op& op) {
+    return !has_hand_loop(op) || op.inputs.empty() || (op.by_hand != nullptr && !is_default_space());
+  });
+  return all;
+}
 
 std::vector<Result> run(const std::vector<Case>& cases, std::int64_t large_bytes) {
   std::vector<Result> results;

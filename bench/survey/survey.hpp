@@ -19,6 +19,9 @@ struct Result {
   double ratio() const { return loop_seconds / serrate_seconds; }
 };
 
+// Those with a hand loop, and with parameters that say what shapes they take.
+std::vector<Op> surveyed_ops();
+
 // Checks and times each case that has a hand loop here, and then times again those that were disturbed or lost. The
 // largest size has `large_bytes`, or twice the last cache if that is 0.
 std::vector<Result> run(const std::vector<Case>& cases, std::int64_t large_bytes);

@@ -8,16 +8,6 @@
 
 namespace bench::typed {
 
-// For the loops that only a host can run.
-template <class Loop>
-Loop on_host_only(Loop loop) {
-  return kIsOnHost ? loop : nullptr;
-}
-
-void group_by_serrate(const Operands& p) {
-  serrate::group_by_key(Exec(), view_of<const int>(p.in[0]), p.call.length).rows(Exec(), view_of<int>(p.out));
-}
-
 // For a counting sort on one thread. Entry key + 1 is where the key's rows start, and once they are placed, end.
 View<Index*> places_of(const View<const int*>& keys, Index count) {
   const View<Index*> offsets("offsets", count + 2);
@@ -32,13 +22,14 @@ View<Index*> places_of(const View<const int*>& keys, Index count) {
 void group_by_hand(const Operands& p) {
   const auto keys = view_of<const int>(p.in[0]);
   const auto rows = view_of<int>(p.out);
-  const auto places = places_of(keys, p.call.length);
+  const auto places = places_of(keys, p.call.options.length);
   for (Index row = 0, size = std::ssize(keys); row < size; ++row) rows(places(keys(row) + 1)++) = static_cast<int>(row);
 }
 
 void transpose_by_serrate(const Operands& p) {
   const serrate::Offsets rows = lists_of(p);
-  const serrate::Plan columns = serrate::jagged_transpose(Exec(), rows, view_of<const int>(p.in[0]), p.call.length);
+  const serrate::Plan columns =
+      serrate::jagged_transpose(Exec(), rows, view_of<const int>(p.in[0]), p.call.options.length);
   const auto row_of_entry = fresh<int>(rows.total());
   serrate::jagged_list_index(Exec(), rows, row_of_entry);
   serrate::jagged_apply(Exec(), columns, row_of_entry, view_of<int>(p.out));
@@ -48,7 +39,7 @@ void transpose_by_hand(const Operands& p) {
   const auto columns = view_of<const int>(p.in[0]);
   const auto out = view_of<int>(p.out);
   const auto offsets = entries_of(p);
-  const auto places = places_of(columns, p.call.length);
+  const auto places = places_of(columns, p.call.options.length);
   for (Index i = 0, lists = each_list(p).end(); i < lists; ++i) {
     for (Index row = offsets(i), end = offsets(i + 1); row < end; ++row)
       out(places(columns(row) + 1)++) = static_cast<int>(i);
@@ -62,10 +53,6 @@ void transpose_crs(const Operands& p) {
   const Graph graph(Graph::row_map_type(const_cast<Index*>(offsets.data()), offsets.size()), view_of<int>(p.in[0]));
   Graph transposed;
   Kokkos::transpose_crs(transposed, graph);
-}
-
-void bincount_by_serrate(const Operands& p) {
-  serrate::bincount(Exec(), view_of<const int>(p.in[0]), view_of<int>(p.out));
 }
 
 // Adds weight(row) to each row's bin. On the host each thread has its own copy of a few bins, as in a ScatterView, and
@@ -104,17 +91,8 @@ struct One {
 
 void bincount_by_hand(const Operands& p) { add_to_bins(view_of<const int>(p.in[0]), One(), view_of<int>(p.out)); }
 
-void weighted_bincount_by_serrate(const Operands& p) {
-  serrate::bincount(Exec(), view_of<const int>(p.in[0]), view_of<const float>(p.in[1]), view_of<float>(p.out));
-}
-
 void weighted_bincount_by_hand(const Operands& p) {
   add_to_bins(view_of<const int>(p.in[0]), view_of<const float>(p.in[1]), view_of<float>(p.out));
-}
-
-void unique_by_serrate(const Operands& p) {
-  const auto values = view_of<const int>(p.in[0]);
-  serrate::jagged_apply(Exec(), serrate::jagged_unique(Exec(), values, lists_of(p)), values, view_of<int>(p.out));
 }
 
 void unique_by_hand(const Operands& p) {
@@ -190,11 +168,9 @@ void rebased_by_hand(const Operands& p) {
   lengths_by_hand(from_zero, view_of<int>(p.out));
 }
 
-Contenders group_by_key() { return {group_by_serrate, on_host_only(group_by_hand)}; }
+HandLoop group_by_hand_on_host() { return kIsOnHost ? group_by_hand : nullptr; }
+HandLoop unique_by_hand_on_host() { return kIsOnHost ? unique_by_hand : nullptr; }
 Contenders transpose() { return {transpose_by_serrate, kIsOnHost ? transpose_by_hand : transpose_crs, kIsOnHost}; }
-Contenders bincount() { return {bincount_by_serrate, bincount_by_hand}; }
-Contenders weighted_bincount() { return {weighted_bincount_by_serrate, weighted_bincount_by_hand}; }
-Contenders unique() { return {unique_by_serrate, on_host_only(unique_by_hand)}; }
 Contenders from_runs() { return {from_runs_by_serrate, from_runs_by_hand}; }
 Contenders rebased() { return {rebased_by_serrate, rebased_by_hand}; }
 

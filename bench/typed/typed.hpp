@@ -1,6 +1,6 @@
 #pragma once
 
-// The workloads that enter by the public templates, since they hold a user's own code or types. Each stands beside the
+// The workloads that hold a user's own code or types. Each stands beside the
 // loop that the user would write instead, and both are compiled with the same flags.
 
 #include <cstdint>
@@ -26,12 +26,14 @@ Contenders scaling_formula();  // scale_rows, by jagged_transform
 Contenders roots();            // a transform of [N], to the roots of their magnitudes
 Contenders sum_squares();      // a transform_reduce of [N], to a double [1]
 
-// The call's `length` is the number of keys that there may be.
-Contenders group_by_key();  // to the rows
-Contenders transpose();     // to the new entries
-Contenders bincount();
-Contenders weighted_bincount();
-Contenders unique();     // to the distinct values
+// The option `length` is the number of keys that there may be. The library's records have the other side of these
+// loops.
+HandLoop group_by_hand_on_host();
+HandLoop unique_by_hand_on_host();
+void bincount_by_hand(const Operands& p);
+void weighted_bincount_by_hand(const Operands& p);
+
+Contenders transpose();  // to the new entries
 Contenders from_runs();  // to the lengths
 Contenders rebased();    // to the lengths
 

@@ -124,9 +124,14 @@ Fault key_outside(const std::string& name, std::int64_t count, std::int64_t firs
   };
 }
 
-int axis_outside(const Shape& shape, Random& random) {
-  const int rank = static_cast<int>(shape.size());
-  return random.below(2) == 0 ? rank : -rank - 1;
+Fault axis_outside(const Shape& shape) {
+  return [rank = static_cast<int>(shape.size())](Call& call, Random& random) {
+    call.options.axis = random.below(2) == 0 ? rank : -rank - 1;
+  };
+}
+
+Fault with_length_of(std::int64_t length) {
+  return [length](Call& call, Random& /*random*/) { call.options.length = length; };
 }
 
 void one_more_list(Call& call, Random& /*random*/) {
@@ -153,15 +158,6 @@ void add_rows_to_spare(Call& call, const std::string& lists) {
     std::ranges::replace(offsets.array.bits, last, last - 1);
     offsets.origin = Origin::made;
   });
-}
-
-Fault applied_to_more_rows(std::int64_t rows) {
-  return [rows](Call& call, Random& /*random*/) {
-    call.add("values", filled(Type::i64, {rows + 1}));
-    call.source += "\nserrate::jagged_apply(exec, plan, values, out);";
-    const std::string shown = "\nplan.rows(exec, out);";
-    call.source.erase(call.source.find(shown), shown.size());
-  };
 }
 
 void add_list_faults(Call& call) {

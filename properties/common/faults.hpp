@@ -6,9 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "properties/common/call.hpp"
+#include "testing/call.hpp"
 
 namespace properties {
+
+using namespace testbed;
 
 // The most that a DynRankView has.
 inline constexpr std::size_t kMostAxes = 7;
@@ -32,8 +34,10 @@ Fault index_outside(const std::string& name, std::int64_t extent, std::int64_t f
 // The same for a key. The count must be below 128.
 Fault key_outside(const std::string& name, std::int64_t count, std::int64_t first, std::int64_t last);
 
-// The next axis past either end of the shape.
-int axis_outside(const Shape& shape, Random& random);
+// The option `axis` is the next past either end of the shape.
+Fault axis_outside(const Shape& shape);
+// The option `length` is that.
+Fault with_length_of(std::int64_t length);
 
 // For an op with a row per list in some argument: the lists gain an empty one.
 void one_more_list(Call& call, Random& random);
@@ -43,9 +47,6 @@ void add_changed_offsets(Call& call);
 
 // For an op with an input that has the rows of these lists: Serrate made them, for fewer rows.
 void add_rows_to_spare(Call& call, const std::string& lists = "lists");
-
-// For a plan that knows how many rows its source has: it is applied to "values" with one more.
-Fault applied_to_more_rows(std::int64_t rows);
 
 // For ops on one level of lists: the lists change or end past the rows, or a View has other columns, no axis or further
 // ones.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <exception>
 
+#include "properties/common/memory_laws.hpp"
 #include "properties/common/side_effects.hpp"
+#include "properties/common/threads.hpp"
 
 namespace properties {
 namespace {
@@ -13,29 +15,39 @@ constexpr int kOtherLaw = 4;
 constexpr int kSideEffectLaw = 8;
 constexpr int kRareLaw = 16;
 constexpr int kCostlyLaw = 64;
+constexpr int kHugeLaw = 1000;
+
+std::string unlike(const Integers& actual, const Integers& wanted) {
+  const auto [own, other] = std::ranges::mismatch(actual, wanted);
+  if (own == actual.end() || other == wanted.end())
+    return " has " + std::to_string(actual.size()) + " numbers, expected " + std::to_string(wanted.size());
+  return " has " + std::to_string(*own) + " at " + std::to_string(own - actual.begin()) + ", expected " +
+         std::to_string(*other);
+}
 
 Finding check_agreement(const Call& call, Tally& tally) {
-  Arguments arguments(call);
-  const Expected expected = call.out ? call.expect(call, arguments.memory.initial_output()) : Expected{};
+  GuardedArguments arguments(call);
+  const Expected expected = arguments.expected();
+  const std::vector<Returned> returned = call.expect_returned ? call.expect_returned(call) : std::vector<Returned>();
+  const bool checks_something = tally.count_elements(call, expected);
   SameBits other_paths;
   return first_on_any_path(call.schedule, [&]() -> Finding {
-    tally.run(arguments);
-    for (std::size_t i = 0; const Returned& wanted : call.expected_returned) {
+    tally.run(arguments, checks_something);
+    for (std::size_t i = 0; const Returned& wanted : returned) {
       const Integers& actual = arguments.returned.at(i++);
-      if (actual != wanted.integers)
-        return {wanted.source + " is " + text_of(actual) + ", expected " + text_of(wanted.integers)};
+      if (actual != wanted.integers) return {wanted.source + unlike(actual, wanted.integers)};
     }
     const Guarded::Outcome outcome = arguments.memory.read();
     const std::string problem = difference(outcome, expected);
     if (!problem.empty() || expected.ulp == 0) return {problem};
-    const std::string unlike = other_paths.difference(outcome.output);
-    return {unlike.empty() ? "" : "unlike the first path, " + unlike};
+    const std::string other = other_paths.difference(outcome.output);
+    return {other.empty() ? "" : "unlike the first path, " + other};
   });
 }
 
 Finding check_refusal(const Call& call, Tally& tally) {
   tally.count_refusal(call);
-  Arguments arguments(call);
+  GuardedArguments arguments(call);
   return first_on_any_path(call.schedule,
                            [&] { return Finding{fault_in_refusal(arguments.memory, [&] { arguments.run(); })}; });
 }
@@ -44,50 +56,6 @@ void spoil(Call& call, Random& random) {
   const Fault fault = call.faults.at(static_cast<std::size_t>(random.below(std::ssize(call.faults))));
   fault(call, random);
   call.must_throw = true;
-}
-
-// How often the argument covers each byte of its memory.
-std::vector<int> coverage_of(const Argument& argument, std::int64_t bytes) {
-  std::vector<int> times(static_cast<std::size_t>(bytes));
-  const int size = size_of(argument.array.type);
-  for (const std::int64_t place : places_of(argument.array.shape, argument.layout)) {
-    for (int i = 0; i < size; ++i) ++times[static_cast<std::size_t>(place * size + i)];
-  }
-  return times;
-}
-
-// Moves the output into an input's memory, with small arbitrary strides, and finds by brute force what must happen.
-void move_output_into_an_input(Call& call, Random& random) {
-  std::vector<Argument*> choices;
-  for (Argument& input : call.inputs) {
-    const std::size_t weight = input.role == Role::offsets ? 1 : 4;
-    if (!input.is_scalar && !input.is_unseen && input.origin == Origin::wrapped)
-      choices.insert(choices.end(), weight, &input);
-  }
-  if (choices.empty()) return;
-  Argument& input = *choices[static_cast<std::size_t>(random.below(std::ssize(choices)))];
-  Argument& out = *call.out;
-  call.out_inside = input.name;
-  const std::int64_t spread = 1 + random.below(4);
-  for (Argument* argument : {&input, &out}) {
-    argument->layout = {.strides = strides_of(argument->array.shape, argument->layout), .offset = random.below(6)};
-    for (std::int64_t& stride : argument->layout.strides) stride *= spread;
-  }
-  Shape& strides = out.layout.strides;
-  if (!strides.empty() && random.below(2) == 0) {
-    const auto axis = static_cast<std::size_t>(random.below(std::ssize(strides)));
-    strides[axis] = random.below(24);
-  }
-  if (random.below(4) == 0) out.layout.offset += random.below(1 + spread * count(input.array.shape));
-
-  const bool is_allowed = std::ranges::count(call.may_be_out, input.name) > 0 && input.array.shape == out.array.shape &&
-                          size_of(input.array.type) == size_of(out.array.type) &&
-                          places_of(input.array.shape, input.layout) == places_of(out.array.shape, out.layout);
-  const std::int64_t bytes = std::max(bytes_reached(input.array, input.layout), bytes_reached(out.array, out.layout));
-  const std::vector<int> written = coverage_of(out, bytes);
-  const std::vector<int> read = coverage_of(input, bytes);
-  for (std::size_t byte = 0; byte < written.size(); ++byte)
-    call.must_throw |= written[byte] > 1 || (written[byte] > 0 && read[byte] > 0 && !is_allowed);
 }
 
 // A second call whose output must be that of the first, or one of the first's inputs.
@@ -99,7 +67,7 @@ struct SecondCall {
 
 Array output_of(const Call& call) {
   const Tuned tuned(current_path(), call.schedule);
-  Arguments arguments(call);
+  GuardedArguments arguments(call);
   arguments.run();
   return arguments.memory.read().output;
 }
@@ -109,8 +77,8 @@ std::string second_call_test(const Call& call, const SecondCall& law) {
   const std::string verdict = law.restored.empty() ? "difference(memory.read(), {.array = first, .any_nan = true})"
                                                    : "difference(memory, " + numbers_source(call[law.restored]) + ")";
   return on_each_path("Array first;\n" +
-                      block("", setup_source(call) + call.source + "\nfirst = memory.read().output;", "") +
-                      setup_source(second, law.fed) + second.source + "\nEXPECT_EQ(" + verdict + ", \"\");");
+                      block("", setup_source(call) + call.source(call) + "\nfirst = memory.read().output;", "") +
+                      setup_source(second, law.fed) + second.source(second) + "\nEXPECT_EQ(" + verdict + ", \"\");");
 }
 
 Finding check_second_call(const Call& call, const SecondCall& law) {
@@ -136,7 +104,7 @@ Property second_call_property(const std::string& name, const Gen<Call>& calls, c
 Call in_plain_layout(Call call) {
   for (Argument& input : call.inputs) input.layout = {};
   call.out->layout = {};
-  call.out_inside.clear();
+  call.out->inside.clear();
   call.schedule = {.chunks = 1};
   return call;
 }
@@ -172,18 +140,57 @@ void Op::add(const std::string& law, const Gen<Call>& calls) {
   properties.push_back({.law = law, .share = kOtherLaw, .calls = calls});
 }
 
-void Op::add_agrees(const Gen<Call>& calls) { properties.push_back({.law = "agrees", .share = 1, .calls = calls}); }
+Op op_of(const Record& record, int share, const std::vector<std::string>& forms) {
+  Op op{
+      .name = record.name, .types = record.types, .share = share, .forms = forms, .takes_lists = record.takes_lists()};
+  if (!record.is_brief) {
+    op.properties.push_back({.law = "is_split",
+                             .share = kHugeLaw / share,
+                             .calls = large_typical_calls(record),
+                             .check = check_split,
+                             .test = nullptr});
+  }
+  return op;
+}
+
+void Op::add_is_split(const Gen<Call>& calls) {
+  properties.push_back({.law = "is_split",
+                        .share = kHugeLaw,
+                        .calls = calls,
+                        .check = check_split,
+                        .test = nullptr,
+                        .size = kMostListsSize});
+}
+
+void Op::add_agrees(const Gen<Call>& calls) {
+  properties.push_back({.law = "agrees", .share = 1, .calls = calls});
+  // Which laws can apply shows in any one call.
+  const Call sample = small_cases(calls)(rc::Random()).value();
+  if (std::ranges::any_of(sample.inputs, [&](const Argument& input) { return may_share(sample, input); }))
+    properties.push_back(
+        {.law = "agrees_on_shared_memory", .share = kSideEffectLaw, .calls = changed(calls, share_memory)});
+  if (!takes_lists) return;
+  properties.push_back({.law = "agrees_on_many_lists", .share = kCostlyLaw, .calls = calls, .size = kManyListsSize});
+  properties.push_back({.law = "agrees_on_65537_lists", .share = kHugeLaw, .calls = calls, .size = kMostListsSize});
+  if (!sample.results_are_rows && !sample.levels().empty()) add_stays_in_its_lists(calls);
+}
+
+void Op::add_stays_in_its_lists(const Gen<Call>& calls) {
+  properties.push_back({.law = "stays_in_its_lists",
+                        .share = kSideEffectLaw,
+                        .calls = changed(calls, hide_other_rows),
+                        .size = kTightSize});
+}
 
 void Op::add_agrees_at_rank_8(const Gen<Call>& calls) {
   properties.push_back({.law = "agrees_at_rank_8", .share = kRareLaw, .calls = calls});
 }
 
 void Op::add_agrees_on_hot_indices(const Gen<Call>& calls) {
-  properties.push_back(
-      {.law = "agrees_on_hot_indices", .share = kCostlyLaw, .calls = calls, .needs_large_cases = true});
+  properties.push_back({.law = "agrees_on_hot_indices", .share = kCostlyLaw, .calls = calls, .size = kLargeSize});
   Property threads = second_call_property("ignores_threads_on_hot_indices", calls, {.make = with_other_chunks});
   threads.share = kCostlyLaw;
-  threads.needs_large_cases = true;
+  threads.size = kLargeSize;
   properties.push_back(threads);
 }
 
@@ -214,7 +221,7 @@ void Op::add_bounds_scratch(const Gen<Call>& calls) {
                         .calls = calls,
                         .check = check_scratch,
                         .test = scratch_test,
-                        .needs_large_cases = true});
+                        .size = kLargeSize});
 }
 
 void Op::add_ignores_layout(const Gen<Call>& calls) {

@@ -34,8 +34,8 @@ struct Property {
   int share;  // it gets one in this many of its op's cases
   Gen<Call> calls;
   Check check = check_outcome;
-  Test test = outcome_test;
-  bool needs_large_cases = false;
+  Test test = outcome_test;     // or null, if only a replay can show a failure
+  int size = rc::kNominalSize;  // which says what kind of cases it draws
 };
 
 struct Op {
@@ -43,11 +43,17 @@ struct Op {
   std::vector<Type> types;
   int share = 1;                        // it gets one in this many of the cases: fewer where ops share their kernels
   std::vector<std::string> forms = {};  // its overloads, each of which the cases must reach
+  bool takes_lists = false;
   std::vector<Property> properties = {};
 
   // Further cases for check_outcome.
   void add(const std::string& law, const Gen<Call>& calls);
+  // agrees and agrees_on_shared_memory. With lists, also agrees_on_many_lists and agrees_on_65537_lists.
   void add_agrees(const Gen<Call>& calls);
+  // add_agrees() adds it, unless the results are numbers of rows.
+  void add_stays_in_its_lists(const Gen<Call>& calls);
+  // With the most lists. For an op without a record, as op_of() adds it otherwise.
+  void add_is_split(const Gen<Call>& calls);
   void add_agrees_at_rank_8(const Gen<Call>& calls);
   // Also with another split between threads. The calls fill their large budget with terms of a few indices.
   void add_agrees_on_hot_indices(const Gen<Call>& calls);
@@ -68,6 +74,11 @@ struct Op {
   // The call's inverse, given the output as its input `fed`, gives back the call's input `restored`.
   void add_round_trips(const Gen<Call>& calls, const std::string& fed, const std::string& restored);
 };
+
+// With the law is_split.
+Op op_of(const Record& record, int share, const std::vector<std::string>& forms = {});
+// With every law, for a record that no family's file has cases for.
+Op plain_op(const Record& record);
 
 // Each is in the file of its name in properties/. The larger families have several.
 std::vector<Op> complex_ops();

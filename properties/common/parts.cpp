@@ -42,6 +42,22 @@ Shape Broadcast::of(const Shape& shape) const {
   return {whole.begin() + std::min<std::int64_t>(missing_axes, std::ssize(whole)), whole.end()};
 }
 
+Call Basics::start(const Record& record) const {
+  Call call = record.start(type);
+  call.schedule = schedule;
+  return call;
+}
+
+Call Basics::start_moving(const Record& record) const {
+  Call call = start(record);
+  call.moves_structs = type == Type::u64;
+  return call;
+}
+
+Array Basics::array_for(const Parameter& parameter, const Shape& shape) const {
+  return values.array(parameter.name, parameter.type_in(type, type), shape, {parameter.low, parameter.high});
+}
+
 Basics Basics::repeating() const {
   Basics basics = *this;
   if (values.style != Values::Style::zeros) basics.values.style = Values::Style::typical;
@@ -61,7 +77,7 @@ Call Basics::laid_out(Call call, const std::string& in_place) const {
   place(*call.out, 0);
   if (layouts.in_place && !in_place.empty()) {
     call.out->layout = call.argument(in_place).layout;
-    call.out_inside = in_place;
+    call.out->inside = in_place;
   }
   return call;
 }
@@ -78,35 +94,68 @@ std::int64_t room_for_rows(std::int64_t budget, const Shape& columns) {
 }
 
 Jagged::Jagged(const Lists& drawn, const Shape& row, std::int64_t budget, std::int64_t work)
-    : Jagged(drawn, 0, std::min(std::ssize(drawn.lengths), room_for_rows(budget / work, row)),
-             room_for_rows(budget / work, row), row) {}
+    : Jagged(drawn, 0, drawn.count_within(room_for_rows(budget / work, row)), room_for_rows(budget / work, row), row) {}
 
 Jagged::Jagged(const Lists& drawn, std::size_t level, std::int64_t list_count, std::int64_t most_rows, Shape row)
     : columns(std::move(row)),
       room(most_rows),
       lists(list_count),
       entry_type(drawn.levels.at(level).type),
-      is_made(drawn.levels[level].is_made) {
-  const std::int64_t limit = 2 + 2 * room / std::max<std::int64_t>(lists, 1);
-  const Integers lengths = drawn.lengths.empty() ? Integers{1} : drawn.lengths;
+      is_made(drawn.levels[level].is_made),
+      far(drawn.levels[level].far) {
+  const std::int64_t limit =
+      std::max<std::int64_t>(2 + 2 * room / std::max<std::int64_t>(lists, 1), drawn.many > 0 ? 12 : 0);
+  Integers lengths = drawn.many > 0 ? short_lists(drawn.lengths, drawn.many) : drawn.lengths;
+  if (lengths.empty()) lengths = {1};
   entries = {is_made ? 0 : drawn.levels[level].rows_before};
   for (std::int64_t list = 0; list < lists; ++list) {
-    std::int64_t length = lengths[(static_cast<std::size_t>(list) + level) % lengths.size()] % limit;
-    if (list == drawn.long_list % lists) length += std::min(drawn.extra_rows, room);
-    entries.push_back(entries.back() + length);
+    const bool is_long = drawn.extra_rows > 0 && list == drawn.long_list % lists;
+    const std::int64_t usual = lengths[(static_cast<std::size_t>(list) + level) % lengths.size()] % limit;
+    entries.push_back(entries.back() + (is_long ? std::min(drawn.extra_rows, room) : usual));
   }
   rows = entries.back() + (is_made ? 0 : drawn.levels[level].rows_after);
 }
 
+Jagged Jagged::named(const std::string& other) const {
+  Jagged renamed = *this;
+  renamed.name = other;
+  return renamed;
+}
+
+Jagged Jagged::second(const Lists& drawn, const std::string& other) const {
+  return Jagged(drawn, 1, lists, room, columns).named(other);
+}
+
 Jagged Jagged::of_single_rows() const {
-  Jagged single = *this;
+  Jagged single = named("");
   std::iota(single.entries.begin(), single.entries.end(), 0);
   single.rows = lists;
   return single;
 }
 
-void Jagged::add_offsets(Call& call, const std::string& name) const {
-  call.add(name, vector_of(entry_type, entries), Role::offsets).origin = is_made ? Origin::made : Origin::wrapped;
+Jagged Jagged::far_away() const {
+  Jagged moved = *this;
+  if (is_made) return moved;
+  const std::int64_t shift = shift_within(entry_type, entries.back(), far);
+  for (std::int64_t& entry : moved.entries) entry += shift;
+  moved.rows += shift;
+  return moved;
+}
+
+Argument& Jagged::add_offsets(Call& call) const {
+  Argument& offsets = call.add(name, vector_of(entry_type, entries), Role::offsets);
+  offsets.origin = is_made ? Origin::made : Origin::wrapped;
+  return offsets;
+}
+
+Argument& Jagged::add_rows(Call& call, const std::string& input, Array array, Role role) const {
+  Argument& added = call.add(input, std::move(array), role);
+  added.rows_of = name;
+  return added;
+}
+
+void Jagged::add_rows_out(Call& call, Array array) const {
+  call.out = {.name = "out", .array = std::move(array), .rows_of = name};
 }
 
 std::int64_t device_batch_scratch() { return on_device() ? 48 << 20 : 0; }
@@ -122,24 +171,30 @@ std::int64_t usual_scratch(const Call& call) {
   return call.bytes() + kBytesEach * counted;
 }
 
-Array as_signed(Array indices, std::int64_t extent, Bounds bounds) {
-  if (indices.type != Type::u64 || extent == 0) return indices;
-  for (Bits& index : indices.bits) {
-    if (index > INT64_MAX) index = bounds == Bounds::wrap ? index % extent + (extent << 32) : INT64_MAX;
-  }
-  return indices;
+std::int64_t far_row(std::uint64_t seed) {
+  Random random(seed);
+  const std::int64_t edge = std::int64_t{1} << (31 + random.below(2));
+  return random.below(4) == 0 ? edge + edge / 2 : edge - random.below(std::int64_t{1} << random.below(12));
 }
 
-std::string source_of(Bounds bounds) {
-  switch (bounds) {
-  case Bounds::check: break;
-  case Bounds::wrap: return "serrate::Bounds::wrap";
-  case Bounds::clip: return "serrate::Bounds::clip";
-  case Bounds::trusted: return "serrate::Bounds::trusted";
-  }
-  return "serrate::Bounds::check";
+std::int64_t shift_within(Type type, std::int64_t last, std::int64_t wanted) {
+  if (size_of(type) == 8) return wanted;
+  return std::min(wanted, (is_unsigned(type) ? std::int64_t{UINT32_MAX} : INT32_MAX) - last);
 }
 
-std::string source_of(bool flag) { return flag ? "true" : "false"; }
+Integers planned_lists(const Call& call) { return call.expect_returned(call).front().integers; }
+
+std::function<void(Call&)> fitting_the_plan(std::int64_t spare_rows) {
+  return [spare_rows](Call& call) {
+    const std::int64_t rows = planned_lists(call).back() + spare_rows;
+    if (std::exchange(call.out->array.shape.at(0), rows) != rows) call.out->layout = {};
+  };
+}
+
+void add_planned_output(Call& call, Array planned, std::int64_t spare_rows) {
+  planned.shape.at(0) += spare_rows;
+  call.add_output(std::move(planned));
+  call.refit = fitting_the_plan(spare_rows);
+}
 
 }  // namespace properties

@@ -3,6 +3,7 @@
 // The parts that cases are made of, and what follows from them. Every value of a part is valid beside any values of
 // the others, so a case shrinks part by part. generators.hpp draws them.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -11,13 +12,12 @@
 #include <serrate/check/lengths.hpp>
 #include <serrate/check/placement.hpp>
 #include <serrate/check/values.hpp>
-#include <serrate/options.hpp>
 
-#include "properties/common/call.hpp"
+#include "testing/record.hpp"
 
 namespace properties {
 
-using serrate::Bounds;
+using namespace testbed;
 
 // Halves the longest extents until the shape has no more than `most` elements, counting empty axes as 1.
 Shape fitted(Shape shape, std::int64_t most);
@@ -58,11 +58,13 @@ struct Basics {
   Layouts layouts;
   Schedule schedule;
 
-  Call start(const std::string& op) const { return {.op = op, .type = type, .schedule = schedule}; }
+  Call start(const Record& record) const;
   // For an op that only moves elements.
-  Call start_moving(const std::string& op) const {
-    return {.op = op, .type = type, .schedule = schedule, .moves_structs = type == Type::u64};
-  }
+  Call start_moving(const Record& record) const;
+  // For an op that runs the user's code, and so has no record.
+  Call start(const std::string& op) const { return {.op = op, .type = type, .schedule = schedule}; }
+  // Values in the parameter's range.
+  Array array_for(const Parameter& parameter, const Shape& shape) const;
   // To spare the compiler, only floats go with indices of every type.
   Type index_type(Type drawn) const { return type == Type::f32 ? drawn : size_of(drawn) == 8 ? Type::i64 : Type::i32; }
   // With up to three values and indices, over and over. Added one by one, such terms round the same way each time.
@@ -75,13 +77,17 @@ struct Level {
   Type type = Type::i64;
   std::int64_t rows_before = 0, rows_after = 0;  // outside the lists; on an outer level they are lists
   bool is_made = false;                          // by Serrate, which leaves no row outside the lists
+  std::int64_t far = 0;                          // about where the rows start, for an op that reads none
 };
 
 struct Lists {
   Integers lengths;             // repeated where a level has more lists, and shortened to fit the budget
+  std::int64_t many = 0;        // if not 0, there are so many short lists, whatever the budget
   std::int64_t long_list = 0;   // modulo the number of lists
-  std::int64_t extra_rows = 0;  // that the long list has
+  std::int64_t extra_rows = 0;  // if not 0, the length of the long list
   std::array<Level, 5> levels;  // of nested lists, or of a call's several Offsets
+
+  std::int64_t count_within(std::int64_t room) const { return many > 0 ? many : std::min(std::ssize(lengths), room); }
 };
 
 // The axes of jagged values after the first.
@@ -102,21 +108,29 @@ struct Jagged {
   // That many lists, with about that many rows at most.
   Jagged(const Lists& drawn, std::size_t level, std::int64_t list_count, std::int64_t most_rows, Shape row);
 
+  Jagged named(const std::string& other) const;
   // As many lists, of other lengths.
-  Jagged second(const Lists& drawn) const { return {drawn, 1, lists, room, columns}; }
-  // As many lists, of one row each.
+  Jagged second(const Lists& drawn, const std::string& other) const;
+  // As many lists, of one row each. They have no Offsets.
   Jagged of_single_rows() const;
+  // The same lengths, now and then near row 2^31 or 2^32.
+  Jagged far_away() const;
 
   Shape per_row() const { return with_rows(rows, columns); }
   Shape per_list() const { return with_rows(lists, columns); }
-  void add_offsets(Call& call, const std::string& name = "lists") const;
+  Argument& add_offsets(Call& call) const;
+  // These add an argument that has the rows of the lists.
+  Argument& add_rows(Call& call, const std::string& input, Array array, Role role = Role::values) const;
+  void add_rows_out(Call& call, Array array) const;
 
+  std::string name = "lists";
   Shape columns;
   std::int64_t room;
   std::int64_t lists;
   std::int64_t rows = 0;  // of the values, with those outside the lists
   Type entry_type;
   bool is_made;
+  std::int64_t far;
   Integers entries;
 };
 
@@ -125,11 +139,15 @@ std::int64_t usual_scratch(const Call& call);
 // What a GPU may take besides, to sort a batch of an index_add.
 std::int64_t device_batch_scratch();
 
-// Indices that the reference can take. One above the range of int64 becomes a large one of the same meaning.
-Array as_signed(Array indices, std::int64_t extent, Bounds bounds);
+// A row somewhat before 2^31 or 2^32, so that lists which start there pass it, or else far beyond.
+std::int64_t far_row(std::uint64_t seed);
+// The largest shift of at most `wanted` after which entries of that type still hold `last`.
+std::int64_t shift_within(Type type, std::int64_t last, std::int64_t wanted);
 
-// As C++.
-std::string source_of(Bounds bounds);
-std::string source_of(bool flag);
+// The offsets that the reference expects the call to return.
+Integers planned_lists(const Call& call);
+// A Call's `refit`, for an output with the planned rows and some more.
+std::function<void(Call&)> fitting_the_plan(std::int64_t spare_rows);
+void add_planned_output(Call& call, Array planned, std::int64_t spare_rows = 0);
 
 }  // namespace properties

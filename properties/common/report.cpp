@@ -7,6 +7,8 @@
 #include <limits>
 #include <sstream>
 
+#include "testing/arguments.hpp"
+
 namespace properties {
 namespace {
 
@@ -64,25 +66,32 @@ std::string data_source(const Call& call, const Argument& argument) {
   return "<" + element_source(call, argument) + std::string(is_fixed ? rank : 0, '*') + ">";
 }
 
-bool is_plain(const Layout& layout) { return layout.strides.empty() && layout.offset == 0; }
+bool is_plain(const Layout& layout) { return layout.strides.empty() && layout.offset == 0 && !layout.hidden; }
 
 std::string layout_source(const Layout& layout) {
   if (is_plain(layout)) return "{}";
-  return "{.strides = " + text_of(layout.strides) + ", .offset = " + std::to_string(layout.offset) + "}";
+  const std::string start = "{.strides = " + text_of(layout.strides) + ", .offset = " + std::to_string(layout.offset);
+  if (!layout.hidden) return start + "}";
+  const auto [before, after, flush] = *layout.hidden;
+  return start + ", .hidden = HiddenRows{" + std::to_string(before) + ", " + std::to_string(after) +
+         ", HiddenRows::Flush::" + (flush == HiddenRows::Flush::first_element ? "first" : "last") + "_element}}";
 }
 
 std::string input_source(const Call& call, const Argument& input, bool is_fed) {
-  const Array& array = input.array;
+  const Array array = input.in_memory();
   if (input.is_scalar) {
     return "const auto " + input.name + " = scalar<" + element_source(call, input) + ">(" +
            number_source(array.type, array.bits[0]) + ");\n";
   }
-  std::string view =
-      is_fed ? "input_from" + data_source(call, input) + "(memory, first"
-             : "input" + data_source(call, input) + "(memory, " + text_of(array.shape) + ", " + numbers_source(array);
-  const bool holds_output = input.name == call.out_inside;
-  if (holds_output || !is_plain(input.layout)) view += ", " + layout_source(input.layout);
-  if (holds_output) view += ", " + std::to_string(call.spare_bytes(input));
+  const std::string contents = text_of(array.shape) + ", " + numbers_source(array);
+  std::string view = is_fed ? "input_from" + data_source(call, input) + "(memory, first"
+                     : input.inside.empty()
+                         ? "input" + data_source(call, input) + "(memory, " + contents
+                         : "input_inside" + data_source(call, input) + "(memory, " + input.inside + ", " + contents;
+  const bool holds_output = call.out && call.out->inside == input.name;
+  const std::int64_t spare_bytes = call.spare_bytes(input);
+  if (spare_bytes > 0 || !is_plain(input.layout)) view += ", " + layout_source(input.layout);
+  if (spare_bytes > 0) view += ", " + std::to_string(spare_bytes);
   view += ")";
   if (input.role != Role::offsets) return "const auto " + input.name + " = " + view + ";\n";
   if (input.origin == Origin::made)
@@ -97,8 +106,8 @@ std::string output_source(const Call& call) {
   const Argument& out = *call.out;
   const std::string layout = is_plain(out.layout) ? "" : ", " + layout_source(out.layout);
   const std::string shape = text_of(out.array.shape);
-  if (!call.out_inside.empty()) {
-    const std::string input = call.argument(call.out_inside).role == Role::offsets ? "entries" : call.out_inside;
+  if (!call.out->inside.empty()) {
+    const std::string input = call.argument(call.out->inside).role == Role::offsets ? "entries" : call.out->inside;
     return "const auto out = output_inside" + data_source(call, out) + "(memory, " + input + ", " + shape + layout +
            ");\n";
   }
@@ -147,25 +156,40 @@ std::string difference_source(const Expected& expected) {
   return "EXPECT_EQ(difference(memory, " + numbers + (fields.empty() ? "" : ", " + tolerance) + "), \"\");\n";
 }
 
+std::string abridged(Integers numbers) {
+  constexpr std::size_t kMost = 24;
+  if (numbers.size() <= kMost) return text_of(numbers);
+  const std::string rest =
+      " and " + std::to_string(numbers.size() - kMost) + " more, up to " + std::to_string(numbers.back());
+  numbers.resize(kMost);
+  return text_of(numbers) + rest;
+}
+
+std::string place_of(const Argument& argument) {
+  const Layout& layout = argument.layout;
+  const std::string place = layout.hidden ? "after " + std::to_string(layout.hidden->before) + " hidden rows"
+                                          : "at element " + std::to_string(layout.offset);
+  return place + (argument.inside.empty() ? "" : " in the memory of " + argument.inside);
+}
+
 std::string line_of(const Argument& argument) {
   const Array& array = argument.array;
   const std::string start = "  " + argument.name + ": " + name_of(array.type);
   if (argument.is_scalar) return start + " " + text_of(array.type, array.bits[0]) + "\n";
   if (argument.role == Role::offsets) {
     constexpr const char* kOrigins[] = {"", ", made by Serrate", ", wrapped too early"};
-    return start + " offsets " + text_of(integers_of(array)) + kOrigins[static_cast<int>(argument.origin)] + "\n";
+    return start + " offsets " + abridged(integers_of(argument.in_memory())) +
+           kOrigins[static_cast<int>(argument.origin)] + "\n";
   }
   return start + ", shape " + text_of(array.shape) + ", strides " + text_of(strides_of(array.shape, argument.layout)) +
-         ", at element " + std::to_string(argument.layout.offset) + "\n";
+         ", " + place_of(argument) + "\n";
 }
 
 }  // namespace
 
 std::string describe(const Call& call) {
   std::string text;
-  for (const Argument& input : call.inputs) text += line_of(input);
-  if (call.out) text += line_of(*call.out);
-  if (!call.out_inside.empty()) text += "  out lies in the memory of " + call.out_inside + "\n";
+  for (const Argument* argument : call.arguments()) text += line_of(*argument);
   return text;
 }
 
@@ -195,13 +219,13 @@ std::string on_each_path(const std::string& lines) {
 std::string outcome_test(const Call& call) {
   if (call.must_throw) {
     return on_each_path(memory_source(call) +
-                        block("const auto call = [&] ", arguments_source(call, "") + call.source, ";") +
+                        block("const auto call = [&] ", arguments_source(call, "") + call.source(call), ";") +
                         "EXPECT_EQ(fault_in_refusal(memory, call), \"\");\n");
   }
-  std::string lines = setup_source(call) + call.source + "\n";
-  for (const Returned& wanted : call.expected_returned)
+  std::string lines = setup_source(call) + call.source(call) + "\n";
+  for (const Returned& wanted : call.expect_returned ? call.expect_returned(call) : std::vector<Returned>())
     lines += "EXPECT_EQ(" + wanted.source + ", (Integers" + text_of(wanted.integers) + "));\n";
-  const Expected expected = call.out ? call.expect(call, Arguments(call).memory.initial_output()) : Expected{};
+  const Expected expected = GuardedArguments(call).expected();
   lines += difference_source(expected);
   if (expected.ulp == 0) return on_each_path(lines);
   return "SameBits paths;\n" + on_each_path(lines + "EXPECT_EQ(paths.difference(memory.read().output), \"\");\n");
@@ -209,7 +233,7 @@ std::string outcome_test(const Call& call) {
 
 std::string crash_test(const Call& call) {
   if (call.must_throw) return outcome_test(call);
-  return on_each_path(setup_source(call) + call.source + "\nEXPECT_FALSE(memory.read().others_changed);");
+  return on_each_path(setup_source(call) + call.source(call) + "\nEXPECT_FALSE(memory.read().others_changed);");
 }
 
 }  // namespace properties

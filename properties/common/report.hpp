@@ -4,9 +4,11 @@
 
 #include <string>
 
-#include "properties/common/call.hpp"
+#include "testing/call.hpp"
 
 namespace properties {
+
+using namespace testbed;
 
 // Dtypes, shapes, strides and offsets.
 std::string describe(const Call& call);

@@ -4,22 +4,35 @@
 
 #include <serrate/check/search.hpp>
 
+#include "properties/common/memory_laws.hpp"
+
 namespace properties {
 namespace {
 
+// Whether a spoiled call must throw may depend on any of them.
 std::vector<Array*> free_values_of(Call& call) {
   std::vector<Array*> arrays;
-  for (Argument& input : call.inputs) {
-    if (input.role == Role::values) arrays.push_back(&input.array);
+  for (Argument* argument : call.arguments()) {
+    if (argument->role == Role::values && !call.must_throw) arrays.push_back(&argument->array);
   }
-  if (call.out) arrays.push_back(&call.out->array);
   return arrays;
 }
 
 }  // namespace
 
 int search(const rc::Gen<Call>& calls, std::uint64_t seed, int cases, const std::function<bool(const Call&)>& holds) {
-  const Search<Call> searcher{.holds = holds, .elements = &Call::elements, .free_values = free_values_of};
+  bool is_shrinking = false;
+  const auto holds_when_mended = [&](const Call& call) {
+    if (!is_shrinking) {
+      is_shrinking = !holds(call);
+      return !is_shrinking;
+    }
+    // Simpler values may contradict each other in shared memory, or plan other rows.
+    Call mended = settled(call);
+    if (mended.refit && !mended.must_throw && mended.out->inside.empty()) mended.refit(mended);
+    return holds(mended);
+  };
+  const Search<Call> searcher{.holds = holds_when_mended, .elements = &Call::elements, .free_values = free_values_of};
   return searcher.run(calls, seed, cases);
 }
 

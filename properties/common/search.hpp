@@ -5,9 +5,11 @@
 
 #include <rapidcheck/Gen.h>
 
-#include "properties/common/call.hpp"
+#include "testing/call.hpp"
 
 namespace properties {
+
+using testbed::Call;
 
 // Draws `cases` calls until one does not hold, and then shrinks it: first the case that it came from, and then its
 // values one by one. The last call that did not hold was the smallest. Returns the number of cases that passed.

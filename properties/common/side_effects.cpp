@@ -76,7 +76,7 @@ void make_finite(Call& call, Random& /*random*/) {
 }
 
 Finding check_flags(const Call& call, Tally& /*tally*/) {
-  Arguments arguments(call);
+  GuardedArguments arguments(call);
   return first_on_any_path(call.schedule, [&]() -> Finding {
     const int flags = floating_point_flags_of([&] { arguments.run(); });
     if (flags == 0 || !all_are_finite(expected_of(call))) return {};
@@ -85,12 +85,12 @@ Finding check_flags(const Call& call, Tally& /*tally*/) {
 }
 
 std::string flags_test(const Call& call) {
-  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
+  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source(call), ";") +
                       "EXPECT_EQ(floating_point_flags_of(call), 0);");
 }
 
 Finding check_scratch(const Call& call, Tally& /*tally*/) {
-  Arguments arguments(call);
+  GuardedArguments arguments(call);
   return first_on_any_path(call.schedule, [&]() -> Finding {
     const std::int64_t peak = peak_memory_of([&] { arguments.run(); });
     const std::int64_t most = most_memory_of(call);
@@ -100,7 +100,7 @@ Finding check_scratch(const Call& call, Tally& /*tally*/) {
 }
 
 std::string scratch_test(const Call& call) {
-  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source, ";") +
+  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source(call), ";") +
                       "EXPECT_LE(peak_memory_of(call), " + std::to_string(most_memory_of(call)) + ");");
 }
 

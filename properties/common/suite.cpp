@@ -4,6 +4,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdio>
+#include <fstream>
 #include <iostream>
 #include <regex>
 #include <sstream>
@@ -24,6 +25,9 @@ const std::vector<Op>& all_ops() {
           selection_ops, grouping_ops, keyed_ops, per_list_ops, statistics_ops, training_ops, patterns_ops,
           formulas_ops, formula_values_ops, complex_ops}) {
       for (Op& op : family()) joined.push_back(std::move(op));
+    }
+    for (const Record& record : records()) {
+      if (std::ranges::count(joined, record.name, &Op::name) == 0) joined.push_back(plain_op(record));
     }
     return joined;
   }();
@@ -59,6 +63,16 @@ std::string test_text(const Options& options, const Chosen& chosen, const std::s
   return block("TEST(Found, " + name + ") ", body, "");
 }
 
+// A test that would fill the screen goes into a file beside the program.
+std::string how_to_keep(const Options& options, const Chosen& chosen, const std::string& body) {
+  constexpr std::size_t kLongestPrinted = 4000;
+  const std::string test = test_text(options, chosen, body);
+  const std::string file = options.program + "." + chosen.name() + "." + std::to_string(options.seed) + ".cpp";
+  if (test.size() > kLongestPrinted && std::ofstream(file) << test << std::flush)
+    return "To keep it, paste " + file + " into regression/found_cases.cpp.\n";
+  return "To keep it, paste this into regression/found_cases.cpp:\n" + test;
+}
+
 std::string failure_text(const Options& options, const Chosen& chosen, const Call& call, const std::string& problem,
                          const std::string& test) {
   std::ostringstream text;
@@ -66,8 +80,8 @@ std::string failure_text(const Options& options, const Chosen& chosen, const Cal
        << describe(call) << "Replay:\n  " << options.program << " --seed " << options.seed << " --cases "
        << options.cases << " --threads " << threads() << " --space " << options.runtime.space << " --op "
        << chosen.op->name << " --law " << chosen.property->law << (options.until_complete ? " --until-complete" : "")
-       << "\nTo keep it, paste this into regression/found_cases.cpp:\n"
-       << test_text(options, chosen, test);
+       << "\n"
+       << (test.empty() ? "" : how_to_keep(options, chosen, test));
   return text.str();
 }
 
@@ -119,7 +133,7 @@ Result run_one(const Options& options, const Chosen& chosen, Tally& tally) {
   };
   running = {.options = &options, .chosen = &chosen};
   try {
-    const Gen<Call> calls = property.needs_large_cases ? large_cases(property.calls) : property.calls;
+    const Gen<Call> calls = rc::gen::resize(property.size, property.calls);
     constexpr int kMostCases = 10'000;
     std::uint64_t seed = chosen.seed(options);
     do {
@@ -127,7 +141,7 @@ Result run_one(const Options& options, const Chosen& chosen, Tally& tally) {
     } while (options.until_complete && !smallest && result.cases < kMostCases && !gaps_of(chosen, tally).empty());
     if (smallest) {
       const auto& test = finding.test ? finding.test : property.test;
-      result.failure = failure_text(options, chosen, *smallest, finding.problem, test(*smallest));
+      result.failure = failure_text(options, chosen, *smallest, finding.problem, test ? test(*smallest) : "");
     }
   } catch (const std::exception& error) {
     result.failure = "FAILED " + chosen.name() + " with seed " + std::to_string(options.seed) +
@@ -144,7 +158,9 @@ std::vector<std::string> gaps_in(const std::vector<Chosen>& chosen, const Tally&
   std::size_t ops_checked = 0;
   for (const Chosen& each : chosen) {
     add(gaps_of(each, tally));
-    if (each.property->law == "agrees") ++ops_checked;
+    if (each.property->law != "agrees") continue;
+    add(tally.missed_elements(each.op->name));
+    ++ops_checked;
   }
   if (ops_checked == all_ops().size()) add(tally.missed_branches());
   return missed;
@@ -172,6 +188,7 @@ Results run(const Options& options) {
     if (options.fail_fast && !result.failure.empty()) break;
   }
   results.cases = tally.cases;
+  results.elements = tally.elements;
   if (results.failures() == 0) results.missed = gaps_in(chosen, tally);
   for (const std::string& gap : results.missed) std::cout << "INCOMPLETE: " << gap << "\n";
   std::cout << results.properties.size() << " properties, " << cases << " cases, " << results.failures()
@@ -189,6 +206,7 @@ std::string tests(const Options& options) {
   std::string text = "#include <gtest/gtest.h>\n\n#include \"testing/literal.hpp\"\n\nusing namespace testbed;\n";
   for (const Chosen& each : chosen_by(options)) {
     const Property& property = *each.property;
+    if (!property.test || property.size > kTightSize) continue;
     const Call call = small_cases(property.calls)(rc::Random(each.seed(options))).value();
     text += "\n" + test_text(options, each, property.test(call));
   }

@@ -3,10 +3,10 @@
 // One run of the properties that the options choose.
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
+#include "properties/common/tally.hpp"
 #include "testing/runtime.hpp"
 
 namespace properties {
@@ -32,7 +32,8 @@ struct Result {
 
 struct Results {
   std::vector<Result> properties;
-  std::map<std::string, std::map<std::string, std::map<std::string, std::int64_t>>> cases;  // as in Tally
+  decltype(Tally::cases) cases;
+  decltype(Tally::elements) elements;
   std::vector<std::string> missed;
 
   int failures() const;

@@ -1,5 +1,9 @@
 #include "properties/common/tally.hpp"
 
+#include <cmath>
+
+#include "testing/for_reference.hpp"
+
 namespace properties {
 namespace {
 
@@ -14,12 +18,28 @@ std::vector<std::string> missing(const std::set<std::string>& seen, const std::s
   return missed;
 }
 
+// Whether the largest finite numbers of both signs would pass.
+bool is_unbounded(long double exact, long double slack, long double largest) {
+  return std::isinf(slack) || slack >= std::abs(exact) + largest;
+}
+
 }  // namespace
 
-void Tally::run(Arguments& arguments) {
+bool Tally::count_elements(const Call& call, const Expected& expected) {
+  const long double largest = for_reference(expected.array.type).highest;
+  std::int64_t unbounded = 0;
+  for (std::size_t i = 0; i < expected.slack.size(); ++i)
+    unbounded += is_unbounded(expected.exact[i], expected.slack[i], largest) ? 1 : 0;
+  const std::int64_t checked = std::ssize(expected.array.bits) - unbounded;
+  elements[call.op].checked += checked;
+  elements[call.op].unbounded += unbounded;
+  return checked > 0 || !call.out;
+}
+
+void Tally::run(GuardedArguments& arguments, bool checks_something) {
   const Call& call = arguments.call;
   const Path path = current_path();
-  if (!call.out || count(call.out->array.shape) > 0) {
+  if (checks_something) {
     ++cases[call.op][name_of(call.type)][path];
     checked_forms_.insert(name_of_form(call.op, call.form));
   }
@@ -52,6 +72,14 @@ std::vector<std::string> Tally::missed_forms(const std::string& op, const std::v
 
 std::vector<std::string> Tally::missed_refusals(const std::string& op, const std::vector<std::string>& forms) const {
   return missing(refused_forms_, "no refusal of ", op, forms);
+}
+
+std::vector<std::string> Tally::missed_elements(const std::string& op) const {
+  // A few large cases hold most of the elements, so a short run's share is a matter of chance.
+  constexpr std::int64_t kEnough = 1'000'000;
+  const auto [checked, unbounded] = elements.contains(op) ? elements.at(op) : Elements{};
+  if (checked + unbounded < kEnough || 4 * unbounded <= checked) return {};
+  return {"no bound for " + std::to_string(100 * unbounded / (checked + unbounded)) + "% of the elements of " + op};
 }
 
 // Device code cannot report its branches. The host runs the same code and can.

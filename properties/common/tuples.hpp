@@ -22,7 +22,8 @@ inline Gen<Over> kinds_of_tuples() {
 }
 
 // Adds the lists, short enough that they have no more tuples than a few budgets. Returns those.
-inline reference::Tuples add_tuples(Call& call, const Basics& basics, Lists lists, Over over) {
+inline reference::Tuples add_tuples(Call& call, const Basics& basics, Lists lists, Over over, bool may_be_far = true) {
+  call.results_are_rows = true;
   const auto form = static_cast<std::size_t>(over);
   call.form = kTupleForms[form];
   if (over != Over::elements) {
@@ -30,12 +31,12 @@ inline reference::Tuples add_tuples(Call& call, const Basics& basics, Lists list
     for (std::int64_t& length : lists.lengths) length %= kUsualLength[form];
     lists.extra_rows %= kExtraLength[form];
   }
-  const Jagged a(lists, {}, basics.budget);
+  const Jagged near(lists, {}, basics.budget), a = may_be_far ? near.far_away() : near;
   a.add_offsets(call);
   if (over == Over::elements) return reference::elements(a.entries);
   if (over != Over::cross) return reference::combinations(a.entries, static_cast<int>(form) + 1);
-  const Jagged b = a.second(lists);
-  b.add_offsets(call, "others");
+  const Jagged b = a.second(lists, "others").far_away();
+  b.add_offsets(call);
   return reference::cross(a.entries, b.entries);
 }
 

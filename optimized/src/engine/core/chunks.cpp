@@ -50,11 +50,10 @@ void launch_chunks(Exec exec, const char* op, std::int64_t count, double work, C
   // Long chunks start on a multiple of 64 units, so that threads share no cache line.
   std::int64_t length = (count + chunks - 1) / chunks;
   if (length > 1024) length = (length + 63) / 64 * 64;
+  const Launch launch{.op = op, .work = work, .chunks = chunks, .length = length, .count = count, .task = task};
+  if (launch_in_tests != nullptr) return launch_in_tests(launch);
   Kokkos::parallel_for(task.label != nullptr ? task.label : label(op), range<HostExec>(exec, chunks),
-                       [=](std::int64_t chunk) {
-                         if (chunk * length < count)
-                           task.run(task.context, chunk * length, std::min(count, (chunk + 1) * length));
-                       });
+                       [launch](std::int64_t chunk) { launch.run(chunk); });
 }
 
 }  // namespace serrate::detail

@@ -20,6 +20,22 @@ struct ChunkTask {
   const char* label = nullptr;  // the caller's own, in place of the op's
 };
 
+// Work that is split into several chunks.
+struct Launch {
+  const char* op;
+  double work;
+  std::int64_t chunks, length, count;
+  ChunkTask task;
+
+  void run(std::int64_t chunk) const {
+    const std::int64_t begin = chunk * length;
+    if (begin < count) task.run(task.context, begin, begin + length < count ? begin + length : count);
+  }
+};
+
+// If a test sets it, it runs the chunks in place of Kokkos.
+inline void (*launch_in_tests)(const Launch&) = nullptr;
+
 inline bool is_small(double work) { return work < 2 * kWorkPerThread && tuning().forced_chunks == 0; }
 
 // Kokkos may not launch there.

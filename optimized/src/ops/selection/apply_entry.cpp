@@ -69,13 +69,19 @@ void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Te
   check_rows(op, plan.lists, {"values", values});
   check_memory(op, exec, plan.lists, {"out", out}, {{"values", values}});
   Scratch scratch(exec, op);
-  const std::int64_t* rows = plan.sources;
-  if (plan.runs && !Lists::of(plan.lists).have_one_row_each()) {
-    auto* expanded = scratch.take<std::int64_t>(plan.lists.last);
-    expand_runs(exec, op, plan, numbers_at(expanded));
-    rows = expanded;
+  const std::int64_t count = plan.lists.last;
+  Tensor rows = vector_tensor(plan.sources, count);
+  const bool has_runs = plan.runs && !Lists::of(plan.lists).have_one_row_each();
+  if (has_runs || plan.source_first > 0) {
+    auto* own = scratch.take<std::int64_t>(count);
+    if (has_runs) expand_runs(exec, op, plan, numbers_at(own));
+    const Tensor absolute = has_runs ? vector_tensor(own, count) : rows;
+    const Tensor first = scalar_tensor(DType::i64, static_cast<std::uint64_t>(plan.source_first));
+    rows = vector_tensor(own, count);
+    if (plan.source_first > 0) map(exec, op, MapOp::sub, rows, {&absolute, &first});
   }
-  index_add_as(exec, op, rows_of(values, 0, plan.lists.last), vector_tensor(rows, plan.lists.last), DType::i64, out,
+  // It may read and write every row that it is given, so it gets only those of the plan's lists.
+  index_add_as(exec, op, rows_of(values, 0, count), rows, DType::i64, rows_of(out, plan.source_first, plan.source_last),
                {.bounds = Bounds::clip});
 }
 

@@ -1,5 +1,0 @@
-#pragma once
-
-#include <serrate/check/array.hpp>
-
-#include "testing/dtype.hpp"

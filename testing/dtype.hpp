@@ -1,7 +1,0 @@
-#pragma once
-
-#include <serrate/check/dtype.hpp>
-
-namespace testbed {
-using namespace serrate::check;
-}

@@ -1,5 +1,0 @@
-#pragma once
-
-#include <serrate/check/layout.hpp>
-
-#include "testing/array.hpp"
