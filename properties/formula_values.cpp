@@ -125,7 +125,7 @@ Call math_call(const Case& c) {
 // `row` is the shape of one of the table's rows.
 Call read_call(const Case& c, Call call, Read read, const Shape& row, Type index_type, bool is_column_major) {
   const std::int64_t rows = read == Read::in_turn ? c.size() : c.table_rows + (read == Read::gathered ? 1 : 0);
-  call.add("table", c.basics.values.array("table", call.type, with_rows(rows, row)));
+  call.add("table", c.basics.values.array("table", call.type, with_rows(rows, row))).keeps_layout = true;
   const Bounds bounds = read == Read::guarded ? Bounds::clip : Bounds::trusted;
   call.add("indices", c.basics.values.indices(index_type, {c.size()}, rows, bounds), Role::choice);
   call.expect = [read, rows, width = count(row)](const Call& made, const Array& out) {

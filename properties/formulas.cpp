@@ -46,6 +46,7 @@ void add_read(Call& call, const std::string& name, Array array, Role role = Role
 Call with_output(Call call, const Case& c, const Expected& expected, const std::string& in_place = "") {
   call.add_output({expected.array.type, expected.array.shape});
   call.out->has_fixed_rank = true;
+  call.most_scratch = scratch_of_threads(call);
   call.expect = [expected](const Call&, const Array&) { return expected; };
   return c.basics.laid_out(std::move(call), in_place);
 }

@@ -54,13 +54,14 @@ int main(int argc, char** argv) try {
   app.add_flag("--until-complete", options.until_complete,
                "Draw more cases while a type or form of an op has had none");
   app.add_flag("--progress", options.shows_progress, "Print each property as it starts");
-  app.add_flag_callback("--plain-threads", testbed::launch_on_plain_threads,
-                        "Run the chunks of a call on threads that a race detector can follow");
+  app.add_flag("--plain-threads", options.on_plain_threads,
+               "Run the chunks of a call on threads that a race detector can follow");
   app.add_flag("--list", lists, "Print each chosen property's op and law, and run nothing");
   app.add_flag("--print-tests", prints_tests, "Print a small case of each chosen property as a test, and run nothing");
   CLI11_PARSE(app, argc, argv);
 
   const testbed::Runtime runtime(options.runtime);
+  if (options.on_plain_threads) testbed::launch_on_plain_threads();
   if (lists || prints_tests) {
     std::cout << (lists ? properties::list(options) : properties::tests(options));
     return 0;

@@ -134,6 +134,7 @@ Call sum_call(const Case& c, bool scans) {
     return scans ? in_lists(out, lists, all) : all;
   };
   call.faults = {wrong_shape("out")};
+  call.most_scratch = scratch_of_threads(call);
   return c.basics.laid_out(std::move(call));
 }
 
@@ -174,7 +175,7 @@ Op with_agrees(const std::string& name, const Gen<Call>& calls, const std::vecto
   return op;
 }
 
-// Returns the calls. They state no scratch, so a pattern may keep nothing per element.
+// Returns the calls. They state scratch only per thread, so a pattern may keep nothing per element.
 Gen<Call> add_sums(Op& op, bool scans) {
   Gen<Call> sums = calls_from(cases(Type::f32), [=](const Case& c) { return sum_call(c, scans); });
   op.add("agrees_on_floats", sums);

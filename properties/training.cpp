@@ -34,6 +34,7 @@ Call two_gradients_call(Call call, Case c) {
   add_row_factors(call, c, of_pooling ? "factors" : "gradient", jagged, per_head(c, jagged));
   add_factors(call, c, of_pooling ? "gradient" : "factors", jagged.per_list());
   const Argument like = call.argument(shows_values ? "values" : "factors");
+  call.stays_near = call.argument(shows_values ? "factors" : "values").rows_of == jagged.name;
   call.most_scratch = count(call[shows_values ? "factors" : "values"].shape) * size_of(call.type);
   return finished(std::move(call), c, like.array.shape, like.rows_of);
 }

@@ -64,7 +64,8 @@ add_test(NAME regression COMMAND serrate_regression --gtest_filter=-Large.* --th
 add_test(NAME accuracy COMMAND serrate_accuracy)
 add_test(NAME large COMMAND serrate_regression --gtest_filter=Large.*)
 set_tests_properties(without_ndebug at_exit regression accuracy large PROPERTIES ENVIRONMENT ${test_environment})
-set_tests_properties(large PROPERTIES LABELS large RUN_SERIAL ON)
+# A compiler beside it might not fit into memory.
+set_tests_properties(large PROPERTIES LABELS large RESOURCE_LOCK build_tree)
 
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/optimized/include/serrate/*.hpp
                                            ${PROJECT_BINARY_DIR}/optimized/include/serrate/*.hpp)

@@ -113,6 +113,7 @@ struct Call {
   std::function<Call(const Call&)> inverse = {};  // a call that undoes this one
   std::function<void(Call&)> refit = {};          // mends the output's shape, where the inputs' elements decide it
   bool results_are_rows = false;                  // so they would change with a shift of the Offsets
+  bool stays_near = false;                        // to row 0, as its Run allocates a View with all of the rows
 
   Argument& add(const std::string& name, Array array, Role role = Role::values);
   void add_scalar(const std::string& name, Array array, Role role = Role::values);

@@ -16,9 +16,13 @@ using serrate::detail::launch_in_tests;
 
 double split_work = 0;
 
+void run_in_turn(const Launch& launch) {
+  for (std::int64_t chunk = launch.chunks - 1; chunk >= 0; --chunk) launch.run(chunk);
+}
+
 void count_and_run(const Launch& launch) {
   if (std::string_view(launch.op) != "Offsets") split_work += launch.work;
-  for (std::int64_t chunk = 0; chunk < launch.chunks; ++chunk) launch.run(chunk);
+  run_in_turn(launch);
 }
 
 // Neighbouring chunks, which are the likeliest to race, go to different threads.
@@ -43,6 +47,14 @@ std::int64_t work_split_by(const std::function<void()>& work) {
   split_work = 0;
   work();
   return static_cast<std::int64_t>(split_work);
+}
+
+ChunksInTurn::ChunksInTurn() : is_in_force_(launch_in_tests == nullptr) {
+  if (is_in_force_) launch_in_tests = run_in_turn;
+}
+
+ChunksInTurn::~ChunksInTurn() {
+  if (is_in_force_) launch_in_tests = nullptr;
 }
 
 void launch_on_plain_threads() { launch_in_tests = run_on_plain_threads; }

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <type_traits>
 
+#include "testing/for_reference.hpp"
+
 namespace testbed {
 namespace {
 
@@ -62,6 +64,13 @@ Tensor<Real> magnitudes_of(const Array& array) {
   return tensor;
 }
 
+Real largest_finite(const Array& array) {
+  Real largest = 0;
+  for (const Real element : values_of(array))
+    largest = std::isfinite(element) ? std::max(largest, std::abs(element)) : largest;
+  return largest;
+}
+
 Expected within(Type type, const Tensor<Real>& exact, const std::function<Real(std::size_t)>& slack) {
   Expected expected{
       .array = to_array(type, exact), .any_nan = true, .exact = {exact.data(), exact.data() + exact.size()}};
@@ -77,6 +86,15 @@ Expected within_per_list(Type type, const Tensor<Real>& exact, const Integers& l
     const std::int64_t length = lists[i / columns + 1] - lists[i / columns];
     return length == 0 ? kNoSlack : slack(i, static_cast<Real>(length));
   });
+}
+
+std::int64_t unbounded_elements(const Expected& expected) {
+  const Real largest = for_reference(expected.array.type).highest;
+  std::int64_t unbounded = 0;
+  for (std::size_t i = 0; i < expected.slack.size(); ++i) {
+    if (std::isinf(expected.slack[i]) || expected.slack[i] >= std::abs(expected.exact[i]) + largest) ++unbounded;
+  }
+  return unbounded;
 }
 
 Expected in_rows(const Array& out, std::int64_t first, std::int64_t last, Expected result) {

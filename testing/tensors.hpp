@@ -27,6 +27,9 @@ Array to_array(Type type, const Tensor<T>& tensor);
 // The magnitude of each element, or 0 if that is not finite.
 Tensor<Real> magnitudes_of(const Array& array);
 
+// The largest of those.
+Real largest_finite(const Array& array);
+
 // Returns f(T{}), where T is what the library computes elements of this type in.
 template <class F>
 auto in_arithmetic_of(Type type, const F& f) {
@@ -55,6 +58,9 @@ Expected added_to(const Array& out, const Array& values, const Add& add) {
     return added.flat(i) == 0 ? kNoSlack : Terms{precision, added.flat(i) + 1, magnitudes.flat(i)}.slack_of_sum();
   });
 }
+
+// Those that any finite number would pass for.
+std::int64_t unbounded_elements(const Expected& expected);
 
 // The output has rows [first, last) of the result, and keeps its others.
 Expected in_rows(const Array& out, std::int64_t first, std::int64_t last, Expected result);

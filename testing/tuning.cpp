@@ -60,6 +60,7 @@ Tuned::Tuned(const Path& path, Schedule schedule) : before_(library::tuning()) {
   library::Tuning& tuning = library::tuning();
   tuning.path = known.at(path);
   tuning.forced_chunks = schedule.chunks;
+  if (schedule.in_turn) in_turn_.emplace();
   if (schedule.stream) {
     tuning.cached_bytes = 0;
     tuning.may_stream = true;

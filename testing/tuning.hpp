@@ -6,8 +6,11 @@
 #include <any>
 #include <atomic>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "testing/launches.hpp"
 
 namespace testbed {
 
@@ -26,6 +29,9 @@ std::int64_t last_cache_bytes();
 struct Schedule {
   int chunks = 0;       // if not 0, host work of any size is split into this many
   bool stream = false;  // as if the data were beyond the caches, and every list were long
+  // The calling thread runs the chunks, from the last to the first. That is quicker than waking others, and shows a
+  // chunk that spills into the next every time.
+  bool in_turn = false;
 };
 
 // Sets the library's tuning for as long as it lives.
@@ -38,6 +44,7 @@ class Tuned {
 
  private:
   std::any before_;
+  std::optional<ChunksInTurn> in_turn_;
 };
 
 // Which of the kernels' named branches have run on the host.

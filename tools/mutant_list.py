@@ -13,6 +13,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("carry into a new list", "if ([[start > lane * kPerLane => start > lane * kPerLane + 1]]) return"),
         ("carry lost", "if ([[start <= group * kGroupLanes * kPerLane => start < 0]]) {"),
     ],
+    "../include/serrate/detail/tensor.hpp": [
+        (
+            "uint32 read as signed",
+            ": [[*static_cast<const std::uint32_t*>(entry) => std::int64_t{*static_cast<const std::int32_t*>(entry)}]]; } DType dtype()",
+        ),
+    ],
     "../include/serrate/detail/tuples.hpp": [
         ("tuple skipped", "<= [[later => later - 1]] ? skipped"),
         ("cross restarts late", "rows[1] = [[b.begin => b.begin + 1]];"),
@@ -59,8 +65,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/core/chunks.cpp": [
         ("chunk boundary", "length = [[(count + chunks - 1) / chunks => count / chunks]];"),
         ("chunk boundary", "length = [[(length + 63) / 64 * 64 => length / 64 * 64]];"),
-        ("chunks overlap", "std::min(count, [[(chunk + 1) * length => (chunk + 1) * length + 1]])"),
     ],
+    "engine/core/chunks.hpp": [("chunks overlap", "< count ? [[begin + length => begin + length + 1]] : count")],
     "engine/core/convert.hpp": [
         ("rounded twice", "toward_zero | [[(back != x) => false]])"),
         ("no saturation", "static_cast<To>([[x >= kPastHighest => x > kPastHighest]])"),
@@ -86,6 +92,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/core/scalar.cpp": [
         ("rounded twice", "if ([[std::isnan(value) || nearest == value => true]])"),
         ("range off by one", "|| [[~bits > largest(dtype) => ~bits >= largest(dtype)]])"),
+    ],
+    "engine/core/tensors.hpp": [
+        (
+            "stride 0 taken for 1",
+            "entries.step = [[byte_stride(vector, 0) => byte_stride(vector, 0) > 0 ? byte_stride(vector, 0) : size_of(vector.dtype)]];",
+        ),
     ],
     "engine/math/arithmetic.inc": [
         ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
@@ -113,6 +125,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("wrong half of a mask", "LaneMask, hn::Or(a.part[i], [[b.part[i] => b.part[0]]]))"),
     ],
     "engine/offsets/host_scan.hpp": [
+        ("only 8 chunks joined", "for (std::int64_t part = 1; part < [[parts => parts < 8 ? parts : 8]]; ++part)"),
+        ("over 256 chunks", "* kCostPerLength), [[kMostParts => kMostParts + 1000]]);"),
         ("earlier parts lost", "sums[part].total += [[sums[part - 1].total => 0]];"),
     ],
     "engine/offsets/portable_levels.cpp": [
@@ -201,10 +215,17 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("changed offsets missed", "|| [[entries[lists.size] != lists.last => false]])"),
         ("output's gap ignored", "([[!writes_rows => true]] || continues(0))"),
     ],
+    "engine/walk/arguments.hpp": [
+        (
+            "windows taken for rows",
+            ".per_row = [[byte_stride(tensor, 0) => tensor.rank == 2 && tensor.stride[1] == 1 && tensor.stride[0] > 1 && tensor.stride[0] < tensor.extent[1] ? tensor.extent[1] * byte_stride(tensor, 1) : byte_stride(tensor, 0)]], .per_list = 0",
+        ),
+    ],
     "engine/walk/host_nonempty.cpp": [
         ("parts overwrite each other", "entries + place, [[chosen + place => chosen]]);"),
     ],
     "engine/walk/host_numbering.cpp": [
+        ("second batch of lists", "static_cast<Number>(entries[ [[i + 1 => first < kBatch ? i + 1 : i]] ] - (kLengths"),
         ("chunk boundary", "job.per_position * ([[begin - job.lists[first] => 0]]);"),
         ("spill past the end", "&& [[end + kLanes <= stretch.end => true]];"),
     ],
@@ -227,6 +248,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
     ],
     "engine/walk/host_walk.hpp": [
+        ("threads lost", "strips * units, [[cost => 0]], [&]"),
         ("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);"),
     ],
     "engine/walk/lists.hpp": [
@@ -481,6 +503,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("any strides interleave", "in.down == kSize && [[in.across == count * kSize => true]];"),
     ],
     "ops/reduce/host_statistics.cpp": [
+        (
+            "n + 1 for a long n",
+            "hn::Sub(hn::Sub([[count => hn::Add(count, hn::IfThenElseZero(hn::Gt(count, splat<A>(sizeof(A) == 4 ? 5000 : 1e30)), splat<A>(1)))]], splat<A>(correction))",
+        ),
         ("later tie wins", "|| [[piece.pivot[c] > so_far.pivot[c] => piece.pivot[c] >= so_far.pivot[c]]])"),
         ("correction dropped", "static_cast<A>([[job_.correction - correction => -correction]]);"),
     ],
@@ -524,6 +550,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("softmax not shifted", "return [[x > so_far ? x : so_far => A{0}]];"),
         ("sum falls between tiles", "return ([[is_last | overshoots => false]]) ? through"),
     ],
+    "ops/selection/apply_entry.cpp": [
+        ("rows outside the lists", "rows_of(out, plan.source_first, [[plan.source_last => out.extent[0] ]])"),
+    ],
     "ops/selection/entry.cpp": [
         ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
     ],
@@ -534,6 +563,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("answers in the wrong place", "<< [[bit % kWordRows => 0]], std::memory_order_relaxed"),
     ],
     "ops/selection/host_filter.cpp": [
+        ("over 65,536 lists", "for_each_chunk(exec, op, [[lists.size => lists.size % 65536]], 48,"),
         ("spill into a neighbour", "kept_before[word + 1] + [[8 => 0]] > writable"),
         ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
     ],
@@ -588,6 +618,17 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         (
             "unstable merge",
             "[[is_later ? other_key <= key : other_key < key => is_later ? other_key < key : other_key <= key]];",
+        ),
+    ],
+}
+
+# Only ThreadSanitizer is sure to see these. Each is in a .cpp file, so that the rest of its build is that of ci/races.
+RACES: dict[str, list[tuple[str, str]]] = {
+    "ops/selection/host_filter.cpp": [("lock dropped", "const std::scoped_lock lock([[mutex => *new std::mutex]]);")],
+    "ops/selection/host_answers.cpp": [
+        (
+            "atomic dropped",
+            "[[std::atomic_ref(word).fetch_or(bits_of(is_kept, taken) << bit % kWordRows, std::memory_order_relaxed) => word |= bits_of(is_kept, taken) << bit % kWordRows]];",
         ),
     ],
 }

@@ -1,6 +1,7 @@
 """Plants the faults of mutant_list.py in a copy of the library, and checks that the properties catch each one.
 
-One build holds them all: each faulty expression stands behind a test of the variable SERRATE_MUTANT.
+One build holds them all: each faulty expression stands behind a test of the variable SERRATE_MUTANT. The races
+have a second build, under ThreadSanitizer.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.mutant_list import MUTANTS
+from tools.mutant_list import MUTANTS, RACES
 
 ROOT = Path(__file__).resolve().parent.parent
 SWITCH = """#include <cstdlib>
@@ -21,9 +22,12 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
+    "host_filter|apply_entry": "jagged_(filter|index_add)|filter_by_a_test",
+    "host_scan.hpp|host_numbering": "from_lengths|jagged_(lengths|l.*_index)",
+    "tensors?.hpp|arguments.hpp": "jagged_(sum|window)|from_(runs|lengths)|embedding_bag",
     "statistics|summaries|passes|short_axis": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
     "host_range|overflow": "(jagged_)?(prod|stddev|sum)",
-    "host_answers": "jagged_filter",
+    "host_answers": "filter_by_a_test",
     "per_list": "jagged_(.*_per_list|dot_backward)",
     "attention": "jagged_attention",
     "gradient|bags|steps|groups": "embedding_bag.*",
@@ -56,6 +60,7 @@ class Mutant:
     file: str
     kind: str
     edit: str
+    is_race: bool = False
 
     def locate(self, source: str) -> tuple[int, int, str]:
         """Where the right expression stands, whatever the line breaks, and the faulty one."""
@@ -68,7 +73,12 @@ class Mutant:
 
 
 def all_mutants() -> list[Mutant]:
-    listed = [(file, kind, edit) for file, faults in MUTANTS.items() for kind, edit in faults]
+    listed = [
+        (file, kind, edit, table is RACES)
+        for table in (MUTANTS, RACES)
+        for file, faults in table.items()
+        for kind, edit in faults
+    ]
     return [Mutant(number, *entry) for number, entry in enumerate(listed, 1)]
 
 
@@ -82,13 +92,19 @@ def planted(source: str, mutants: list[Mutant]) -> str:
     return source
 
 
-def build(work: Path, mutants: list[Mutant]) -> Path:
+def copy_with(mutants: list[Mutant], source: Path, prefix: str = "") -> None:
+    """Each file with a mutant starts with the prefix."""
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns("build", ".*"), dirs_exist_ok=True)
+    for name in {mutant.file for mutant in mutants}:
+        file = source / "optimized/src" / name
+        file.write_text(prefix + planted(file.read_text(), [mutant for mutant in mutants if mutant.file == name]))
+
+
+def build(work: Path, mutants: list[Mutant]) -> list[str]:
+    """Returns the command of the default run."""
     source = work / "source"
     shutil.rmtree(source, ignore_errors=True)
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns("build", ".*"))
-    for name in MUTANTS:
-        file = source / "optimized/src" / name
-        file.write_text(planted(file.read_text(), [mutant for mutant in mutants if mutant.file == name]))
+    copy_with(mutants, source)
     (work / "switch.hpp").write_text(SWITCH)
     # Some faults are in the public headers, so every file gets the switch.
     flags = f'-Og -w -include "{work}/switch.hpp"'
@@ -96,25 +112,48 @@ def build(work: Path, mutants: list[Mutant]) -> Path:
     configure.append("-DSERRATE_AVX512=OFF")  # the same sources, for a third of the build
     subprocess.run(list(map(str, configure)), check=True, stdout=subprocess.DEVNULL)
     subprocess.run(["ninja", "-C", work / "build", f"-j{os.cpu_count()}", "serrate_properties"], check=True)
-    return work / "build/bin/serrate_properties"
+    return [str(work / "build/bin/serrate_properties"), "--threads", "3"]
 
 
-def complaint(program: Path, number: int, ops: str) -> str:
-    """How the default run of the properties fails with this mutant on, or nothing."""
+def build_races(source: Path, mutants: list[Mutant]) -> list[str]:
+    """Returns the command, which is the copy's own ci/races."""
+    shutil.rmtree(source, ignore_errors=True)
+    copy_with(mutants, source, SWITCH)
+    command = ["env", f"CCACHE_BASEDIR={source}", str(source / "ci/races")]
+    subprocess.run([*command, "--list"], check=True, stdout=subprocess.DEVNULL)
+    return command
+
+
+def complaint(command: list[str], number: int, ops: str) -> str:
+    """How the run fails with this mutant on, or nothing."""
     environment = os.environ | {"SERRATE_MUTANT": str(number), "OMP_WAIT_POLICY": "passive"}
-    command = [str(program), "--threads", "3", "--fail-fast", "--op", ops]
     patience = SECONDS_FOR_ALL_OPS if ops == ".*" else SECONDS_UNTIL_HUNG
     try:
-        run = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=patience)
+        run = subprocess.run(
+            [*command, "--fail-fast", "--op", ops], env=environment, capture_output=True, text=True, timeout=patience
+        )
     except subprocess.TimeoutExpired:
         return "a hang"
     failed = re.search(r"^(?:FAILED|Signal \d+ in) (\S+)", run.stdout + run.stderr, re.MULTILINE)
     return failed[1] if failed else f"exit status {run.returncode}" if run.returncode else ""
 
 
-def caught_by(program: Path, mutant: Mutant) -> str:
+def caught_by(command: list[str], mutant: Mutant) -> str:
     likely = next(ops for files, ops in LIKELY_OPS.items() if re.search(files, mutant.file))
-    return complaint(program, mutant.number, likely) or complaint(program, mutant.number, ".*")
+    return complaint(command, mutant.number, likely) or complaint(command, mutant.number, ".*")
+
+
+def survivors_of(command: list[str], mutants: list[Mutant], jobs: int | None) -> int:
+    survivors = 0
+    with ThreadPoolExecutor(jobs) as pool:
+        unmutated = pool.submit(complaint, command, 0, ".*")
+        for mutant, catcher in zip(mutants, pool.map(lambda m: caught_by(command, m), mutants), strict=True):
+            survivors += not catcher
+            verdict = f"caught by {catcher}" if catcher else f"SURVIVED: {mutant.edit}"
+            print(f"{mutant.number:3} {mutant.file:40} {mutant.kind:26} {verdict}", flush=True)
+    if unmutated.result():
+        sys.exit(f"The properties fail with no mutant on ({unmutated.result()}), so the catches prove nothing.")
+    return survivors
 
 
 def main() -> int:
@@ -127,17 +166,13 @@ def main() -> int:
     chosen = [mutant for mutant in mutants if re.search(wanted, mutant.file)]
     if not chosen:
         parser.error(f"no mutant is in a file named like '{wanted}'")
-    program = build(ROOT / "build/mutants", mutants)
-
     survivors = 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        unmutated = pool.submit(complaint, program, 0, ".*")
-        for mutant, catcher in zip(chosen, pool.map(lambda m: caught_by(program, m), chosen), strict=True):
-            survivors += not catcher
-            verdict = f"caught by {catcher}" if catcher else f"SURVIVED: {mutant.edit}"
-            print(f"{mutant.number:3} {mutant.file:40} {mutant.kind:26} {verdict}", flush=True)
-    if unmutated.result():
-        sys.exit(f"The properties fail with no mutant on ({unmutated.result()}), so the catches prove nothing.")
+    if plain := [mutant for mutant in chosen if not mutant.is_race]:
+        command = build(ROOT / "build/mutants", [mutant for mutant in mutants if not mutant.is_race])
+        survivors += survivors_of(command, plain, os.cpu_count())
+    if races := [mutant for mutant in chosen if mutant.is_race]:
+        # One at a time, as each run asks the build tree whether it is up to date.
+        survivors += survivors_of(build_races(ROOT / "build/mutants/races", races), races, 1)
     print(f"{len(chosen) - survivors} of {len(chosen)} mutants caught")
     return 1 if survivors else 0
 

@@ -11,7 +11,9 @@ MemorySpace host_memory() {
     return std::shared_ptr<std::byte>(static_cast<std::byte*>(::operator new(size, kAlignment)),
                                       [](void* data) { ::operator delete(data, kAlignment); });
   };
-  const auto write = [](std::byte* to, std::span<const std::byte> bytes) { std::ranges::copy(bytes, to); };
+  const auto write = [](std::byte* to, std::span<const std::byte> bytes) {
+    std::copy_n(bytes.data(), bytes.size(), to);
+  };
   const auto read = [](const std::byte* from, std::size_t size) { return std::vector<std::byte>(from, from + size); };
   return {.is_host = true, .allocate = allocate, .write = write, .read = read};
 }

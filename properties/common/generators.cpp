@@ -75,6 +75,7 @@ Gen<Basics> basics(const std::vector<Type>& types, const Gen<Values>& values) {
       weighted({{14, exactly(0)}, {12, between(1, 7)}, {1, between(8, 64)}, {1, between(65, 600)}});
   static const auto schedules =
       build<Schedule>(set(&Schedule::chunks, gen::cast<int>(chunks)),
+                      set(&Schedule::in_turn, one_of<bool>({true, true, true, true, true, false})),
                       set(&Schedule::stream, at_size(kLargeSize, gen::just(false), once_in(3))));
   // With many lists, the budget limits only their rows' width.
   static const auto any_budgets = at_size(kManyListsSize, one_of<Integer>({32, 64, 300}),

@@ -14,6 +14,7 @@ namespace {
 constexpr int kOtherLaw = 4;
 constexpr int kSideEffectLaw = 8;
 constexpr int kRareLaw = 16;
+constexpr int kLargeLaw = 40;
 constexpr int kCostlyLaw = 64;
 constexpr int kHugeLaw = 1000;
 
@@ -23,26 +24,6 @@ std::string unlike(const Integers& actual, const Integers& wanted) {
     return " has " + std::to_string(actual.size()) + " numbers, expected " + std::to_string(wanted.size());
   return " has " + std::to_string(*own) + " at " + std::to_string(own - actual.begin()) + ", expected " +
          std::to_string(*other);
-}
-
-Finding check_agreement(const Call& call, Tally& tally) {
-  GuardedArguments arguments(call);
-  const Expected expected = arguments.expected();
-  const std::vector<Returned> returned = call.expect_returned ? call.expect_returned(call) : std::vector<Returned>();
-  const bool checks_something = tally.count_elements(call, expected);
-  SameBits other_paths;
-  return first_on_any_path(call.schedule, [&]() -> Finding {
-    tally.run(arguments, checks_something);
-    for (std::size_t i = 0; const Returned& wanted : returned) {
-      const Integers& actual = arguments.returned.at(i++);
-      if (actual != wanted.integers) return {wanted.source + unlike(actual, wanted.integers)};
-    }
-    const Guarded::Outcome outcome = arguments.memory.read();
-    const std::string problem = difference(outcome, expected);
-    if (!problem.empty() || expected.ulp == 0) return {problem};
-    const std::string other = other_paths.difference(outcome.output);
-    return {other.empty() ? "" : "unlike the first path, " + other};
-  });
 }
 
 Finding check_refusal(const Call& call, Tally& tally) {
@@ -132,6 +113,28 @@ Finding first_on_any_path(Schedule schedule, const std::function<Finding()>& che
   return {};
 }
 
+Finding check_agreement(const Call& call, Tally& tally, const Watch& watch) {
+  GuardedArguments arguments(call);
+  const Expected expected = arguments.expected();
+  const std::vector<Returned> returned = call.expect_returned ? call.expect_returned(call) : std::vector<Returned>();
+  const bool checks_something = tally.count_elements(call, expected);
+  SameBits other_paths;
+  return first_on_any_path(call.schedule, [&]() -> Finding {
+    const auto run = [&] { tally.run(arguments, checks_something); };
+    if (!watch) run();
+    if (const std::string seen = watch ? watch(run) : ""; !seen.empty()) return {seen};
+    for (std::size_t i = 0; const Returned& wanted : returned) {
+      const Integers& actual = arguments.returned.at(i++);
+      if (actual != wanted.integers) return {wanted.source + unlike(actual, wanted.integers)};
+    }
+    const Guarded::Outcome outcome = arguments.memory.read();
+    const std::string problem = difference(outcome, expected);
+    if (!problem.empty() || expected.ulp == 0) return {problem};
+    const std::string other = other_paths.difference(outcome.output);
+    return {other.empty() ? "" : "unlike the first path, " + other};
+  });
+}
+
 Finding check_outcome(const Call& call, Tally& tally) {
   return call.must_throw ? check_refusal(call, tally) : check_agreement(call, tally);
 }
@@ -217,7 +220,7 @@ void Op::add_checks_output(const Gen<Call>& calls) {
 
 void Op::add_bounds_scratch(const Gen<Call>& calls) {
   properties.push_back({.law = "bounds_scratch",
-                        .share = kRareLaw,
+                        .share = kLargeLaw,
                         .calls = calls,
                         .check = check_scratch,
                         .test = scratch_test,

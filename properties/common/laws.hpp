@@ -26,6 +26,10 @@ using Check = std::function<Finding(const Call&, Tally&)>;
 // The call gives what the reference expects and changes no other byte, or it throws and changes none if it must.
 // Unless its result has slack, every path gives the same bits.
 Finding check_outcome(const Call& call, Tally& tally);
+// Runs the call, and returns what it does wrong on the way.
+using Watch = std::function<std::string(const std::function<void()>& run)>;
+// The same for a call that must not throw.
+Finding check_agreement(const Call& call, Tally& tally, const Watch& watch = {});
 // The first finding of `check` on any path, with that schedule in force.
 Finding first_on_any_path(Schedule schedule, const std::function<Finding()>& check);
 

@@ -25,7 +25,7 @@ void hide_rows_of(Call& call, Argument& offsets, Random& random) {
     return !on_device() && can_hide_rows(argument->array, {.strides = argument->layout.strides, .hidden = hidden});
   };
   // Wide rows would need too much address space.
-  if (!std::ranges::all_of(with_rows, can_hide)) hidden.before = 3;
+  if (call.stays_near || !std::ranges::all_of(with_rows, can_hide)) hidden.before = 3;
   if (!std::ranges::all_of(with_rows, can_hide)) return;
   offsets.origin = Origin::wrapped;
   offsets.shift = hidden.before;

@@ -160,6 +160,11 @@ void Jagged::add_rows_out(Call& call, Array array) const {
 
 std::int64_t device_batch_scratch() { return on_device() ? 48 << 20 : 0; }
 
+std::int64_t scratch_of_threads(const Call& call) {
+  constexpr std::int64_t kValuesPerThread = 2048;
+  return kValuesPerThread * size_of(call["out"].type) * call.schedule.chunks;
+}
+
 std::int64_t usual_scratch(const Call& call) {
   constexpr std::int64_t kBytesEach = 25;
   std::int64_t counted = call.has("indices") ? count(call["indices"].shape) : 0;

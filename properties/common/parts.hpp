@@ -136,6 +136,8 @@ struct Jagged {
 
 // What the manual lets most ops have as scratch: their arguments' size, and a little for each row, list and index.
 std::int64_t usual_scratch(const Call& call);
+// What it lets the ops that run the user's code have.
+std::int64_t scratch_of_threads(const Call& call);
 // What a GPU may take besides, to sort a batch of an index_add.
 std::int64_t device_batch_scratch();
 

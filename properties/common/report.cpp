@@ -120,7 +120,7 @@ std::string memory_source(const Call& call) {
   std::string text;
   if (schedule.chunks != 0 || schedule.stream) {
     text = "const Tuned tuned(current_path(), {.chunks = " + std::to_string(schedule.chunks) +
-           (schedule.stream ? ", .stream = true});\n" : "});\n");
+           (schedule.stream ? ", .stream = true" : "") + (schedule.in_turn ? ", .in_turn = true" : "") + "});\n";
   }
   return text + "GuardedIn memory(exec);\n";
 }

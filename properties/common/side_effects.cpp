@@ -4,6 +4,8 @@
 #include <cfenv>
 #include <cmath>
 
+#include "testing/tensors.hpp"
+
 namespace properties {
 namespace {
 
@@ -38,9 +40,7 @@ std::string names_of(int flags) {
 
 // A sum of products of such numbers may overflow.
 bool has_huge_numbers(const Argument& input) {
-  const long double huge = std::cbrt(Precision(input.array.type).overflows_from);
-  return std::ranges::any_of(values_of(input.array),
-                             [&](long double x) { return std::isfinite(x) && std::abs(x) > huge; });
+  return largest_finite(input.array) > std::cbrt(Precision(input.array.type).overflows_from);
 }
 
 // With the entries of the Offsets that Serrate makes for the call.
@@ -89,18 +89,18 @@ std::string flags_test(const Call& call) {
                       "EXPECT_EQ(floating_point_flags_of(call), 0);");
 }
 
-Finding check_scratch(const Call& call, Tally& /*tally*/) {
-  GuardedArguments arguments(call);
-  return first_on_any_path(call.schedule, [&]() -> Finding {
-    const std::int64_t peak = peak_memory_of([&] { arguments.run(); });
-    const std::int64_t most = most_memory_of(call);
-    if (peak <= most) return {};
-    return {"the call holds " + std::to_string(peak) + " bytes, but may hold " + std::to_string(most)};
+Finding check_scratch(const Call& call, Tally& tally) {
+  const std::int64_t most = most_memory_of(call);
+  return check_agreement(call, tally, [most](const std::function<void()>& run) -> std::string {
+    const std::int64_t peak = peak_memory_of(run);
+    return peak <= most ? ""
+                        : "the call holds " + std::to_string(peak) + " bytes, but may hold " + std::to_string(most);
   });
 }
 
 std::string scratch_test(const Call& call) {
-  return on_each_path(setup_source(call) + block("const auto call = [&] ", call.source(call), ";") +
+  return outcome_test(call) +
+         on_each_path(setup_source(call) + block("const auto call = [&] ", call.source(call), ";") +
                       "EXPECT_LE(peak_memory_of(call), " + std::to_string(most_memory_of(call)) + ");");
 }
 

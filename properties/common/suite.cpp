@@ -80,7 +80,7 @@ std::string failure_text(const Options& options, const Chosen& chosen, const Cal
        << describe(call) << "Replay:\n  " << options.program << " --seed " << options.seed << " --cases "
        << options.cases << " --threads " << threads() << " --space " << options.runtime.space << " --op "
        << chosen.op->name << " --law " << chosen.property->law << (options.until_complete ? " --until-complete" : "")
-       << "\n"
+       << (options.on_plain_threads ? " --plain-threads" : "") << "\n"
        << (test.empty() ? "" : how_to_keep(options, chosen, test));
   return text.str();
 }
@@ -189,7 +189,8 @@ Results run(const Options& options) {
   }
   results.cases = tally.cases;
   results.elements = tally.elements;
-  if (results.failures() == 0) results.missed = gaps_in(chosen, tally);
+  // A run for a race detector is too short to reach everything.
+  if (results.failures() == 0 && !options.on_plain_threads) results.missed = gaps_in(chosen, tally);
   for (const std::string& gap : results.missed) std::cout << "INCOMPLETE: " << gap << "\n";
   std::cout << results.properties.size() << " properties, " << cases << " cases, " << results.failures()
             << " failed (seed " << options.seed << ", " << space_name() << ", " << threads() << " host threads)\n";

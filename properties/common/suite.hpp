@@ -20,6 +20,7 @@ struct Options {
   std::string law = ".*";
   bool fail_fast = false;
   bool until_complete = false;  // draws more cases while a type or form of an op has had none
+  bool on_plain_threads = false;
   bool shows_progress = false;
 };
 

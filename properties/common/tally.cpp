@@ -1,8 +1,6 @@
 #include "properties/common/tally.hpp"
 
-#include <cmath>
-
-#include "testing/for_reference.hpp"
+#include "testing/tensors.hpp"
 
 namespace properties {
 namespace {
@@ -18,18 +16,10 @@ std::vector<std::string> missing(const std::set<std::string>& seen, const std::s
   return missed;
 }
 
-// Whether the largest finite numbers of both signs would pass.
-bool is_unbounded(long double exact, long double slack, long double largest) {
-  return std::isinf(slack) || slack >= std::abs(exact) + largest;
-}
-
 }  // namespace
 
 bool Tally::count_elements(const Call& call, const Expected& expected) {
-  const long double largest = for_reference(expected.array.type).highest;
-  std::int64_t unbounded = 0;
-  for (std::size_t i = 0; i < expected.slack.size(); ++i)
-    unbounded += is_unbounded(expected.exact[i], expected.slack[i], largest) ? 1 : 0;
+  const std::int64_t unbounded = unbounded_elements(expected);
   const std::int64_t checked = std::ssize(expected.array.bits) - unbounded;
   elements[call.op].checked += checked;
   elements[call.op].unbounded += unbounded;

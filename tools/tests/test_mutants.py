@@ -1,6 +1,5 @@
 import unittest
 
-from tools.mutant_list import MUTANTS
 from tools.mutants import ROOT, Mutant, all_mutants, planted
 
 
@@ -14,8 +13,8 @@ class Mutants(unittest.TestCase):
             planted("f(x); f(x);", [Mutant(1, "a.cpp", "kind", "f([[x => y]])")])
 
     def test_every_listed_mutant_still_fits_the_sources(self):
-        for name in MUTANTS:
+        for name, is_race in {(mutant.file, mutant.is_race) for mutant in all_mutants()}:
             with self.subTest(name):
-                mutants = [mutant for mutant in all_mutants() if mutant.file == name]
+                mutants = [mutant for mutant in all_mutants() if (mutant.file, mutant.is_race) == (name, is_race)]
                 source = planted((ROOT / "optimized/src" / name).read_text(), mutants)
                 self.assertEqual(source.count("serrate_mutant =="), len(mutants))
