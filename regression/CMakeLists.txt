@@ -30,6 +30,8 @@ endif()
 serrate_compile_as_one_unit(serrate_kokkos_tests)
 serrate_compile_as_one_unit(serrate_regression)
 
+add_subdirectory(pins)
+
 find_package(Threads REQUIRED)
 add_executable(serrate_accuracy accuracy.cpp accuracy_main.cpp)
 target_link_libraries(serrate_accuracy PRIVATE serrate_unary_calls CLI11::CLI11 Threads::Threads)

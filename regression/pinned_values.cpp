@@ -2,9 +2,6 @@
 
 namespace regression {
 
-using serrate::Bounds;
-using serrate::Keep;
-using serrate::Side;
 using testbed::Type;
 
 const std::vector<Pinned>& pinned_values() {
