@@ -10,7 +10,7 @@ add_library(serrate_baselines STATIC baselines.cpp vqsort.cpp)
 target_link_libraries(serrate_baselines PUBLIC serrate_loops PRIVATE hwy::hwy_contrib ${CMAKE_DL_LIBS})
 
 add_library(serrate_workloads STATIC checked.cpp dense_workloads.cpp instance.cpp list_workloads.cpp operands.cpp ops.cpp
-                                     placed.cpp typed_workloads.cpp workloads.cpp typed/expected.cpp typed/ops.cpp
+                                     placed.cpp typed_workloads.cpp workloads.cpp typed/ops.cpp
                                      survey/calls.cpp survey/cases.cpp survey/variants.cpp)
 target_link_libraries(serrate_workloads PUBLIC serrate_records PRIVATE serrate_jobs)
 target_compile_options(serrate_workloads PRIVATE -O1)
@@ -40,7 +40,7 @@ target_include_directories(serrate_rounds PUBLIC ${PROJECT_SOURCE_DIR})
 add_executable(serrate_bench main.cpp serve.cpp table.cpp timing.cpp survey/report.cpp survey/survey.cpp
                              $<TARGET_OBJECTS:serrate_typed>)
 target_link_libraries(serrate_bench PRIVATE serrate_workloads serrate_baselines serrate_options serrate_rounds
-                                            benchmark::benchmark nlohmann_json::nlohmann_json)
+                                            nlohmann_json::nlohmann_json)
 # The heavy headers of options and JSON gain nothing from the optimiser.
 set_source_files_properties(main.cpp options.cpp serve.cpp table.cpp survey/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

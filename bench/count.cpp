@@ -10,7 +10,7 @@
 #include <valgrind/callgrind.h>
 
 #include "bench/instance.hpp"
-#include "bench/survey/calls.hpp"
+#include "bench/survey/cases.hpp"
 #include "engine/core/tuning.hpp"
 #include "toolchain.hpp"
 
@@ -22,13 +22,6 @@ using serrate::detail::Path;
 // The machine's own cache would make the counts differ between machines.
 constexpr std::int64_t kStreamBytes = std::int64_t{32} << 20;
 constexpr Scale kScale{.large_bytes = 8 << 20};
-
-// The big sizes repeat the loop of the smaller ones, and the large variant has their streaming stores. On skewed lists,
-// the other arithmetic walks as jagged_add does. The attention and ADL jobs are ops that have their own rows.
-bool is_redundant(const Workload& workload) {
-  return std::regex_match(workload.name, std::regex("(?!masked_fill/).*/1e[678]|jagged_(mul|add_two)/"
-                                                    "(short|heavy_tail|one_huge)|.*/uniform_32|attention/.*|adl.*"));
-}
 
 Path pinned_path() {
   for (const Path path : {Path::avx2, Path::neon}) {
@@ -139,7 +132,7 @@ void run(const std::regex& filter, int job, int jobs) {
   std::cout << "compiler: " SERRATE_COMPILER "\narchitecture: " SERRATE_ARCHITECTURE "\npath: " << name_of(path)
             << '\n';
   for (int turn = 0; const Workload& workload : standard_workloads()) {
-    if (is_redundant(workload) || !std::regex_search(workload.name, filter) || turn++ % jobs != job) continue;
+    if (!workload.is_counted || !std::regex_search(workload.name, filter) || turn++ % jobs != job) continue;
     count_instructions(workload, path);
   }
   for (int turn = 0; const char* name : kShapes) {

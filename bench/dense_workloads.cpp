@@ -21,9 +21,10 @@ Call dense_call(const std::string& op, Type type, Shape shape, const Change& cha
 
 Workload vector(const std::string& op, Type type, int decade = 5) {
   const std::int64_t elements = std::llround(std::pow(10, decade));
-  return {op + "/" + name_of(type) + "/1e" + std::to_string(decade),
-          [=] { return dense_call(op, type, {std::min(elements, kMillion)}); },
-          std::max<std::int64_t>(elements / kMillion, 1)};
+  return {.name = op + "/" + name_of(type) + "/1e" + std::to_string(decade),
+          .make = [=] { return dense_call(op, type, {std::min(elements, kMillion)}); },
+          .repeats = std::max<std::int64_t>(elements / kMillion, 1),
+          .is_counted = elements < kMillion};
 }
 
 // Its first extent grows with the scale.

@@ -34,12 +34,13 @@ Call nested_call(const std::string& op) {
 struct Batch {
   std::string name;
   std::function<JaggedShape()> shape;
+  bool is_counted = true;
 };
 
 // Each uniform batch has about the rows, and the columns, of the skewed one after it.
 const Batch k1d = {"1d", [] { return JaggedShape{uniform_lengths(31'500, 128)}; }};
 const Batch kShort = {"short", [] { return JaggedShape{poisson_lengths(kMillion, 2), 1, 8}; }};
-const Batch kUniform32 = {"uniform_32", [] { return JaggedShape{uniform_lengths(9300, 128), 32}; }};
+const Batch kUniform32 = {"uniform_32", [] { return JaggedShape{uniform_lengths(9300, 128), 32}; }, false};
 const Batch kHeavyTail = {"heavy_tail", [] { return JaggedShape{heavy_tailed_lengths(4096), 32, 512}; }};
 const Batch kUniform4 = {"uniform_4", [] { return JaggedShape{uniform_lengths(15'750, 128), 4}; }};
 const Batch kOneHuge = {"one_huge", [] { return JaggedShape{{10, 10, 10, kMillion, 10, 10, 10, 10}, 4, kMillion}; }};
@@ -110,17 +111,18 @@ std::vector<Workload> padding_workloads(const std::string& variant, const std::f
 }
 
 void add_padding_workloads(std::vector<Workload>& all) {
-  const auto add = [&](const Batch& batch, std::size_t ops, bool has_large_form) {
-    std::vector<Workload> workloads = padding_workloads(batch.name, batch.shape);
-    workloads.resize(ops);
-    for (Workload workload : workloads) {
-      all.push_back(workload);
-      workload.name += "/";
-      if (has_large_form) all.push_back(large(workload));
+  // On skewed lists, which have no large form, the last two ops walk as jagged_add does.
+  const auto add = [&](const Batch& batch, std::size_t ops, bool has_large_form, bool has_peers = true) {
+    const std::vector<Workload> workloads = padding_workloads(batch.name, batch.shape);
+    for (std::size_t i = 0; i < ops; ++i) {
+      Workload& added = all.emplace_back(workloads[i]);
+      added.is_counted = has_large_form || i < 3;
+      added.has_peers = has_peers;
+      if (has_large_form) all.push_back(large({added.name + "/", added.make}));
     }
   };
   add({"512", [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16}; }}, 5, true);
-  add({"512_left", [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16, true}; }}, 5, true);
+  add({"512_left", [] { return JaggedShape{uniform_lengths(128, 128), 512, 128, Type::f16, true}; }}, 5, true, false);
   add({"1d", [] { return JaggedShape{uniform_lengths(128, 128), 1, 128}; }}, 2, true);
   for (const std::string op : kPaddingOps) all.push_back({op + "/nested", [=] { return nested_call(op); }});
   for (const Batch& batch : {kShort, kHeavyTail, kOneHuge}) add(batch, 5, false);
@@ -147,7 +149,7 @@ std::vector<Workload> list_workloads(const std::string& variant, const JaggedSha
 void add_list_workloads(std::vector<Workload>& all) {
   for (const Row& row : kTable) {
     for (const std::string& name : row.ops) {
-      for (const Batch& batch : row.batches) all.push_back(list_workload(name, batch));
+      for (const Batch& batch : row.batches) all.emplace_back(list_workload(name, batch)).is_counted = batch.is_counted;
     }
   }
 }

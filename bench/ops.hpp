@@ -17,6 +17,7 @@ struct Op : Record {
 
   std::function<void(Call&, Random&)> edit = {};  // of the typical inputs
   HandLoop by_hand = nullptr;                     // if bench/loops does not have it
+  bool is_typed = false;                          // it has fixed types, and runs on the default execution space
   bool checks_hand_loop = true;                   // unless it gives its result in another form
 
   // A math library's function has an error bound of its own.

@@ -30,7 +30,8 @@ std::string readable(double seconds);
 void print_table(const std::vector<Workload>& workloads, const Settings& settings,
                  const std::function<void(const nlohmann::json&)>& store);
 
-// Prints the context and the workloads' names, then answers each line of standard input with a line of JSON:
+// Prints the context and the workloads' names and those that peers get, then answers each line of standard input with a
+// line of JSON:
 //   prepare NAME    builds and checks a workload; gives its op, options, bytes moved, and which loops it has
 //   export FOLDER   writes its inputs, offsets and output there as raw bytes; gives their dtypes, shapes and strides
 //   time WHO        one round of serrate, copy, loop, libmvec or vqsort; gives the seconds per call, and whether it

@@ -47,6 +47,20 @@ std::optional<Rounds> steady_rounds(int wanted, const std::function<Round()>& ta
   return std::nullopt;
 }
 
+double seconds_per_call(const std::function<void()>& call, void (*wait)(), double duration) {
+  const auto start = std::chrono::steady_clock::now();
+  std::chrono::duration<double> taken{};
+  std::int64_t calls = 0;
+  // The batches grow, so that the clock and the waits cost a short call little.
+  for (std::int64_t batch = 1; calls == 0 || taken.count() < duration; batch = calls / 4 + 1) {
+    for (std::int64_t i = 0; i < batch; ++i) call();
+    wait();
+    calls += batch;
+    taken = std::chrono::steady_clock::now() - start;
+  }
+  return taken.count() / static_cast<double>(calls);
+}
+
 double median(std::vector<double> samples) {
   std::ranges::sort(samples);
   return (samples[samples.size() / 2] + samples[(samples.size() - 1) / 2]) / 2;

@@ -23,6 +23,9 @@ using Rounds = std::map<std::string, std::vector<double>>;
 // Takes rounds until the last `wanted` undisturbed ones agree. Returns nothing if three times as many do not.
 std::optional<Rounds> steady_rounds(int wanted, const std::function<Round()>& take_round);
 
+// Makes calls for about that long, and at least one. `wait` returns once they are done.
+double seconds_per_call(const std::function<void()>& call, void (*wait)(), double duration);
+
 double median(std::vector<double> samples);
 
 // Watches how long this process's threads are ready to run without a core. Only Linux says; elsewhere none is lost.

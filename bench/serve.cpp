@@ -34,7 +34,7 @@ json save(Instance& instance, const std::filesystem::path& folder) {
   // The summary has it.
   if (call.has("fill")) saved["inputs"].erase(saved["inputs"].size() - 1);
   if (!call.out->array.bits.empty()) saved["initial"] = save(placed, *call.out, folder / "initial");
-  instance.output_of(instance.op.run);
+  instance.output_of(instance.call.run);
   saved["output"] = save(placed, *call.out, folder / "output");
   return saved;
 }
@@ -57,9 +57,12 @@ json summary(const Race& race) {
 }  // namespace
 
 void serve(const std::vector<Workload>& workloads, const Settings& settings) {
-  json names = json::array();
-  for (const Workload& workload : workloads) names.push_back(workload.name);
-  std::cout << json{{"context", context()}, {"workloads", names}} << '\n' << std::flush;
+  json names = json::array(), with_peers = json::array();
+  for (const Workload& workload : workloads) {
+    names.push_back(workload.name);
+    if (workload.has_peers) with_peers.push_back(workload.name);
+  }
+  std::cout << json{{"context", context()}, {"workloads", names}, {"with_peers", with_peers}} << '\n' << std::flush;
 
   std::optional<Race> race;
   for (std::string command, argument; std::cin >> command >> std::ws && std::getline(std::cin, argument);) {

@@ -36,6 +36,7 @@ class Server:
             raise
         self.context: Json = greeting["context"]
         self.workloads: list[str] = greeting["workloads"]
+        self.with_peers: list[str] = greeting.get("with_peers", [])  # an older revision's program does not say
 
     def __enter__(self) -> Self:
         return self

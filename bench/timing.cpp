@@ -1,50 +1,18 @@
 #include "bench/timing.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
-
-#include <benchmark/benchmark.h>
 
 #include "bench/loops/loops.hpp"
 
 namespace bench {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-struct LastRun : benchmark::BenchmarkReporter {
-  double seconds = 0;
-
-  bool ReportContext(const Context& /*context*/) override { return true; }
-  void ReportRuns(const std::vector<Run>& runs) override { seconds = runs.back().real_accumulated_time; }
-};
-
-// Makes that many calls, or fewer once they have taken twice the `duration` that they should.
-double seconds_per_call(const std::function<void()>& call, std::int64_t calls, double duration) {
-  std::int64_t made = 0;
-  const auto body = [&](benchmark::State& state) {
-    const auto deadline = Clock::now() + std::chrono::duration<double>(2 * duration);
-    const std::int64_t batch = calls / 32 + 1;  // between looks at the clock
-    while (state.KeepRunning()) {
-      do {
-        for (const std::int64_t end = std::min(made + batch, calls); made < end; ++made) call();
-      } while (made < calls && Clock::now() < deadline);
-      fence();
-    }
-  };
-  benchmark::ClearRegisteredBenchmarks();
-  benchmark::RegisterBenchmark("call", body)->Iterations(1)->UseRealTime();
-  LastRun reporter;
-  benchmark::RunSpecifiedBenchmarks(&reporter, "call");
-  return reporter.seconds / static_cast<double>(made);
-}
-
 // Within the 4 ULP that glibc states, and Serrate's own 1.
 void check_roughly(Instance& instance, const Run& loop) {
-  const std::vector<std::byte> ours = instance.output_of(instance.op.run), theirs = instance.output_of(loop);
+  const std::vector<std::byte> ours = instance.output_of(instance.call.run), theirs = instance.output_of(loop);
   const auto size = static_cast<std::size_t>(size_of(instance.call["out"].type));
   for (std::size_t at = 0; at < ours.size(); at += size) {
     Bits a = 0, b = 0;
@@ -58,8 +26,8 @@ void check_roughly(Instance& instance, const Run& loop) {
 }  // namespace
 
 Race::Race(const Workload& workload, Scale scale) : instance(workload, scale) {
-  instance.check("Serrate", instance.op.run);
-  contenders_["serrate"] = [this](double duration) { return time_copies("serrate", duration, instance.op.run); };
+  instance.check("Serrate", instance.call.run);
+  contenders_["serrate"] = [this](double duration) { return time_copies("serrate", duration, instance.call.run); };
   contenders_["copy"] = [this](double duration) { return time_copy(duration); };
   // A rival is checked before its first round. `who` is null for one with an error bound of its own.
   const auto add_rival = [this](const std::string& name, const char* who, const Run& run) {
@@ -79,14 +47,10 @@ Race::Race(const Workload& workload, Scale scale) : instance(workload, scale) {
 
 Sample Race::time(const std::string& key, double duration, const std::function<void()>& call) {
   double& estimate = estimates_[key];
-  const auto calls_in = [&](double seconds) {
-    return std::max<std::int64_t>(static_cast<std::int64_t>(seconds / std::max(estimate, 1e-9)), 1);
-  };
-  if (estimate == 0) estimate = seconds_per_call(call, 1, duration);
   // A call that outlasts a round has nothing in the caches to warm.
-  if (estimate < duration) estimate = seconds_per_call(call, calls_in(duration / 4), duration / 4);
+  if (estimate < duration) seconds_per_call(call, fence, duration / 4);
   const CoreWatch watch;
-  estimate = seconds_per_call(call, calls_in(duration), duration);
+  estimate = seconds_per_call(call, fence, duration);
   return {.seconds = estimate, .disturbed = watch.lost_a_core()};
 }
 

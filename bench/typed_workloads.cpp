@@ -46,14 +46,6 @@ Call adl_call(const Op& op, const adl::EventColumns& events) {
   return call;
 }
 
-Call job_call(const Op& op, JobData data) {
-  Call call = op.start(Type::f32);
-  for (Array& input : data.inputs) call.add(op.inputs.at(call.inputs.size()).name, std::move(input));
-  call.add("lists", vector_of(Type::i64, data.lists), Role::offsets);
-  call.add_output(data.out);
-  return call;
-}
-
 }  // namespace
 
 std::vector<Workload> adl_workloads(const std::string& variant,
@@ -61,18 +53,18 @@ std::vector<Workload> adl_workloads(const std::string& variant,
   std::vector<Workload> all;
   for (int query = 3; query <= 8; ++query) {
     const Op& op = op_named("adl" + std::to_string(query));
-    all.push_back(growing(op.name + "/" + variant,
-                          [=, &op](std::int64_t times) { return adl_call(op, make_events(2 * kMillion * times)); }));
+    all.push_back(uncounted(growing(op.name + "/" + variant, [=, &op](std::int64_t times) {
+      return adl_call(op, make_events(2 * kMillion * times));
+    })));
   }
   return all;
 }
 
 void add_typed_workloads(std::vector<Workload>& all) {
-  all.push_back(growing("attention/4096", [](std::int64_t times) {
-    return job_call(op_named("attention"), attention_data(4096 * times, 100'000));
-  }));
-  all.push_back({"dimuon/1e5", [] { return job_call(op_named("dimuon"), dimuon_data(100'000)); }});
-  all.push_back({"dimuon/1e7", [] { return job_call(op_named("dimuon"), dimuon_data(kMillion)); }, 10});
+  all.push_back(
+      uncounted(growing("attention/4096", [](std::int64_t times) { return attention_job(4096 * times, 100'000); })));
+  all.push_back({"dimuon/1e5", [] { return dimuon_job(100'000); }});
+  all.push_back(uncounted({"dimuon/1e7", [] { return dimuon_job(kMillion); }, 10}));
   const auto add = [&](const std::string& op, const std::string& variant, Lengths lengths) {
     all.push_back(growing(op + "/" + variant,
                           [=](std::int64_t times) { return op_named(op).recipe(Type::f32, lengths(times)).call(); }));

@@ -41,7 +41,8 @@ std::int64_t bytes_moved_in_padding(const Op& op, const Call& call) {
 Workload large(Workload workload) {
   workload.name = workload.name.substr(0, workload.name.rfind('/')) + "/large";
   workload.repeats = 1;
-  workload.large = true;
+  workload.large = workload.is_counted = true;
+  workload.has_peers = false;
   return workload;
 }
 
@@ -86,7 +87,7 @@ std::int64_t bytes_moved(const Call& call) {
       bytes += (call["indices"].shape[0] - array.shape[0]) * (bytes_of(array) / array.shape[0]);
   }
   // A plan of lists has offsets of its own.
-  const bool plans_lists = op.has(Counts::planned) && op.by_hand == nullptr && !op.makes_pairs && op.takes_lists();
+  const bool plans_lists = op.has(Counts::planned) && !op.is_typed && !op.makes_pairs && op.takes_lists();
   return bytes + (plans_lists ? bytes_of(call.inputs.back().array) : 0);
 }
 

@@ -20,11 +20,18 @@ struct Workload {
   std::string once = {};  // the input that is not repeated
   // Instead of `make`, for a call that cannot be repeated: makes it that many times as large.
   std::function<Call(std::int64_t times)> make_times = {};
+  bool is_counted = true;  // by the gate, unless other workloads run the same loops
+  bool has_peers = true;   // unless it is large or column-major
 };
 
 inline constexpr std::int64_t kMillion = 1'000'000;
 
 Workload large(Workload workload);
+
+inline Workload uncounted(Workload workload) {
+  workload.is_counted = false;
+  return workload;
+}
 
 inline Workload growing(const std::string& name, const std::function<Call(std::int64_t times)>& make_times) {
   return {.name = name, .make = {}, .make_times = make_times};

@@ -36,10 +36,6 @@ endif()
 if((SERRATE_BUILD_TESTS OR SERRATE_BUILD_CHECK) AND NOT TARGET rapidcheck)
   serrate_find("RapidCheck, of any version" "librapidcheck-dev (apt) or rapidcheck (vcpkg, Conan)" rapidcheck GLOBAL)
 endif()
-if(SERRATE_BUILD_BENCHMARKS)
-  serrate_find("Google Benchmark 1.7 or later"
-               "libbenchmark-dev (apt), google-benchmark-devel (dnf) or google-benchmark (Homebrew)" benchmark)
-endif()
 
 if(serrate_missing)
   message(FATAL_ERROR "Serrate cannot find:${serrate_missing}\nOn Debian 12 or 13, ci/setup installs them. With "

@@ -156,18 +156,10 @@ Call extreme_call(const Case& c) {
 // Of sums of products, each of which may or may not be fused. term(list, tuple) is a product.
 template <class Term>
 Expected sums_within_bound(Type type, const Integers& lists, const Term& term) {
-  const auto magnitude = [&](Integer list, const Tuple& at) {
-    return std::isfinite(term(list, at)) ? std::abs(term(list, at)) : 0;
-  };
-  const reference::Tuples tuples = reference::elements(lists);
-  const std::vector<Real> sums = reference::jagged_transform_reduce(tuples, Real{0}, std::plus(), term);
-  const std::vector<Real> magnitudes = reference::jagged_transform_reduce(tuples, Real{0}, std::plus(), magnitude);
-  Expected expected{.array = array_of(type, {std::ssize(sums)}, sums), .any_nan = true, .exact = sums};
-  for (std::size_t list = 0; list < sums.size(); ++list) {
-    const Terms terms{Precision(type), static_cast<Real>(tuples[list].size()), magnitudes[list]};
-    expected.slack.push_back(tuples[list].empty() ? kNoSlack : terms.slack_of_dot());
-  }
-  return expected;
+  SumsOfTerms sums({type, {reference::list_count(lists)}}, 1);
+  reference::jagged_for_each(
+      lists, [&](Integer list, Integer position, Integer row) { sums.add(list, term(list, {position, row})); });
+  return sums.expected();
 }
 
 using ProductTypes = Types<float, double, serrate::half>;

@@ -6,6 +6,7 @@
 #include "examples/attention.hpp"
 #include "examples/dimuon.hpp"
 #include "reference/offsets.hpp"
+#include "testing/arguments.hpp"
 #include "testing/random.hpp"
 
 namespace testbed {
@@ -23,10 +24,7 @@ Rows<bfloat16**> matrix_view(const Region& region) {
   return Rows<bfloat16**>(reinterpret_cast<bfloat16*>(region.data), region.shape[0], region.shape[1]);
 }
 
-serrate::Offsets lists_of(const JobRegions& job) {
-  return serrate::Offsets::trusted(vector_view<const std::int64_t>(job.lists),
-                                   {.first = 0, .last = job.rows, .max_length = job.longest});
-}
+serrate::Offsets lists_of(const Arguments& in) { return {Exec(), vector_view<const std::int64_t>(in["lists"])}; }
 
 std::vector<double> numbers(const Array& array) {
   std::vector<double> result;
@@ -34,20 +32,14 @@ std::vector<double> numbers(const Array& array) {
   return result;
 }
 
-}  // namespace
-
-void run_attention(const JobRegions& job) {
-  const std::vector<Region>& in = job.inputs;
-  attend(Exec(), matrix_view(in[0]), vector_view<std::int64_t>(in[1]), lists_of(job), matrix_view(in[2]),
-         matrix_view(job.out));
+void run_attention(Arguments& in) {
+  in.invoke([](const auto&... given) { attend(given...); }, Exec(), matrix_view(in["table"]),
+            vector_view<std::int64_t>(in["indices"]), lists_of(in), matrix_view(in["queries"]), matrix_view(in["out"]));
 }
 
-Expected expect_attention(const JobData& job) {
-  const Array& out = job.out;
-  const std::vector<double> table = numbers(job.inputs[0]);
-  const std::vector<double> queries = numbers(job.inputs[2]);
-  const Shape ids = integers_of(job.inputs[1]);
-  const Integers& ends = job.lists;
+Expected expect_attention(const Call& job, const Array& out) {
+  const std::vector<double> table = numbers(job["table"]), queries = numbers(job["queries"]);
+  const Integers ids = integers_of(job["indices"]), ends = integers_of(job["lists"]);
   const std::int64_t width = out.shape[1];
   Expected expected;
   for (std::int64_t user = 0; user < out.shape[0]; ++user) {
@@ -76,19 +68,19 @@ Expected expect_attention(const JobData& job) {
   return expected;
 }
 
-void run_dimuon(const JobRegions& job) {
-  const std::vector<Region>& in = job.inputs;
-  select_dimuons(Exec(),
-                 {lists_of(job), vector_view<float>(in[0]), vector_view<float>(in[1]), vector_view<float>(in[2]),
-                  vector_view<int>(in[3])},
-                 vector_view<bool>(job.out));
+void run_dimuon(Arguments& in) {
+  const auto column = [&](const char* name) { return vector_view<float>(in[name]); };
+  const serrate::Offsets events = lists_of(in);
+  const auto pt = column("pt"), eta = column("eta"), phi = column("phi");
+  const auto charge = vector_view<int>(in["charge"]);
+  const auto out = vector_view<bool>(in["out"]);
+  in.drive([&] { select_dimuons(Exec(), {events, pt, eta, phi, charge}, out); });
 }
 
-Expected expect_dimuon(const JobData& job) {
-  const Array& out = job.out;
-  const std::vector<double> pt = numbers(job.inputs[0]), eta = numbers(job.inputs[1]), phi = numbers(job.inputs[2]);
-  const std::vector<Bits>& charge = job.inputs[3].bits;
-  const Integers& ends = job.lists;
+Expected expect_dimuon(const Call& job, const Array& out) {
+  const std::vector<double> pt = numbers(job["pt"]), eta = numbers(job["eta"]), phi = numbers(job["phi"]);
+  const std::vector<Bits>& charge = job["charge"].bits;
+  const Integers ends = integers_of(job["lists"]);
   Expected expected{.exact = std::vector<long double>(out.shape[0], 0),
                     .slack = std::vector<long double>(out.shape[0], kNoSlack)};
   for (std::int64_t event = 0; event < out.shape[0]; ++event) {
@@ -109,20 +101,24 @@ Expected expect_dimuon(const JobData& job) {
   return expected;
 }
 
-JobData attention_data(std::int64_t users, std::int64_t items) {
+}  // namespace
+
+Call attention_job(std::int64_t users, std::int64_t items) {
   constexpr std::int64_t kColumns = 128;
   Shape lengths = heavy_tailed_lengths(users);
   lengths[1] = 0;
   const Integers histories = reference::from_lengths(lengths);
   Random random(1);
-  return {.inputs = {pooled_values(Type::bf16, {items, kColumns}, random, -0.5, 0.5),
-                     typical_values(Type::i64, {histories.back()}, random, 0, static_cast<double>(items)),
-                     pooled_values(Type::bf16, {users, kColumns}, random, -0.5, 0.5)},
-          .lists = histories,
-          .out = {Type::bf16, {users, kColumns}}};
+  Call call{.op = "attention", .type = Type::bf16, .run = run_attention, .expect = expect_attention};
+  call.add("table", pooled_values(Type::bf16, {items, kColumns}, random, -0.5, 0.5));
+  call.add("indices", typical_values(Type::i64, {histories.back()}, random, 0, static_cast<double>(items)));
+  call.add("queries", pooled_values(Type::bf16, {users, kColumns}, random, -0.5, 0.5));
+  call.add("lists", vector_of(Type::i64, histories), Role::offsets);
+  call.add_output({Type::bf16, {users, kColumns}});
+  return call;
 }
 
-JobData dimuon_data(std::int64_t events) {
+Call dimuon_job(std::int64_t events) {
   const Integers lists = reference::from_lengths(poisson_lengths(events, 2.4));
   const Shape muons = {lists.back()};
   Random random(1);
@@ -131,10 +127,14 @@ JobData dimuon_data(std::int64_t events) {
     bits = bits_of(Type::f32, 3 - 13 * std::log1p(-0.999 * static_cast<double>(value_of(Type::f32, bits))));
   Array charge = typical_values(Type::i32, muons, random, 0, 2);
   for (Bits& bits : charge.bits) bits = bits_of(Type::i32, bits == 0 ? -1 : 1);
-  return {.inputs = {pt, pooled_values(Type::f32, muons, random, -2.5, 2.5),
-                     pooled_values(Type::f32, muons, random, -3.14, 3.14), charge},
-          .lists = lists,
-          .out = {Type::boolean, {events}}};
+  Call call{.op = "dimuon", .type = Type::f32, .run = run_dimuon, .expect = expect_dimuon};
+  call.add("pt", pt);
+  call.add("eta", pooled_values(Type::f32, muons, random, -2.5, 2.5));
+  call.add("phi", pooled_values(Type::f32, muons, random, -3.14, 3.14));
+  call.add("charge", charge);
+  call.add("lists", vector_of(Type::i64, lists), Role::offsets);
+  call.add_output({Type::boolean, {events}});
+  return call;
 }
 
 }  // namespace testbed

@@ -88,6 +88,25 @@ Expected within_per_list(Type type, const Tensor<Real>& exact, const Integers& l
   });
 }
 
+SumsOfTerms::SumsOfTerms(const Array& form, Real roundings)
+    : form_{form.type, form.shape},
+      roundings_(roundings),
+      sums_(count(form.shape)),
+      terms_(sums_.size(), {Precision(form.type), 0, 0}) {}
+
+void SumsOfTerms::add(Integer element, Real term, Real magnitude) {
+  sums_[element] += term;
+  terms_[element].count += 1;
+  terms_[element].magnitude += magnitude;
+}
+
+Expected SumsOfTerms::expected() const {
+  Expected result{.array = array_of(form_.type, form_.shape, sums_), .any_nan = true, .exact = sums_};
+  for (const Terms& terms : terms_)
+    result.slack.push_back(terms.count == 0 ? kNoSlack : terms.slack(terms.count + roundings_));
+  return result;
+}
+
 std::int64_t unbounded_elements(const Expected& expected) {
   const Real largest = for_reference(expected.array.type).highest;
   std::int64_t unbounded = 0;

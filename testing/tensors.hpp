@@ -2,8 +2,10 @@
 
 // Between Arrays and the reference's tensors, and from the reference's results to what an output should be.
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
+#include <vector>
 
 #include "reference/arrays.hpp"
 #include "testing/compare.hpp"
@@ -44,6 +46,23 @@ Expected within(Type type, const Tensor<Real>& exact, const std::function<Real(s
 // The same for a result with a row per list. slack(i, length) is also given the list's length. An empty list has none.
 Expected within_per_list(Type type, const Tensor<Real>& exact, const Integers& lists,
                          const std::function<Real(std::size_t i, Real length)>& slack);
+
+// Of the user's own terms, which may each be a few roundings off, added in any order.
+class SumsOfTerms {
+ public:
+  SumsOfTerms(const Array& form, Real roundings);
+
+  void add(Integer element, Real term) { add(element, term, std::isfinite(term) ? std::abs(term) : 0); }
+  // For a term whose parts may cancel.
+  void add(Integer element, Real term, Real magnitude);
+  Expected expected() const;
+
+ private:
+  Array form_;
+  Real roundings_;
+  std::vector<Real> sums_;
+  std::vector<Terms> terms_;
+};
 
 // Of an op that adds values to some elements of its output, in any order. add(values, out) is its definition.
 template <class Add>

@@ -75,7 +75,14 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/core/divisor.hpp": [
         ("wrong magic number", "/ wide) + [[1 => 0]];"),
     ],
+    "engine/core/float_environment.hpp": [
+        ("caller's rounding kept", "& ~([[kFlushingAndRounding => 0]] | (watch"),
+    ],
     "engine/core/loop.hpp": [
+        (
+            "stride of 32 bits",
+            "dim[at].stride[i] = [[stride[i] => std::int64_t{static_cast<std::int32_t>(stride[i])}]];",
+        ),
         (
             "merge ignores an operand",
             "if ([[outer.stride[i] != inner.stride[i] * inner.extent => i != 2 && outer.stride[i] != inner.stride[i] * inner.extent]])",
@@ -92,6 +99,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/core/scalar.cpp": [
         ("rounded twice", "if ([[std::isnan(value) || nearest == value => true]])"),
         ("range off by one", "|| [[~bits > largest(dtype) => ~bits >= largest(dtype)]])"),
+    ],
+    "engine/core/scratch.cpp": [
+        ("scratch leaked", "::operator delete([[freed => nullptr]], kLine);"),
     ],
     "engine/core/tensors.hpp": [
         (
@@ -252,6 +262,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);"),
     ],
     "engine/walk/lists.hpp": [
+        (
+            "equal lengths start at 0",
+            "return [[entries.data != nullptr => entries.data != nullptr && (size < 8 || max_length < 2 || total() != size * max_length)]] ? entries.nonnegative(list)",
+        ),
         ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
         ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
     ],
@@ -290,6 +304,16 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("sums set aside are lost", "if ([[cuts.count == 0 => cuts.count <= 1]]) return;"),
         ("common index added in turn", "is_floating(out.dtype) && [[indices.extent[0] > first_chain() => false]];"),
     ],
+    "ops/indexing/entry.cpp": [
+        (
+            "error names another entry",
+            'fail(op, "entry ", [[first_position + bad.position => bad.position]], " of ", keys.name',
+        ),
+        (
+            "uint16 read as signed",
+            "scratch_.emplace(exec, op), [[indices.tensor => [&] { Tensor own = indices.tensor; if (own.dtype == DType::u16) own.dtype = DType::i16; return own; }()]], used, DType::i32);",
+        ),
+    ],
     "ops/indexing/host_cuts.cpp": [
         ("row added twice", "return [[row + 1 => row]];"),
     ],
@@ -319,6 +343,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
     ],
     "ops/indexing/indexing.hpp": [
+        ("index of 16 bits", "} return [[index => index % 65536]] * stride;"),
         ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
         ("wrong negative wrap", "return [[place_of_ones - remainder => remainder]] +"),
     ],
@@ -406,6 +431,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("list run twice", "cuts[i].list + ([[cuts[i].piece > 0 => cuts[i].piece > 1]] ? 1 : 0)"),
     ],
     "ops/products/attention_entry.cpp": [
+        ("row wider than its tile", "columns > [[kWidestAttention => 100 * kWidestAttention]])"),
         ("negative scale ignored", "if ([[scale != 1 => scale > 0]]) {"),
     ],
     "ops/products/pool_entry.cpp": [
@@ -433,6 +459,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("last columns skipped", "if ([[column < rows.width => column + 1 < rows.width]]) pool_block"),
     ],
     "ops/products/host_bag_gradient.cpp": [
+        ("scratch of the last call", "std::fill_n(sums.uses, [[ids => ids - 1]], 0);"),
         ("carry not added", "if ([[uses[id] < period => uses[id] <= period]]) continue;"),
         ("ids of later parts lost", "all.uses[id] |= [[more.uses[id] => 0]];"),
         ("written without room", "if ([[used <= job.room => true]]) write_used"),
@@ -598,6 +625,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("neighbour missed", "[[step < window.longest => step + 1 < window.longest]];"),
         ("one fall missed", "if ([[falls > 0 => falls > 1]]) return false;"),
         ("least key listed twice", "floor = hn::Add(least, splat<Key>([[1 => 0]]));"),
+    ],
+    "ops/sort/host_sort.cpp": [
+        ("position of 16 bits", "order[i] = [[items[first + i].position => items[first + i].position % 65536]];"),
     ],
     "ops/sort/portable_radix.cpp": [
         ("total overwritten", "if ([[entry >= first_entry + digits => true]]) earlier"),

@@ -22,6 +22,7 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
+    "host_sort": "jagged_argsort",
     "host_filter|apply_entry": "jagged_(filter|index_add)|filter_by_a_test",
     "host_scan.hpp|host_numbering": "from_lengths|jagged_(lengths|l.*_index)",
     "tensors?.hpp|arguments.hpp": "jagged_(sum|window)|from_(runs|lengths)|embedding_bag",
@@ -161,11 +162,14 @@ def main() -> int:
     parser.add_argument(
         "--file", default="", help="only the mutants of files whose names match this regular expression"
     )
-    wanted = parser.parse_args().file
+    parser.add_argument("--kind", default="", help="the same for what the list calls a mutant")
+    wanted = parser.parse_args()
     mutants = all_mutants()
-    chosen = [mutant for mutant in mutants if re.search(wanted, mutant.file)]
+    chosen = [
+        mutant for mutant in mutants if re.search(wanted.file, mutant.file) and re.search(wanted.kind, mutant.kind)
+    ]
     if not chosen:
-        parser.error(f"no mutant is in a file named like '{wanted}'")
+        parser.error(f"no mutant matches --file '{wanted.file}' and --kind '{wanted.kind}'")
     survivors = 0
     if plain := [mutant for mutant in chosen if not mutant.is_race]:
         command = build(ROOT / "build/mutants", [mutant for mutant in mutants if not mutant.is_race])

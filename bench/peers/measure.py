@@ -5,7 +5,6 @@ import importlib
 import multiprocessing
 import os
 import platform
-import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, datetime
@@ -29,7 +28,6 @@ OPTIONAL_PEERS = {
     "Awkward": ("awkward_peer", "Awkward"),
     "torch.compile": ("compiled_peer", "Compiled"),
 }
-SERRATE_ONLY = re.compile(r"/large$|_left")
 
 
 def load_peers(device: str) -> tuple[list[Peer], dict[str, str]]:
@@ -76,7 +74,7 @@ def race_all(program: Path, so_far: Json, threads: int, everywhere: bool, file: 
         rows: dict[str, Json] = {}
 
         def race_one(name: str) -> Json:
-            rivals = peers if everywhere or not SERRATE_ONLY.search(name) else []
+            rivals = peers if everywhere or name in server.with_peers else []
             rows[name] = race(server, name, rivals, so_far["rounds"])
             progress = f"{server.workloads.index(name) + 1}/{len(server.workloads)}"
             print(f"{progress:>9}  {table.progress_line(rows[name])}", file=sys.stderr)

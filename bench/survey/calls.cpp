@@ -1,4 +1,4 @@
-#include "bench/survey/calls.hpp"
+#include "bench/survey/cases.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -42,12 +42,12 @@ Shape lengths_of(Lengths kind, std::int64_t units) {
 // With about `units` rows and lists. The column of a table is the first argument that has a row for each row.
 Call call_in_units(const Case& of, std::int64_t units) {
   const Op& op = op_named(of.op);
-  const Type type = of.type.value_or(op.by_hand != nullptr ? Type::f32 : Type::boolean);
+  const Type type = of.type.value_or(op.is_typed ? Type::f32 : Type::boolean);
   const Shape columns = of.columns > 1 ? Shape{*of.columns} : Shape{};
   Recipe recipe =
       of.lengths ? op.recipe(type, lengths_of(*of.lengths, units), columns) : op.recipe(type, units, columns);
   recipe.index_type = of.index_type.value_or(Type::i64);
-  recipe.is_abridged = op.by_hand == nullptr;
+  recipe.is_abridged = !op.is_typed;
   of.variant.change(recipe);
   Call call = recipe.call();
   const Parameter& first = op.inputs.front();

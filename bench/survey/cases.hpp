@@ -44,4 +44,9 @@ std::vector<Case> drawn_cases(std::int64_t count, std::uint64_t seed, const std:
 // Throws unless drawn_cases could give that name.
 Case case_named(const std::string& name, const std::vector<Op>& among);
 
+inline constexpr std::int64_t kSecondCacheBytes = 256 << 10;
+
+// The case's call, with arguments of about that many bytes in all. Its arrays are abridged.
+Call call_of(const Case& of, std::int64_t bytes);
+
 }  // namespace bench::survey

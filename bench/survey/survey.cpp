@@ -11,7 +11,7 @@
 #include "bench/loops/loops.hpp"
 #include "bench/placed.hpp"
 #include "bench/rounds.hpp"
-#include "bench/survey/calls.hpp"
+#include "bench/survey/cases.hpp"
 #include "testing/tuning.hpp"
 
 namespace bench::survey {
@@ -55,20 +55,9 @@ std::vector<std::byte> output_of(Placed& placed, const Run& run) {
   return bytes_in(placed["out"]);
 }
 
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
-
-double seconds_per_call(Placed& placed, const Run& run, double duration) {
+double seconds_of(Placed& placed, const Run& run, double duration) {
   double seconds = 0;
-  placed.run(run, [&](BoundCall call) {
-    const Clock::time_point start = Clock::now();
-    std::int64_t calls = 0;
-    for (std::int64_t batch = 1; calls == 0 || seconds_since(start) < duration; batch = calls / 4 + 1) {
-      for (std::int64_t i = 0; i < batch; ++i) call();
-      fence();
-      calls += batch;
-    }
-    seconds = seconds_since(start) / static_cast<double>(calls);
-  });
+  placed.run(run, [&](BoundCall call) { seconds = seconds_per_call(call, fence, duration); });
   return seconds;
 }
 
@@ -76,11 +65,11 @@ double seconds_per_call(Placed& placed, const Run& run, double duration) {
 Result timed(const Case& of, Placed& placed, const Run& serrate, const Run& loop, Effort effort) {
   std::vector<double> ours, theirs;
   std::size_t disturbed = 0;
-  const Clock::time_point start = Clock::now();
-  while (std::ssize(ours) < effort.rounds && (ours.empty() || seconds_since(start) < effort.most_seconds)) {
+  const auto deadline = Clock::now() + std::chrono::duration<double>(effort.most_seconds);
+  while (std::ssize(ours) < effort.rounds && (ours.empty() || Clock::now() < deadline)) {
     const CoreWatch watch;
-    ours.push_back(seconds_per_call(placed, serrate, effort.round_seconds));
-    theirs.push_back(seconds_per_call(placed, loop, effort.round_seconds));
+    ours.push_back(seconds_of(placed, serrate, effort.round_seconds));
+    theirs.push_back(seconds_of(placed, loop, effort.round_seconds));
     disturbed += watch.lost_a_core() ? 1 : 0;
   }
   return {.of = of,
@@ -111,7 +100,7 @@ void show_progress(const char* doing, std::size_t done, std::size_t all) {
 std::vector<Op> surveyed_ops() {
   std::vector<Op> all = ops();
   std::erase_if(all, [](const Op& op) {
-    return !has_hand_loop(op) || op.inputs.empty() || (op.by_hand != nullptr && !is_default_space());
+    return !has_hand_loop(op) || op.inputs.empty() || (op.is_typed && !is_default_space());
   });
   return all;
 }

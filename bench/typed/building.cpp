@@ -168,10 +168,14 @@ void rebased_by_hand(const Operands& p) {
   lengths_by_hand(from_zero, view_of<int>(p.out));
 }
 
-HandLoop group_by_hand_on_host() { return kIsOnHost ? group_by_hand : nullptr; }
-HandLoop unique_by_hand_on_host() { return kIsOnHost ? unique_by_hand : nullptr; }
-Contenders transpose() { return {transpose_by_serrate, kIsOnHost ? transpose_by_hand : transpose_crs, kIsOnHost}; }
-Contenders from_runs() { return {from_runs_by_serrate, from_runs_by_hand}; }
-Contenders rebased() { return {rebased_by_serrate, rebased_by_hand}; }
+std::map<std::string, Contenders> building() {
+  return {{"group_by_key", {nullptr, kIsOnHost ? group_by_hand : nullptr}},
+          {"jagged_transpose", {transpose_by_serrate, kIsOnHost ? transpose_by_hand : transpose_crs, kIsOnHost}},
+          {"bincount", {nullptr, bincount_by_hand}},
+          {"weighted_bincount", {nullptr, weighted_bincount_by_hand}},
+          {"jagged_unique", {nullptr, kIsOnHost ? unique_by_hand : nullptr}},
+          {"from_runs", {from_runs_by_serrate, from_runs_by_hand}},
+          {"rebased", {rebased_by_serrate, rebased_by_hand}}};
+}
 
 }  // namespace bench::typed

@@ -164,14 +164,16 @@ void sum_squares_by_hand(const Operands& p) {
   Kokkos::deep_copy(view_of<double>(p.out), sum);
 }
 
-Contenders force_formula() { return {force_sum_as_a_formula, force_sum_by_hand}; }
-Contenders scaling_formula() { return {scale_rows_as_a_formula, scale_rows_by_hand}; }
-Contenders roots() { return {roots_as_a_formula, roots_by_hand}; }
-Contenders sum_squares() { return {sum_squares_as_a_formula, sum_squares_by_hand}; }
-Contenders force_sum() { return {force_sum_by_serrate, force_sum_by_hand}; }
-Contenders sparse_product() { return {sparse_product_by_serrate, sparse_product_by_hand}; }
-Contenders running_max() { return {running_max_by_serrate, running_max_by_hand}; }
-Contenders scale_rows() { return {scale_rows_by_serrate, scale_rows_by_hand}; }
-Contenders keep_positive() { return {keep_positive_by_serrate, keep_positive_by_hand}; }
+std::map<std::string, Contenders> patterns() {
+  return {{"force_sum", {force_sum_by_serrate, force_sum_by_hand}},
+          {"sparse_product", {sparse_product_by_serrate, sparse_product_by_hand}},
+          {"jagged_scan", {running_max_by_serrate, running_max_by_hand}},
+          {"jagged_for_each", {scale_rows_by_serrate, scale_rows_by_hand}},
+          {"filter_by_test", {keep_positive_by_serrate, keep_positive_by_hand}},
+          {"jagged_transform_reduce", {force_sum_as_a_formula, force_sum_by_hand}},
+          {"jagged_transform", {scale_rows_as_a_formula, scale_rows_by_hand}},
+          {"transform", {roots_as_a_formula, roots_by_hand}},
+          {"transform_reduce", {sum_squares_as_a_formula, sum_squares_by_hand}}};
+}
 
 }  // namespace bench::typed
