@@ -40,7 +40,7 @@ set_property(SOURCE src/ops/elementwise/host_arithmetic.cpp src/ops/elementwise/
              APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
 
 # With no build type, or one of the parent's own, the kernels are compiled as for Release.
-set(as_release $<NOT:$<CONFIG:Debug,Release,RelWithDebInfo,MinSizeRel,Sanitize,Coverage>>)
+set(as_release $<NOT:$<CONFIG:Debug,Release,RelWithDebInfo,MinSizeRel,Sanitize,Races,Coverage>>)
 foreach(target serrate serrate_host)
   # Only what the public headers mark is exported. With no macro of its own, a shared build has the same objects.
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON DEFINE_SYMBOL "")

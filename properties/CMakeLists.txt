@@ -38,6 +38,15 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING AND NOT Kokkos
 endif()
 target_compile_definitions(serrate_properties_formulas PRIVATE SERRATE_TEAMS_ON_THE_HOST NDEBUG)
 
+# What only draws and judges cases has no threads to watch.
+foreach(target serrate_definitions serrate_testing serrate_check_arrays serrate_check_drawing serrate_properties_drawing)
+  target_compile_options(${target} PRIVATE "$<$<CONFIG:Races>:-O1;-fno-sanitize=thread>")
+endforeach()
+# Under AddressSanitizer, optimising these takes longer than it saves.
+foreach(target serrate serrate_properties_formulas)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+endforeach()
+
 add_test(NAME properties COMMAND serrate_properties --threads 3)
 set_tests_properties(properties PROPERTIES LABELS properties COST 100 ENVIRONMENT ${test_environment})
 

@@ -62,7 +62,8 @@ void run_form(const Exec& exec, const Form& form, const Arguments& in, serrate::
     return reduce(out);
   }
   const serrate::Offsets lists = lists_of(exec, in);
-  const serrate::ListReduceOptions of_lists{.skip_nan = options.skip_nan, .empty = empty_of(in)};
+  serrate::ListReduceOptions of_lists = list_options_of(in);
+  of_lists.skip_nan = options.skip_nan;
   if (form.result == Result::cumsum) return serrate::jagged_cumsum(exec, x, lists, out);
   if (form.result == Result::mean) return serrate::jagged_mean(exec, x, lists, out, of_lists);
   serrate::jagged_sum(exec, x, lists, out, of_lists);

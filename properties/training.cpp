@@ -9,9 +9,9 @@ using namespace products;
 
 Call attention_call(Call call, Case c) {
   constexpr double kScales[] = {1, 0.125, -0.3};
-  // Beside a huge or special number a score has no bound, and so would check nothing.
+  // Beside a large or special number a score has no bound, and so would check nothing.
   Values::Style& style = c.basics.values.style;
-  if (style > Values::Style::ties && !c.takes_max) style = Values::Style::typical;
+  if (style == Values::Style::counting || (style > Values::Style::ties && !c.takes_max)) style = Values::Style::typical;
   const bool looks_up = c.unweighted;
   const Jagged jagged = Product(c, true).jagged;
   call.form = looks_up ? "of a table" : "of values";

@@ -14,7 +14,7 @@ serrate_compile_as_one_unit(serrate_testing)
 file(GLOB record_sources CONFIGURE_DEPENDS ops/*.cpp)
 add_library(serrate_records STATIC ${record_sources})
 target_link_libraries(serrate_records PUBLIC serrate_testing PRIVATE serrate)
-target_compile_options(serrate_records PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0> -fno-fast-math -Wno-psabi)
+target_compile_options(serrate_records PRIVATE $<IF:$<CONFIG:Release>,-O1,-O0> -fno-fast-math)
 serrate_compile_as_one_unit(serrate_records)
 
 add_library(serrate_jobs STATIC jobs.cpp)

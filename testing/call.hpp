@@ -107,6 +107,7 @@ struct Call {
   std::vector<std::string> may_be_out = {};  // the inputs that the output may be exactly
   bool shares_memory = false;                // between elements of its inputs
   bool must_throw = false;
+  std::string error_says = {};                    // among other things
   std::int64_t most_scratch = 0;                  // in bytes, beyond what every call may have
   bool repeats_on_overflow = false;               // on a scaled copy of an input, into a second output
   std::vector<Fault> faults = {};                 // one that is listed twice is drawn twice as often

@@ -7,13 +7,15 @@
 
 namespace testbed {
 
-std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call) {
+std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call, const std::string& words) {
   try {
     call();
     return "the call did not throw";
   } catch (const serrate::Error& error) {
     if (!std::string(error.what()).starts_with("serrate::"))
       return std::string("the error names no op: ") + error.what();
+    if (std::string(error.what()).find(words) == std::string::npos)
+      return "the error does not say '" + words + "': " + error.what();
   }
   const Guarded::Outcome outcome = memory.read();
   return outcome.output_changed || outcome.others_changed ? "the call threw after it wrote" : "";

@@ -12,8 +12,8 @@
 
 namespace testbed {
 
-// Nothing if the call throws a serrate::Error that names its op, and changes no byte.
-std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call);
+// Nothing if the call throws a serrate::Error that names its op and has those words, and changes no byte.
+std::string fault_in_refusal(const Guarded& memory, const std::function<void()>& call, const std::string& words = "");
 
 // The arithmetic that elements of some type are computed in, for error bounds.
 struct Precision {

@@ -2,7 +2,6 @@
 
 // The steps from a Call's arguments to a public function.
 
-#include <optional>
 #include <string>
 
 #include <serrate/serrate.hpp>
@@ -40,12 +39,12 @@ T scalar_of(const Arguments& arguments, const std::string& name) {
   return from_bits<T>(arguments.call[name].bits.at(0));
 }
 
-// The option `empty`, if the call has a scalar of that name.
-inline std::optional<serrate::Scalar> empty_of(const Arguments& in) {
-  std::optional<serrate::Scalar> empty;
+// With the option `empty`, if the call has a scalar of that name.
+inline serrate::ListReduceOptions list_options_of(const Arguments& in) {
+  serrate::ListReduceOptions options{.skip_nan = in.call.options.skip_nan, .correction = in.call.options.correction};
   if (in.call.has("empty"))
-    with_type(AnyType{}, in.call["empty"].type, [&]<class T>(T) { empty = scalar_of<T>(in, "empty"); });
-  return empty;
+    with_type(AnyType{}, in.call["empty"].type, [&]<class T>(T) { options.empty = scalar_of<T>(in, "empty"); });
+  return options;
 }
 
 template <class Exec>

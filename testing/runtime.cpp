@@ -134,6 +134,15 @@ int floating_point_flags_of(const std::function<void()>& work) {
   return raised;
 }
 
+void while_rounding_upwards(const std::function<void()>& work) {
+  struct Upwards {
+    Upwards() { std::fesetround(FE_UPWARD); }
+    ~Upwards() { std::fesetround(FE_TONEAREST); }
+  };
+  const Upwards upwards;
+  work();
+}
+
 std::int64_t peak_memory_of(const std::function<void()>& work) {
   if (on_device()) {
     serrate::release_scratch(instances->device);

@@ -49,6 +49,9 @@ serrate::detail::Exec host_exec();
 // Which of FE_INVALID, FE_DIVBYZERO and FE_OVERFLOW any host thread raises while `work` runs.
 int floating_point_flags_of(const std::function<void()>& work);
 
+// Only the calling thread does.
+void while_rounding_upwards(const std::function<void()>& work);
+
 // The most bytes that the library holds at once while `work` runs, starting from none, as Kokkos Tools see them. That
 // is its scratch and its plans.
 std::int64_t peak_memory_of(const std::function<void()>& work);

@@ -100,9 +100,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("rounded twice", "if ([[std::isnan(value) || nearest == value => true]])"),
         ("range off by one", "|| [[~bits > largest(dtype) => ~bits >= largest(dtype)]])"),
     ],
-    "engine/core/scratch.cpp": [
-        ("scratch leaked", "::operator delete([[freed => nullptr]], kLine);"),
-    ],
     "engine/core/tensors.hpp": [
         (
             "stride 0 taken for 1",

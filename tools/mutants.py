@@ -22,7 +22,10 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
-    "host_sort": "jagged_argsort",
+    "float_environment": "add|sum",
+    "indexing/entry": "take|jagged_transpose",
+    "indexing.hpp": "take.*|embedding_bag_backward",
+    "host_sort": "jagged_(arg)?sort",
     "host_filter|apply_entry": "jagged_(filter|index_add)|filter_by_a_test",
     "host_scan.hpp|host_numbering": "from_lengths|jagged_(lengths|l.*_index)",
     "tensors?.hpp|arguments.hpp": "jagged_(sum|window)|from_(runs|lengths)|embedding_bag",
@@ -39,7 +42,7 @@ LIKELY_OPS = {
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
-    "walk/(lists|.*_walk|host_short)|reduce/": "(jagged_)?(sum|mean|max|argmax|any|pool|broadcast)|embedding_bag",
+    "walk/(lists|.*_walk|host_short)|reduce/": "slice|(jagged_)?(sum|mean|max|argmax|any|pool|broadcast)|embedding_bag",
     "wide/|math.hpp|host_joins": ".*transform.*|at|operators",
     "patterns/|team_|tuples": "jagged_(for_each|reduce|scan|transform_reduce)",
     "group|histograms|new_levels": (

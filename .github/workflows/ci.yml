@@ -28,7 +28,7 @@ jobs:
       matrix:
         # The benchmark gate's baseline is from Debian 12's compiler.
         debian: [12]
-        script: [test, lint, cuda-check --install-nvcc, coverage, sanitize, bench-gate]
+        script: [test, lint, cuda-check --install-nvcc, coverage, sanitize, races, bench-gate]
         include:
           - { debian: 13, script: test }
     runs-on: ubuntu-latest

@@ -120,7 +120,9 @@ Fault key_outside(const std::string& name, std::int64_t count, std::int64_t firs
     Array& keys = call.argument(name).array;
     const Bits top_bit = all_bits(keys.type) / 2 + 1;
     const Bits outside[] = {static_cast<Bits>(count), all_bits(keys.type), top_bit};
-    keys.bits.at(static_cast<std::size_t>(first + random.below(last - first))) = outside[random.below(3)];
+    const std::int64_t place = first + random.below(last - first);
+    keys.bits.at(static_cast<std::size_t>(place)) = outside[random.below(3)];
+    call.error_says = "entry " + std::to_string(place) + " of keys";
   };
 }
 

@@ -29,8 +29,9 @@ std::string unlike(const Integers& actual, const Integers& wanted) {
 Finding check_refusal(const Call& call, Tally& tally) {
   tally.count_refusal(call);
   GuardedArguments arguments(call);
-  return first_on_any_path(call.schedule,
-                           [&] { return Finding{fault_in_refusal(arguments.memory, [&] { arguments.run(); })}; });
+  return first_on_any_path(call.schedule, [&] {
+    return Finding{fault_in_refusal(arguments.memory, [&] { arguments.run(); }, call.error_says)};
+  });
 }
 
 void spoil(Call& call, Random& random) {
@@ -203,13 +204,18 @@ void Op::add_common_laws(const Gen<Call>& calls) {
   add_agrees(calls);
   add_refuses(calls);
   add("overlaps", changed(small_cases(calls), move_output_into_an_input));
-  // Device code has no flags.
+  // Device code has no flags, and one rounding mode.
   if (!on_device() && std::ranges::any_of(types, is_floating)) {
     properties.push_back({.law = "raises_no_flags",
                           .share = kSideEffectLaw,
                           .calls = changed(calls, make_finite),
                           .check = check_flags,
                           .test = flags_test});
+    properties.push_back({.law = "ignores_rounding_mode",
+                          .share = kLargeLaw,
+                          .calls = calls,
+                          .check = check_rounding_mode,
+                          .test = rounding_mode_test});
   }
 }
 

@@ -63,7 +63,7 @@ struct Op {
   void add_agrees_on_hot_indices(const Gen<Call>& calls);
   // Draws one of each call's faults.
   void add_refuses(const Gen<Call>& calls);
-  // agrees, refuses, overlaps and raises_no_flags.
+  // Those of add_agrees(), and refuses, overlaps, raises_no_flags and ignores_rounding_mode.
   void add_common_laws(const Gen<Call>& calls);
   // refuses_out and overlaps, for a form whose output the op can check where its others have none.
   void add_checks_output(const Gen<Call>& calls);

@@ -220,7 +220,8 @@ std::string outcome_test(const Call& call) {
   if (call.must_throw) {
     return on_each_path(memory_source(call) +
                         block("const auto call = [&] ", arguments_source(call, "") + call.source(call), ";") +
-                        "EXPECT_EQ(fault_in_refusal(memory, call), \"\");\n");
+                        "EXPECT_EQ(fault_in_refusal(memory, call" +
+                        (call.error_says.empty() ? "" : ", \"" + call.error_says + "\"") + "), \"\");\n");
   }
   std::string lines = setup_source(call) + call.source(call) + "\n";
   for (const Returned& wanted : call.expect_returned ? call.expect_returned(call) : std::vector<Returned>())

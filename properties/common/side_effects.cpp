@@ -89,6 +89,23 @@ std::string flags_test(const Call& call) {
                       "EXPECT_EQ(floating_point_flags_of(call), 0);");
 }
 
+Finding check_rounding_mode(const Call& call, Tally& /*tally*/) {
+  GuardedArguments arguments(call);
+  return first_on_any_path(call.schedule, [&]() -> Finding {
+    arguments.run();
+    const Array usual = arguments.memory.read().output;
+    arguments.run(call.run, [](BoundCall bound) { while_rounding_upwards(bound); });
+    return {difference(arguments.memory.read(), {.array = usual, .any_nan = true})};
+  });
+}
+
+std::string rounding_mode_test(const Call& call) {
+  return on_each_path(
+      setup_source(call) + block("const auto call = [&] ", call.source(call), ";") +
+      "call();\nconst Array usual = memory.read().output;\nmemory.reset();\nwhile_rounding_upwards(call);\n"
+      "EXPECT_EQ(difference(memory.read(), {.array = usual, .any_nan = true}), \"\");");
+}
+
 Finding check_scratch(const Call& call, Tally& tally) {
   const std::int64_t most = most_memory_of(call);
   return check_agreement(call, tally, [most](const std::function<void()>& run) -> std::string {

@@ -12,6 +12,10 @@ void make_finite(Call& call, Random& random);
 Finding check_flags(const Call& call, Tally& tally);
 std::string flags_test(const Call& call);
 
+// The output is the same where the caller rounds upwards.
+Finding check_rounding_mode(const Call& call, Tally& tally);
+std::string rounding_mode_test(const Call& call);
+
 // The call holds no more memory than its family states. As these calls are the large ones, their results are checked
 // too.
 Finding check_scratch(const Call& call, Tally& tally);

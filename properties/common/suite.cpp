@@ -98,7 +98,8 @@ extern "C" void report_crash(int signal) {
     std::fprintf(stderr, "Signal %d in %s.%s with seed %llu\n", signal, running.chosen->op->name.c_str(),
                  running.chosen->property->law.c_str(), static_cast<unsigned long long>(running.options->seed));
   }
-  if (running.chosen != nullptr && running_call != nullptr) {
+  // ThreadSanitizer aborts while it holds the lock of its heap.
+  if (running.chosen != nullptr && running_call != nullptr && !running.options->on_plain_threads) {
     const std::string problem = "it crashed on the " + current_path() + " path";
     std::fputs(
         failure_text(*running.options, *running.chosen, *running_call, problem, crash_test(*running_call)).c_str(),

@@ -43,7 +43,7 @@ class Subproject(ParentTest):
     def test_the_kernels_are_optimised_unless_the_build_type_is_for_debugging(self):
         for build_type in ("", "None", "Release"):
             self.assertEqual(self.kernel_flags(build_type), {(True, False)}, build_type)
-        for build_type in ("Debug", "Sanitize", "Coverage"):
+        for build_type in ("Debug", "Sanitize", "Races", "Coverage"):
             self.assertEqual(self.kernel_flags(build_type), {(False, True)}, build_type)
 
 

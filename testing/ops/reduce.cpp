@@ -69,7 +69,7 @@ Run dense_run(Function function) {
 template <class TypeSet, Result kResult, class Function>
 Run jagged_run(Function function) {
   return for_types<TypeSet>([function]<class T>(const auto& exec, T, Arguments& in) {
-    const serrate::ListReduceOptions options{in.call.options.skip_nan, in.call.options.correction, empty_of(in)};
+    const serrate::ListReduceOptions options = list_options_of(in);
     with_output<kResult, T>(exec, in["out"], [&](const auto& out) {
       in.invoke(function, exec, view<T>(exec, in["values"]), lists_of(exec, in), out, options);
     });
