@@ -57,7 +57,7 @@ int main(int argc, char** argv) try {
   app.add_flag("--plain-threads", options.on_plain_threads,
                "Run the chunks of a call on threads that a race detector can follow");
   app.add_flag("--list", lists, "Print each chosen property's op and law, and run nothing");
-  app.add_flag("--print-tests", prints_tests, "Print a small case of each chosen property as a test, and run nothing");
+  app.add_flag("--print-tests", prints_tests, "Print small cases of each chosen op and law as tests, and run nothing");
   CLI11_PARSE(app, argc, argv);
 
   const testbed::Runtime runtime(options.runtime);

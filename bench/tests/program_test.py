@@ -116,8 +116,8 @@ class Surveying(ProgramTest):
         output = self.bench("--survey", 2000, "--filter", chosen, "--json", "survey.json", *self.SMALL)
         rows = json.loads((self.folder / "survey.json").read_text())["workloads"]
         self.assertEqual({row["name"] for row in rows}, set(one_of_each.values()))
-        self.assertRegex(output, r"(?s)op +cases +mean.*\njagged_softmax +\d.*The worst cases")
         timed = [row["name"] for row in rows if row["seconds"]["loop"] > figures.SHORTEST_LOOP]
+        self.assertRegex(output, rf"(?s)op +cases +mean.*\n{timed[0].split('/')[0]} +\d.*The worst cases")
         self.assertRegex(
             output, rf"\nAll +{len(timed)} .*\nWithout math and half +{sum(map(figures.is_plain, timed))} "
         )

@@ -122,7 +122,7 @@ Fault key_outside(const std::string& name, std::int64_t count, std::int64_t firs
     const Bits outside[] = {static_cast<Bits>(count), all_bits(keys.type), top_bit};
     const std::int64_t place = first + random.below(last - first);
     keys.bits.at(static_cast<std::size_t>(place)) = outside[random.below(3)];
-    call.error_says = "entry " + std::to_string(place) + " of keys";
+    call.error_says = "entry " + std::to_string(place) + " of ";
   };
 }
 

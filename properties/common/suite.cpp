@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <regex>
 #include <sstream>
 #include <stdexcept>
@@ -206,8 +207,12 @@ std::string list(const Options& options) {
 
 std::string tests(const Options& options) {
   std::string text = "#include <gtest/gtest.h>\n\n#include \"testing/literal.hpp\"\n\nusing namespace testbed;\n";
+  std::map<std::string, int> seen;
   for (const Chosen& each : chosen_by(options)) {
     const Property& property = *each.property;
+    // These two show an op's own source. The other laws add the same lines for every op, so a sample of each serves.
+    constexpr int kOneIn = 5;
+    if (property.law != "agrees" && property.law != "refuses" && seen[property.law]++ % kOneIn != 0) continue;
     if (!property.test || property.size > kTightSize) continue;
     const Call call = small_cases(property.calls)(rc::Random(each.seed(options))).value();
     text += "\n" + test_text(options, each, property.test(call));

@@ -45,7 +45,7 @@ struct Results {
 Results run(const Options& options);
 // A line per property.
 std::string list(const Options& options);
-// A source file with the test that each property would print for a small case.
+// A source file with the tests that each op and each law would print for a small case.
 std::string tests(const Options& options);
 
 }  // namespace properties
