@@ -14,14 +14,6 @@ add_test(NAME bench.program COMMAND Python3::Interpreter -m unittest bench.tests
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(bench.program PROPERTIES ENVIRONMENT "SERRATE_BIN=$<TARGET_FILE_DIR:serrate_bench>;${test_environment}")
 
-# The first python3 on the PATH is often not the one that the system's NumPy belongs to.
-function(serrate_has_numpy result python)
-  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(SERRATE_PYTHON_WITH_NUMPY python3 VALIDATOR serrate_has_numpy)
 add_test(NAME bench.peers COMMAND ${SERRATE_PYTHON_WITH_NUMPY} -m unittest bench.tests.peers_test
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 if(NOT SERRATE_PYTHON_WITH_NUMPY)

@@ -3,13 +3,6 @@ target_link_libraries(serrate_pins PRIVATE serrate_records CLI11::CLI11 nlohmann
 target_compile_options(serrate_pins PRIVATE -O0)
 serrate_compile_as_one_unit(serrate_pins)
 
-function(serrate_has_numpy result python)
-  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(SERRATE_PYTHON_WITH_NUMPY python3 VALIDATOR serrate_has_numpy)
 add_test(NAME pins
          COMMAND ${SERRATE_PYTHON_WITH_NUMPY} -m regression.pins ${CMAKE_CROSSCOMPILING_EMULATOR}
                  $<TARGET_FILE:serrate_pins> --threads 2
