@@ -100,8 +100,9 @@ double work_beyond_the_values(const Op& op, const JaggedShape& shape) {
 
 std::vector<Workload> padding_workloads(const std::string& variant, const std::function<JaggedShape()>& shape) {
   std::vector<Workload> all;
+  const std::string suffix = "/" + variant;
   for (const std::string op : kPaddingOps) {
-    all.push_back({op + "/" + variant, [=] {
+    all.push_back({op + suffix, [=] {
                      Call call = recipe_for(op, shape()).call();
                      if (shape().left) lay_out_by_columns(call);
                      return call;
