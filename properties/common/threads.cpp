@@ -20,8 +20,11 @@ Call large_call(const Record& record, const LargeCase& c) {
   const bool has_columns = record.has(Counts::width) || (record.has(Counts::columns) && c.width > 1);
   const Shape row = has_columns ? Shape{c.width} : Shape{};
   const std::int64_t rows = kBytes / count(row) / std::min(size_of(c.type), 4);
+  // Picking a few rows of long lists is little work, however large the lists are.
+  const bool reads_all_rows =
+      record.has(Counts::rows) && std::ranges::none_of(record.inputs, &Parameter::is_read_in_part);
+  const std::int64_t mean = c.has_long_lists && reads_all_rows ? 40 : 2;
   // An op that reads no rows needs as many lists instead. Keys need a multiple of their number.
-  const std::int64_t mean = c.has_long_lists && record.has(Counts::rows) ? 40 : 2;
   const std::int64_t lists = (record.has(Counts::rows) ? rows / mean : kBytes / 8) / 8 * 8;
   Recipe recipe = record.takes_lists() ? Recipe(record, c.type, poisson_lengths(lists, static_cast<double>(mean)), row)
                                        : Recipe(record, c.type, rows, row);
@@ -35,8 +38,11 @@ Call large_call(const Record& record, const LargeCase& c) {
 }  // namespace
 
 Gen<Call> large_typical_calls(const Record& record) {
+  // A mask takes the kernels of bytes, and has no typical call where the output must be numbers.
+  std::vector<Type> types = record.types;
+  if (types.size() > 1) std::erase(types, Type::boolean);
   const auto cases = build<LargeCase>(
-      set(&LargeCase::type, one_of(record.types)), set(&LargeCase::width, one_of<std::int64_t>({1, 1, 3, 16})),
+      set(&LargeCase::type, one_of(types)), set(&LargeCase::width, one_of<std::int64_t>({1, 1, 3, 16})),
       set(&LargeCase::has_long_lists, once_in(2)), set(&LargeCase::is_column_major, once_in(3)));
   return calls_from(cases, [&record](const LargeCase& c) { return large_call(record, c); });
 }
