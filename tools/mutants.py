@@ -17,8 +17,12 @@ from pathlib import Path
 from tools.mutant_list import MUTANTS, RACES
 
 ROOT = Path(__file__).resolve().parent.parent
-SWITCH = """#include <cstdlib>
+# Guarded, as a host kernel includes itself once for each instruction set.
+SWITCH = """#ifndef SERRATE_MUTANT_SWITCH
+#define SERRATE_MUTANT_SWITCH
+#include <cstdlib>
 inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std::getenv("SERRATE_MUTANT")) : 0;
+#endif
 """
 # These ops run first, which only saves time: a property draws the same cases with and without a filter.
 LIKELY_OPS = {
