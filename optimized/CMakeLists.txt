@@ -18,7 +18,7 @@ target_link_libraries(serrate_host PRIVATE serrate_internals hwy::hwy)
 # Packing neighbouring scalars into vectors makes a small call wait on its own stores.
 target_compile_options(serrate_host PRIVATE -fno-tree-slp-vectorize)
 # Lets the compiler convert lanes that it will then discard.
-set_source_files_properties(src/engine/simd/cast.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(src/engine/host/cast.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 if(NOT SERRATE_AVX512)
   target_compile_definitions(serrate_host PRIVATE SERRATE_WITHOUT_AVX512)
 endif()
@@ -32,6 +32,11 @@ target_include_directories(serrate
 target_compile_features(serrate PUBLIC cxx_std_20)
 target_link_libraries(serrate PUBLIC Kokkos::kokkos PRIVATE hwy::hwy -pthread ${CMAKE_DL_LIBS})
 set_target_properties(serrate PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The host can play a GPU's teams, so that every test run checks their code. Users need only a real GPU's.
+if(SERRATE_BUILD_TESTS)
+  set_property(SOURCE ${kokkos_sources} src/engine/core/tuning.cpp APPEND PROPERTY COMPILE_DEFINITIONS SERRATE_HOST_PLAYS_TEAMS)
+endif()
 
 # Watching the scope of each of the formulas' temporaries makes these take minutes under AddressSanitizer.
 set_property(SOURCE src/ops/elementwise/host_arithmetic.cpp src/ops/elementwise/host_unary.cpp
@@ -71,7 +76,7 @@ if(kokkos_options MATCHES "-extended-lambda")
   if(SERRATE_LINE_INFO)
     target_compile_options(serrate PUBLIC $<BUILD_INTERFACE:-lineinfo>)
   endif()
-else()
+elseif(SERRATE_BUILD_TESTS)
   # Most of these is the teams, which only tests run here. At -O3 they take half as long again to compile.
   set_property(SOURCE src/ops/reduce/portable_reduce.cpp src/ops/reduce/portable_statistics.cpp
                       src/ops/scan/portable_scan.cpp

@@ -176,7 +176,7 @@ TEST(Api, SizesPast64BitsThrow) {
 
 TEST(Api, AnUnknownPathNamesTheChoices) {
   EXPECT_THAT([] { serrate::detail::path_named("SSE2"); },
-              fails_with("'SSE2' is not a path of this CPU, which has portable"));
+              fails_with("'SSE2' is not a path of this CPU and build, which has portable"));
 }
 
 // Large enough to be split between threads, and with a reduction and a scan.

@@ -146,42 +146,42 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/offsets/spans.hpp": [
         ("earlier span lost", "[[span < team.rank => span + 1 < team.rank]];"),
     ],
-    "engine/portable/grid.cpp": [
+    "engine/device/grid.cpp": [
         ("skipped tail", "(run_ + [[(shifted_ ? lanes - 1 : 0) => 0]] + lanes - 1)"),
         ("tile boundary", "extent = [[(extent + tile - 1) / tile => std::max<std::int64_t>(extent / tile, 1)]];"),
     ],
-    "engine/portable/grid.hpp": [
+    "engine/device/grid.hpp": [
         ("tile past the end", "left = [[row < rows_ => row <= rows_]] ?"),
         ("head before the start", "(1U << [[(first < 0 ? -first : 0) => 0]])"),
     ],
-    "engine/portable/kernel.hpp": [
+    "engine/device/kernel.hpp": [
         ("skipped pad", "if ([[found.state == Found::absent => false]]) located_lanes"),
         ("rows outside written", "if ([[found.state == Found::skipped => false]]) return;"),
         ("dropped stride", "found.offset.advance(stride, [[i => 0]]);"),
         ("only 1 is true", "return [[element != Flag{} => element == Flag{1}]];"),
     ],
-    "engine/portable/packet.hpp": [
+    "engine/device/packet.hpp": [
         ("dropped stride", "[[stride == sizeof(T) => stride != 0]] &&"),
         ("tail written whole", "wide = [[lanes == kAllLanes => lanes >= kAllLanes / 2]] &&"),
     ],
-    "engine/simd/bytes-inl.hpp": [
+    "engine/host/bytes-inl.hpp": [
         ("tail off by one", "if ([[n >= piece => n > piece]])"),
         ("skipped vector", "i = [[HWY_MIN(i, n - kVector) => n - kVector]];"),
         ("skipped tail", "from + motion * i, [[n - i => 0]]);"),
     ],
-    "engine/simd/converter.cpp": [
+    "engine/host/converter.cpp": [
         ("stride ignored", "run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)"),
     ],
-    "engine/simd/copy_block.cpp": [
+    "engine/host/copy_block.cpp": [
         ("tile boundary", "band = 0; [[band < rows => band + kBand <= rows]];"),
         ("dropped stride", "[[from_step <= 4 * size => from_step <= 5 * size]] &&"),
         ("spill past the end", "[[y * bytes + kVector > writable => y * bytes >= writable]])"),
         ("columns interleaved wrongly", "Rows::join(to.data, from.data, [[from.across => 0]], rows)"),
     ],
-    "engine/simd/copy_block.hpp": [
+    "engine/host/copy_block.hpp": [
         ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
     ],
-    "engine/simd/host_map.cpp": [
+    "engine/host/host_map.cpp": [
         ("tail off by one", "static_cast<std::size_t>([[tail * size => (tail - 1) * size]])"),
         (
             "tail off by one",
@@ -192,57 +192,57 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("skipped head", "run_blocks(*this, out, from, [[head => 0]], false);"),
         ("tile boundary", "y += [[height_ => height_ + (height_ > 1)]])"),
     ],
-    "engine/simd/run_kernel-inl.hpp": [
+    "engine/host/run_kernel-inl.hpp": [
         ("swapped halves", "[[hn::Combine(words, high, low) => hn::Combine(words, low, high)]]"),
         (
             "only 1 is true",
             "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
         ),
     ],
-    "engine/tiles/fold_tiles.hpp": [
+    "engine/device/fold_tiles.hpp": [
         ("tail skipped", "[[first_row + kRows > tail_begin => first_row >= tail_begin]];"),
     ],
-    "engine/tiles/group_join.hpp": [
+    "engine/device/group_join.hpp": [
         ("carry into a new list", "[[began_in_block => false]] ? folder"),
     ],
-    "engine/tiles/join_tiles.hpp": [
+    "engine/device/join_tiles.hpp": [
         ("last tail lost", "folder.join(own, [[done + i < count => done + i + 1 < count]] ?"),
     ],
-    "engine/tiles/plain_loops.hpp": [
+    "engine/device/plain_loops.hpp": [
         ("weight ignored", "if ([[is_weighted => false]]) x *= weight;"),
     ],
-    "engine/tiles/scan_tiles.hpp": [
+    "engine/device/scan_tiles.hpp": [
         ("last row starts anew", "[[i <= first_last_row => i < first_last_row]] ? continued"),
     ],
-    "engine/tiles/tile_packets.hpp": [
+    "engine/device/tile_packets.hpp": [
         ("loose element lost", "[[loose < aligned_ => loose <= aligned_]] ? loose"),
     ],
-    "engine/walk/arguments.cpp": [
+    "engine/lists/arguments.cpp": [
         ("column of another length accepted", "if ([[lists.rows != kAnyRows => false]] && argument"),
         ("changed offsets missed", "|| [[entries[lists.size] != lists.last => false]])"),
         ("output's gap ignored", "([[!writes_rows => true]] || continues(0))"),
     ],
-    "engine/walk/arguments.hpp": [
+    "engine/lists/arguments.hpp": [
         (
             "windows taken for rows",
             ".per_row = [[byte_stride(tensor, 0) => tensor.rank == 2 && tensor.stride[1] == 1 && tensor.stride[0] > 1 && tensor.stride[0] < tensor.extent[1] ? tensor.extent[1] * byte_stride(tensor, 1) : byte_stride(tensor, 0)]], .per_list = 0",
         ),
     ],
-    "engine/walk/host_nonempty.cpp": [
+    "engine/lists/nonempty.cpp": [
         ("parts overwrite each other", "entries + place, [[chosen + place => chosen]]);"),
     ],
-    "engine/walk/host_numbering.cpp": [
+    "engine/host/numbering.cpp": [
         ("second batch of lists", "static_cast<Number>(entries[ [[i + 1 => first < kBatch ? i + 1 : i]] ] - (kLengths"),
         ("chunk boundary", "job.per_position * ([[begin - job.lists[first] => 0]]);"),
         ("spill past the end", "&& [[end + kLanes <= stretch.end => true]];"),
     ],
-    "engine/walk/host_runs.cpp": [
+    "engine/host/runs.cpp": [
         ("reversal ignores the cut", "end -= [[skipped => 0]];"),
         ("spill past the end", "[[writable_ - to >= kVector => true]];"),
         ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
         ("chunk boundary", "* per_row + ([[i == 0 => false]] ? skipped : 0)"),
     ],
-    "engine/walk/host_short-inl.hpp": [
+    "engine/lists/host_short-inl.hpp": [
         ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
         ("list too long", "splat<Index>([[kLongest => kLongest + 1]])"),
         (
@@ -250,15 +250,15 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "return [[Join::join(tree<Join, kCount / 2>(first, identity, term), tree<Join, kCount / 2>(first + kCount / 2, identity, term)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity, term), kCount == 4 ? element(first + 2, identity, term) : identity), kCount == 4 ? element(first + 3, identity, term) : tree<Join, kCount / 2>(first + kCount / 2, identity, term))]];",
         ),
     ],
-    "engine/walk/host_walk.cpp": [
+    "engine/lists/split.cpp": [
         ("chunk boundary", "return {[[into == 0 => into <= 1]] ? list"),
         ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
     ],
-    "engine/walk/host_walk.hpp": [
+    "engine/lists/split.hpp": [
         ("threads lost", "strips * units, [[cost => 0]], [&]"),
         ("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);"),
     ],
-    "engine/walk/lists.hpp": [
+    "engine/lists/lists.hpp": [
         (
             "equal lengths start at 0",
             "return [[entries.data != nullptr => entries.data != nullptr && (size < 8 || max_length < 2 || total() != size * max_length)]] ? entries.nonnegative(list)",
@@ -266,10 +266,10 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
         ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
     ],
-    "engine/walk/portable_pieces.hpp": [
+    "engine/device/portable_pieces.hpp": [
         ("tree skips a partial", "for (int back = [[1 => 2]];"),
     ],
-    "engine/walk/run_locator.hpp": [
+    "engine/device/run_locator.hpp": [
         ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
         ("reversal starts late", "starts[list] - ([[kind == RunJob::reversed => false]] ? 1 : 0)"),
     ],

@@ -22,10 +22,10 @@ class Layers(unittest.TestCase):
 
     def test_each_rule_can_be_broken(self):
         for file, header, complaint in [
-            ("optimized/src/engine/walk/lists.hpp", "ops/sort/sort.hpp", "an engine includes no op"),
+            ("optimized/src/engine/lists/lists.hpp", "ops/sort/sort.hpp", "an engine includes no op"),
             ("optimized/src/ops/reduce/entry.cpp", "ops/indexing/gather.hpp", "only ops/indexing/indexing.hpp"),
             ("optimized/src/ops/sort/entry.cpp", "ops/indexing/indexing.hpp", "ops/indexing, ops/sort"),
-            ("optimized/src/engine/core/loop.hpp", "engine/simd/stream.hpp", "include each other"),
+            ("optimized/src/engine/core/loop.hpp", "engine/host/stream.hpp", "include each other"),
             ("optimized/src/ops/sort/entry.cpp", "reference/sort.hpp", "neither the reference nor the tests"),
             ("optimized/include/serrate/sort.hpp", "engine/core/loop.hpp", "a public header includes no source"),
             ("reference/sort.hpp", "serrate/options.hpp", "neither the library nor the tests"),

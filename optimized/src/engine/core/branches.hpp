@@ -42,26 +42,21 @@
   X(jagged_by_columns, simd)        \
   X(repeat_narrow_rows, simd)       \
   X(reverse_narrow_rows, simd)      \
-  X(rows_multiplied_out, simd)      \
   X(attention_fused, simd)          \
   X(groups_by_counting, simd)       \
   X(gradient_in_a_table, simd)      \
   X(convert_strided, simd)          \
   X(list_in_pieces, simd)           \
   X(pieces_in_turn, simd)           \
-  X(scan_in_place, simd)            \
-  X(scan_of_rows_apart, simd)       \
   X(scan_of_a_short_axis, simd)     \
   X(lists_in_lanes, simd)           \
-  X(reduce_stacked, simd)           \
-  X(reduce_interleaved, simd)       \
-  X(reduce_transposed, simd)        \
-  X(reduce_gathered, simd)          \
-  X(extreme_searched, simd)         \
-  X(short_axis_interleaved, simd)   \
-  X(short_axis_in_place, simd)      \
+  X(rows_in_stacks, simd)           \
+  X(rows_gathered, simd) \
+  X(rows_in_place, simd)          \
+  X(zero_searched, simd)         \
   X(product_along_rows, simd)       \
-  X(product_of_stacks, simd)        \
+  X(product_of_stacks, simd) \
+  X(product_by_rows, simd)        \
   X(bmm_stacked, simd)              \
   X(bmm_in_place, simd)             \
   X(bmm_buffered, simd)             \

@@ -50,6 +50,13 @@ auto with_Arithmetic(DType dtype, F f) {
   return with_Floating(dtype, f);
 }
 
+// The types that vectors compute in.
+template <class F>
+auto with_lanes(DType dtype, F f) {
+  if (is_floating(dtype)) return dtype == DType::f64 ? f(double{}) : f(float{});
+  return size_of(dtype) == 8 ? f(std::int64_t{}) : f(std::int32_t{});
+}
+
 template <class F>
 auto with_any(DType dtype, F f) {
   switch (dtype) {

@@ -59,6 +59,9 @@ const char* name_of(Path path) {
 }
 
 bool is_supported(Path path) {
+#ifndef SERRATE_HOST_PLAYS_TEAMS
+  if (path == Path::portable) return false;
+#endif
   if (path == Path::portable || path == Path::scalar) return true;
   return (kTargets[static_cast<int>(path)] & HWY_TARGETS & hwy::SupportedTargets()) != 0;
 }
@@ -71,11 +74,11 @@ Path path_named(std::string_view name) {
   for (const Path path : kPaths) {
     if (is_supported(path)) choices += std::string(choices.empty() ? "" : ", ") + name_of(path);
   }
-  fail("SERRATE_PATH", "'", std::string(name), "' is not a path of this CPU, which has ", choices);
+  fail("SERRATE_PATH", "'", std::string(name), "' is not a path of this CPU and build, which has ", choices);
 }
 
 Tuning default_tuning() {
-  Path best = Path::portable;
+  Path best = Path::scalar;
   for (const Path path : kPaths) {
     if (is_supported(path)) best = path;
   }

@@ -5,7 +5,7 @@
 
 #include <serrate/detail/ops.hpp>
 
-#include "engine/walk/lists.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
 

@@ -7,7 +7,7 @@
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 
 namespace serrate::detail {
 

@@ -6,9 +6,9 @@
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/portable/launch.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/numbering.hpp"
+#include "engine/device/launch.hpp"
+#include "engine/lists/arguments.hpp"
+#include "engine/lists/numbering.hpp"
 
 namespace serrate::detail {
 

@@ -1,7 +1,7 @@
 #include "engine/core/divisor.hpp"
 #include "engine/core/scratch.hpp"
-#include "engine/portable/launch.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/device/launch.hpp"
+#include "engine/lists/arguments.hpp"
 
 namespace serrate::detail {
 

@@ -7,9 +7,9 @@
 #include <cstdint>
 
 #include "engine/core/scratch.hpp"
-#include "engine/portable/small_numbers.hpp"
-#include "engine/portable/team.hpp"
-#include "engine/portable/team_sum.hpp"
+#include "engine/device/small_numbers.hpp"
+#include "engine/device/team.hpp"
+#include "engine/device/team_sum.hpp"
 
 namespace serrate::detail {
 

@@ -12,7 +12,7 @@
 #include "engine/core/float_environment.hpp"
 #include "engine/core/loop.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/simd/host_map.hpp"
+#include "engine/host/host_map.hpp"
 
 namespace serrate::detail {
 

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "ops/elementwise/host_arithmetic.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/run_kernel-inl.hpp"
+#include "engine/host/run_kernel-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "engine/core/chunks.hpp"
-#include "engine/simd/stream.hpp"
+#include "engine/host/stream.hpp"
 #include "ops/elementwise/elementwise.hpp"
 
 namespace serrate::detail {

@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "ops/elementwise/host_unary.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/run_kernel-inl.hpp"
+#include "engine/host/run_kernel-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/portable/kernel.hpp"
-#include "engine/portable/launch.hpp"
+#include "engine/device/kernel.hpp"
+#include "engine/device/launch.hpp"
 #include "ops/elementwise/elementwise.hpp"
 
 namespace serrate::detail {

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "engine/tiles/tile_walk.hpp"
+#include "engine/device/tile_walk.hpp"
 
 namespace serrate::detail {
 

@@ -4,14 +4,14 @@
 #include <atomic>
 #include <limits>
 
-#include "engine/simd/workspace.hpp"
+#include "engine/host/workspace.hpp"
 #include "ops/indexing/gather.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/indexing/host_gather.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/bytes-inl.hpp"
+#include "engine/host/bytes-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -243,25 +243,6 @@ void gather_block(const Gather& gather, const Steps& at, std::int64_t width, std
   gather_elements(runs, across, width, gather.axis, copy);
 }
 
-void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
-                 std::int64_t count, const Axis& axis) {
-  const bool whole_rows = to.across == size && table.across == size;
-  const std::int64_t bytes = whole_rows ? width * size : size;
-  const RunCopier copy = indices.wide ? run_copier<std::int64_t>(bytes) : run_copier<std::int32_t>(bytes);
-  for (std::int64_t column = 0; column < (whole_rows ? 1 : width); ++column) {
-    copy({.out = to.data + column * to.across,
-          .x = table.data + column * table.across,
-          .indices = indices.data + first * indices.step,
-          .count = count,
-          .bytes = bytes,
-          .out_step = to.down,
-          .x_step = 0,
-          .index_step = indices.step,
-          .stream = false},
-         axis);
-  }
-}
-
 }  // namespace serrate::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
@@ -281,11 +262,6 @@ bool host_indices_fit(Exec exec, const char* op, Entries indices, const Loop& lo
     });
   });
   return fit;
-}
-
-void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
-                 std::int64_t count, const Axis& axis) {
-  SERRATE_DISPATCH(gather_rows)(to, table, width, size, indices, first, count, axis);
 }
 
 void host_gather(Exec exec, const Gather& gather) {

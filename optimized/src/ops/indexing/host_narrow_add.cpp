@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "engine/core/chunks.hpp"
-#include "engine/simd/converter.hpp"
-#include "engine/simd/stream.hpp"
+#include "engine/host/converter.hpp"
+#include "engine/host/stream.hpp"
 #include "ops/indexing/scatter.hpp"
 
 namespace serrate::detail {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <atomic>
 
-#include "engine/simd/gather_column.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/host/gather_column.hpp"
+#include "engine/host/copy_block.hpp"
+#include "engine/lists/split.hpp"
+#include "engine/lists/strips.hpp"
 #include "ops/indexing/positions.hpp"
 
 namespace serrate::detail {

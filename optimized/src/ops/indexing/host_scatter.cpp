@@ -5,17 +5,17 @@
 #include <algorithm>
 
 #include "engine/core/scratch.hpp"
-#include "engine/portable/elements.hpp"
-#include "engine/simd/converter.hpp"
-#include "engine/walk/host_walk.hpp"
-#include "engine/walk/numbering.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/host/converter.hpp"
+#include "engine/lists/split.hpp"
+#include "engine/lists/numbering.hpp"
 #include "ops/indexing/scatter.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/indexing/host_scatter.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "engine/host/elements-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

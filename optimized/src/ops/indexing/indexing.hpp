@@ -3,54 +3,18 @@
 // What other families use of this one.
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 
 #include <serrate/detail/ops.hpp>
 #include <serrate/options.hpp>
 
+#include "engine/core/axis.hpp"
 #include "engine/core/check.hpp"
-#include "engine/core/divisor.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/simd/copy_block.hpp"
-#include "engine/walk/nonempty.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
-
-// The axis that indices choose along.
-struct Axis {
-  std::int64_t extent;
-  std::int64_t stride;  // in bytes
-  Bounds bounds;
-  DType index_type;
-  // For Bounds::wrap: the extent, and where the index with all bits set lands.
-  Divisor period = {};
-  std::int64_t place_of_ones = 0;
-
-  SERRATE_INLINE std::int64_t offset(std::int64_t index) const {
-    if (!is_inside(index)) [[unlikely]] {
-      index = bounded(index);
-    }
-    return index * stride;
-  }
-
-  SERRATE_INLINE bool is_inside(std::int64_t index) const {
-    return static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent);
-  }
-
-  // A kernel may have read an unsigned index as the signed type of its size.
-  SERRATE_INLINE std::int64_t bounded(std::int64_t index) const {
-    if (index_type == DType::u32) index &= 0xffffffff;
-    const bool is_negative = index < 0 && index_type != DType::u64;
-    if (bounds == Bounds::clip) return is_negative ? 0 : is_inside(index) ? index : extent - 1;
-    if (bounds != Bounds::wrap) return index;
-    std::int64_t remainder = index < 0 ? ~index : index;
-    period.split(remainder);
-    if (index >= 0) return remainder;
-    return place_of_ones - remainder + (remainder > place_of_ones ? extent : 0);
-  }
-};
 
 // Kernels read indices of 32 or 64 bits, so narrower ones are copied into scratch memory. `out`, if there is one, must
 // not overlap the originals. Only the used rows have memory in the copy, so it may not be checked for overlaps.
@@ -93,22 +57,6 @@ Histograms host_histograms(Exec exec, const char* op, Scratch& scratch, const Ar
 // larger View from `first_position` on. The padding index is never bad.
 Axis checked_axis(Exec exec, const char* op, const Argument& indexed, int axis, const Tensor& indices, Bounds bounds,
                   bool is_used, std::int64_t first_position = 0, std::optional<std::int64_t> padding_index = {});
-
-// Copies `count` rows of a table, from the one that indices[first] names on, on the calling thread of a SIMD path. The
-// table's step down is the stride of the axis.
-void gather_rows(Plane to, Plane table, std::int64_t width, int size, Entries indices, std::int64_t first,
-                 std::int64_t count, const Axis& axis);
-
-// The byte offsets of `count` rows from `begin` on: in the table if the indices have data, and else `per_row` apart.
-void find_row_offsets(Entries indices, Axis table, std::int64_t per_row, std::int64_t begin, std::int64_t count,
-                      std::int64_t* offsets);
-
-// The rows of a View [B, ...] that belong to the lists that have rows, in their scratch.
-Tensor rows_of_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& per_list);
-
-// The inverse. `compute` is given such a View to write, and the other rows of `out` get `fill`.
-void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& out, std::uint64_t fill,
-                     const std::function<void(const Tensor&)>& compute);
 
 // combine_per_list, for arguments that are already checked.
 void combine_checked(Exec exec, const char* name, Binary op, const Tensor& values, const Level& lists,

@@ -1,15 +1,13 @@
 // The entry points that index within lists.
 
 #include <algorithm>
-#include <span>
 
 #include "engine/core/branches.hpp"
-#include "engine/core/chunks.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/numbering.hpp"
-#include "engine/walk/runs.hpp"
+#include "engine/lists/arguments.hpp"
+#include "engine/lists/numbering.hpp"
+#include "engine/lists/runs.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/indexing/indexing.hpp"
 #include "ops/indexing/positions.hpp"
@@ -40,44 +38,7 @@ void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Nu
                      .per_position = local ? 1 : 0});
 }
 
-// A row like those of `per_list` for each list that has rows.
-Tensor blank_rows(NonEmpty& some, const Tensor& per_list) {
-  const Tensor shape = rows_of(per_list, 0, some.lists.size);
-  return packed_in_its_order(shape, some.scratch.take<std::byte>(element_count(shape) * size_of(shape.dtype)),
-                             shape.dtype);
-}
-
 }  // namespace
-
-Tensor rows_of_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& per_list) {
-  const Tensor taken = blank_rows(some, per_list);
-  take_as(exec, op, per_list, vector_tensor(some.numbers, some.lists.size), taken, {.bounds = Bounds::trusted});
-  return taken;
-}
-
-void spread_nonempty(Exec exec, const char* op, NonEmpty& some, const Tensor& out, std::uint64_t fill,
-                     const std::function<void(const Tensor&)>& compute) {
-  const Tensor results = blank_rows(some, out);
-  compute(results);
-  const Tensor filler = scalar_tensor(out.dtype, fill);
-  const auto write = [&](Exec on, std::int64_t first, std::int64_t last) {
-    const std::span numbers(some.numbers, static_cast<std::size_t>(some.lists.size));
-    const std::int64_t from = std::ranges::lower_bound(numbers, first) - numbers.begin();
-    const std::int64_t to = std::ranges::lower_bound(numbers, last) - numbers.begin();
-    map(on, op, MapOp::copy, rows_of(out, first, last), {&filler});
-    put_as(on, op, rows_of(results, from, to), as_column(vector_tensor(some.numbers + from, to - from), out.rank), out,
-           {.bounds = Bounds::trusted});
-  };
-  // Narrow results would each miss the cache, unless they land on a block that has just been filled.
-  constexpr std::int64_t kNarrowBytes = 128;
-  const std::int64_t row_bytes = element_count(rows_of(out, 0, 1)) * size_of(out.dtype);
-  if (row_bytes == 0 || row_bytes > kNarrowBytes) return write(exec, 0, out.extent[0]);
-  const std::int64_t block = std::max<std::int64_t>(tuning().near_bytes / 2 / row_bytes, 1);
-  for_each_chunk(exec, op, out.extent[0], row_bytes, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t first = begin; first < end; first += block)
-      write({.space = Space::serial, .instance = nullptr}, first, std::min(first + block, end));
-  });
-}
 
 void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, const Tensor& out) {
   const char* op = "jagged_broadcast";

@@ -1,10 +1,7 @@
 // Arithmetic with one value or row per list.
 
-#include <optional>
-
 #include "engine/core/tensors.hpp"
-#include "engine/walk/arguments.hpp"
-#include "ops/elementwise/elementwise.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/indexing/indexing.hpp"
 #include "ops/indexing/per_list.hpp"
 
@@ -38,18 +35,10 @@ Tensor spread_over(const Tensor& operand, const Tensor& out) {
 
 void combine_checked(Exec exec, const char* name, Binary op, const Tensor& values, const Level& lists,
                      const Tensor& per_list, const Tensor& out) {
-  Lists used = Lists::of(lists);
-  if (used.total() == 0 || element_count(out) == 0) return;
-  const Tensor a = spread_over(values, out);
-  if (used.have_one_row_each()) {
-    const Tensor only = rows_of(a, lists.first, lists.last), b = as_column(per_list, out.rank);
-    return map(exec, name, as_map(op), rows_of(out, lists.first, lists.last), {&only, &b});
-  }
-  std::optional<NonEmpty> some;
-  if (should_drop_empty(exec, used)) used = some.emplace(exec, name, Lists::of(lists)).lists;
-  const Tensor b = spread_over(some ? rows_of_nonempty(exec, name, *some, per_list) : per_list, out);
+  if (lists.first == lists.last || element_count(out) == 0) return;
+  const Tensor a = spread_over(values, out), b = spread_over(per_list, out);
   const PerListJob job{{.name = name,
-                        .lists = used,
+                        .lists = Lists::of(lists),
                         .operand = {by_row(out), by_row(a), by_list(b)},
                         .columns = columns_of({&out, &a, &b}, kFollowOutput)},
                        op};

@@ -2,9 +2,9 @@
 // own scratch: each of its elements claims a bin for its address, and those whose claim stands are added there.
 
 #include "engine/core/kokkos.hpp"
-#include "engine/portable/elements.hpp"
-#include "engine/portable/small_numbers.hpp"
-#include "engine/portable/team.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/device/small_numbers.hpp"
+#include "engine/device/team.hpp"
 #include "ops/indexing/scatter.hpp"
 
 namespace serrate::detail {

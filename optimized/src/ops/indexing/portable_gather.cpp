@@ -1,8 +1,8 @@
 #include "engine/core/kokkos.hpp"
-#include "engine/portable/elements.hpp"
-#include "engine/portable/kernel.hpp"
-#include "engine/portable/launch.hpp"
-#include "engine/portable/small_numbers.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/device/kernel.hpp"
+#include "engine/device/launch.hpp"
+#include "engine/device/small_numbers.hpp"
 #include "ops/indexing/gather.hpp"
 
 namespace serrate::detail {

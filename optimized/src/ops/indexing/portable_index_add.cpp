@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/tensors.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/indexing/add_groups.hpp"
 #include "ops/indexing/scatter.hpp"
 #include "ops/sort/sort.hpp"

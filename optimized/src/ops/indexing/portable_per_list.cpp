@@ -1,5 +1,5 @@
-#include "engine/portable/launch.hpp"
-#include "engine/walk/run_locator.hpp"
+#include "engine/device/launch.hpp"
+#include "engine/device/run_locator.hpp"
 #include "ops/indexing/per_list.hpp"
 
 namespace serrate::detail {

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "engine/core/kokkos.hpp"
-#include "engine/portable/elements.hpp"
-#include "engine/portable/launch.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/device/launch.hpp"
 #include "ops/indexing/scatter.hpp"
 
 namespace serrate::detail {

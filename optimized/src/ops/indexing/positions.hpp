@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/walk/lists.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
 

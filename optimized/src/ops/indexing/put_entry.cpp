@@ -5,7 +5,7 @@
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/tensors.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/indexing/scatter.hpp"
 
 namespace serrate::detail {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/walk/lists.hpp"
+#include "engine/lists/lists.hpp"
 #include "ops/indexing/indexing.hpp"
 #include "ops/sort/sort.hpp"
 

@@ -6,7 +6,7 @@
 #include "engine/core/check.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/padding/padding.hpp"
 
 namespace serrate::detail {

@@ -1,11 +1,11 @@
 #include "ops/padding/host_column.hpp"
-#include "engine/simd/workspace.hpp"
+#include "engine/host/workspace.hpp"
 
 #include <algorithm>
 
 #include "engine/core/branches.hpp"
-#include "engine/simd/copy_block.hpp"
-#include "engine/simd/stream.hpp"
+#include "engine/host/copy_block.hpp"
+#include "engine/host/stream.hpp"
 #include "ops/padding/host_movers.hpp"
 
 namespace serrate::detail {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/simd/host_map.hpp"
+#include "engine/host/host_map.hpp"
 #include "ops/padding/spans.hpp"
 
 namespace serrate::detail {

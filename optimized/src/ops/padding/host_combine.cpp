@@ -10,7 +10,7 @@
 #define HWY_TARGET_INCLUDE "ops/padding/host_combine.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "engine/host/elements-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

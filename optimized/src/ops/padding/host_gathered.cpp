@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "engine/core/branches.hpp"
-#include "engine/simd/gather_column.hpp"
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/host/gather_column.hpp"
+#include "engine/host/workspace.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/padding/host_column.hpp"
 
 namespace serrate::detail {

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "ops/padding/host_movers.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/bytes-inl.hpp"
+#include "engine/host/bytes-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

@@ -4,7 +4,7 @@
 
 #include "engine/core/branches.hpp"
 #include "engine/core/chunks.hpp"
-#include "engine/simd/stream.hpp"
+#include "engine/host/stream.hpp"
 #include "ops/padding/host_column.hpp"
 
 namespace serrate::detail {

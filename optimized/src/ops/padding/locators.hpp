@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "engine/portable/kernel.hpp"
+#include "engine/device/kernel.hpp"
 #include "ops/padding/padding.hpp"
 
 namespace serrate::detail {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "engine/portable/launch.hpp"
+#include "engine/device/launch.hpp"
 #include "ops/padding/locators.hpp"
 
 namespace serrate::detail {

@@ -4,7 +4,7 @@
 
 #include "engine/core/scratch.hpp"
 #include "engine/core/tuning.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 
 namespace serrate::detail::patterns {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "engine/core/branches.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/patterns/tuple_lists.hpp"
 
 namespace serrate::detail::patterns {

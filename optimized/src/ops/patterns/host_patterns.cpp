@@ -8,7 +8,7 @@
 #include "engine/core/branches.hpp"
 #include "engine/core/chunks.hpp"
 #include "engine/core/scratch.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/patterns/host_threads.hpp"
 #include "ops/patterns/tuple_lists.hpp"
 
@@ -28,16 +28,14 @@ class Units {
   }
 
   std::int64_t total() const {
-    return lists_.tuples == Tuples::elements ? (*this)[lists_.a.size] : before_block_[kBlocks];
+    return lists_.tuples == Tuples::elements ? lists_.a.units() : before_block_[kBlocks];
   }
-  // For elements.
-  std::int64_t operator[](std::int64_t list) const { return lists_.a[list] - lists_.a.first + list; }
 
   // Returns the unit's list, and leaves its place there.
   std::int64_t find(std::int64_t& unit) const {
     if (lists_.tuples == Tuples::elements) {
-      const std::int64_t list = last_at_most(*this, 0, lists_.a.size, unit);
-      unit -= (*this)[list];
+      const std::int64_t list = list_of_unit(lists_.a, unit);
+      unit -= lists_.a.units_before(list);
       return list;
     }
     const std::int64_t block = last_at_most(before_block_, 0, kBlocks, unit);

@@ -9,7 +9,7 @@
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/portable/launch.hpp"
+#include "engine/device/launch.hpp"
 
 namespace serrate::detail::patterns {
 

@@ -9,7 +9,7 @@
 #include <serrate/detail/listed_tuples.hpp>
 #include <serrate/detail/pattern_job.hpp>
 
-#include "engine/walk/lists.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail::patterns {
 

@@ -1,5 +1,5 @@
 #include "engine/core/branches.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/steps.hpp"
 #include "ops/scan/scan.hpp"
@@ -25,20 +25,6 @@ void attend_in_steps(Exec exec, const Factors& given, const Level& given_lists, 
   pool_checked(exec, kName, Reduce::sum, factors, lists, &scores, out);
 }
 
-void attend_in_one_pass(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
-                        double scale) {
-  reach(Branch::attention_fused);
-  if (!should_drop_empty(exec, Lists::of(lists)))
-    return host_attend(exec, product_of(kName, factors, lists, queries, out), scale);
-  NonEmpty some(exec, kName, Lists::of(lists));
-  const Tensor their_queries = rows_of_nonempty(exec, kName, some, queries);
-  spread_nonempty(exec, kName, some, out, 0, [&](const Tensor& results) {
-    Product job = product_of(kName, factors, lists, their_queries, results);
-    job.lists = some.lists;
-    host_attend(exec, job, scale);
-  });
-}
-
 void attend_one_head(Exec exec, const Factors& factors, const Level& lists, const Tensor& queries, const Tensor& out,
                      double scale) {
   const std::int64_t columns = out.extent[1];
@@ -46,10 +32,11 @@ void attend_one_head(Exec exec, const Factors& factors, const Level& lists, cons
   const auto in_steps = [&](const Tensor& by, const Tensor& to) {
     attend_in_steps(exec, factors, lists, by, to, scale);
   };
-  if (!use_simd(exec) || !has_contiguous_rows || columns <= kMostNarrow || columns > kWidestAttention)
+  if (!use_simd(exec) || !has_contiguous_rows || columns < kNarrowestAttention || columns > kWidestAttention)
     return in_steps(queries, out);
   const RangeWatch watch;
-  attend_in_one_pass(exec, factors, lists, queries, out, scale);
+  reach(Branch::attention_fused);
+  host_attend(exec, product_of(kName, factors, lists, queries, out), scale);
   // Each step mends its own overflows, so the queries stay as they are.
   if (watch.overflowed()) mend_overflow(exec, {kName, queries, {}, out, {}, 1}, in_steps);
 }

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/simd/copy_block.hpp"
-#include "engine/walk/lists.hpp"
-#include "ops/indexing/indexing.hpp"
+#include "engine/core/axis.hpp"
+#include "engine/host/copy_block.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
 

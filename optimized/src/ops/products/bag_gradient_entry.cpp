@@ -1,8 +1,8 @@
 // embedding_bag_backward.
 
 #include "engine/core/tuning.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/numbering.hpp"
+#include "engine/lists/arguments.hpp"
+#include "engine/lists/numbering.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/bag_gradient.hpp"
 #include "ops/products/steps.hpp"
@@ -104,11 +104,8 @@ std::optional<std::int64_t> add_to_a_table(Exec exec, const Factors& factors, co
                                            Tensor gradient, bool is_mean, const Tensor& ids, const Tensor& rows) {
   Scratch scratch(exec, kName);
   if (is_mean) gradient = divided_by_lengths(exec, scratch, gradient, lists);
-  std::optional<NonEmpty> some;
-  if (should_drop_empty(exec, Lists::of(lists)))
-    gradient = rows_of_nonempty(exec, kName, some.emplace(exec, kName, Lists::of(lists)), gradient);
   const auto count = host_bag_gradient(exec, {.name = kName,
-                                              .lists = some ? some->lists : Lists::of(lists),
+                                              .lists = Lists::of(lists),
                                               .indices = entries_of(*factors.indices),
                                               .table = factors.table,
                                               .weights = weights != nullptr ? by_row(*weights) : ListOperand{},

@@ -1,9 +1,7 @@
 // The dot and matrix products.
 
-#include <optional>
-
 #include "engine/core/tuning.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/steps.hpp"
 
@@ -28,16 +26,17 @@ Lists as_one_list(const Level& lists, std::initializer_list<Matrices*> jagged_op
   return Lists::even(1, lists.last - lists.first);
 }
 
-void times_dense(Exec exec, Product job, const Tensor& per_list) {
+// Whether the memory of `a` runs across its rows, and each matrix of b is one row of memory.
+bool runs_across_rows(const Product& job) {
+  return job.a.across <= job.a.down && (job.b_columns == 1 || job.b.down == job.b_columns * job.b.across);
+}
+
+void times_dense(Exec exec, const Product& job) {
   if (job.lists.total() == 0 || job.b_columns == 0) return;
   if (!use_simd(exec)) return portable_times_dense(exec, job);
-  std::optional<NonEmpty> some;
-  if (should_drop_empty(exec, job.lists)) {
-    job.lists = some.emplace(exec, job.name, job.lists).lists;
-    job.b = dense(rows_of_nonempty(exec, job.name, *some, per_list));
-  }
   const bool has_strided_rows = job.a.across != size_of(job.dtype) || job.b.down != size_of(job.dtype);
   const bool is_narrow = job.a_columns <= kMostNarrow && job.b_columns <= kMostNarrow;
+  if (job.a_columns > 0 && is_narrow && runs_across_rows(job)) return host_times_small(exec, job);
   if (job.a_columns > 0 && (is_narrow || (job.b_columns == 1 && has_strided_rows)))
     return host_times_along_rows(exec, job);
   if (job.b_columns == 1) return host_dot(exec, job);
@@ -52,7 +51,7 @@ void times_matrices(Exec exec, const char* name, const Tensor& values, const Lev
     job.b = jagged(matrices);
     job.b_columns = matrices.extent[1];
   }
-  times_dense(exec, job, matrices);
+  times_dense(exec, job);
 }
 
 void times_jagged(Exec exec, const char* name, const Tensor& a, const Tensor& b, const Level& lists,
@@ -68,14 +67,8 @@ void times_jagged(Exec exec, const char* name, const Tensor& a, const Tensor& b,
               .a_columns = a.extent[1],
               .b_columns = b.extent[1]};
   if (is_shared) job.lists = as_one_list(lists, {&job.a, &job.b});
-  if (!use_simd(exec)) return portable_times_jagged(exec, job);
-  if (!should_drop_empty(exec, job.lists)) return host_times_jagged(exec, job);
-  NonEmpty some(exec, name, job.lists);
-  spread_nonempty(exec, name, some, out, 0, [&](const Tensor& results) {
-    job.lists = some.lists;
-    job.out = dense(results);
-    host_times_jagged(exec, job);
-  });
+  if (use_simd(exec)) return host_times_jagged(exec, job);
+  portable_times_jagged(exec, job);
 }
 
 }  // namespace
@@ -98,10 +91,10 @@ Product product_of(const char* name, const Factors& factors, const Level& lists,
 void dot_checked(Exec exec, const char* name, const Factors& factors, const Level& lists, const Tensor& vectors,
                  const Tensor& out) {
   run_without_overflow(exec, {name, vectors, {}, out, UsedRows::of(lists)}, [&](const Tensor& by, const Tensor& sums) {
-    if (factors.rows.rank == 2) return times_dense(exec, product_of(name, factors, lists, by, sums), by);
+    if (factors.rows.rank == 2) return times_dense(exec, product_of(name, factors, lists, by, sums));
     for (std::int64_t head = 0; head < sums.extent[1] && lists.last > lists.first; ++head) {
       const Tensor own = part_of(by, 1, head);
-      times_dense(exec, product_of(name, factors.head(head), lists, own, part_of(sums, 1, head)), own);
+      times_dense(exec, product_of(name, factors.head(head), lists, own, part_of(sums, 1, head)));
     }
   });
 }

@@ -1,6 +1,6 @@
 // The gradients of pooling, of the dot product and of a bag's weights, each of which is made of forward ops.
 
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/steps.hpp"
 #include "ops/reduce/reduce.hpp"
@@ -46,7 +46,7 @@ Tensor counts_of(Exec exec, const char* name, Scratch& scratch, const Level& lis
                       .lists = Lists::of(lists),
                       .operand = {by_list(counts), by_row(*is_kept)},
                       .columns = columns_of({&counts, &*is_kept}, kFollowInput)};
-    reduce_each_list(exec, Reduction(job, {Reduce::sum}), *is_kept, counts);
+    run_reduction(exec, Reduction(job, {Reduce::sum}));
   } else {
     jagged_lengths(exec, lists, counts, name);
   }

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "engine/core/convert.hpp"
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/host/workspace.hpp"
+#include "engine/lists/pieces.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/products.hpp"
 
@@ -15,7 +16,8 @@
 #define HWY_TARGET_INCLUDE "ops/products/host_attention.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/walk/host_lines-inl.hpp"
+#include "engine/host/fold_batch-inl.hpp"
+#include "engine/host/map_batch-inl.hpp"
 #include "ops/products/host_dot-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -23,106 +25,44 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-// Rows with their weights.
 template <class A>
-struct Weighted {
-  const std::byte* data;
-  const std::int64_t* offsets;
-  const A* weights;
-  std::int64_t count, width;
+struct WeightedSum : Sum<A> {
+  static constexpr bool kWeighs = true;
 };
-
-// Some vectors of columns, the last of which may step back to overlap the one before.
-template <int kVectors, class T, class A>
-HWY_INLINE void pool_block(const Weighted<A>& rows, std::int64_t column, A factor, A* to) {
-  constexpr std::int64_t kLanes = kLanesOf<A>;
-  const std::int64_t last = std::min(column + (kVectors - 1) * kLanes, rows.width - kLanes);
-  const auto place = [=](int k) { return k + 1 < kVectors ? column + k * kLanes : last; };
-  VectorOf<A> sums[kVectors];
-  for (int k = 0; k < kVectors; ++k) sums[k] = splat<A>(0);
-  for (std::int64_t i = 0; i < rows.count; ++i) {
-    const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]);
-    const auto weight = splat<A>(rows.weights[i] * factor);
-    for (int k = 0; k < kVectors; ++k) sums[k] = hn::MulAdd(load_lanes<A>(x + place(k)), weight, sums[k]);
-  }
-  for (int k = 0; k < kVectors; ++k) store_lanes(sums[k], to + place(k));
-}
-
-// The same for eight whole vectors of bfloat16, whose even and odd columns are quicker to take apart.
-template <class T>
-HWY_INLINE void pool_pairs(const Weighted<float>& rows, std::int64_t column, float factor, float* to) {
-  constexpr std::int64_t kLanes = kLanesOf<float>, kVectors = 8;
-  VectorOf<float> sums[kVectors];
-  for (auto& sum : sums) sum = splat<float>(0);
-  for (std::int64_t i = 0; i < rows.count; ++i) {
-    const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]) + column;
-    const auto weight = splat<float>(rows.weights[i] * factor);
-    for (int k = 0; k < kVectors; ++k) sums[k] = hn::MulAdd(load_in_any_order<float>(x, k * kLanes), weight, sums[k]);
-  }
-  for (int k = 0; k < kVectors; k += 2)
-    hn::StoreInterleaved2(sums[k], sums[k + 1], hn::ScalableTag<float>(), to + column + k * kLanes);
-}
-
-// Writes the sum with each weight times `factor`, and may write a vector past it.
-template <class T, class A>
-HWY_NOINLINE void pool_rows(const Weighted<A> rows, A factor, A* to) {
-  constexpr std::int64_t kLanes = kLanesOf<A>;
-  if (rows.width < kLanes) {
-    auto sum = splat<A>(0);
-    for (std::int64_t i = 0; i < rows.count; ++i) {
-      const T* x = reinterpret_cast<const T*>(rows.data + rows.offsets[i]);
-      sum = hn::MulAdd(load_first<A>(x, rows.width), splat<A>(rows.weights[i] * factor), sum);
-    }
-    return store_lanes(sum, to);
-  }
-  std::int64_t column = 0;
-  if constexpr (std::is_same_v<T, bfloat16>) {
-    for (; rows.width - column >= 8 * kLanes; column += 8 * kLanes) pool_pairs<T>(rows, column, factor, to);
-  }
-  for (; rows.width - column > 7 * kLanes; column += 8 * kLanes) pool_block<8, T>(rows, column, factor, to);
-  for (; rows.width - column > 3 * kLanes; column += 4 * kLanes) pool_block<4, T>(rows, column, factor, to);
-  for (; rows.width - column > kLanes; column += 2 * kLanes) pool_block<2, T>(rows, column, factor, to);
-  if (column < rows.width) pool_block<1, T>(rows, column, factor, to);
-}
 
 // A piece's partial result is its largest score, the sum of its exponentials, and the mean of its rows weighted by
 // those.
 template <class T, class A = Computed<T>>
 class Attention final : public ListFolder {
  public:
-  Attention(const Product& job, double scale)
+  Attention(const Product& job, const KeptLists& lists, double scale)
       : job_(job),
+        lists_(lists),
         scale_(static_cast<A>(scale)),
         stack_(1),
         exp_(detail::unary_kernel(MapOp::exp, kDTypeOf<A>)),
-        out_(job.out_dtype, kDTypeOf<A>) {
+        writer_(kDTypeOf<A>, job.out_dtype, 0) {
     piece_shift = piece_shift_for(kBatchRows / 2);
     partial_bytes = (2 + job.a_columns) * std::int64_t{sizeof(A)};
-    row_cost = 64 + 6 * job.a_columns;
+    row_cost = 64 + (6 + 4 * (job.lists.size - lists.size) / lists.units()) * job.a_columns;
   }
 
   void whole(const Strip& /*strip*/, std::int64_t first, std::int64_t last) const override {
-    const Lists& lists = job_.lists;
-    const std::int64_t width = job_.a_columns;
     const Workspace<Tiles> tiles;
-    for (std::int64_t count = 0; first < last; first += count) {
-      count = lists_that_fit(lists, first, std::min({last - first, kBatchRows, kResults / width}), kBatchRows / 2);
-      weigh(first, count, lists[first], lists[first + count], *tiles);
-      for (std::int64_t list = 0; list < count; ++list) {
-        pool_rows<T>(rows_of_list(list, *tiles), 1 / tiles->sums[list], tiles->results + list * width);
-      }
-      write(first, count, tiles->results);
-    }
+    const std::int64_t width = job_.a_columns;
+    for_each_batch_of_lists(lists_, first, last, std::min(kBatchRows, kResults / width), kBatchRows / 2,
+                            [&](std::int64_t list, std::int64_t count, std::int64_t begin, std::int64_t end) {
+                              const Target to = writer_.place_lists(out(), width, lists_, list, 0, tiles->results.bytes);
+                              attend(list, count, begin, end, *tiles, to, std::numeric_limits<A>::quiet_NaN());
+                              writer_.write_lists(out(), width, lists_, list, count, to, 0);
+                            });
   }
 
   void fold(const Strip& /*strip*/, const Piece& piece, std::byte* partial) const override {
     const Workspace<Tiles> tiles;
-    weigh(piece.list, 1, piece.begin, piece.end, *tiles);
-    pool_rows<T>(rows_of_list(0, *tiles), tiles->sums[0] == 0 ? 0 : 1 / tiles->sums[0], tiles->results);
-    A* to = reinterpret_cast<A*>(partial);
-    to[0] = tiles->largest[0];
-    to[1] = tiles->sums[0];
-    std::copy_n(tiles->results, job_.a_columns, to + 2);
+    attend(piece.list, 1, piece.begin, piece.end, *tiles, {partial + 2 * sizeof(A), 0}, 0);
+    std::memcpy(partial, tiles->largest.bytes, sizeof(A));
+    std::memcpy(partial + sizeof(A), tiles->sums.bytes, sizeof(A));
   }
 
   void join(const Strip& /*strip*/, const Piece& piece, std::byte* partial) const override {
@@ -140,70 +80,63 @@ class Attention final : public ListFolder {
       for (A* number = of_piece(i) + 2; number < of_piece(i) + 2 + width; ++number) *number *= share;
     }
     scan_partials<A>(partial + 2 * sizeof(A), partial_bytes, piece.count, width);
-    write(piece.list, 1, of_piece(piece.count - 1) + 2);
+    const Target sums{reinterpret_cast<std::byte*>(of_piece(piece.count - 1) + 2), width * std::int64_t{sizeof(A)}};
+    writer_.write_lists(out(), width, lists_, piece.list, 1, sums, 0);
   }
 
  private:
-  static constexpr std::int64_t kResults = 2 * kWidestAttention, kSpill = 3 * kMaxBlockBytes / sizeof(A);
+  using V = VectorOf<A>;
+  static constexpr std::int64_t kResults = 2 * kWidestAttention, kSize = sizeof(A);
 
   struct Tiles {
     DotTiles<A> dots;
-    alignas(kLine) A scores[kBatchRows + kSpill], weights[kBatchRows + kSpill];
-    alignas(kLine) A largest[kBatchRows + kSpill], sums[kBatchRows + kSpill];  // per list
-    alignas(kLine) A results[kResults + kLanesOf<A>];
+    RowTile<kBatchRows * kSize> scores, powers, weights, largest, sums;
+    RowTile<kResults * kSize> results;
+    typename Batch<A>::Starts starts;
   };
 
-  // Leaves exp(score - largest) for rows [begin, end), which are of `count` lists.
-  HWY_NOINLINE void weigh(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end,
-                          Tiles& tiles) const {
+  Plane out() const { return {job_.out.data, job_.out.across, job_.out.down}; }
+
+  // Rows [begin, end), which are of `count` lists. If all of a list's scores are -inf, each row has that weight.
+  void attend(std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end, Tiles& tiles, Target to,
+              A weight_of_none) const {
     const std::int64_t rows = end - begin;
-    if (rows == 0) {
-      std::fill_n(tiles.dots.starts, count + 1, 0);
-      std::fill_n(tiles.sums, count, 0);
-      return;
-    }
-    dot_batch<T>(job_, first, count, begin, end, tiles.dots);
+    Batch<A> batch(lists_, first, count, begin, end, 1, stack_, tiles.starts);
+    if (rows > 0) dot_batch<T>(job_, lists_, first, count, begin, end, tiles.dots);
     for (std::int64_t i = 0; i < rows; i += kLanesOf<A>)
-      store_lanes(hn::Mul(load_lanes<A>(tiles.dots.sums + i), splat<A>(scale_)), tiles.scores + i);
+      store_lanes(load_lanes<A>(tiles.dots.sums + i) * splat<A>(scale_), tiles.scores.template as<A>() + i);
 
-    const TileLists<A> lists{tiles.dots.starts, count, 1, &stack_};
-    const auto score = [scores = tiles.scores](std::int64_t at) HWY_ATTR { return load_lanes<A>(scores + at); };
-    fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest, score);
-    map_lines(lists, tiles.largest, tiles.weights,
-              [score](std::int64_t at, VectorOf<A> largest) HWY_ATTR { return hn::Sub(score(at), largest); });
-    apply_to_tile(exp_, tiles.weights, tiles.weights, rows);
-    fold_lines<Adding>(lists, A{0}, tiles.sums,
-                       [weights = tiles.weights](std::int64_t at) HWY_ATTR { return load_lanes<A>(weights + at); });
-  }
+    const Rows scores = tiles.scores.rows(kSize, rows), powers = tiles.powers.rows(kSize, rows);
+    fold_batch<A>(Largest<A>(), batch, scores, {tiles.largest.target(kSize), 0});
+    map_batch(batch, tiles.largest.rows(kSize, count), tiles.powers.target(kSize),
+              [scores](auto place, V largest) HWY_ATTR { return place.load(scores) - largest; });
+    apply_to_tile(exp_, tiles.powers.template as<A>(), tiles.powers.template as<A>(), rows);
+    fold_batch<A>(Sum<A>(), batch, powers, {tiles.sums.target(kSize), 1});
+    map_batch(batch, tiles.sums.rows(kSize, count), tiles.weights.target(kSize), [=](auto place, V sum) HWY_ATTR {
+      return hn::IfThenElse(hn::Eq(sum, splat<A>(0)), splat<A>(weight_of_none), place.load(powers) / sum);
+    });
 
-  Weighted<A> rows_of_list(std::int64_t list, const Tiles& tiles) const {
-    const std::int64_t start = tiles.dots.starts[list];
-    return {.data = job_.a.data,
-            .offsets = tiles.dots.offsets + start,
-            .weights = tiles.weights + start,
-            .count = tiles.dots.starts[list + 1] - start,
-            .width = job_.a_columns};
-  }
-
-  void write(std::int64_t first, std::int64_t count, const A* results) const {
-    out_({job_.out.at(0, first, 0), job_.out.across, job_.out.down}, tile_of(results, job_.a_columns), job_.a_columns,
-         count);
+    batch.width = job_.a_columns;
+    const Rows values{.data = job_.a.data, .pitch = 0, .limit = nullptr, .offsets = tiles.dots.offsets};
+    WideFold<T, WeightedSum<A>, true>::run({}, batch, values, tiles.weights.template as<A>(), {to, 0});
   }
 
   const Product& job_;
+  const KeptLists& lists_;
   A scale_;
   Stack<A> stack_;
   RunKernel exp_;
-  Converter out_;
+  Writer writer_;
 };
 
 }  // namespace
 
 void host_attend(Exec exec, const Product& job, double scale) {
-  ListJob whole_rows{.name = job.name, .lists = job.lists, .operand = {}, .columns = {}};
-  whole_rows.columns.merge();
+  Loop one_strip;
+  one_strip.merge();
+  const KeptLists lists(exec, job.name, job.lists);
   with_Floating(job.dtype, [&]<class T>(T) {
-    fold_lists(exec, whole_rows, Strips(whole_rows.columns, 1), Attention<T>(job, scale));
+    fold_lists(exec, job.name, lists, Strips(one_strip, 1), Attention<T>(job, lists, scale));
   });
 }
 

@@ -8,16 +8,15 @@
 #include <cmath>
 
 #include "engine/core/scratch.hpp"
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/host/workspace.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/products/bag_gradient.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/products/host_bag_gradient.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/walk/host_batch-inl.hpp"
-#include "engine/walk/host_lines-inl.hpp"
+#include "engine/host/batch-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -134,16 +133,16 @@ auto adder_for(std::int64_t pitch) {
 }
 
 template <class A>
-bool add_stretch(const BagGradient& job, const Stretch& stretch, Sums<A>& sums) {
+bool add_stretch(const BagGradient& job, const KeptLists& lists, const Stretch& stretch, Sums<A>& sums) {
   const auto add = job.indices.wide ? adder_for<std::int64_t, A>(sums.pitch) : adder_for<std::int32_t, A>(sums.pitch);
-  const Converter read_gradients(kDTypeOf<A>, job.gradient_dtype);
+  const Reader reader(kDTypeOf<A>, job.gradient_dtype, kWidestTableOfSums);
   const Workspace<Tiles<A>> tiles;
   const std::int64_t width = job.width, most = rows_per_tile(width);
   std::fill_n(tiles->weights, most, 1);
   const bool is_far = job.table.extent * sums.pitch * std::int64_t{sizeof(A)} > tuning().near_bytes;
   bool are_inside = true;
   const auto add_batch = [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
-    find_starts_within(job.lists, first, count, begin, end, tiles->starts);
+    find_starts(lists, first, count, begin, end, tiles->starts);
     Terms<A> terms{.indices = job.indices,
                    .weights = tiles->weights,
                    .gradients = tiles->rows,
@@ -155,16 +154,18 @@ bool add_stretch(const BagGradient& job, const Stretch& stretch, Sums<A>& sums) 
       Converter(kDTypeOf<A>, job.weights.dtype)(tile_of(tiles->weights, 0),
                                                 {job.weights.at(0, 0, begin), job.weights.per_row, 0}, end - begin, 1);
     }
-    const Plane gradients = from_corner(job.gradient, 0, first);
-    if (can_be_tile<A>(job.gradient_dtype, gradients, width, job.lists.size - (first + count))) {
+    auto* const tile = reinterpret_cast<std::byte*>(tiles->rows);
+    const Rows gradients = reader.read_lists(job.gradient, width, lists, first, count, tile);
+    // The last row is read in whole vectors.
+    if (const std::int64_t bytes = count * gradients.pitch; gradients.limit - gradients.data >= bytes + kVector) {
       terms.gradients = reinterpret_cast<const A*>(gradients.data);
     } else {
-      read_gradients(tile_of(tiles->rows, width), gradients, width, count);
+      std::memmove(tile, gradients.data, bytes);
       store_lanes(splat<A>(0), tiles->rows + count * width);
     }
     are_inside = are_inside && add(terms, job.table, *tiles, sums);
   };
-  for_each_batch_of_rows(job.lists, stretch, most, add_batch);
+  for_each_batch_of_rows(lists, stretch, most, add_batch);
   return are_inside;
 }
 
@@ -198,7 +199,8 @@ void write_used(const BagGradient& job, const Sums<A> sums) {
 template <class A>
 std::optional<std::int64_t> sum_in_parts(Exec exec, const BagGradient& job) {
   constexpr std::int64_t kMostParts = 64;
-  const std::int64_t ids = job.table.extent, units = job.lists.total() + job.lists.size;
+  const KeptLists lists(exec, job.name, job.lists);
+  const std::int64_t ids = job.table.extent, units = lists.units();
   const bool is_narrow = job.width <= std::min<std::int64_t>(8, kLanesOf<A>);
   const std::int64_t pitch = is_narrow ? static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(job.width))
                                        : (job.width + kLanesOf<A> - 1) & -kLanesOf<A>;
@@ -224,7 +226,7 @@ std::optional<std::int64_t> sum_in_parts(Exec exec, const BagGradient& job) {
     std::fill_n(sums.rows, ids * pitch, 0);
     std::fill_n(sums.uses, ids, 0);
     const std::int64_t begin = std::min(part * units_per_part, units), end = std::min(begin + units_per_part, units);
-    if (!add_stretch(job, stretch_of(job.lists, begin, end), sums)) are_inside = false;
+    if (!add_stretch(job, lists, stretch_of(lists, begin, end), sums)) are_inside = false;
     sums.add_carries(ids);
   };
   for_each_chunk(exec, job.name, count, units_per_part * (16 + 4 * pitch), [&](std::int64_t first, std::int64_t last) {

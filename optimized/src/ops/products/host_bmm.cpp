@@ -1,10 +1,12 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
+#include <array>
 
-#include "engine/simd/converter.hpp"
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/host/converter.hpp"
+#include "engine/host/workspace.hpp"
+#include "engine/lists/pieces.hpp"
+#include "ops/elementwise/elementwise.hpp"
 #include "ops/products/products.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -151,11 +153,12 @@ template <class A>
 void times_dense(Exec exec, const Product& job) {
   const Multiplier<A> multiply(job.out_dtype, job.dtype);
   const std::int64_t cost = 1 + (job.a_columns + 8) * job.b_columns / kProductsPerByte;
-  for_each_stretch(exec, job.name, job.lists, 1, cost, [&](std::int64_t, const Stretch& stretch) {
+  const KeptLists lists(exec, job.name, job.lists);
+  for_each_stretch(exec, job.name, lists, 1, cost, [&](std::int64_t, const Stretch& stretch) {
     for (std::int64_t list = stretch.first_with_rows(); list < stretch.last; ++list) {
-      const std::int64_t row = std::max(job.lists[list], stretch.begin);
-      multiply(plane_at(job.out, 0, row), plane_at(job.a, 0, row), plane_at(job.b, list, 0),
-               std::min(job.lists[list + 1], stretch.end) - row, job.a_columns, job.b_columns);
+      const std::int64_t row = std::max(lists[list], stretch.begin);
+      multiply(plane_at(job.out, 0, row), plane_at(job.a, 0, row), plane_at(job.b, lists.number(list), 0),
+               std::min(lists[list + 1], stretch.end) - row, job.a_columns, job.b_columns);
     }
   });
 }
@@ -164,8 +167,8 @@ void times_dense(Exec exec, const Product& job) {
 template <class A>
 class TimesJagged final : public ListFolder {
  public:
-  TimesJagged(const Product& job, std::int64_t width)
-      : job_(job), to_out_(job.out_dtype, job.dtype), to_partial_(Multiplier<A>::kType, job.dtype) {
+  TimesJagged(const Product& job, const KeptLists& lists, std::int64_t width)
+      : job_(job), lists_(lists), to_out_(job.out_dtype, job.dtype), to_partial_(Multiplier<A>::kType, job.dtype) {
     piece_shift = piece_shift_for(std::max<std::int64_t>(4 * kBlockDepth, job.piece_rows()));
     partial_bytes = width * job.b_columns * std::int64_t{sizeof(A)};
     row_cost = 1 + width * job.b_columns / kProductsPerByte;
@@ -173,7 +176,7 @@ class TimesJagged final : public ListFolder {
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
     for (std::int64_t list = first; list < last; ++list) {
-      multiply(to_out_, plane_at(job_.out, list, strip.at[0]), strip, job_.lists[list], job_.lists[list + 1]);
+      multiply(to_out_, plane_at(job_.out, lists_.number(list), strip.at[0]), strip, lists_[list], lists_[list + 1]);
     }
   }
 
@@ -184,7 +187,7 @@ class TimesJagged final : public ListFolder {
   void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
     scan_partials<A>(partial, partial_bytes, piece.count, strip.width * job_.b_columns);
     const auto* total = reinterpret_cast<const A*>(partial + (piece.count - 1) * partial_bytes);
-    Converter(job_.out_dtype, Multiplier<A>::kType)(plane_at(job_.out, piece.list, strip.at[0]),
+    Converter(job_.out_dtype, Multiplier<A>::kType)(plane_at(job_.out, lists_.number(piece.list), strip.at[0]),
                                                     tile_of(total, job_.b_columns), job_.b_columns, strip.width);
   }
 
@@ -195,8 +198,19 @@ class TimesJagged final : public ListFolder {
   }
 
   const Product& job_;
+  const KeptLists& lists_;
   Multiplier<A> to_out_, to_partial_;
 };
+
+// For the dropped lists.
+void clear(Exec exec, const Product& job) {
+  const std::int64_t size = size_of(job.out_dtype);
+  Tensor out = vector_tensor(job.out.data, job.out_dtype, job.lists.size);
+  out.rank = 3;
+  std::ranges::copy(std::array{job.lists.size, job.a_columns, job.b_columns}, out.extent);
+  std::ranges::copy(std::array{job.out.per_list / size, job.out.down / size, job.out.across / size}, out.stride);
+  convert_all(exec, job.name, out, scalar_tensor(job.out_dtype, 0));
+}
 
 }  // namespace
 
@@ -206,13 +220,15 @@ void host_times_dense(Exec exec, const Product& job) {
 }
 
 void host_times_jagged(Exec exec, const Product& job) {
-  ListJob rows{.name = job.name, .lists = job.lists, .operand = {}, .columns = {}};
-  rows.columns.add(job.a_columns, {1});
-  rows.columns.merge();
-  const Strips strips(rows.columns, 2 * kBlockRows);
+  Loop columns;
+  columns.add(job.a_columns, {1});
+  columns.merge();
+  const Strips strips(columns, 2 * kBlockRows);
+  const KeptLists lists(exec, job.name, job.lists);
   const auto multiply = [&]<class A>(A) {
-    if (StackedProduct<A>::fits(job)) return fold_lists(exec, rows, strips, StackedProduct<A>(job));
-    fold_lists(exec, rows, strips, TimesJagged<A>(job, strips.width()));
+    if (StackedProduct<A>::fits(job)) return fold_lists(exec, job.name, lists, strips, StackedProduct<A>(job, lists));
+    if (lists.numbers != nullptr) clear(exec, job);
+    fold_lists(exec, job.name, lists, strips, TimesJagged<A>(job, lists, strips.width()));
   };
   if (job.dtype == DType::f64) return multiply(double{});
   multiply(float{});

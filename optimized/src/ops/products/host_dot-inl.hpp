@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "engine/walk/host_batch-inl.hpp"
+#include "engine/host/batch-inl.hpp"
 #include "ops/products/products.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
@@ -16,23 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kBatchRows = 256;
-inline constexpr std::int64_t kRowsAhead = 32;  // that are fetched meanwhile
 inline constexpr int kSharingRows = 4;          // of one list, that share each load of its vector
-
-// Calls with each multiple of the lanes for `part` give all elements of a cache line's worth. For bfloat16 they give
-// the even and then the odd ones of two vectors, which takes fewer steps.
-template <class A, class T>
-HWY_INLINE VectorOf<A> load_in_any_order(const T* x, std::int64_t part) {
-  if constexpr (std::is_same_v<T, bfloat16>) {
-    const hn::ScalableTag<std::uint32_t> tag;
-    const auto pairs = load_bytes(tag, reinterpret_cast<const std::byte*>(x + (part & -2 * kLanesOf<A>)));
-    const bool is_odd = (part & kLanesOf<A>) != 0;
-    return hn::BitCast(hn::ScalableTag<A>(),
-                       is_odd ? hn::And(pairs, hn::Set(tag, 0xffff0000)) : hn::ShiftLeft<16>(pairs));
-  } else {
-    return load_lanes<A>(x + part);
-  }
-}
 
 // Stores a vector for each row, whose lanes add up to its product with the vector.
 template <int kRows, class T, class A>
@@ -41,7 +25,6 @@ HWY_INLINE void multiply_rows(const std::byte* rows, const std::int64_t* offsets
   const auto row = [=](int i) HWY_ATTR { return reinterpret_cast<const T*>(rows + offsets[i]); };
   VectorOf<A> sum[kRows];
   for (int i = 0; i < kRows; ++i) sum[i] = splat<A>(width > 0 ? -A{0} : A{0});  // as 0 + -0 is 0
-  constexpr std::int64_t kPerLine = kLine / sizeof(T);
   for (int i = 0; i < kRows; ++i) {
     for (std::int64_t byte = 0; byte < width * std::int64_t{sizeof(T)}; byte += kLine)
       prefetch(rows, offsets[i + kRowsAhead] + byte);
@@ -51,10 +34,7 @@ HWY_INLINE void multiply_rows(const std::byte* rows, const std::int64_t* offsets
     for (int i = 0; i < kRows; ++i) sum[i] = hn::MulAdd(load(row(i)), factor, sum[i]);
   };
   std::int64_t k = 0;
-  for (; k + kPerLine <= width; k += kPerLine) {
-    for (std::int64_t j = 0; j < kPerLine; j += kLanesOf<A>)
-      add([=](const T* x) HWY_ATTR { return load_in_any_order<A>(x + k, j); });
-  }
+#pragma GCC unroll 2
   for (; k + kLanesOf<A> <= width; k += kLanesOf<A>) add([=](const T* x) HWY_ATTR { return load_lanes<A>(x + k); });
   if (k < width) {
     // The lanes past the end add -0.
@@ -63,6 +43,19 @@ HWY_INLINE void multiply_rows(const std::byte* rows, const std::int64_t* offsets
     for (int i = 0; i < kRows; ++i) sum[i] = hn::MulAdd(load_first<A>(row(i) + k, width - k), factor, sum[i]);
   }
   for (int i = 0; i < kRows; ++i) store_lanes(sum[i], lanes + i * kLanesOf<A>);
+}
+
+// Lane i is the sum of the lanes of vector i. That takes a third of the steps of adding up each vector by itself.
+template <class A, int kCount = kLanesOf<A>>
+HWY_INLINE VectorOf<A> sum_of_each(const A* vectors) {
+  if constexpr (kCount == 1) {
+    return load_lanes<A>(vectors);
+  } else {
+    const hn::ScalableTag<A> tag;
+    const VectorOf<A> low = sum_of_each<A, kCount / 2>(vectors);
+    const VectorOf<A> high = sum_of_each<A, kCount / 2>(vectors + kCount / 2 * kLanesOf<A>);
+    return hn::Add(hn::ConcatEven(tag, high, low), hn::ConcatOdd(tag, high, low));
+  }
 }
 
 template <class A>
@@ -83,12 +76,12 @@ inline void find_offsets(const Product& job, std::int64_t begin, std::int64_t co
 
 // Rows [begin, end), which are of `count` lists.
 template <class T, class A>
-HWY_NOINLINE void dot_batch(const Product job, std::int64_t first, std::int64_t count, std::int64_t begin,
+HWY_NOINLINE void dot_batch(const Product job, const KeptLists& lists, std::int64_t first, std::int64_t count, std::int64_t begin,
                             std::int64_t end, DotTiles<A>& tiles) {
   const std::int64_t rows = end - begin;
   find_offsets(job, begin, rows + kRowsAhead + kSharingRows, tiles.offsets);
-  find_starts_within(job.lists, first, count, begin, end, tiles.starts);
-  const auto vector_of = [&](std::int64_t list) { return reinterpret_cast<const T*>(job.b.at(first + list, 0, 0)); };
+  find_starts(lists, first, count, begin, end, tiles.starts);
+  const auto vector_of = [&](std::int64_t list) { return reinterpret_cast<const T*>(job.b.at(lists.number(first + list), 0, 0)); };
   if (rows < 2 * kSharingRows * count) {
     // A loop per list would mispredict its end.
     number_lists(tiles.list_of_row, tiles.starts, count, 0, [](std::int64_t list) { return list; });
@@ -101,7 +94,7 @@ HWY_NOINLINE void dot_batch(const Product job, std::int64_t first, std::int64_t 
         multiply_rows<kSharingRows>(job.a.data, tiles.offsets + i, vector_of(list), job.a_columns, tiles.lanes[i]);
     }
   }
-  for (std::int64_t i = 0; i < rows; i += kLanesOf<A>) store_lanes(joined_each<Adding>(tiles.lanes[i]), tiles.sums + i);
+  for (std::int64_t i = 0; i < rows; i += kLanesOf<A>) store_lanes(sum_of_each(tiles.lanes[i]), tiles.sums + i);
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

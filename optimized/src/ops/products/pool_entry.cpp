@@ -1,6 +1,6 @@
 // jagged_pool and embedding_bag.
 
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/products/steps.hpp"
 #include "ops/reduce/reduce.hpp"
@@ -11,18 +11,6 @@ namespace {
 void pool_one_head(Exec exec, const char* name, Reduce op, const Factors& factors, const Level& lists,
                    const Tensor* weights, const Tensor& out) {
   const Tensor& rows = factors.rows;
-  const bool keeps_type = out.dtype == rows.dtype && (weights == nullptr || weights->dtype == rows.dtype);
-  if (Lists::of(lists).have_one_row_each() && keeps_type) {
-    if (factors.indices && weights == nullptr) {
-      const Bounds bounds = factors.table.bounds == Bounds::check ? Bounds::trusted : factors.table.bounds;
-      return take_as(exec, name, rows, rows_of(*factors.indices, lists.first, lists.last), out, {.bounds = bounds});
-    }
-    if (!factors.indices && weights != nullptr) {
-      const Tensor only = rows_of(rows, lists.first, lists.last);
-      const Tensor by = as_column(rows_of(*weights, lists.first, lists.last), rows.rank);
-      return map(exec, name, MapOp::mul, out, {&only, &by});
-    }
-  }
   Reduction job({.name = name,
                  .lists = Lists::of(lists),
                  .operand = {by_list(out), by_row(rows)},
@@ -32,7 +20,7 @@ void pool_one_head(Exec exec, const char* name, Reduce op, const Factors& factor
   if (weights != nullptr) job.weights = by_row(*weights);
   if (factors.indices) job.indices = entries_of(*factors.indices);
   job.table = factors.table;
-  reduce_each_list(exec, job, rows, out);
+  run_reduction(exec, job);
 }
 
 }  // namespace

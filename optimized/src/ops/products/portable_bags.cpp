@@ -1,6 +1,6 @@
 // The steps of a bag's padding index and gradient that take one thread per entry.
 
-#include "engine/portable/launch.hpp"
+#include "engine/device/launch.hpp"
 #include "ops/products/steps.hpp"
 
 namespace serrate::detail {

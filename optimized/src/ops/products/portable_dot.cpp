@@ -3,10 +3,10 @@
 #include <bit>
 #include <cmath>
 
-#include "engine/portable/elements.hpp"
-#include "engine/portable/packet.hpp"
-#include "engine/portable/team.hpp"
-#include "engine/tiles/row_lists.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/device/packet.hpp"
+#include "engine/device/team.hpp"
+#include "engine/device/row_lists.hpp"
 #include "ops/products/products.hpp"
 
 namespace serrate::detail {

@@ -1,6 +1,6 @@
 // Small matrix products, and those of short lists. A thread computes a tile of the result alone.
 
-#include "engine/walk/portable_pieces.hpp"
+#include "engine/device/portable_pieces.hpp"
 #include "ops/products/result_tile.hpp"
 
 namespace serrate::detail {

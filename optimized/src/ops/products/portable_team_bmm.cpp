@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "engine/core/scratch.hpp"
-#include "engine/portable/small_numbers.hpp"
-#include "engine/portable/team.hpp"
+#include "engine/device/small_numbers.hpp"
+#include "engine/device/team.hpp"
 #include "ops/products/result_tile.hpp"
 
 namespace serrate::detail {

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "engine/walk/lists.hpp"
-#include "ops/indexing/indexing.hpp"
+#include "engine/core/axis.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
 
@@ -36,6 +36,8 @@ struct Product {
     return indices.data != nullptr ? table.offset(indices[row]) : row * a.down;
   }
 
+  std::int64_t narrow_row_cost() const { return 16 + a_columns * (4 * b_columns + (indices.data != nullptr ? 16 : 4)); }
+
   // In pieces of at least this many rows, the partial results of a long list are no larger than the list.
   std::int64_t piece_rows() const { return 2 * std::min(a_columns, b_columns); }
 };
@@ -59,12 +61,13 @@ void team_times_jagged(Exec exec, const Product& job);
 // The host's kernel for one contiguous column of b, and contiguous rows of a.
 void host_dot(Exec exec, const Product& job);
 
-// Its kernel for one column of b with any strides, and for matrices of at most kMostNarrow each way.
+// Its kernels for matrices of at most kMostNarrow each way. The second takes any strides, and one long column too.
 inline constexpr std::int64_t kMostNarrow = 8;
+void host_times_small(Exec exec, const Product& job);
 void host_times_along_rows(Exec exec, const Product& job);
 
 // Attention in one pass, for contiguous rows of a and queries b. `out` has a row per list.
-inline constexpr std::int64_t kWidestAttention = 2048;
+inline constexpr std::int64_t kNarrowestAttention = 16, kWidestAttention = 2048;
 void host_attend(Exec exec, const Product& job, double scale);
 
 }  // namespace serrate::detail

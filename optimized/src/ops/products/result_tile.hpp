@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "engine/portable/elements.hpp"
-#include "engine/portable/packet.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/device/packet.hpp"
 #include "ops/products/products.hpp"
 
 namespace serrate::detail {

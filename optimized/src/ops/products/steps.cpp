@@ -2,7 +2,7 @@
 
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 

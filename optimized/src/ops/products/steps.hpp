@@ -9,7 +9,7 @@
 
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/walk/lists.hpp"
+#include "engine/lists/lists.hpp"
 #include "ops/indexing/indexing.hpp"
 #include "ops/products/products.hpp"
 

@@ -9,12 +9,15 @@
 #include "engine/core/branches.hpp"
 #include "engine/core/chunks.hpp"
 #include "engine/core/convert.hpp"
+#include "engine/core/scratch.hpp"
+#include "engine/core/tensors.hpp"
+#include "engine/host/converter.hpp"
 #include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
 namespace {
 
-// The statistics' kernels take no gaps between the lists of a dense axis, so those lists become columns.
+// The lists of a dense axis that have gaps between them become columns.
 Reduction without_gaps(Reduction job) {
   const std::int64_t gap = std::exchange(job.operand[1].per_list, 0), length = job.lists.max_length;
   if (gap == 0) return job;
@@ -32,12 +35,12 @@ Loop columns_beside_a_copy(const Reduction& job, int size) {
   return columns;
 }
 
-// The results of a reduction, beside a copy in double.
-template <class T>
+// The results of a reduction, beside a copy in the type Sound.
+template <class T, class Sound>
 class Results {
  public:
   explicit Results(const Reduction& job)
-      : job_(job), columns_(columns_beside_a_copy(job, sizeof(double))), all_(columns_) {
+      : job_(job), columns_(columns_beside_a_copy(job, sizeof(Sound))), all_(columns_) {
     Steps along_lists{per_list(), 0, job.operand[0].per_list};
     along_lists[kKey] = 1;
     all_.add(job.lists.size, along_lists);
@@ -60,19 +63,18 @@ class Results {
     Scratch scratch(exec, job_.name);
     auto* copy = scratch.take<std::byte>(job_.lists.size * per_list());
     Reduction again = job_;
-    again.widens = true;
     again.columns = columns_;
-    again.operand[0] = {.data = copy, .dtype = DType::f64, .per_row = 0, .per_list = per_list()};
-    again.empty = floating_bits(DType::f64, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
+    again.operand[0] = {.data = copy, .dtype = kDTypeOf<Sound>, .per_row = 0, .per_list = per_list()};
+    again.empty = floating_bits(kDTypeOf<Sound>, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
     kernel(exec, again);
     for_each_element(all_, [&](const Steps& place) {
-      const double sound = *reinterpret_cast<const double*>(copy + place[0]);
+      const double sound = *reinterpret_cast<const Sound*>(copy + place[0]);
       if (is_wrong(place, sound)) at(place) = convert<T>(sound);
     });
   }
 
  private:
-  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(double)}; }
+  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(Sound)}; }
 
   const Reduction& job_;
   Loop columns_, all_;  // the key of `all_` is the list
@@ -116,8 +118,8 @@ bool are_fractions(Exec exec, const Reduction& job) {
 template <class T>
 void mend_products(Exec exec, const Reduction& job) {
   if (with_Floating(job.operand[1].dtype, [&]<class In>(In) { return are_fractions<In>(exec, job); })) return;
-  const Results<T> results(job);
-  results.mend(exec, host_statistics, [&](const Steps& place, double sound) {
+  const Results<T, Computed<T>> results(job);
+  results.mend(exec, portable_statistics, [&](const Steps& place, double sound) {
     const double size = std::abs(convert<double>(results.at(place)));
     const auto rounded = [&](double times) { return convert<double>(convert<T>(std::abs(sound) * times)); };
     if (size == rounded(1)) return false;
@@ -143,7 +145,7 @@ void mend_spreads(Exec exec, const Reduction& job, const RangeWatch& watch) {
   using A = Computed<T>;
   const A least_sound = job.op == Reduce::stddev && watch.underflowed() ? std::sqrt(std::numeric_limits<A>::min()) : 0;
   if (!watch.overflowed() && least_sound == 0) return;
-  const Results<T> results(job);
+  const Results<T, double> results(job);
   const auto is_suspect = [&, overflowed = watch.overflowed()](const Steps& place) {
     const A spread = convert<A>(results.at(place));
     if (spread < least_sound) return starts_tiny(job, place[kKey], place[1], least_sound / kEpsilon<A> * 0x1p24);
@@ -160,7 +162,7 @@ void mend_range(Exec exec, const Reduction& job, const RangeWatch& watch) {
   const QuietFloats quiet(nullptr);
   with_Floating(job.operand[0].dtype, [&]<class T>(T) {
     if (job.op == Reduce::prod) return mend_products<T>(exec, without_gaps(job));
-    mend_spreads<T>(exec, job, watch);
+    mend_spreads<T>(exec, without_gaps(job), watch);
   });
 }
 

@@ -5,16 +5,16 @@
 #include <algorithm>
 #include <bit>
 
-#include "engine/simd/converter.hpp"
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
-#include "ops/reduce/host_rows.hpp"
+#include "engine/host/rows.hpp"
+#include "engine/host/workspace.hpp"
+#include "engine/lists/pieces.hpp"
+#include "ops/reduce/reduce.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/reduce/host_truth.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/walk/host_batch-inl.hpp"
+#include "engine/host/batch-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -31,26 +31,29 @@ constexpr std::int64_t kGroupRows = 8;  // that cross a wide strip together
 template <bool kAll>
 class Decider final : public ListFolder {
  public:
-  Decider(const Reduction& job, std::int64_t width) : job_(job) {
+  Decider(const Reduction& job, const KeptLists& lists, std::int64_t width)
+      : job_(job), lists_(lists), writer_(DType::boolean, DType::boolean, 0) {
     piece_shift = piece_shift_for(std::max<std::int64_t>((64 << 10) / width, 64));
-    partial_bytes = row_cost = width;
+    partial_bytes = width;
+    row_cost = width * (1 + (job.lists.size - lists.size) / lists.units());
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
     const Workspace<Tiles> tiles;
-    const Lists& lists = job_.lists;
+    const KeptLists& lists = lists_;
     for (std::int64_t count = 0; first < last; first += count) {
       count = std::min({kBatchLists, kResults / strip.width, last - first});
       if (is_interleaved(strip) && last - first >= kResults) count = kResults;
       // Whole vectors of one list's results spill nothing.
-      const Plane out = rows_in(job_, 0, strip, first, 0);
-      const bool is_direct = count == 1 && out.across == 1 && strip.width % kVector == 0;
-      decide(strip, first, count, lists[first], lists[first + count], *tiles,
-             is_direct ? reinterpret_cast<Byte*>(out.data) : tiles->results);
-      if (!is_direct) write(strip, first, count, tiles->results);
-      for (std::int64_t list = first; list < first + count && job_.empty != kAll; ++list) {
-        if (lists.length(list) == 0) write(strip, list, 1, reinterpret_cast<const Byte*>(&job_.empty), 0);
+      const Plane out = lists_in(job_, 0, strip);
+      const Target to = count == 1 && strip.width % kVector == 0
+                            ? writer_.place_lists(out, strip.width, lists, first, 0, tile_of(tiles->results, 0).data)
+                            : Target{tile_of(tiles->results, 0).data, strip.width};
+      decide(strip, first, count, lists[first], lists[first + count], *tiles, reinterpret_cast<Byte*>(to.data));
+      for (std::int64_t i = 0; i < count && job_.empty != kAll; ++i) {
+        if (lists.length(first + i) == 0) std::memset(to.data + i * to.pitch, !kAll, strip.width);
       }
+      writer_.write_lists(out, strip.width, lists, first, count, to, job_.empty);
     }
   }
 
@@ -66,7 +69,7 @@ class Decider final : public ListFolder {
       const auto* __restrict later = reinterpret_cast<const Byte*>(partial + i * partial_bytes);
       for (std::int64_t c = 0; c < width; ++c) results[c] = kAll ? results[c] & later[c] : results[c] | later[c];
     }
-    write(strip, piece.list, 1, results);
+    writer_.write_lists(lists_in(job_, 0, strip), strip.width, lists_, piece.list, 1, {partial, strip.width}, job_.empty);
   }
 
  private:
@@ -78,7 +81,7 @@ class Decider final : public ListFolder {
   // Some lists of one strip. Their starts count from x, without the gaps.
   struct Run {
     const Byte *x, *limit;
-    std::int64_t per_row, gap, width, ahead;
+    std::int64_t per_row, gap, width;
     const std::int32_t* starts;
     std::int64_t count;
 
@@ -100,7 +103,7 @@ class Decider final : public ListFolder {
 
   // A dense axis of 2 to 4, whose lists lie end to end.
   bool is_interleaved(const Strip& strip) const {
-    const Lists& lists = job_.lists;
+    const KeptLists& lists = lists_;
     const ListOperand& x = job_.operand[1];
     return strip.width == 1 && lists.entries.data == nullptr && lists.max_length >= 2 && lists.max_length <= 4 &&
            x.per_row == 1 && x.per_list == 0;
@@ -110,14 +113,13 @@ class Decider final : public ListFolder {
   void decide(const Strip& strip, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end,
               Tiles& tiles, Byte* results) const {
     const ListOperand& x = job_.operand[1];
-    const Lists& lists = job_.lists;
+    const KeptLists& lists = lists_;
     const Run run{
         .x = reinterpret_cast<const Byte*>(x.at(strip.at[1], first, begin)),
         .limit = reinterpret_cast<const Byte*>(x.at(strip.at[1], lists.size - 1, lists.last - 1)) + strip.width,
         .per_row = x.per_row,
         .gap = x.per_list,
         .width = strip.width,
-        .ahead = distance_to_fetch(job_),
         .starts = tiles.starts,
         .count = count};
     if (is_interleaved(strip) && count % kVector == 0) {
@@ -125,7 +127,7 @@ class Decider final : public ListFolder {
       if (lists.max_length == 3) return interleaved<3>(run, results);
       return interleaved<4>(run, results);
     }
-    find_starts_within(lists, first, count, begin, end, tiles.starts);
+    find_starts(lists, first, count, begin, end, tiles.starts);
     if (run.width == 1 && run.per_row >= 1 && run.per_row <= kVector / 4) return along(run, results);
     if (run.width == 1) return one_by_one(run, results);
     if (run.width <= kVector / 2 && run.per_row == run.width) return narrow(run, results);
@@ -173,8 +175,8 @@ class Decider final : public ListFolder {
       std::int64_t left = HWY_MAX(run.length(list) * run.per_row - (run.per_row - 1), 0);
       std::uint64_t found = 0;
       for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
-        for (int byte = 0; byte < 4 * kVector && run.ahead != 0; byte += kLine)
-          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
+        for (int byte = 0; byte < 4 * kVector; byte += kLine)
+          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
       }
@@ -251,9 +253,9 @@ class Decider final : public ListFolder {
     const Byte* x = group.x + column;
     for (std::int64_t i = 0; i < group.rows; ++i, x += run.per_row) {
       for (int k = 0; k < kVectors; ++k) {
-        if (run.ahead != 0 && run.per_row <= 4096)
+        if (run.per_row <= 4096)
           prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x),
-                                 k * kVector + HWY_MAX(run.ahead, kGroupRows * run.per_row));
+                                 k * kVector + HWY_MAX(kFetchedAhead, kGroupRows * run.per_row));
         so_far[k] =
             joined(so_far[k], kVectors > 1 ? load_lanes<Byte>(x + k * kVector)
                                            : load_first<Byte>(x, HWY_MIN(run.width - column, kVector), run.limit));
@@ -262,24 +264,18 @@ class Decider final : public ListFolder {
     for (int k = 0; k < kVectors; ++k) store_lanes(normalized(so_far[k]), group.after + column + k * kVector);
   }
 
-  // With a step of 0, one result stands for all.
-  void write(const Strip& strip, std::int64_t first, std::int64_t count, const Byte* results,
-             std::int64_t step = 1) const {
-    Plane out = rows_in(job_, 0, strip, first, 0);
-    out.down = job_.operand[0].per_list;
-    Converter(DType::boolean, DType::boolean)(out, {tile_of(results, 0).data, step, strip.width, true}, strip.width,
-                                              count);
-  }
-
   const Reduction& job_;
+  const KeptLists& lists_;
+  Writer writer_;
 };
 
 }  // namespace
 
 void host_decide(Exec exec, const Reduction& job) {
   const Strips strips(job.columns, job.runs_across() && job.columns.dim[0].stride[1] == 1 ? kResults : 1);
-  if (job.op == Reduce::all) return fold_lists(exec, job, strips, Decider<true>(job, strips.width()));
-  fold_lists(exec, job, strips, Decider<false>(job, strips.width()));
+  const KeptLists lists(exec, job.name, job.lists);
+  if (job.op == Reduce::all) return fold_lists(exec, job.name, lists, strips, Decider<true>(job, lists, strips.width()));
+  fold_lists(exec, job.name, lists, strips, Decider<false>(job, lists, strips.width()));
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

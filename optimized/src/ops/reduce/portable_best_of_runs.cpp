@@ -1,5 +1,5 @@
 #include "engine/core/order.hpp"
-#include "engine/walk/portable_pieces.hpp"
+#include "engine/device/portable_pieces.hpp"
 #include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {

@@ -1,22 +1,37 @@
 #include <limits>
 
-#include <serrate/detail/math/scalar_lanes.hpp>
 #include "ops/reduce/reducing.hpp"
 
 namespace serrate::detail {
 
-namespace scalar {
-#include "ops/reduce/folds.inc"
-}  // namespace scalar
+struct Addition {
+  template <class A>
+  static constexpr A kIdentity = -A{0};  // as 0 + -0 is 0
 
-template <class T, class Operation, bool kPools = kIsFloating<T> && std::is_same_v<Operation, scalar::Addition>>
+  template <class A>
+  static SERRATE_INLINE A join(A a, A b) {
+    return a + b;
+  }
+};
+
+struct Multiplication {
+  template <class A>
+  static constexpr A kIdentity = A{1};
+
+  template <class A>
+  static SERRATE_INLINE A join(A a, A b) {
+    return a * b;
+  }
+};
+
+template <class T, class Operation, bool kPools = kIsFloating<T> && std::is_same_v<Operation, Addition>>
 struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows>> {
   using Term = std::conditional_t<std::is_same_v<T, Flag>, std::uint32_t, Computed<T>>;
   using Carried = std::conditional_t<kIsFloating<T>, Term, std::uint64_t>;
   using Partial = std::conditional_t<std::is_same_v<T, Flag>, Term, Carried>;
   static constexpr Second kSecond = kPools ? Second::weight_if_any : Second::nothing;
   // A product of int32 in 32 rows would spill.
-  static constexpr int kRows = 128 / (std::is_same_v<Operation, scalar::Addition> ? sizeof(Term) : sizeof(Partial));
+  static constexpr int kRows = 128 / (std::is_same_v<Operation, Addition> ? sizeof(Term) : sizeof(Partial));
 
   explicit Totalling(const Reduction& job) : Totalling::Reducing(job), terms_per_row(job.terms_per_row) {}
 
@@ -125,28 +140,19 @@ struct ChoosingRow : Choosing<T> {
   }
 };
 
-namespace {
-
-template <class T, class Operation>
-void fold_as(Exec exec, const Reduction& job, Accumulation<T, Operation> /*kind*/) {
-  // A floating product is among the statistics.
-  if constexpr (!kIsFloating<T> || std::is_same_v<Operation, scalar::Addition>) {
-    ListJob with_weights = job;
-    with_weights.operand[2] = job.weights;
-    fold_portably(exec, with_weights, Totalling<T, Operation>(job));
-  }
-}
-
-template <class T>
-void fold_as(Exec exec, const Reduction& job, Choice<T> /*kind*/) {
-  if (finds_position(job.op)) return fold_portably(exec, job, ChoosingRow<T>(job));
-  fold_portably(exec, job, ChoosingValue<T>(job));
-}
-
-}  // namespace
-
+// any and all count the true elements. A floating product is among the statistics.
 void portable_reduce(Exec exec, const Reduction& job) {
-  scalar::with_fold(job.op, job.operand[1].dtype, [&](auto kind) { fold_as(exec, job, kind); });
+  const DType dtype = job.operand[1].dtype;
+  ListJob with_weights = job;
+  with_weights.operand[2] = job.weights;
+  if (finds_position(job.op))
+    return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, ChoosingRow<T>(job)); });
+  if (finds_extreme(job.op))
+    return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, ChoosingValue<T>(job)); });
+  if (job.op != Reduce::prod)
+    return with_Summable(dtype, [&]<class T>(T) { fold_portably(exec, with_weights, Totalling<T, Addition>(job)); });
+  if (dtype == DType::i32) return fold_portably(exec, with_weights, Totalling<std::int32_t, Multiplication>(job));
+  fold_portably(exec, with_weights, Totalling<std::int64_t, Multiplication>(job));
 }
 
 }  // namespace serrate::detail

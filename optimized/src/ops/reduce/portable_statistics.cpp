@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/portable/falling_exp.hpp"
+#include "engine/device/falling_exp.hpp"
 #include "ops/reduce/exponents.hpp"
 #include "ops/reduce/reducing.hpp"
 

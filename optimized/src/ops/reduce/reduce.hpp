@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
 #include <serrate/detail/ops.hpp>
 
+#include "engine/core/axis.hpp"
 #include "engine/core/dtypes.hpp"
 #include "engine/core/float_environment.hpp"
-#include "engine/walk/lists.hpp"
-#include "ops/indexing/indexing.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
 
@@ -17,11 +16,10 @@ struct Rule {
   Reduce op;
   bool skips_nan = false;
   double correction = 0;
-  bool widens = false;  // a SIMD path computes in double, and a product keeps an exponent of its own
 
-  // It takes more than one join of the elements, so it has kernels of its own. They need lists without gaps.
+  // Its result cannot be had from the results of some parts.
   bool is_statistic() const {
-    return skips_nan || widens || op == Reduce::var || op == Reduce::stddev || op == Reduce::logsumexp ||
+    return skips_nan || op == Reduce::var || op == Reduce::stddev || op == Reduce::logsumexp ||
            op == Reduce::count_nonzero;
   }
 };
@@ -38,39 +36,42 @@ struct Reduction : ListJob, Rule {
   Entries indices = {};
   Axis table = {};
   ListOperand weights = {};
-};
 
-// The two kinds of fold over elements T: one joins them all by an operation, and one chooses the best.
-template <class T, class Operation>
-struct Accumulation {};
-template <class T>
-struct Choice {};
+  bool pools() const { return indices.data != nullptr || weights.data != nullptr; }
+};
 
 SERRATE_INLINE bool finds_position(Reduce op) { return op == Reduce::argmin || op == Reduce::argmax; }
 SERRATE_INLINE bool finds_least(Reduce op) { return op == Reduce::min || op == Reduce::argmin; }
 SERRATE_INLINE bool finds_extreme(Reduce op) { return finds_position(op) || op == Reduce::min || op == Reduce::max; }
 
-// The type that a sum of T is kept in.
-template <class T>
-using Summed = std::conditional_t<std::is_floating_point_v<Computed<T>>, Computed<T>, std::int64_t>;
+inline bool decides(Reduce op) { return op == Reduce::any || op == Reduce::all; }
+
+// The portable kernels of these keep an exponent of their own. The host's do not, and are mended if they must be.
+inline bool may_leave_range(Reduce op, DType dtype) {
+  return is_floating(dtype) && (op == Reduce::prod || op == Reduce::var || op == Reduce::stddev);
+}
+
+// The type that a sum reads other integers as.
+inline DType widened_term(DType dtype) {
+  if (is_arithmetic(dtype) || dtype == DType::boolean) return dtype;
+  return size_of(dtype) < 4 ? DType::i32 : DType::i64;
+}
 
 template <class F>
 auto with_Summable(DType dtype, F f) {
   return dtype == DType::boolean ? f(Flag{}) : with_Arithmetic(dtype, f);
 }
 
-// The job goes from the rows of `rows` to those of `out`.
-void reduce_each_list(Exec exec, const Reduction& job, const Tensor& rows, const Tensor& out);
+// Chooses a kernel.
+void run_reduction(Exec exec, const Reduction& job);
 
+void host_sum(Exec exec, const Reduction& job);
+void host_extreme(Exec exec, const Reduction& job);
 void host_decide(Exec exec, const Reduction& job);  // any and all
-void host_reduce(Exec exec, const Reduction& job);
+void host_logsumexp(Exec exec, const Reduction& job);
+void host_statistics(Exec exec, const Reduction& job);  // all others
 void portable_reduce(Exec exec, const Reduction& job);
-void host_statistics(Exec exec, const Reduction& job);
 void portable_statistics(Exec exec, const Reduction& job);
-
-// For some statistics along a dense axis of a few elements, which is not empty.
-bool suits_short_axis(const Reduction& job);
-void host_short_axis(Exec exec, const Reduction& job);
 
 // The SIMD paths compute a floating product, variance or deviation in the range of its type. If the watch says that
 // they left it, this replaces the results that went wrong. The others keep their bits.

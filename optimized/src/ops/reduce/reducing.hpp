@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "engine/core/convert.hpp"
-#include "engine/tiles/fold_portably.hpp"
+#include "engine/device/fold_portably.hpp"
 #include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {

@@ -8,12 +8,6 @@
 
 namespace serrate::detail {
 
-// The type that a sum reads other integers as.
-inline DType widened_term(DType dtype) {
-  if (is_arithmetic(dtype) || dtype == DType::boolean) return dtype;
-  return size_of(dtype) < 4 ? DType::i32 : DType::i64;
-}
-
 // Calls run(x, out), with stand-ins for those that the op's kernels cannot take.
 template <class Run>
 void in_types_of_the_kernels(Exec exec, Reduce op, const Linear& call, const Run& run) {

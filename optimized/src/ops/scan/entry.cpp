@@ -1,9 +1,6 @@
-#include <optional>
-
 #include "engine/core/tensors.hpp"
 #include "engine/core/tuning.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/nonempty.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/scan/scan.hpp"
 
@@ -40,14 +37,10 @@ void run(Exec exec, const char* name, Scan op, const Tensor& first, const Tensor
                          .lists = Lists::of(lists),
                          .operand = {by_row(out), by_row(first), by_row(second)},
                          .columns = columns_of({&out, &first, &second}, kFollowInput)};
-  ScanJob job{operands, op};
+  const ScanJob job{operands, op};
   if (job.lists.total() == 0 || job.columns.size == 0) return;
-  if (op == Scan::cumsum && job.lists.have_one_row_each())
-    return convert_all(exec, name, rows_of(out, lists.first, lists.last), rows_of(first, lists.first, lists.last));
-  if (!use_simd(exec)) return portable_scan(exec, job);
-  std::optional<NonEmpty> some;
-  if (should_drop_empty(exec, job.lists)) job.lists = some.emplace(exec, name, operands.lists).lists;
-  host_scan(exec, job);
+  if (use_simd(exec)) return host_scan(exec, job);
+  portable_scan(exec, job);
 }
 
 void scan_axis(Exec exec, const char* name, const Tensor& x, const Tensor& out, int axis) {
@@ -59,7 +52,7 @@ void scan_axis(Exec exec, const char* name, const Tensor& x, const Tensor& out, 
     if (d != axis) others.add(x.extent[d], dimension(d).stride);
   }
   others.merge();
-  const ScanJob job{lists_along(exec, name, out, x, dimension(axis), others), Scan::cumsum};
+  const ScanJob job{lists_along(name, out, x, dimension(axis), others), Scan::cumsum};
   if (use_simd(exec)) return host_scan(exec, job);
   portable_scan(exec, job);
 }

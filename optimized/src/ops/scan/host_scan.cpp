@@ -16,16 +16,12 @@ void host_scan(Exec exec, const ScanJob& job) {
   // A wider strip has shorter pieces, and a softmax in pieces takes each exponential twice.
   const bool exponentiates = job.op == Scan::softmax || job.op == Scan::log_softmax;
   const Strips strips(job.columns, !job.runs_across() ? 1 : exponentiates ? kWidestStrip / 4 : kWidestStrip);
-  const DType dtype = computed(job.operand[0].dtype);
-  const auto run = [&]<class Folder>(std::type_identity<Folder>) {
-    fold_lists(exec, job, strips, Folder(job, strips.width()));
-  };
-  if (!is_floating(dtype) && size_of(dtype) < 8) return run(std::type_identity<Cumsum<std::int32_t>>());
-  if (!is_floating(dtype)) return run(std::type_identity<Cumsum<std::int64_t>>());
-  if (job.op == Scan::cumsum && dtype == DType::f32) return run(std::type_identity<Cumsum<float>>());
-  if (job.op == Scan::cumsum) return run(std::type_identity<Cumsum<double>>());
-  if (dtype == DType::f32) return run(std::type_identity<Softmax<float>>());
-  run(std::type_identity<Softmax<double>>());
+  const KeptLists lists(exec, job.name, job.lists);
+  with_lanes(computed(job.operand[0].dtype), [&]<class A>(A) {
+    if (job.op == Scan::cumsum) return fold_lists(exec, job.name, lists, strips, Cumsum<A>(job, lists, strips.width()));
+    if constexpr (std::is_floating_point_v<A>)
+      fold_lists(exec, job.name, lists, strips, Softmax<A>(job, lists, strips.width()));
+  });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

@@ -1,4 +1,4 @@
-// The softmax, its logarithm and its gradient. The short lists of a tile share their calls of exp and log. Included
+// The softmax, its logarithm and its gradient. The short lists of a batch share their calls of exp and log. Included
 // once per target.
 #if defined(SERRATE_HOST_SOFTMAX_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SERRATE_HOST_SOFTMAX_INL
@@ -7,19 +7,18 @@
 #define SERRATE_HOST_SOFTMAX_INL
 #endif
 
-#include "engine/core/convert.hpp"
 #include "ops/elementwise/elementwise.hpp"
-#include "ops/scan/host_tiles-inl.hpp"
+#include "ops/scan/host_scanner-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 template <class A>
-class Softmax final : public TiledScan<A> {
+class Softmax final : public Scanner<A> {
  public:
-  Softmax(const ScanJob& job, std::int64_t width)
-      : TiledScan<A>(job, width),
+  Softmax(const ScanJob& job, const KeptLists& lists, std::int64_t width)
+      : Scanner<A>(job, lists, width),
         op_(job.op),
         exp_(detail::unary_kernel(MapOp::exp, kDTypeOf<A>)),
         scale_(detail::unary_kernel(job.op == Scan::softmax ? MapOp::reciprocal : MapOp::log1p, kDTypeOf<A>)) {
@@ -27,19 +26,19 @@ class Softmax final : public TiledScan<A> {
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {
-    this->in_batches(strip, first, last, [this](TileLists<A> lists, Tiles<A>& tiles) {
-      sum_up(lists, tiles);
-      normalize(lists, tiles);
+    this->in_batches(strip, first, last, [this](const Operands& operands, Tiles& tiles) {
+      sum_up(operands, tiles);
+      normalize(operands, tiles);
     });
   }
 
   void fold(const Strip& strip, const Piece& piece, std::byte* partial) const override {
-    const Workspace<Tiles<A>> tiles;
-    const TileLists<A> one = this->read(strip, piece, piece.end, *tiles);
-    tiles->out.step = 0;  // it is written much later
-    sum_up(one, *tiles);
-    std::copy_n(tiles->sums, strip.width, this->sums_in(partial, 0));
-    if (normalizes()) std::copy_n(tiles->largest, strip.width, this->sums_in(partial, 0) + strip.width);
+    const Workspace<Tiles> tiles;
+    Operands operands = this->read(strip, piece, piece.end, *tiles);
+    operands.out.data = tiles->results.bytes;  // so that nothing is fetched that is written much later
+    sum_up(operands, *tiles);
+    std::copy_n(tiles->sums.template as<A>(), strip.width, this->sums_in(partial, 0));
+    if (normalizes()) std::copy_n(tiles->largest.template as<A>(), strip.width, this->sums_in(partial, 0) + strip.width);
   }
 
   void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
@@ -48,72 +47,58 @@ class Softmax final : public TiledScan<A> {
   }
 
   void finish(const Strip& strip, const Piece& piece, const std::byte* partial) const override {
-    const Workspace<Tiles<A>> tiles;
-    const TileLists<A> one = this->read(strip, piece, piece.end, *tiles);
+    const Workspace<Tiles> tiles;
+    const Operands operands = this->read(strip, piece, piece.end, *tiles);
     const A* sums = this->sums_in(partial, piece.count - 1 - piece.index);
-    std::copy_n(sums, strip.width, tiles->sums);
+    std::copy_n(sums, strip.width, tiles->sums.template as<A>());
     if (normalizes()) {
-      std::copy_n(sums + strip.width, strip.width, tiles->largest);
-      exponentiate(one, *tiles, op_ == Scan::softmax);
+      std::copy_n(sums + strip.width, strip.width, tiles->largest.template as<A>());
+      exponentiate(operands, *tiles, op_ == Scan::softmax);
     }
-    normalize(one, *tiles);
-    this->write(strip, piece.begin, piece.end, *tiles);
+    normalize(operands, *tiles);
+    this->write(operands);
   }
 
  private:
   using V = VectorOf<A>;
+  using typename Scanner<A>::Operands;
+  using typename Scanner<A>::Tiles;
 
   bool normalizes() const { return op_ != Scan::softmax_backward; }
 
-  void sum_up(TileLists<A> lists, Tiles<A>& tiles) const {
+  // The passes fetch the lines that will be needed next, so that the memory works while they do.
+  void sum_up(const Operands& operands, Tiles& tiles) const {
+    const Batch<A>& batch = operands.batch;
+    const Rows x = operands.x.fetching_next(batch.rows());
+    const Target sums = tiles.sums.target(batch.pitch());
     if (normalizes()) {
-      find_largest(lists, tiles);
-      exponentiate(lists, tiles);
+      fold_batch<A>(Largest<A>(), batch, x, {tiles.largest.target(batch.pitch()), 0});
+      exponentiate(operands, tiles);
+    } else {
+      const Rows gradient = operands.second.fetching_next(batch.rows());
+      map_batch(batch, tiles.largest.rows(0, 0), tiles.results.target(batch.pitch()),
+                [=](auto place, V /*own*/) HWY_ATTR { return place.load(x) * place.load(gradient); });
     }
-    find_sums(lists, tiles);
-  }
-
-  // Never -inf, so that elements of -inf count for nothing even where there are no others.
-  HWY_NOINLINE static void find_largest(TileLists<A> lists, Tiles<A>& tiles) {
-    fold_lines<Maximizing>(lists, kLowest<A>, tiles.largest,
-                           [x = tiles.input[0], next = tiles.next_x](std::int64_t at) HWY_ATTR {
-                             next.fetch(at);
-                             return load_lanes<A>(x + at);
-                           });
+    const Rows terms = (normalizes() ? tiles.x : tiles.results).rows(batch.pitch(), batch.rows());
+    if (op_ == Scan::log_softmax) return fold_batch<A>(SumLessOne<A>(), batch, terms.fetching(operands.out.data), {sums, 0});
+    fold_batch<A>(Sum<A>(), batch, terms.fetching(operands.out.data), {sums, 1});
   }
 
   // Leaves x - largest in `second`, and its exponential in x.
-  HWY_NOINLINE void exponentiate(TileLists<A> lists, Tiles<A>& tiles, bool needs_exponential = true) const {
-    map_lines(lists, tiles.largest, tiles.second, [x = tiles.input[0]](std::int64_t at, V largest) HWY_ATTR {
-      return hn::Sub(load_lanes<A>(x + at), largest);
-    });
-    if (needs_exponential) apply_to_tile(exp_, tiles.second, tiles.x, lists.starts[lists.count]);
-  }
-
-  HWY_NOINLINE void find_sums(TileLists<A> lists, Tiles<A>& tiles) const {
-    const A* x = normalizes() ? tiles.x : tiles.input[0];
-    const Ahead out = tiles.out;
-    if (op_ == Scan::softmax_backward) {
-      return fold_lines<Adding>(lists, A{0}, tiles.sums,
-                                [x, out, gradient = tiles.input[1], next = tiles.next_x](std::int64_t at) HWY_ATTR {
-                                  out.fetch(at);
-                                  next.fetch(at);
-                                  return hn::Mul(load_lanes<A>(x + at), load_lanes<A>(gradient + at));
-                                });
-    }
-    const auto power = [x, out](std::int64_t at) HWY_ATTR {
-      out.fetch(at);
-      return load_lanes<A>(x + at);
-    };
-    if (op_ == Scan::log_softmax) return sum_powers_less_one(lists, tiles.sums, power);
-    fold_lines<Adding>(lists, A{0}, tiles.sums, power);
+  void exponentiate(const Operands& operands, Tiles& tiles, bool needs_exponential = true) const {
+    const Batch<A>& batch = operands.batch;
+    map_batch(batch, tiles.largest.rows(batch.pitch(), batch.count), tiles.second.target(batch.pitch()),
+              [x = operands.x.fetching_next(batch.rows())](auto place, V largest)
+                  HWY_ATTR { return place.load(x) - largest; });
+    if (needs_exponential)
+      apply_to_tile(exp_, tiles.second.template as<A>(), tiles.x.template as<A>(), batch.rows() * batch.width);
   }
 
   // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds. For the
   // logarithm they lack 1, and afterwards only that of the first piece with that element does.
   void rescale(std::byte* partial, std::int64_t count, std::int64_t width) const {
     alignas(kLine) A largest[kWidestStrip];
-    alignas(kLine) A factor[kWidestStrip + Tiles<A>::kSpill];
+    alignas(kLine) A factor[kWidestStrip + kSpillBytes / sizeof(A)];
     std::fill_n(largest, width, kLowest<A>);
     for (std::int64_t i = 0; i < count; ++i) {
       for (std::int64_t c = 0; c < width; ++c) largest[c] = std::max(largest[c], this->sums_in(partial, i)[width + c]);
@@ -134,26 +119,17 @@ class Softmax final : public TiledScan<A> {
   }
 
   // The last pass.
-  HWY_NOINLINE void normalize(TileLists<A> lists, Tiles<A>& tiles) const {
-    const A* x = normalizes() ? tiles.x : tiles.input[0];
-    const A* second = normalizes() ? tiles.second : tiles.input[1];
-    const auto map = [&](auto f) HWY_ATTR {
-      map_lines(lists, tiles.sums, tiles.output,
-                [f, next = tiles.next_last, ahead = tiles.out](std::int64_t at, V number) HWY_ATTR {
-                  next.fetch(at);
-                  ahead.fetch(at);
-                  return f(at, number);
-                });
-    };
-    if (normalizes()) apply_to_tile(scale_, tiles.sums, tiles.sums, lists.count * lists.width);
-    if (op_ == Scan::softmax) {
-      map([x](std::int64_t at, V inverse) HWY_ATTR { return hn::Mul(load_lanes<A>(x + at), inverse); });
-    } else if (op_ == Scan::log_softmax) {
-      map([second](std::int64_t at, V log) HWY_ATTR { return hn::Sub(load_lanes<A>(second + at), log); });
-    } else {
-      map([x, second](std::int64_t at, V sum)
-              HWY_ATTR { return hn::Mul(hn::Sub(load_lanes<A>(second + at), sum), load_lanes<A>(x + at)); });
+  void normalize(const Operands& operands, Tiles& tiles) const {
+    const Batch<A>& batch = operands.batch;
+    const auto map = [&](auto f) { map_batch(batch, tiles.sums.rows(batch.pitch(), batch.count), operands.out, f); };
+    if (!normalizes()) {
+      return map([x = operands.x, gradient = operands.second](auto place, V sum)
+                     HWY_ATTR { return (place.load(gradient) - sum) * place.load(x); });
     }
+    apply_to_tile(scale_, tiles.sums.template as<A>(), tiles.sums.template as<A>(), batch.count * batch.width);
+    const Rows x = (op_ == Scan::softmax ? tiles.x : tiles.second).rows(batch.pitch(), batch.rows());
+    if (op_ == Scan::softmax) return map([x](auto place, V inverse) HWY_ATTR { return place.load(x) * inverse; });
+    map([x](auto place, V log) HWY_ATTR { return place.load(x) - log; });
   }
 
   Scan op_;

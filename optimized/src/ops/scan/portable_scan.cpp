@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "engine/core/convert.hpp"
-#include "engine/portable/falling_exp.hpp"
-#include "engine/tiles/fold_portably.hpp"
+#include "engine/device/falling_exp.hpp"
+#include "engine/device/fold_portably.hpp"
 #include "ops/scan/scan.hpp"
 
 namespace serrate::detail {

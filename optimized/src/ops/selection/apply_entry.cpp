@@ -2,9 +2,9 @@
 
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/numbering.hpp"
-#include "engine/walk/runs.hpp"
+#include "engine/lists/arguments.hpp"
+#include "engine/lists/numbering.hpp"
+#include "engine/lists/runs.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 

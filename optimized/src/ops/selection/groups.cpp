@@ -4,8 +4,8 @@
 
 #include "engine/core/branches.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/numbering.hpp"
+#include "engine/lists/arguments.hpp"
+#include "engine/lists/numbering.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 #include "ops/sort/sort.hpp"
@@ -21,7 +21,7 @@ Groups::Groups(Exec exec, const char* op, const Tensor& keys, std::optional<std:
     auto* next = scratch.take<std::int64_t>(*limit + 1);
     const PlanData all = host_group(exec, {.name = op, .keys = {"keys", keys}, .first_row = 0, .count = *limit},
                                     [&](std::int64_t) { return std::exchange(next, rows); });
-    lists = counted.emplace(exec, op, Lists::of(all.lists)).lists;
+    lists = Lists(counted.emplace(exec, op, Lists::of(all.lists), KeptLists::Drop::every_empty));
     return;
   }
   // The filter leaves its two entries, and then the place where each group starts.

@@ -9,14 +9,14 @@
 
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/simd/converter.hpp"
+#include "engine/host/converter.hpp"
 #include "ops/selection/selection.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/selection/host_filter.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "engine/host/elements-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "engine/offsets/host_scan.hpp"
-#include "engine/simd/stream.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/host/stream.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/selection/measure.hpp"
 
 namespace serrate::detail {

@@ -6,14 +6,14 @@
 #include <array>
 #include <span>
 
-#include "engine/walk/host_walk.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/selection/selection.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/selection/host_pairs.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/simd/elements-inl.hpp"
+#include "engine/host/elements-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

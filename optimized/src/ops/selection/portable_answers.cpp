@@ -3,7 +3,7 @@
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/portable/launch.hpp"
+#include "engine/device/launch.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {

@@ -3,7 +3,7 @@
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
 #include "engine/offsets/spans.hpp"
-#include "engine/tiles/staging.hpp"
+#include "engine/device/staging.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {
@@ -109,7 +109,7 @@ struct WriteKeptRows : MaskSpans {
 
 PlanData team_filter(Exec exec, const char* op, const Lists& lists, const Tensor& mask, const Allocate& allocate) {
   Scratch scratch(exec, op);
-  const std::int64_t span = span_for(lists.total() + lists.size, MaskSpans::kTile);
+  const std::int64_t span = span_for(lists.units(), MaskSpans::kTile);
   const ListTiles spans(lists, static_cast<int>(span));
   const MaskSpans job{.mask = {.data = mask.data,
                                .per_row = mask.stride[0],

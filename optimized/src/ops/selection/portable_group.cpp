@@ -3,9 +3,9 @@
 #include "engine/core/order.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/portable/launch.hpp"
-#include "engine/walk/arguments.hpp"
-#include "engine/walk/numbering.hpp"
+#include "engine/device/launch.hpp"
+#include "engine/lists/arguments.hpp"
+#include "engine/lists/numbering.hpp"
 #include "ops/selection/selection.hpp"
 #include "ops/sort/sort.hpp"
 

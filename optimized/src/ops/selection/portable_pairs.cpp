@@ -1,6 +1,6 @@
 // The rows of each pair.
 
-#include "engine/tiles/each_row.hpp"
+#include "engine/device/each_row.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {

@@ -4,7 +4,7 @@
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/offsets/levels.hpp"
-#include "engine/portable/launch.hpp"
+#include "engine/device/launch.hpp"
 #include "ops/selection/measure.hpp"
 
 namespace serrate::detail {

@@ -7,8 +7,8 @@
 
 #include <serrate/detail/plan.hpp>
 
-#include "engine/walk/lists.hpp"
-#include "engine/walk/nonempty.hpp"
+#include "engine/lists/lists.hpp"
+#include "engine/lists/kept.hpp"
 #include "ops/indexing/indexing.hpp"
 
 namespace serrate::detail {
@@ -96,7 +96,7 @@ struct Groups {
   void number_by_group(Exec exec, const char* op, std::int64_t* to) const;
 
   Scratch scratch;
-  std::optional<NonEmpty> counted;  // where the groups come from a list for every key
+  std::optional<KeptLists> counted;  // where the groups come from a list for every key
   Lists lists;                      // of places in `rows`
   std::int64_t* rows;
 };

@@ -1,6 +1,6 @@
 #include <serrate/detail/ops.hpp>
 
-#include "engine/walk/arguments.hpp"
+#include "engine/lists/arguments.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace serrate::detail {

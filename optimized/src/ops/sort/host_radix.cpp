@@ -8,7 +8,7 @@
 
 #include "engine/core/chunks.hpp"
 #include "engine/core/convert.hpp"
-#include "engine/simd/workspace.hpp"
+#include "engine/host/workspace.hpp"
 
 namespace serrate::detail {
 namespace {

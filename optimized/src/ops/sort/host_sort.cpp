@@ -9,11 +9,11 @@
 #include <utility>
 
 #include "engine/core/scratch.hpp"
-#include "engine/simd/converter.hpp"
-#include "engine/simd/workspace.hpp"
-#include "engine/walk/host_walk.hpp"
-#include "engine/walk/nonempty.hpp"
-#include "engine/walk/numbering.hpp"
+#include "engine/host/converter.hpp"
+#include "engine/host/workspace.hpp"
+#include "engine/lists/split.hpp"
+#include "engine/lists/kept.hpp"
+#include "engine/lists/numbering.hpp"
 #include "ops/sort/host_radix.hpp"
 #include "ops/sort/sort.hpp"
 
@@ -262,12 +262,12 @@ void host_sort(Exec exec, const Sorting& given) {
   if (given.lists.max_length == 1) return keep_all_rows(exec, given);
   Sorting job = given;
   // A list keeps rows if it has any, so both lose the same lists.
-  std::optional<NonEmpty> some, some_kept;
-  if (should_drop_empty(exec, job.lists)) {
-    job.lists = some.emplace(exec, job.name, given.lists).lists;
-    job.kept = given.kept.entries.data == given.lists.entries.data
-                   ? job.lists
-                   : some_kept.emplace(exec, job.name, given.kept).lists;
+  const KeptLists lists(exec, job.name, given.lists);
+  job.lists = job.kept = static_cast<const Lists&>(lists);
+  std::optional<KeptLists> of_results;
+  if (given.kept.entries.data != given.lists.entries.data) {
+    job.kept = lists.numbers == nullptr ? given.kept
+                                        : Lists(of_results.emplace(exec, job.name, given.kept, KeptLists::Drop::always));
   }
   if (size_of(job.values.dtype) == 8) return sort_with<std::int64_t>(exec, job);
   sort_with<std::int32_t>(exec, job);

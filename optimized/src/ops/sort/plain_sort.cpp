@@ -5,7 +5,8 @@
 
 #include "engine/core/chunks.hpp"
 #include "engine/core/scratch.hpp"
-#include "engine/portable/elements.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace serrate::detail {
@@ -51,9 +52,9 @@ void sort_list(const Sorting& job, std::int64_t list, Item* items) {
 void plain_sort(Exec exec, const Sorting& job) {
   Scratch scratch(exec, job.name);
   Item* items = scratch.take<Item>(job.kept.total());
-  const std::int64_t cost = 256 * (job.lists.total() / job.lists.size + 1);
-  for_each_chunk(exec, job.name, job.lists.size, cost, [&](std::int64_t first, std::int64_t last) {
-    for (std::int64_t list = first; list < last; ++list)
+  constexpr std::int64_t kCostPerRow = 256;
+  for_each_stretch(exec, job.name, job.lists, 1, kCostPerRow, [&](std::int64_t, const Stretch& stretch) {
+    for (std::int64_t list = stretch.first; list < stretch.last; ++list)
       sort_list(job, list, items + (job.kept[list] - job.kept.first));
   });
 }

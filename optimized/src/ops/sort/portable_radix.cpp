@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "engine/portable/team.hpp"
+#include "engine/device/team.hpp"
 #include "ops/sort/long_lists.hpp"
 #include "ops/sort/team_digits.hpp"
 

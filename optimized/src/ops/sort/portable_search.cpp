@@ -5,9 +5,9 @@
 #include <type_traits>
 
 #include "engine/core/dtypes.hpp"
-#include "engine/portable/elements.hpp"
-#include "engine/portable/launch.hpp"
-#include "engine/walk/host_walk.hpp"
+#include "engine/device/elements.hpp"
+#include "engine/device/launch.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace serrate::detail {

@@ -1,8 +1,8 @@
 // The first k of each long list. A team picks the first k of one piece. In each later round a team picks them from the
 // candidates of several neighbouring pieces, and leaves them with the first of those.
 
-#include "engine/portable/team.hpp"
-#include "engine/portable/team_sum.hpp"
+#include "engine/device/team.hpp"
+#include "engine/device/team_sum.hpp"
 #include "ops/sort/long_lists.hpp"
 #include "ops/sort/team_merge.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "engine/core/order.hpp"
 #include "engine/core/tuning.hpp"
-#include "engine/walk/lists.hpp"
+#include "engine/lists/lists.hpp"
 
 namespace serrate::detail {
 

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "engine/portable/small_numbers.hpp"
-#include "engine/portable/team_sum.hpp"
+#include "engine/device/small_numbers.hpp"
+#include "engine/device/team_sum.hpp"
 #include "ops/sort/team_keys.hpp"
 
 namespace serrate::detail {

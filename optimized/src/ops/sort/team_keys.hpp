@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "engine/portable/elements.hpp"
+#include "engine/device/elements.hpp"
 #include "ops/sort/sort.hpp"
 
 namespace serrate::detail {

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "engine/core/branches.hpp"
-#include "engine/portable/small_numbers.hpp"
+#include "engine/device/small_numbers.hpp"
 #include "ops/sort/team_keys.hpp"
 
 namespace serrate::detail {

@@ -1,0 +1,101 @@
+// Passes that write a row for each row of a batch. Included once per target.
+//
+// They store whole vectors, and what spills is overwritten later. So no pass may write the memory that it reads.
+#if defined(SERRATE_MAP_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_MAP_BATCH_INL
+#undef SERRATE_MAP_BATCH_INL
+#else
+#define SERRATE_MAP_BATCH_INL
+#endif
+
+#include "engine/host/batch-inl.hpp"
+#include "engine/host/host_map.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+// That a short list may take beyond its own. They must fit the spill.
+inline constexpr std::int64_t kMostIdleStores = 6;
+static_assert((kMostIdleStores + 1) * kVector <= kSpillBytes);
+
+// One vector of a batch's rows, in any operand.
+template <class A, bool kIsWide>
+struct Place {
+  std::int64_t row;
+  std::int64_t byte;  // in the row if that is wide, and else in all the rows
+
+  HWY_INLINE std::int64_t offset(std::int64_t pitch) const { return kIsWide ? row * pitch + byte : byte; }
+
+  HWY_INLINE VectorOf<A> load(const Rows& rows) const {
+    const std::byte* at = rows.data + offset(rows.pitch);
+    fetch_ahead<1>(at, rows.ahead);
+    return kIsWide ? load_bytes(hn::ScalableTag<A>(), at) : load_until<A>(at, rows.limit);
+  }
+
+  HWY_INLINE void store(VectorOf<A> lanes, const Target& to) const {
+    fetch_later_lines<kVector>(to.data + offset(to.pitch));
+    store_bytes(hn::ScalableTag<A>(), lanes, to.data + offset(to.pitch));
+  }
+};
+
+// Calls begin(list), and then the function that it returns on the Place of each stack of that list.
+template <class A, class Begin>
+HWY_INLINE void for_each_stack(const Batch<A>& batch, const Begin& begin) {
+  const std::int64_t least_rows = batch.least_rows(kMostIdleStores), height = batch.stack->rows;
+  for (std::int64_t list = 0; list < batch.count; ++list) {
+    auto take = begin(list);
+    std::int64_t row = batch.starts[list];
+    const std::int64_t end = HWY_MAX(batch.starts[list + 1], row + least_rows);
+    do {
+      take(Place<A, false>{row, row * batch.pitch()});
+    } while ((row += height) < end);
+  }
+}
+
+// Calls f(place, number of the vector) across a wide row. The last vector steps back to overlap the one before.
+template <class A, class F>
+HWY_INLINE void for_each_vector(const Batch<A>& batch, std::int64_t row, const F& f) {
+  const std::int64_t last = batch.pitch() - kVector;
+  std::int64_t k = 0;
+  for (; k * kVector < last; ++k) f(Place<A, true>{row, k * kVector}, k);
+  f(Place<A, true>{row, last}, k);
+}
+
+// Stores f(place, own) everywhere. `per_list` has a row for each list, and `own` has each lane's element of that.
+template <class A, class F>
+HWY_NOINLINE void map_batch(Batch<A> batch, const Rows per_list, const Target to, const F f) {
+  if (batch.is_one_row()) batch = batch.as_one_row();
+  if (batch.is_wide()) {
+    for (std::int64_t list = 0; list < batch.count; ++list) {
+      const std::byte* own = per_list.data + list * per_list.pitch;
+      for (std::int64_t row = batch.starts[list], end = batch.starts[list + 1]; row < end; ++row) {
+        for_each_vector(batch, row, [&](Place<A, true> place, std::int64_t /*k*/) HWY_ATTR {
+          place.store(f(place, load_bytes(hn::ScalableTag<A>(), own + place.byte)), to);
+        });
+      }
+    }
+    return;
+  }
+  const Stack<A> stack = *batch.stack;
+  for_each_stack(batch, [&](std::int64_t list) HWY_ATTR {
+    const std::byte* row = per_list.data + list * per_list.pitch;
+    const auto own = stack.width == 1 ? splat<A>(*reinterpret_cast<const A*>(row))
+                                      : stack.repeated(load_until<A>(row, per_list.limit));
+    return [&, own](Place<A, false> place) HWY_ATTR { place.store(f(place, own), to); };
+  });
+}
+
+// Runs a unary kernel over whole blocks of a tile, so that short lists share its vectors. Ones after the inputs keep
+// those lanes off the formulas' slow routes.
+template <class A>
+void apply_to_tile(const RunKernel& kernel, A* from, A* to, std::int64_t count) {
+  static_assert(kMaxBlockBytes <= kSpillBytes);
+  for (std::int64_t i = 0; i < kernel.block; i += kLanesOf<A>) store_lanes(splat<A>(1), from + count + i);
+  kernel.run(tile_of(to, 0).data, {{tile_of(from, 0).data}, {-1}}, (count + kernel.block - 1) & -kernel.block, false);
+}
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif

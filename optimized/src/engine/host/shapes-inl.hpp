@@ -1,0 +1,242 @@
+// The shapes: how the rows of a batch fall into the lanes of a fold. Each stands for the rows behind one vector of
+// results, and has fold(pass, own...), first() and counts(). Included once per target.
+#if defined(SERRATE_SHAPES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SERRATE_SHAPES_INL
+#undef SERRATE_SHAPES_INL
+#else
+#define SERRATE_SHAPES_INL
+#endif
+
+#include "engine/host/batch-inl.hpp"
+#include "engine/host/fold-inl.hpp"
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
+
+// Narrow rows of elements T, which may be times their weights.
+template <class A, class T, bool kWeighted>
+struct NarrowRows {
+  using Element = T;
+  Rows x, weights;
+
+  // The stack at that address, which starts with that row of the batch.
+  template <bool kMayPassLimit = true>
+  HWY_INLINE VectorOf<A> load(const Stack<A>& stack, const std::byte* at, [[maybe_unused]] std::int64_t row) const {
+    fetch_ahead<1>(at, x.ahead);
+    const auto lanes = kMayPassLimit ? load_until<A, T>(at, x.limit) : load_lanes<A>(reinterpret_cast<const T*>(at));
+    if constexpr (!kWeighted) return lanes;
+    const std::byte* weight = weights.data + row * sizeof(A);
+    fetch_ahead<1>(weight, weights.ahead);
+    return hn::Mul(lanes, shuffled<A>(load_until<A>(weight, weights.limit), stack.row_of_lanes()));
+  }
+};
+
+// Each list goes through its rows a stack at a time. Then the stacks of as many lists as a stack has rows are joined
+// together, which leaves a row of results for each.
+template <class A, class Source>
+class Stacked {
+ public:
+  using V = VectorOf<A>;
+  using Index = hwy::MakeSigned<A>;
+  static constexpr bool kIsInOrder = false;
+  static constexpr std::int64_t kMostIdleStacks = 12;
+
+  HWY_INLINE Stacked(const Batch<A>& batch, const Source& source, std::int64_t first, std::int64_t least_rows)
+      : batch_(batch), stack_(*batch.stack), source_(source), first_(first), least_rows_(least_rows) {}
+
+  template <class Pass, class... Own>
+  HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
+    return joined(pass, [&](std::int64_t i) HWY_ATTR { return of_list(pass, first_ + i, stack_.repeated(own, i)...); });
+  }
+
+  HWY_INLINE V first() const {
+    return joined(Earlier(), [&](std::int64_t i) HWY_ATTR {
+      return load_until<A, typename Source::Element>(start_of(first_ + i), source_.x.limit);
+    });
+  }
+
+  HWY_INLINE V counts() const {
+    const std::int32_t* starts = batch_.starts + first_;
+    return shuffled<A>(load_differences<A>(starts + 1, starts), stack_.row_of_lanes());
+  }
+
+ private:
+  struct Earlier {
+    using State = V;
+    static HWY_INLINE V start() { return splat<A>(0); }
+    static HWY_INLINE V join(V earlier, V /*later*/) { return earlier; }
+  };
+
+  HWY_INLINE const std::byte* start_of(std::int64_t list) const {
+    return source_.x.data + (batch_.starts[list] * source_.x.pitch + list * source_.x.gap);
+  }
+
+  template <class Pass, class... Own>
+  HWY_INLINE typename Pass::State of_list(const Pass& pass, std::int64_t list, Own... own) const {
+    // One state alone would wait for each step. From this length on, the mispredicted end of a further loop pays.
+    constexpr std::int64_t kManyStacks = 16;
+    const std::int64_t length = batch_.length(list), height = stack_.rows, step = height * source_.x.pitch;
+    const std::byte* at = start_of(list);
+    std::int64_t row = batch_.starts[list];
+    const std::int64_t end = row + length, least_end = row + HWY_MAX(length, least_rows_);
+    auto positions = hn::Add(stack_.row_of_lanes(), splat<Index>(batch_.origin));
+    const auto next = [&]() HWY_ATTR {
+      at += step;
+      row += height;
+      positions = hn::Add(positions, splat<Index>(height));
+    };
+    auto state = pass.start();
+    if (length > kManyStacks * height) {
+      typename Pass::State states[] = {state, state, state, state};
+      // A vector may reach into the stack after its own.
+      while (row + 5 * height <= end) {
+        for (auto& each : states) {
+          each = pass.add(each, source_.template load<false>(stack_, at, row), positions, own...);
+          next();
+        }
+      }
+      state = pass.join(pass.join(states[0], states[1]), pass.join(states[2], states[3]));
+    }
+    for (const auto last = splat<Index>(batch_.origin + length); row < least_end; next())
+      state = choose(hn::Lt(positions, last), pass.add(state, source_.load(stack_, at, row), positions, own...), state);
+    return state;
+  }
+
+  // Each round joins neighbouring rows, and puts the stacks of two lists into one.
+  template <class Pass, class OfList>
+  HWY_INLINE typename Pass::State joined(const Pass& pass, const OfList& of_list) const {
+    typename Pass::State states[kLanesOf<A> + 1];
+    std::int64_t count = HWY_MIN(stack_.rows, batch_.count - first_);
+    HWY_ASSUME(count > 0);
+    for (std::int64_t i = 0; i < count; ++i) states[i] = of_list(i);
+    for (int round = 0; round < stack_.halvings; ++round) {
+      states[count] = pass.start();
+      count = (count + 1) / 2;
+#pragma GCC unroll 1
+      for (std::int64_t i = 0; i < count; ++i) {
+        const auto every_other = [&](int parity) HWY_ATTR {
+          return each_vector(states[2 * i], states[2 * i + 1],
+                             [&](auto low, auto high) HWY_ATTR { return stack_.every_other(parity, low, high); });
+        };
+        states[i] = pass.join(every_other(0), every_other(1));
+      }
+    }
+    return states[0];
+  }
+
+  const Batch<A>& batch_;
+  const Stack<A>& stack_;
+  const Source& source_;
+  std::int64_t first_, least_rows_;
+};
+
+// A short list of one column in each lane. Their elements all sit in four registers, where a shuffle finds one of each
+// list. That is much faster than a gather.
+template <class A>
+class ListPerLane {
+ public:
+  using V = VectorOf<A>;
+  using Index = hwy::MakeSigned<A>;
+  static constexpr bool kIsInOrder = true;  // for a fold that does not round
+  static constexpr int kLongest = 8, kLanes = kLanesOf<A>, kHeld = 4 * kLanes;
+
+  static HWY_INLINE bool fits(const Batch<A>& batch, std::int64_t first) {
+    const std::int32_t* starts = batch.starts + first;
+    const auto is_long = hn::Gt(load_differences<Index>(starts + 1, starts), splat<Index>(kLongest));
+    return starts[kLanes] - starts[0] <= kHeld && hn::AllFalse(hn::ScalableTag<Index>(), is_long);
+  }
+
+  template <class Source>
+  HWY_INLINE ListPerLane(const Batch<A>& batch, const Source& source, std::int64_t first)
+      : starts_(batch.starts + first), longest_(batch.longest) {
+    reach(Branch::lists_in_lanes);
+    for (int i = 0; i < 4; ++i) {
+      const std::int64_t row = starts_[0] + i * kLanes;
+      held_[i] = source.load(*batch.stack, source.x.data + row * sizeof(typename Source::Element), row);
+    }
+    begin_ = hn::Sub(load_lanes<Index>(starts_), splat<Index>(starts_[0]));
+    lengths_ = load_differences<Index>(starts_ + 1, starts_);
+  }
+
+  template <class Pass, class... Own>
+  HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
+    if constexpr (Pass::kRounds) {
+      return tree<0, HWY_MIN(kLanes, kLongest)>(pass, own...);
+    } else {
+      auto state = pass.start();
+      _Pragma("GCC unroll 8") for (int position = 0; position < kLongest; ++position) {
+        if ((position == 2 || position == 4) && longest_ <= position) break;
+        state = add(pass, state, position, own...);
+      }
+      return state;
+    }
+  }
+
+  HWY_INLINE V first() const { return element(0); }
+  HWY_INLINE V counts() const { return load_differences<A>(starts_ + 1, starts_); }
+
+ private:
+  HWY_INLINE V element(int position) const {
+    const hn::ScalableTag<A> tag;
+    const auto at = hn::Add(begin_, splat<Index>(position));
+    const auto lanes = hn::IndicesFromVec(tag, hn::And(at, splat<Index>(kHeld / 2 - 1)));
+    return hn::IfThenElse(hn::RebindMask(tag, hn::Lt(at, splat<Index>(kHeld / 2))),
+                          hn::TwoTablesLookupLanes(tag, held_[0], held_[1], lanes),
+                          hn::TwoTablesLookupLanes(tag, held_[2], held_[3], lanes));
+  }
+
+  template <class Pass, class State, class... Own>
+  HWY_INLINE State add(const Pass& pass, const State& state, int position, Own... own) const {
+    const auto positions = splat<Index>(position);
+    return choose(hn::Lt(positions, lengths_), pass.add(state, element(position), positions, own...), state);
+  }
+
+  // In the order of Stacked, so a list's bits do not depend on whether its neighbours are short too.
+  template <int kFirst, int kCount, class Pass, class... Own>
+  HWY_INLINE typename Pass::State tree(const Pass& pass, Own... own) const {
+    if constexpr (kCount == 1) {
+      auto state = pass.start();
+      for (int position = kFirst; position < kLongest; position += kLanes) state = add(pass, state, position, own...);
+      return state;
+    } else {
+      const auto earlier = tree<kFirst, kCount / 2>(pass, own...);
+      if (kFirst == 0 && kCount > 2 && longest_ <= kCount / 2) return earlier;
+      return pass.join(earlier, tree<kFirst + kCount / 2, kCount / 2>(pass, own...));
+    }
+  }
+
+  const std::int32_t* starts_;
+  std::int64_t longest_;
+  VectorOf<Index> begin_, lengths_;
+  V held_[4];
+};
+
+// One vector of a wide row's columns, down some rows.
+template <class A, class T>
+struct Down {
+  using V = VectorOf<A>;
+  static constexpr bool kIsInOrder = true;
+
+  const std::byte* x;
+  std::int64_t pitch, count, origin, ahead;
+
+  template <class Pass, class... Own>
+  HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
+    auto state = pass.start();
+    for (std::int64_t i = 0; i < count; ++i) {
+      fetch_ahead<1>(x + i * pitch, ahead);
+      state = pass.add(state, row(i), splat<hwy::MakeSigned<A>>(origin + i), own...);
+    }
+    return state;
+  }
+
+  HWY_INLINE V first() const { return count > 0 ? row(0) : splat<A>(0); }
+  HWY_INLINE V counts() const { return splat<A>(count); }
+  HWY_INLINE V row(std::int64_t i) const { return load_lanes<A>(reinterpret_cast<const T*>(x + i * pitch)); }
+};
+
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+#endif
