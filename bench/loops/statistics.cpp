@@ -93,6 +93,14 @@ struct Largest : Adding {
   }
 };
 
+// Along an axis, only NaNs give NaN.
+struct LargestOrNan : Largest {
+  template <class V>
+  static SERRATE_INLINE V result(V largest, V /*second*/, Index /*length*/) {
+    return largest == V(kStart) ? V(NAN) : largest;
+  }
+};
+
 template <bool kRoot>
 struct Spread : Adding {
   static constexpr bool kPassesTwice = true;
@@ -280,13 +288,15 @@ HandLoop of_numbers(const Call& call) {
 }  // namespace
 
 Loops statistics() {
-  return with_jagged_forms({{"prod", of_numbers<Product>},
+  Loops all = with_jagged_forms({{"prod", of_numbers<Product>},
                             {"count_nonzero", of_numbers<Nonzeros>},
                             {"var", of_floats<Spread<false>>},
                             {"stddev", of_floats<Spread<true>>},
                             {"logsumexp", of_floats<LogSumExp>},
                             {"nan_mean", of_floats<MeanOfNumbers>},
                             {"nan_max", of_floats<Largest>}});
+  all["nan_max"] = of_floats<LargestOrNan>;
+  return all;
 }
 
 }  // namespace bench::loops

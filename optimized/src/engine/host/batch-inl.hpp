@@ -7,7 +7,6 @@
 #endif
 
 #include <algorithm>
-#include <utility>
 
 #include "engine/host/rows.hpp"
 #include "engine/host/stack-inl.hpp"
@@ -17,27 +16,35 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 // Where each of `count` lists starts within rows [begin, end), and where the last ends. A vector more of them repeat
-// that end.
+// that end. Returns a length that none of them passes there.
 template <class Start>
-HWY_NOINLINE void find_starts(const Lists lists, std::int64_t first, std::int64_t count, std::int64_t begin,
-                              std::int64_t end, Start* __restrict starts) {
+HWY_NOINLINE std::int64_t find_starts(const Lists& HWY_RESTRICT lists, std::int64_t first, std::int64_t count,
+                                      std::int64_t begin, std::int64_t end, Start* HWY_RESTRICT starts) {
   using Wrapping = std::make_unsigned_t<Start>;
-  const auto from = [=](auto entry) HWY_ATTR {
-    for (std::int64_t i = 0; i < count; ++i)
-      starts[i] = static_cast<Start>(static_cast<Wrapping>(entry(first + i) - begin));
+  std::int64_t longest = lists.max_length;
+  const auto from = [&](auto entry) HWY_ATTR {
+    decltype(entry(0)) most = 0;
+    for (std::int64_t i = 0; i < count; ++i) {
+      starts[i] = static_cast<Start>(static_cast<Wrapping>(entry(first + i)) - static_cast<Wrapping>(begin));
+      most = std::max(most, entry(first + i + 1) - entry(first + i));
+    }
+    longest = most;
   };
-  if (const std::int64_t* plain = lists.entries.plain()) {
+  if (lists.entries.data == nullptr || end - begin == count * longest) {
+    // Lists that are all as long as the longest need no look at their offsets.
+    auto start = static_cast<Wrapping>(lists[first] - begin);
+    for (std::int64_t i = 0; i < count; ++i, start += static_cast<Wrapping>(longest)) starts[i] = static_cast<Start>(start);
+  } else if (const std::int64_t* plain = lists.entries.plain()) {
     from([=](std::int64_t list) HWY_ATTR { return plain[list]; });
   } else if (const std::uint32_t* narrow = lists.entries.plain_narrow()) {
     from([=](std::int64_t list) HWY_ATTR { return narrow[list]; });
-  } else if (lists.entries.data == nullptr) {
-    from([=](std::int64_t list) HWY_ATTR { return list * lists.max_length; });
   } else {
-    from([=](std::int64_t list) HWY_ATTR { return lists.entries.nonnegative(list); });
+    from([&](std::int64_t list) HWY_ATTR { return lists.entries.nonnegative(list); });
   }
   starts[0] = 0;
   starts[count] = static_cast<Start>(end - begin);
   store_lanes(splat<Start>(end - begin), starts + count + 1);
+  return std::min(longest, end - begin);
 }
 
 template <class A>
@@ -48,15 +55,13 @@ struct Batch {
   // Rows [begin, end) of `count` lists.
   Batch(const Lists& lists, std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end,
         std::int64_t width, const Stack<A>& stack, Starts& starts)
-      : starts(starts), count(count), width(width), stack(&stack) {
-    find_starts(lists, first, count, begin, end, starts);
-    auto most = splat<std::int32_t>(0);
-    for (std::int64_t i = 0; i < count; i += kLanesOf<std::int32_t>)
-      most = hn::Max(most, hn::Sub(load_lanes<std::int32_t>(starts + i + 1), load_lanes<std::int32_t>(starts + i)));
-    longest = hn::ReduceMax(hn::ScalableTag<std::int32_t>(), most);
-  }
+      : starts(starts),
+        count(count),
+        width(width),
+        rows(end - begin),
+        longest(find_starts(lists, first, count, begin, end, starts)),
+        stack(&stack) {}
 
-  HWY_INLINE std::int64_t rows() const { return starts[count]; }
   HWY_INLINE std::int64_t length(std::int64_t list) const { return starts[list + 1] - starts[list]; }
   HWY_INLINE std::int64_t pitch() const { return width * std::int64_t{sizeof(A)}; }  // of its rows in a tile
   HWY_INLINE bool is_wide() const { return width > kLanesOf<A>; }
@@ -64,21 +69,22 @@ struct Batch {
   // A loop over a list's stacks would mispredict its end. So each list takes at least as many rows as nearly all of
   // them have, if those are at most that many stacks.
   HWY_INLINE std::int64_t least_rows(std::int64_t most_stacks) const {
-    const std::int64_t usual = std::min(longest, (2 * rows() + count - 1) / count + 1);
+    const std::int64_t usual = std::min(longest, (2 * rows + count - 1) / count + 1);
     return usual <= most_stacks * stack->rows ? usual : 0;
   }
 
   // Narrow lists of one row each are as good as one list of one wide row.
-  HWY_INLINE bool is_one_row() const { return !is_wide() && longest == 1 && rows() == count && count > kLanesOf<A>; }
+  HWY_INLINE bool is_one_row() const { return !is_wide() && longest == 1 && rows == count && count > kLanesOf<A>; }
   HWY_INLINE Batch as_one_row() const {
     reach(Branch::lists_of_one_row);
     Batch one = *this;
-    one.width *= std::exchange(one.count, 1);
+    one.width *= count;
+    one.count = one.rows = 1;
     return one;
   }
 
   const std::int32_t* starts;  // in rows
-  std::int64_t count, width, longest;
+  std::int64_t count, width, rows, longest;
   const Stack<A>* stack;    // if the rows are narrow
   std::int64_t origin = 0;  // the position of a piece's first row in its list
 };

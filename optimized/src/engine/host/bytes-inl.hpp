@@ -43,9 +43,10 @@ HWY_INLINE void fetch_later_lines(const void* at) {
     prefetch(static_cast<const std::byte*>(at), kFetchedAhead + line);
 }
 
-// A vector of each column, from rows of 2 to 4 elements that lie end to end.
+// A vector of each column, from rows of up to 4 elements that lie end to end.
 template <int kWidth, class Tag>
 HWY_INLINE void load_interleaved(Tag tag, const hn::TFromD<Tag>* from, hn::Vec<Tag> (&columns)[4]) {
+  if constexpr (kWidth == 1) columns[0] = hn::LoadU(tag, from);
   if constexpr (kWidth == 2) hn::LoadInterleaved2(tag, from, columns[0], columns[1]);
   if constexpr (kWidth == 3) hn::LoadInterleaved3(tag, from, columns[0], columns[1], columns[2]);
   if constexpr (kWidth == 4) hn::LoadInterleaved4(tag, from, columns[0], columns[1], columns[2], columns[3]);

@@ -7,7 +7,7 @@
 namespace serrate::detail {
 namespace {
 
-bool is_packed(Plane plane, std::int64_t width, std::int64_t height, int size) {
+bool is_packed(const Plane& plane, std::int64_t width, std::int64_t height, int size) {
   return (plane.across == size || width == 1) && (plane.down == width * size || height == 1);
 }
 
@@ -16,7 +16,7 @@ bool is_packed(Plane plane, std::int64_t width, std::int64_t height, int size) {
 Converter::Converter(DType to, DType from)
     : cast_(to == from ? nullptr : cast_kernel(to, from).run), to_size_(size_of(to)), from_size_(size_of(from)) {}
 
-void Converter::operator()(Plane to, Plane from, std::int64_t width, std::int64_t height) const {
+void Converter::operator()(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height) const {
   constexpr std::int64_t kLongRow = 16;
   constexpr std::int64_t kElements = kTileBytes / 8;
   if (width == 0 || height == 0) return;

@@ -13,7 +13,7 @@ class Converter {
  public:
   Converter(DType to, DType from);
 
-  void operator()(Plane to, Plane from, std::int64_t width, std::int64_t height) const;
+  void operator()(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height) const;
 
  private:
   void run(std::byte* to, const std::byte* from, std::int64_t count) const { cast_(to, {{from}, {-1}}, count, false); }

@@ -123,7 +123,7 @@ void copy_row(std::byte* to, std::int64_t to_step, const std::byte* from, std::i
 // Copies whole vectors of rows, if they are narrow, and packed on one side and contiguous down on the other. Returns
 // how many rows that was.
 template <class T>
-std::int64_t copy_narrow_rows(Plane to, Plane from, std::int64_t width, std::int64_t height) {
+HWY_INLINE std::int64_t copy_narrow_rows(Plane to, Plane from, std::int64_t width, std::int64_t height) {
   constexpr std::int64_t size = sizeof(T);
   const std::int64_t rows = height & -(kVector / size);
   const auto is_packed = [=](Plane plane) { return plane.across == size && plane.down == width * size; };
@@ -161,7 +161,8 @@ void broadcast_rows(Plane to, Plane from, std::int64_t width, std::int64_t heigh
 }
 
 template <class T>
-void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height) {
+void copy_elements(const Plane& target, const Plane& source, std::int64_t width, std::int64_t height) {
+  Plane to = target, from = source;
   constexpr std::int64_t size = sizeof(T);
   if (const std::int64_t rows = copy_narrow_rows<T>(to, from, width, height); rows > 0) {
     to = from_corner(to, 0, rows);
@@ -192,13 +193,10 @@ void copy_elements(Plane to, Plane from, std::int64_t width, std::int64_t height
 
 }  // namespace
 
-void copy_block(Plane to, Plane from, std::int64_t width, std::int64_t height, int size) {
+void copy_block(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height, int size) {
   if (width == 0 || height == 0) return;
-  if (height > 1 && to.down == size && (to.across != size || width == 1)) {
-    to = transposed(to);
-    from = transposed(from);
-    std::swap(width, height);
-  }
+  if (height > 1 && to.down == size && (to.across != size || width == 1))
+    return HWY_NAMESPACE::copy_block(transposed(to), transposed(from), height, width, size);
   if (to.across == size && from.across == size) {
     reach(Branch::copy_rows);
     for (std::int64_t y = 0; y < height; ++y) {
@@ -214,7 +212,7 @@ HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-void serrate::detail::copy_block(Plane to, Plane from, std::int64_t width, std::int64_t height, int size) {
+void serrate::detail::copy_block(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height, int size) {
   SERRATE_DISPATCH(copy_block)(to, from, width, height, size);
 }
 #endif

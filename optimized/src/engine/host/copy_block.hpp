@@ -28,6 +28,7 @@ inline std::uint64_t repeated(std::uint64_t element, int size) {
   return element;
 }
 
-void copy_block(Plane to, Plane from, std::int64_t width, std::int64_t height, int size);
+// Planes go by reference, as copying one that has just been built waits for all earlier stores.
+void copy_block(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height, int size);
 
 }  // namespace serrate::detail

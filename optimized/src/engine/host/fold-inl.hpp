@@ -5,6 +5,7 @@
 //   add(state, x, position)      takes in a later row
 //   join(earlier, later)         of two sets of rows, which narrow rows interleave
 //   finish(state, count)         the results, from the number of rows
+//   in_order(state, rows)        optional: mends a state whose rows were interleaved
 //   of_rows(rows)                optional, in place of start and add: several passes, each a rows.fold(pass, own...).
 //                                A pass is a fold whose add also takes each lane's `own` numbers.
 #if defined(SERRATE_FOLD_INL) == defined(HWY_TARGET_TOGGLE)
@@ -74,14 +75,8 @@ HWY_INLINE State choose(Mask mask, const State& yes, const State& no) {
   });
 }
 
-template <class Fold, class Rows>
-HWY_INLINE typename Fold::State state_of(const Fold& fold, const Rows& rows) {
-  if constexpr (requires { fold.of_rows(rows); }) {
-    return fold.of_rows(rows);
-  } else {
-    return rows.fold(fold);
-  }
-}
+template <class Fold>
+concept TakesPasses = !requires(const Fold& fold) { fold.start(); };
 
 // The folds that several families use.
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "engine/host/shapes-inl.hpp"
 #include "engine/host/workspace.hpp"
@@ -49,28 +50,48 @@ struct Results {
   }
 };
 
-// Copies of the arguments stay in registers across the stores.
 template <class Fold, class Source, class A = typename Fold::A>
-HWY_NOINLINE void fold_stacks(const Fold fold, const Batch<A> batch, const Source source, const Results<Fold> results,
-                              std::int64_t first, std::int64_t last, std::int64_t least_rows) {
+HWY_NOINLINE void fold_stacks(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch,
+                              const Source& HWY_RESTRICT source, const Results<Fold>& HWY_RESTRICT results,
+                              typename Stacked<A, Source>::Plan plan, std::int64_t first, std::int64_t last) {
   reach(Branch::rows_in_stacks);
-  for (; first < last; first += batch.stack->rows) {
-    const Stacked<A, Source> rows(batch, source, first, least_rows);
-    results.put(fold, state_of(fold, rows), rows.counts(), first, 0);
+  const std::int64_t height = batch.stack->rows;
+  if constexpr (TakesPasses<Fold>) {
+    for (; first < last; first += height) {
+      const Stacked<A, Source> rows(batch, source, plan, first);
+      results.put(fold, fold.of_rows(rows), rows.counts(), first, 0);
+    }
+  } else {
+    // With one pass, many vectors of results can share its loops.
+    constexpr std::int64_t kAtOnce = 32;
+    typename Fold::State states[kAtOnce + 1];
+    while (first < last) {
+      const std::int64_t end = HWY_MIN(first + kAtOnce, last);
+      Stacked<A, Source>(batch, source, plan, first).fold_lists(states, end - first, fold);
+      for (auto* state = states; first < end; first += height, ++state) {
+        const Stacked<A, Source> rows(batch, source, plan, first);
+        if constexpr (requires { fold.in_order(*state, rows); }) *state = fold.in_order(*state, rows);
+        results.put(fold, *state, rows.counts(), first, 0);
+      }
+    }
   }
 }
 
 template <class Fold, class Source, class A = typename Fold::A>
-HWY_NOINLINE void fold_narrow(const Fold fold, const Batch<A> batch, const Source source, const Results<Fold> results) {
-  const std::int64_t least_rows = batch.least_rows(Stacked<A, Source>::kMostIdleStacks);
-  const bool are_short = batch.width == 1 && source.x.gap == 0 && batch.rows() <= 4 * batch.count && batch.origin == 0;
-  if (!are_short) return fold_stacks(fold, batch, source, results, 0, batch.count, least_rows);
+HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch, const Source& HWY_RESTRICT source, const Results<Fold>& HWY_RESTRICT results) {
+  const typename Stacked<A, Source>::Plan plan(batch, source);
+  const bool are_short = batch.width == 1 && source.x.gap == 0 && batch.rows <= 4 * batch.count && batch.origin == 0;
+  if (!are_short) return fold_stacks(fold, batch, source, results, plan, 0, batch.count);
   for (std::int64_t first = 0; first < batch.count; first += kLanesOf<A>) {
     if (HWY_LIKELY(ListPerLane<A>::fits(batch, first))) {
       const ListPerLane<A> rows(batch, source, first);
-      results.put(fold, state_of(fold, rows), rows.counts(), first, 0);
+      if constexpr (TakesPasses<Fold>) {
+        results.put(fold, fold.of_rows(rows), rows.counts(), first, 0);
+      } else {
+        results.put(fold, rows.fold(fold), rows.counts(), first, 0);
+      }
     } else {
-      fold_stacks(fold, batch, source, results, first, first + 1, least_rows);
+      fold_stacks(fold, batch, source, results, plan, first, HWY_MIN(first + kLanesOf<A>, batch.count));
     }
   }
 }
@@ -82,8 +103,7 @@ class WideFold {
  public:
   using A = typename Fold::A;
 
-  static HWY_NOINLINE void run(const Fold fold, const Batch<A> batch, const Rows rows, const A* weights,
-                               const Results<Fold> results) {
+  static HWY_NOINLINE void run(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT rows, const A* weights, const Results<Fold>& HWY_RESTRICT results) {
     constexpr std::int64_t kFewRows = 8;
     const std::int64_t group_rows = kTakesPasses                 ? 2 * kFewRows
                                     : batch.width <= 4 * kLanes  ? INT32_MAX
@@ -112,7 +132,7 @@ class WideFold {
 
   using State = typename Fold::State;
   static constexpr std::int64_t kLanes = kLanesOf<A>;
-  static constexpr bool kTakesPasses = requires(Fold fold, Down<A, T> rows) { fold.of_rows(rows); };
+  static constexpr bool kTakesPasses = TakesPasses<Fold>;
 
   // Positions [from, until) of a list.
   struct Group {
@@ -186,9 +206,9 @@ void fold_batch(const Fold& fold, const Batch<A>& batch, const Rows& rows, const
   if constexpr (Fold::kWeighs) {
     if (weights.data != nullptr) return fold_narrow(fold, batch, NarrowRows<A, T, true>{rows, weights}, results);
   }
-  const bool is_one_row = batch.is_one_row() && rows.gap == 0;
-  if (!batch.is_wide() && !is_one_row) return fold_narrow(fold, batch, NarrowRows<A, T, false>{rows, {}}, results);
-  WideFold<T, Fold, false>::run(fold, is_one_row ? batch.as_one_row() : batch, rows, nullptr, results);
+  if (batch.is_one_row() && rows.gap == 0) return WideFold<T, Fold, false>::run(fold, batch.as_one_row(), rows, nullptr, results);
+  if (!batch.is_wide()) return fold_narrow(fold, batch, NarrowRows<A, T, false>{rows, weights}, results);
+  WideFold<T, Fold, false>::run(fold, batch, rows, nullptr, results);
 }
 
 // Joins the states of a long list's pieces in a tree.

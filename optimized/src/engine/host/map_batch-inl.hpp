@@ -1,6 +1,7 @@
 // Passes that write a row for each row of a batch. Included once per target.
 //
-// They store whole vectors, and what spills is overwritten later. So no pass may write the memory that it reads.
+// They move whole vectors, so they need a Reader with room, and what spills is overwritten later. So no pass may write
+// the memory that it reads.
 #if defined(SERRATE_MAP_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SERRATE_MAP_BATCH_INL
 #undef SERRATE_MAP_BATCH_INL
@@ -30,7 +31,7 @@ struct Place {
   HWY_INLINE VectorOf<A> load(const Rows& rows) const {
     const std::byte* at = rows.data + offset(rows.pitch);
     fetch_ahead<1>(at, rows.ahead);
-    return kIsWide ? load_bytes(hn::ScalableTag<A>(), at) : load_until<A>(at, rows.limit);
+    return load_bytes(hn::ScalableTag<A>(), at);
   }
 
   HWY_INLINE void store(VectorOf<A> lanes, const Target& to) const {
@@ -42,15 +43,21 @@ struct Place {
 // Calls begin(list), and then the function that it returns on the Place of each stack of that list.
 template <class A, class Begin>
 HWY_INLINE void for_each_stack(const Batch<A>& batch, const Begin& begin) {
-  const std::int64_t least_rows = batch.least_rows(kMostIdleStores), height = batch.stack->rows;
-  for (std::int64_t list = 0; list < batch.count; ++list) {
-    auto take = begin(list);
-    std::int64_t row = batch.starts[list];
-    const std::int64_t end = HWY_MAX(batch.starts[list + 1], row + least_rows);
-    do {
-      take(Place<A, false>{row, row * batch.pitch()});
-    } while ((row += height) < end);
-  }
+  const std::int64_t height = batch.stack->rows, pitch = batch.pitch();
+  const std::int64_t least_rows = batch.least_rows(kMostIdleStores);
+  // Short lists often need no loop.
+  const auto each_list = [&](auto takes_one) HWY_ATTR {
+    for (std::int64_t list = 0; list < batch.count; ++list) {
+      auto take = begin(list);
+      Place<A, false> place{batch.starts[list], batch.starts[list] * pitch};
+      const std::int64_t end = HWY_MAX(batch.starts[list + 1], place.row + least_rows) * pitch;
+      do {
+        take(place);
+        place = {place.row + height, place.byte + height * pitch};
+      } while (!takes_one && place.byte < end);
+    }
+  };
+  batch.longest <= height ? each_list(std::true_type()) : each_list(std::false_type());
 }
 
 // Calls f(place, number of the vector) across a wide row. The last vector steps back to overlap the one before.
@@ -64,8 +71,9 @@ HWY_INLINE void for_each_vector(const Batch<A>& batch, std::int64_t row, const F
 
 // Stores f(place, own) everywhere. `per_list` has a row for each list, and `own` has each lane's element of that.
 template <class A, class F>
-HWY_NOINLINE void map_batch(Batch<A> batch, const Rows per_list, const Target to, const F f) {
-  if (batch.is_one_row()) batch = batch.as_one_row();
+HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_list, const Target to, const F& given_f) {
+  const F f = given_f;  // copies stay in registers across the stores
+  const Batch<A> batch = given.is_one_row() ? given.as_one_row() : given;
   if (batch.is_wide()) {
     for (std::int64_t list = 0; list < batch.count; ++list) {
       const std::byte* own = per_list.data + list * per_list.pitch;
@@ -77,11 +85,10 @@ HWY_NOINLINE void map_batch(Batch<A> batch, const Rows per_list, const Target to
     }
     return;
   }
-  const Stack<A> stack = *batch.stack;
+  const auto columns = batch.stack->column_of_lanes();
   for_each_stack(batch, [&](std::int64_t list) HWY_ATTR {
     const std::byte* row = per_list.data + list * per_list.pitch;
-    const auto own = stack.width == 1 ? splat<A>(*reinterpret_cast<const A*>(row))
-                                      : stack.repeated(load_until<A>(row, per_list.limit));
+    const auto own = batch.width == 1 ? splat<A>(*reinterpret_cast<const A*>(row)) : shuffled<A>(load_bytes(hn::ScalableTag<A>(), row), columns);
     return [&, own](Place<A, false> place) HWY_ATTR { place.store(f(place, own), to); };
   });
 }

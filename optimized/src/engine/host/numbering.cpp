@@ -38,7 +38,7 @@ void number_stretch(const Numbering& shared, const std::int64_t* numbers, const 
   Number* tile = (*workspace)[1];
   const auto step = static_cast<Number>(job.per_position);
   for_each_batch_of_rows(
-      job.lists, stretch, job.out.per_row == sizeof(Number) ? kBatch : kBatch / 4,
+      job.lists, stretch, {kBatch, job.out.per_row == sizeof(Number) ? kBatch : kBatch / 4},
       [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
         find_starts(job.lists, first, count, begin, end, starts);
         std::byte* out = job.out.at(0, 0, begin);

@@ -28,7 +28,7 @@ HWY_NOINLINE void gather_few(std::byte* __restrict to, std::int64_t pitch, const
 }
 
 template <int kSize>
-void gather_by_fours(Plane to, Plane table, const std::int64_t* offsets, std::int64_t width, std::int64_t count) {
+void gather_by_fours(const Plane& to, const Plane& table, const std::int64_t* offsets, std::int64_t width, std::int64_t count) {
   constexpr decltype(&gather_few<kSize, 1>) kGathers[] = {&gather_few<kSize, 1>, &gather_few<kSize, 2>,
                                                           &gather_few<kSize, 3>, &gather_few<kSize, 4>};
   for (std::int64_t c = 0; c < width; c += 4) {
@@ -40,10 +40,11 @@ void gather_by_fours(Plane to, Plane table, const std::int64_t* offsets, std::in
 }  // namespace
 
 // Into packed rows.
-void gather_rows(Plane to, Plane table, const std::int64_t* offsets, std::int64_t width, std::int64_t count) {
+void gather_rows(const Plane& to, const Plane& given, const std::int64_t* offsets, std::int64_t width, std::int64_t count) {
   reach(Branch::rows_gathered);
   // Contiguous rows move in the largest words that they are made of.
   std::int64_t size = to.across;
+  Plane table{given.data, given.across, 0};
   for (; table.across == size && width % 2 == 0 && size < 16; width /= 2) size = table.across *= 2;
   if (table.across == size && width > 4) {
     for (std::int64_t i = 0; i < count; ++i) move_bytes<kCopy>(to.data + i * to.down, table.data + offsets[i], to.down);
@@ -82,7 +83,7 @@ HWY_AFTER_NAMESPACE();
 namespace serrate::detail {
 
 // Declared for their types alone.
-void gather_rows(Plane, Plane, const std::int64_t*, std::int64_t, std::int64_t);
+void gather_rows(const Plane&, const Plane&, const std::int64_t*, std::int64_t, std::int64_t);
 void stream_rows(std::byte*, const std::byte*, std::int64_t);
 
 void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t per_row, std::int64_t begin,
@@ -90,8 +91,23 @@ void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t pe
   SERRATE_DISPATCH(find_row_offsets)(indices, table, per_row, begin, count, offsets);
 }
 
-Rows Reader::read(Plane from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const {
-  if (stay_in_place(from, width)) {
+// Zeros in the room keep stale numbers from raising flags.
+Rows Reader::in_tile(std::byte* tile, std::int64_t width, std::int64_t count) const {
+  std::byte* const end = tile + count * width * size_;
+  if (room_ != Room::none) std::memset(end, 0, kSpillBytes);
+  return {.data = tile, .pitch = width * size_, .limit = end};
+}
+
+Rows Reader::read_columns(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const {
+  if (is_native_ && from.down == size_ && more >= lanes_)
+    return {.data = from.data, .pitch = from.across, .limit = nullptr, .ahead = kFetchedAhead};
+  convert_(packed(tile, count), transposed(from), count, width);
+  const Rows rows = in_tile(tile, count, width);
+  return from.down == width * size_ ? rows.fetching(from.data + count * from.down) : rows;
+}
+
+Rows Reader::read(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const {
+  if (stay_in_place(from, width) && (room_ == Room::none || has_room(width, more))) {
     reach(Branch::rows_in_place);
     const std::int64_t rows = count + more;
     return {.data = from.data,
@@ -101,11 +117,11 @@ Rows Reader::read(Plane from, std::int64_t width, std::int64_t count, std::int64
   }
   const Plane to = packed(tile, width);
   convert_(to, from, width, count);
-  const Rows rows{.data = tile, .pitch = to.down, .limit = tile + count * to.down};
+  const Rows rows = in_tile(tile, width, count);
   return from.down == to.down && more > 0 ? rows.fetching(from.data + count * from.down) : rows;
 }
 
-Rows Reader::read_spaced(Plane from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
+Rows Reader::read_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
                          std::int64_t more, std::byte* tile) const {
   if (!stay_in_place(from, width)) return pack_spaced(from, width, length, step, count, tile);
   Rows rows = read(from, width, length, 0, tile);
@@ -114,16 +130,16 @@ Rows Reader::read_spaced(Plane from, std::int64_t width, std::int64_t length, st
   return rows;
 }
 
-Rows Reader::pack_spaced(Plane from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
+Rows Reader::pack_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
                          std::byte* tile) const {
   const Plane to = packed(tile, width);
   if (width == 1) convert_(packed(tile, length), {from.data, from.down, step}, length, count);
   for (std::int64_t i = 0; i < count && width > 1; ++i)
     convert_(from_corner(to, 0, i * length), {from.data + i * step, from.across, from.down}, width, length);
-  return {.data = tile, .pitch = to.down, .limit = tile + count * length * to.down};
+  return in_tile(tile, width, count * length);
 }
 
-Rows Reader::gather(Plane table, const std::int64_t* offsets, std::int64_t width, std::int64_t count,
+Rows Reader::gather(const Plane& table, const std::int64_t* offsets, std::int64_t width, std::int64_t count,
                     std::byte* tile) const {
   const Plane to = packed(tile, width);
   alignas(kLine) std::byte unconverted[kTileBytes];
@@ -134,10 +150,10 @@ Rows Reader::gather(Plane table, const std::int64_t* offsets, std::int64_t width
     SERRATE_DISPATCH(gather_rows)(stored, table, offsets + row, width, rows);
     convert_(from_corner(to, 0, row), stored, width, rows);
   }
-  return {.data = tile, .pitch = to.down, .limit = tile + count * to.down};
+  return in_tile(tile, width, count);
 }
 
-Rows Reader::read_lists(Plane from, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
+Rows Reader::read_lists(const Plane& from, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
                         std::byte* tile) const {
   if (lists.numbers == nullptr) return read(from_corner(from, 0, first), width, count, lists.size - first - count, tile);
   constexpr std::int64_t kAtOnce = 256;
@@ -147,18 +163,18 @@ Rows Reader::read_lists(Plane from, std::int64_t width, const KeptLists& lists, 
     for (std::int64_t i = 0; i < some; ++i) offsets[i] = lists.numbers[first + done + i] * from.down;
     gather(from, offsets, width, some, tile + done * width * size_);
   }
-  return {.data = tile, .pitch = width * size_, .limit = tile + count * width * size_};
+  return in_tile(tile, width, count);
 }
 
-void Writer::write(Plane to, std::int64_t width, std::int64_t count, Target from) const {
+void Writer::write(const Plane& to, std::int64_t width, std::int64_t count, const Target& from) const {
   if (from.data == to.data) return;
   if (streams_ && stay_in_place(to, width) && to.down == from.pitch)
     return SERRATE_DISPATCH(stream_rows)(to.data, from.data, count * to.down);
   convert_(to, {from.data, size_, from.pitch, true}, width, count);
 }
 
-void Writer::write_lists(Plane to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
-                         Target from, std::uint64_t empty) const {
+void Writer::write_lists(const Plane& to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
+                         const Target& from, std::uint64_t empty) const {
   if (lists.numbers == nullptr) return write(from_corner(to, 0, first), width, count, from);
   const std::int64_t* numbers = lists.numbers + first;
   const std::int64_t begin = first == 0 ? 0 : numbers[-1] + 1, rows = numbers[count - 1] + 1 - begin;

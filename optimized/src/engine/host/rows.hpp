@@ -85,7 +85,7 @@ void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t pe
 class Staging {
  public:
   // Whether rows that lie so have the shapes' form.
-  bool stay_in_place(Plane rows, std::int64_t width) const {
+  bool stay_in_place(const Plane& rows, std::int64_t width) const {
     return is_native_ && (width == 1 || rows.across == size_) && (width > lanes_ || rows.down == width * size_);
   }
 
@@ -93,6 +93,7 @@ class Staging {
   Staging(DType kernel, DType stored, std::int64_t lanes)
       : size_(size_of(kernel)), stored_size_(size_of(stored)), lanes_(lanes), is_native_(kernel == stored) {}
 
+  bool has_room(std::int64_t width, std::int64_t more) const { return width > lanes_ || more * width * size_ >= kSpillBytes; }
   Plane packed(std::byte* tile, std::int64_t width) const { return {tile, size_, width * size_, true}; }
 
   int size_, stored_size_;
@@ -102,28 +103,38 @@ class Staging {
 
 class Reader : public Staging {
  public:
-  Reader(DType kernel, DType stored, std::int64_t lanes) : Staging(kernel, stored, lanes), convert_(kernel, stored) {}
+  // With room, kSpillBytes may be read after narrow rows.
+  enum class Room : std::uint8_t { none, for_a_spill };
+
+  Reader(DType kernel, DType stored, std::int64_t lanes, Room room = Room::for_a_spill)
+      : Staging(kernel, stored, lanes), convert_(kernel, stored), room_(room) {}
 
   // `count` rows, after which `more` may be read. The rows that follow them are fetched meanwhile.
-  Rows read(Plane from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const;
+  Rows read(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const;
 
   // Lists of one length that start `step` apart, after which `more` may be read.
-  Rows read_spaced(Plane from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
+  Rows read_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
                    std::int64_t more, std::byte* tile) const;
 
   // The same without gaps between them, which only a fold can take.
-  Rows pack_spaced(Plane from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
+  Rows pack_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
                    std::byte* tile) const;
 
   // The rows that lie at those offsets.
-  Rows gather(Plane table, const std::int64_t* offsets, std::int64_t width, std::int64_t count, std::byte* tile) const;
+  Rows gather(const Plane& table, const std::int64_t* offsets, std::int64_t width, std::int64_t count, std::byte* tile) const;
 
   // A row for each of `count` lists, from an operand that has one for the dropped lists too.
-  Rows read_lists(Plane from, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
+  Rows read_lists(const Plane& from, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
                   std::byte* tile) const;
 
+  // Each column of some rows as a row of its own, with room for a vector after it.
+  Rows read_columns(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const;
+
  private:
+  Rows in_tile(std::byte* tile, std::int64_t width, std::int64_t count) const;
+
   Converter convert_;
+  Room room_;
 };
 
 class Writer : public Staging {
@@ -135,22 +146,22 @@ class Writer : public Staging {
   std::int64_t rows_of_a_spill(std::int64_t width) const { return width > lanes_ ? 0 : kSpillBytes / (width * size_) + 1; }
 
   // For rows after which this thread is still to write `more`.
-  Target place(Plane to, std::int64_t width, std::int64_t more, std::byte* tile) const {
-    if (!streams_ && (width > lanes_ || more * width * size_ >= kSpillBytes) && stay_in_place(to, width)) return {to.data, to.down};
+  Target place(const Plane& to, std::int64_t width, std::int64_t more, std::byte* tile) const {
+    if (!streams_ && has_room(width, more) && stay_in_place(to, width)) return {to.data, to.down};
     return {tile, width * size_};
   }
 
-  void write(Plane to, std::int64_t width, std::int64_t count, Target from) const;
+  void write(const Plane& to, std::int64_t width, std::int64_t count, const Target& from) const;
 
   // The same pair for a row per list. The dropped lists before each of them get `empty`, an element of the operand.
-  Target place_lists(Plane to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t more,
+  Target place_lists(const Plane& to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t more,
                      std::byte* tile) const {
     if (lists.numbers != nullptr) return {tile, width * size_};
     return place(from_corner(to, 0, first), width, more, tile);
   }
 
-  void write_lists(Plane to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
-                   Target from, std::uint64_t empty) const;
+  void write_lists(const Plane& to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
+                   const Target& from, std::uint64_t empty) const;
 
  private:
   Converter convert_;

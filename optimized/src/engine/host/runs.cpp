@@ -178,7 +178,7 @@ void gather_columns(Exec exec, const RunJob& job, const KeptLists& written, cons
         std::int64_t* starts = (*workspace)[0];
         std::int64_t* offsets = (*workspace)[1];
         for_each_batch_of_rows(
-            written, stretch, kGatheredRows,
+            written, stretch, {kGatheredRows, kGatheredRows},
             [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
               find_starts(written, first, count, begin, end, starts);
               const std::int64_t skipped = (begin - written[first]) * step;

@@ -18,17 +18,30 @@ namespace serrate::detail::HWY_NAMESPACE {
 template <class A, class T, bool kWeighted>
 struct NarrowRows {
   using Element = T;
-  Rows x, weights;
+  const Rows &x, &weights;
 
   // The stack at that address, which starts with that row of the batch.
-  template <bool kMayPassLimit = true>
+  template <bool kMayPassLimit>
   HWY_INLINE VectorOf<A> load(const Stack<A>& stack, const std::byte* at, [[maybe_unused]] std::int64_t row) const {
     fetch_ahead<1>(at, x.ahead);
     const auto lanes = kMayPassLimit ? load_until<A, T>(at, x.limit) : load_lanes<A>(reinterpret_cast<const T*>(at));
     if constexpr (!kWeighted) return lanes;
     const std::byte* weight = weights.data + row * sizeof(A);
-    fetch_ahead<1>(weight, weights.ahead);
-    return hn::Mul(lanes, shuffled<A>(load_until<A>(weight, weights.limit), stack.row_of_lanes()));
+    fetch_later_lines<kVector>(weight);
+    const auto factors = kMayPassLimit ? load_until<A>(weight, weights.limit) : load_bytes(hn::ScalableTag<A>(), weight);
+    return hn::Mul(lanes, shuffled<A>(factors, stack.row_of_lanes()));
+  }
+
+  // How many lists of the batch may read that many rows and a vector past their end.
+  HWY_INLINE std::int64_t lists_with_room(const Batch<A>& batch, std::int64_t rows) const {
+    const auto has_room = [&](std::int64_t list) HWY_ATTR {
+      const std::int64_t end = batch.starts[list + 1] + rows + kLanesOf<A>;
+      return end * x.pitch + HWY_MAX(list * x.gap, 0) <= x.limit - x.data &&
+             (!kWeighted || end * weights.pitch <= weights.limit - weights.data);
+    };
+    std::int64_t count = batch.count;
+    while (count > 0 && !has_room(count - 1)) --count;
+    return count;
   }
 };
 
@@ -39,21 +52,49 @@ class Stacked {
  public:
   using V = VectorOf<A>;
   using Index = hwy::MakeSigned<A>;
-  static constexpr bool kIsInOrder = false;
-  static constexpr std::int64_t kMostIdleStacks = 12;
 
-  HWY_INLINE Stacked(const Batch<A>& batch, const Source& source, std::int64_t first, std::int64_t least_rows)
-      : batch_(batch), stack_(*batch.stack), source_(source), first_(first), least_rows_(least_rows) {}
+  // The same for all vectors of a batch.
+  struct Plan {
+    Plan(const Batch<A>& batch, const Source& source)
+        : least_rows(batch.least_rows(kMostIdleStacks)),
+          with_room(batch.origin == 0 ? source.lists_with_room(batch, least_rows) : 0) {}
+
+    std::int64_t least_rows;
+    std::int64_t with_room;  // the lists that need no check of the limit
+  };
+
+  HWY_INLINE Stacked(const Batch<A>& batch, const Source& source, Plan plan, std::int64_t first)
+      : batch_(batch), stack_(*batch.stack), source_(source), plan_(plan), first_(first) {}
 
   template <class Pass, class... Own>
   HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
-    return joined(pass, [&](std::int64_t i) HWY_ATTR { return of_list(pass, first_ + i, stack_.repeated(own, i)...); });
+    typename Pass::State states[kLanesOf<A> + 1];
+    fold_lists(states, HWY_MIN(stack_.rows, batch_.count - first_), pass, own...);
+    return states[0];
+  }
+
+  // Of that many lists, which without `own` may fill several vectors. There is room for one state more than lists.
+  template <class Pass, class... Own>
+  HWY_INLINE void fold_lists(typename Pass::State* HWY_RESTRICT states, std::int64_t count, const Pass& pass, Own... own) const {
+    const std::int64_t quick = HWY_MAX(HWY_MIN(count, plan_.with_room - first_), 0);
+    const std::int64_t longest = kManyStacks * stack_.rows;
+    for (std::int64_t i = 0; i < quick; ++i)
+      states[i] = of_short_list(pass, first_ + i, batch_.length(first_ + i) > longest ? 0 : batch_.length(first_ + i),
+stack_.repeated(own, i)...);
+    for (std::int64_t i = batch_.longest > longest ? 0 : quick; i < count; ++i) {
+      if (i >= quick || batch_.length(first_ + i) > longest)
+        states[i] = of_any_list(pass, batch_, source_, first_ + i, stack_.repeated(own, i)...);
+    }
+    join(pass, states, count);
   }
 
   HWY_INLINE V first() const {
-    return joined(Earlier(), [&](std::int64_t i) HWY_ATTR {
-      return load_until<A, typename Source::Element>(start_of(first_ + i), source_.x.limit);
-    });
+    V states[kLanesOf<A> + 1];
+    const std::int64_t count = HWY_MIN(stack_.rows, batch_.count - first_);
+    for (std::int64_t i = 0; i < count; ++i)
+      states[i] = load_until<A, typename Source::Element>(start_of(batch_, source_, first_ + i), source_.x.limit);
+    join(Earlier(), states, count);
+    return states[0];
   }
 
   HWY_INLINE V counts() const {
@@ -68,48 +109,68 @@ class Stacked {
     static HWY_INLINE V join(V earlier, V /*later*/) { return earlier; }
   };
 
-  HWY_INLINE const std::byte* start_of(std::int64_t list) const {
-    return source_.x.data + (batch_.starts[list] * source_.x.pitch + list * source_.x.gap);
+  // One state alone would wait for each step. From this length on, the mispredicted end of a further loop pays.
+  static constexpr std::int64_t kManyStacks = 16;
+  static constexpr std::int64_t kMostIdleStacks = 12;
+
+  static HWY_INLINE const std::byte* start_of(const Batch<A>& batch, const Source& source, std::int64_t list) {
+    return source.x.data + (batch.starts[list] * source.x.pitch + list * source.x.gap);
   }
 
   template <class Pass, class... Own>
-  HWY_INLINE typename Pass::State of_list(const Pass& pass, std::int64_t list, Own... own) const {
-    // One state alone would wait for each step. From this length on, the mispredicted end of a further loop pays.
-    constexpr std::int64_t kManyStacks = 16;
-    const std::int64_t length = batch_.length(list), height = stack_.rows, step = height * source_.x.pitch;
-    const std::byte* at = start_of(list);
+  HWY_INLINE typename Pass::State of_short_list(const Pass& pass, std::int64_t list, std::int64_t length,
+                                                Own... own) const {
+    const std::byte* at = start_of(batch_, source_, list);
+    const std::byte* const end = at + HWY_MAX(length, plan_.least_rows) * source_.x.pitch;
     std::int64_t row = batch_.starts[list];
-    const std::int64_t end = row + length, least_end = row + HWY_MAX(length, least_rows_);
-    auto positions = hn::Add(stack_.row_of_lanes(), splat<Index>(batch_.origin));
+    auto positions = stack_.row_of_lanes();
+    auto state = pass.start();
+    do {
+      const auto x = source_.template load<false>(stack_, at, row);
+      state = choose(hn::Lt(positions, splat<Index>(length)), pass.add(state, x, positions, own...), state);
+      positions = hn::Add(positions, splat<Index>(stack_.rows));
+      row += stack_.rows;
+    } while ((at += stack_.rows * source_.x.pitch) < end);
+    return state;
+  }
+
+  // It gives a short list the same bits.
+  template <class Pass, class... Own>
+  static HWY_NOINLINE typename Pass::State of_any_list(const Pass& pass, const Batch<A>& batch, const Source& source,
+                                                       std::int64_t list, Own... own) {
+    const Stack<A>& stack = *batch.stack;
+    const std::int64_t length = batch.length(list), height = stack.rows, end = batch.starts[list + 1];
+    const std::byte* at = start_of(batch, source, list);
+    std::int64_t row = batch.starts[list];
+    auto positions = hn::Add(stack.row_of_lanes(), splat<Index>(batch.origin));
     const auto next = [&]() HWY_ATTR {
-      at += step;
+      at += height * source.x.pitch;
       row += height;
       positions = hn::Add(positions, splat<Index>(height));
     };
     auto state = pass.start();
     if (length > kManyStacks * height) {
       typename Pass::State states[] = {state, state, state, state};
-      // A vector may reach into the stack after its own.
-      while (row + 5 * height <= end) {
-        for (auto& each : states) {
-          each = pass.add(each, source_.template load<false>(stack_, at, row), positions, own...);
+      // A vector may reach into the stack after its own, and that of the weights further.
+      while (row + 4 * height + kLanesOf<A> <= end) {
+        _Pragma("GCC unroll 4") for (auto& each : states) {
+          each = pass.add(each, source.template load<false>(stack, at, row), positions, own...);
           next();
         }
       }
       state = pass.join(pass.join(states[0], states[1]), pass.join(states[2], states[3]));
     }
-    for (const auto last = splat<Index>(batch_.origin + length); row < least_end; next())
-      state = choose(hn::Lt(positions, last), pass.add(state, source_.load(stack_, at, row), positions, own...), state);
+    for (const auto last = splat<Index>(batch.origin + length); row < end; next()) {
+      const auto x = source.template load<true>(stack, at, row);
+      state = choose(hn::Lt(positions, last), pass.add(state, x, positions, own...), state);
+    }
     return state;
   }
 
   // Each round joins neighbouring rows, and puts the stacks of two lists into one.
-  template <class Pass, class OfList>
-  HWY_INLINE typename Pass::State joined(const Pass& pass, const OfList& of_list) const {
-    typename Pass::State states[kLanesOf<A> + 1];
-    std::int64_t count = HWY_MIN(stack_.rows, batch_.count - first_);
+  template <class Pass, class State>
+  HWY_INLINE void join(const Pass& pass, State* states, std::int64_t count) const {
     HWY_ASSUME(count > 0);
-    for (std::int64_t i = 0; i < count; ++i) states[i] = of_list(i);
     for (int round = 0; round < stack_.halvings; ++round) {
       states[count] = pass.start();
       count = (count + 1) / 2;
@@ -122,13 +183,13 @@ class Stacked {
         states[i] = pass.join(every_other(0), every_other(1));
       }
     }
-    return states[0];
   }
 
   const Batch<A>& batch_;
   const Stack<A>& stack_;
   const Source& source_;
-  std::int64_t first_, least_rows_;
+  Plan plan_;
+  std::int64_t first_;
 };
 
 // A short list of one column in each lane. Their elements all sit in four registers, where a shuffle finds one of each
@@ -138,7 +199,6 @@ class ListPerLane {
  public:
   using V = VectorOf<A>;
   using Index = hwy::MakeSigned<A>;
-  static constexpr bool kIsInOrder = true;  // for a fold that does not round
   static constexpr int kLongest = 8, kLanes = kLanesOf<A>, kHeld = 4 * kLanes;
 
   static HWY_INLINE bool fits(const Batch<A>& batch, std::int64_t first) {
@@ -153,7 +213,7 @@ class ListPerLane {
     reach(Branch::lists_in_lanes);
     for (int i = 0; i < 4; ++i) {
       const std::int64_t row = starts_[0] + i * kLanes;
-      held_[i] = source.load(*batch.stack, source.x.data + row * sizeof(typename Source::Element), row);
+      held_[i] = source.template load<true>(*batch.stack, source.x.data + row * sizeof(typename Source::Element), row);
     }
     begin_ = hn::Sub(load_lanes<Index>(starts_), splat<Index>(starts_[0]));
     lengths_ = load_differences<Index>(starts_ + 1, starts_);
@@ -216,7 +276,6 @@ class ListPerLane {
 template <class A, class T>
 struct Down {
   using V = VectorOf<A>;
-  static constexpr bool kIsInOrder = true;
 
   const std::byte* x;
   std::int64_t pitch, count, origin, ahead;

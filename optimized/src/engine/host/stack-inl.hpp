@@ -41,6 +41,7 @@ class Stack {
   explicit Stack(std::int64_t width) : Stack(width, width) {}
 
   HWY_INLINE VectorOf<Index> row_of_lanes() const { return load_lanes<Index>(row_of_); }
+  HWY_INLINE VectorOf<Index> column_of_lanes() const { return load_lanes<Index>(column_of_); }
 
   // One of the rows, in the place of each.
   HWY_INLINE VectorOf<A> repeated(VectorOf<A> x, std::int64_t row = 0) const {

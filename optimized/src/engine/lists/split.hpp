@@ -45,13 +45,17 @@ void for_each_stretch(Exec exec, const char* op, const Lists& lists, std::int64_
   });
 }
 
+struct BatchLimits {
+  std::int64_t lists, rows;
+};
+
 // Calls f(first list, number of lists, begin, end) on rows [begin, end) of the stretch, a limited number of both at a
 // time.
 template <class F>
-void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, std::int64_t most, const F& f) {
+void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, BatchLimits most, const F& f) {
   for (std::int64_t list = stretch.first_with_rows(), begin = stretch.begin; begin < stretch.end;) {
-    const std::int64_t reached = std::min(most, stretch.last - list);
-    const std::int64_t end = std::min({begin + most, stretch.end, lists[list + reached]});
+    const std::int64_t reached = std::min(most.lists, stretch.last - list);
+    const std::int64_t end = std::min({begin + most.rows, stretch.end, lists[list + reached]});
     if (end <= begin) {
       list += reached;
       continue;
@@ -65,7 +69,7 @@ void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, std::int
 
 // The same, with the last `tail` rows in batches of their own. Only a batch with rows after it may spill past its end.
 template <class F>
-void for_each_batch_and_tail(const Lists& lists, const Stretch& stretch, std::int64_t most, std::int64_t tail,
+void for_each_batch_and_tail(const Lists& lists, const Stretch& stretch, BatchLimits most, std::int64_t tail,
                              const F& f) {
   Stretch body = stretch, rest = stretch;
   body.end = rest.begin = std::max(stretch.begin, stretch.end - tail);
@@ -76,14 +80,13 @@ void for_each_batch_and_tail(const Lists& lists, const Stretch& stretch, std::in
 // Calls f(first list, number of lists, begin, end) on whole lists [first, last). A batch keeps to the limits, unless it
 // is one list.
 template <class F>
-void for_each_batch_of_lists(const Lists& lists, std::int64_t first, std::int64_t last, std::int64_t most_lists,
-                             std::int64_t most_rows, const F& f) {
+void for_each_batch_of_lists(const Lists& lists, std::int64_t first, std::int64_t last, BatchLimits most, const F& f) {
   constexpr std::int64_t kMostLanes = 16;  // kernels take that many lists at a time
   for (std::int64_t count = 0; first < last; first += count) {
     const std::int64_t begin = lists[first];
-    count = std::min(most_lists, last - first);
-    if (lists[first + count] - begin > most_rows)
-      count = std::max<std::int64_t>(last_at_most(lists, first, count, begin + most_rows) - first, 1);
+    count = std::min(most.lists, last - first);
+    if (lists[first + count] - begin > most.rows)
+      count = std::max<std::int64_t>(last_at_most(lists, first, count, begin + most.rows) - first, 1);
     if (count > kMostLanes && first + count < last) count &= -kMostLanes;
     f(first, count, begin, lists[first + count]);
   }

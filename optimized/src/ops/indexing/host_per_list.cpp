@@ -19,7 +19,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kWidestStrip = 512, kBatchBytes = 8 << 10;
+constexpr std::int64_t kWidestStrip = 512, kBatchBytes = 16 << 10;
 
 template <class A>
 void combine_batch(Binary op, const Batch<A>& batch, const Rows& x, const Rows& per_list, const Target& to) {
@@ -57,8 +57,11 @@ void combine_stretch(const PerListJob& job, const KeptLists& lists, const Strip&
     writer.write(out, width, end - begin, to);
   };
   // Reading and streaming take turns. They overlap only if a batch is not much longer than what is fetched ahead.
-  const std::int64_t rows = (streams ? 2 * kFetchedAhead : kBatchBytes) / (width * std::int64_t{sizeof(A)});
-  for_each_batch_and_tail(lists, stretch, std::min(rows, Batch<A>::kMostLists), writer.rows_of_a_spill(width), combine);
+  const std::int64_t fitting = (streams ? 2 * kFetchedAhead : kBatchBytes) / (width * std::int64_t{sizeof(A)});
+  const bool needs_no_tile = width > kLanesOf<A> && !updates && !streams && reader.stay_in_place(rows_in(job, 1, strip, 0), width) &&
+                             writer.stay_in_place(rows_in(job, 0, strip, 0), width);
+  const BatchLimits most{std::min(fitting, Batch<A>::kMostLists), needs_no_tile ? Batch<A>::kMostLists : fitting};
+  for_each_batch_and_tail(lists, stretch, most, writer.rows_of_a_spill(width), combine);
   finish_stream(streams);
 }
 

@@ -84,7 +84,7 @@ void write_by_gathering(Exec exec, const PaddingJob& job, const HostMap& map) {
   const Lists lists = Lists::of(job.leaves());
   for_each_stretch(exec, job.name, lists, 1, 16 * job.columns.size, [&](std::int64_t, const Stretch& stretch) {
     const Workspace<Tiles> tiles;
-    for_each_batch_of_rows(lists, stretch, kGatheredRows,
+    for_each_batch_of_rows(lists, stretch, {kGatheredRows, kGatheredRows},
                            [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
                              write_batch(job, map, begin, end - begin,
                                          find_offsets(job, lists, first, count, begin, end, *tiles), *tiles);

@@ -28,7 +28,7 @@ Lists as_one_list(const Level& lists, std::initializer_list<Matrices*> jagged_op
 
 // Whether the memory of `a` runs across its rows, and each matrix of b is one row of memory.
 bool runs_across_rows(const Product& job) {
-  return job.a.across <= job.a.down && (job.b_columns == 1 || job.b.down == job.b_columns * job.b.across);
+  return job.a.across <= job.a.down && job.b_columns > 1 && job.b.down == job.b_columns * job.b.across;
 }
 
 void times_dense(Exec exec, const Product& job) {

@@ -4,6 +4,7 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "engine/host/workspace.hpp"
 #include "engine/lists/split.hpp"
@@ -20,7 +21,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kBatch = 512;  // rows, and lists
+constexpr std::int64_t kBatch = 1024;  // rows, and lists
 
 template <class A>
 class AlongRows {
@@ -37,21 +38,20 @@ class AlongRows {
     Tiles& tiles = *tiles_;
     const std::int64_t rows = end - begin;
     find_starts(lists_, first, count, begin, end, tiles.starts);
-    Pass pass{.vectors = cut_into_vectors(count, rows)};
+    Pass pass;
+    pass.shares_vectors = count * kLanes > rows;
+    pass.vectors = pass.shares_vectors ? cut_rows(count, rows) : cut_each_list(count);
     if (job_.indices.data != nullptr) find_row_offsets(job_.indices, job_.table, 0, begin, rows, tiles.offsets);
     for (std::int64_t k = 0; k < job_.a_columns; k += kMostNarrow) {
-      pass.depth = std::min(kMostNarrow, job_.a_columns - k);
+      const std::int64_t depth = std::min(kMostNarrow, job_.a_columns - k);
+      const bool is_last = k + depth == job_.a_columns;
       pass.is_first = k == 0;
-      const bool is_last = k + pass.depth == job_.a_columns;
-      for (std::int64_t i = 0; i < pass.depth; ++i) pass.x[i] = column_of_a(k + i, begin, end, tiles.x[i].bytes);
+      pass.x = columns_of_a(k, depth, begin, end);
       for (std::int64_t m = 0; m < job_.b_columns; ++m) {
-        for (std::int64_t i = 0; i < pass.depth; ++i) {
-          const Plane of_lists{job_.b.at(0, k + i, m), 0, job_.b.per_list};
-          pass.factors[i] = reader_.read_lists(of_lists, 1, lists_, first, count, tiles.factors[i].bytes);
-        }
+        pass.factors = factors_of(k, depth, m, first, count);
         const Plane out{job_.out.at(0, begin, m), 0, job_.out.down};
         pass.to = is_last ? writer_.place(out, 1, last_row_ - end, tiles.results.bytes) : Target{};
-        add_products(tiles, pass);
+        kAdders[depth - 1](tiles, pass);
         if (is_last) writer_.write(out, 1, rows, pass.to);
       }
     }
@@ -59,7 +59,7 @@ class AlongRows {
 
  private:
   using Index = hwy::MakeSigned<A>;
-  static constexpr std::int64_t kLanes = kLanesOf<A>, kMostVectors = 2 * kBatch / kLanes + 1;
+  static constexpr std::int64_t kSize = sizeof(A), kLanes = kLanesOf<A>, kMostVectors = 2 * kBatch / kLanes + 1;
 
   // Up to a vector of rows, whose lists are within a vector of the first.
   struct RowVector {
@@ -67,7 +67,8 @@ class AlongRows {
   };
 
   struct Tiles {
-    RowTile<kBatch * sizeof(A)> x[kMostNarrow], factors[kMostNarrow], results;
+    RowTile<kMostNarrow * kBatch * sizeof(A)> x, factors;
+    RowTile<kBatch * sizeof(A)> results;
     alignas(kLine) A sums[kMostVectors][kLanes];
     alignas(kLine) Index starts[kBatch + 2 * kLanes], list_of_row[kBatch + 2 * kLanes];
     std::int64_t offsets[kBatch];
@@ -76,13 +77,23 @@ class AlongRows {
 
   // Some columns of a, and their factors for one column of the result.
   struct Pass {
-    std::int64_t vectors, depth = 0;
-    bool is_first = true;
-    Rows x[kMostNarrow] = {}, factors[kMostNarrow] = {};
-    Target to = {};  // without data while the sums are to wait in their tile
+    std::int64_t vectors;
+    bool shares_vectors, is_first;  // between lists; and of the passes
+    Rows x, factors;                // a row for each column
+    Target to;                      // without data while the sums are to wait in their tile
   };
 
-  std::int64_t cut_into_vectors(std::int64_t count, std::int64_t rows) const {
+  std::int64_t cut_each_list(std::int64_t count) const {
+    Tiles& tiles = *tiles_;
+    std::int64_t vectors = 0;
+    for (Index list = 0; list < count; ++list) {
+      for (Index row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes)
+        tiles.vectors[vectors++] = {.row = row, .list = list};
+    }
+    return vectors;
+  }
+
+  std::int64_t cut_rows(std::int64_t count, std::int64_t rows) const {
     Tiles& tiles = *tiles_;
     const Index* list_of_row = tiles.list_of_row;
     std::int64_t vectors = 0;
@@ -100,26 +111,46 @@ class AlongRows {
     return vectors;
   }
 
-  Rows column_of_a(std::int64_t k, std::int64_t begin, std::int64_t end, std::byte* tile) const {
-    if (job_.indices.data != nullptr) return reader_.gather({job_.a.at(0, 0, k), 0, 0}, tiles_->offsets, 1, end - begin, tile);
-    return reader_.read({job_.a.at(0, begin, k), 0, job_.a.down}, 1, end - begin, lists_.last - end, tile);
+  Rows columns_of_a(std::int64_t k, std::int64_t depth, std::int64_t begin, std::int64_t end) const {
+    const Plane rows{job_.a.at(0, 0, k), job_.a.across, job_.a.down};
+    if (job_.indices.data != nullptr) return gather(rows, depth, tiles_->offsets, end - begin, tiles_->x.bytes);
+    return reader_.read_columns(from_corner(rows, 0, begin), depth, end - begin, lists_.last - end, tiles_->x.bytes);
+  }
+
+  Rows factors_of(std::int64_t k, std::int64_t depth, std::int64_t m, std::int64_t first, std::int64_t count) const {
+    const Plane rows{job_.b.at(0, k, m), job_.b.down, job_.b.per_list};
+    std::byte* const tile = tiles_->factors.bytes;
+    if (lists_.numbers == nullptr)
+      return reader_.read_columns(from_corner(rows, 0, first), depth, count, lists_.size - first - count, tile);
+    std::int64_t offsets[kBatch];
+    for (std::int64_t i = 0; i < count; ++i) offsets[i] = lists_.numbers[first + i] * rows.down;
+    return gather(rows, depth, offsets, count, tile);
+  }
+
+  Rows gather(Plane table, std::int64_t depth, const std::int64_t* offsets, std::int64_t count, std::byte* tile) const {
+    const std::int64_t pitch = count * std::int64_t{sizeof(A)};
+    for (std::int64_t k = 0; k < depth; ++k) reader_.gather(from_corner(table, k, 0), offsets, 1, count, tile + k * pitch);
+    return {.data = tile, .pitch = pitch, .limit = nullptr};
   }
 
   // Each vector overwrites what the last spilled.
-  static HWY_NOINLINE void add_products(Tiles& tiles, const Pass& pass) {
+  template <int kDepth>
+  static void add_products(Tiles& tiles, const Pass& HWY_RESTRICT pass) {
     for (std::int64_t i = 0; i < pass.vectors; ++i) {
       const RowVector at = tiles.vectors[i];
-      const Place<A, false> rows{at.row, at.row * std::int64_t{sizeof(A)}};
-      const auto lists = hn::And(load_lanes<Index>(tiles.list_of_row + at.row) - splat<Index>(at.list),
+      const auto lists = !pass.shares_vectors ? splat<Index>(0) : hn::And(load_lanes<Index>(tiles.list_of_row + at.row) - splat<Index>(at.list),
                                  splat<Index>(kLanes - 1));
       auto sums = pass.is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
-      for (std::int64_t k = 0; k < pass.depth; ++k) {
-        const auto factors = load_until<A>(pass.factors[k].data + at.list * sizeof(A), pass.factors[k].limit);
-        sums = hn::MulAdd(rows.load(pass.x[k]), shuffled<A>(factors, lists), sums);
+      _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) {
+        const auto factors = load_bytes(hn::ScalableTag<A>(), pass.factors.data + k * pass.factors.pitch + at.list * kSize);
+        sums = hn::MulAdd(Place<A, true>{k, at.row * kSize}.load(pass.x), shuffled<A>(factors, lists), sums);
       }
-      pass.to.data != nullptr ? rows.store(sums, pass.to) : store_lanes(sums, tiles.sums[i]);
+      pass.to.data != nullptr ? Place<A, true>{0, at.row * kSize}.store(sums, pass.to) : store_lanes(sums, tiles.sums[i]);
     }
   }
+
+  static constexpr std::array kAdders{&add_products<1>, &add_products<2>, &add_products<3>, &add_products<4>,
+                                      &add_products<5>, &add_products<6>, &add_products<7>, &add_products<8>};
 
   const Product& job_;
   const KeptLists& lists_;
@@ -132,7 +163,7 @@ class AlongRows {
 template <class A>
 void multiply_stretch(const Product& job, const KeptLists& lists, const Stretch& stretch) {
   const AlongRows<A> product(job, lists, stretch);
-  for_each_batch_of_rows(lists, stretch, kBatch, [&](auto... batch) { product.multiply(batch...); });
+  for_each_batch_of_rows(lists, stretch, {kBatch, kBatch}, [&](auto... batch) { product.multiply(batch...); });
 }
 
 }  // namespace

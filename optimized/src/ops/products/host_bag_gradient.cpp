@@ -71,7 +71,8 @@ struct Sums {
 
 template <class A>
 struct Tiles {
-  alignas(kLine) A rows[kTileElements + kLanesOf<A>], weights[kBatchRows];
+  RowTile<kTileElements * sizeof(A)> gradients;
+  alignas(kLine) A weights[kBatchRows];
   alignas(kLine) std::int32_t starts[kBatchRows + 2 * kLanesOf<std::int32_t>];
   alignas(kLine) std::int32_t start_of_gradient[kBatchRows + kLanesOf<std::int32_t>];
   alignas(kLine) std::int64_t ids[kBatchRows];
@@ -145,7 +146,7 @@ bool add_stretch(const BagGradient& job, const KeptLists& lists, const Stretch& 
     find_starts(lists, first, count, begin, end, tiles->starts);
     Terms<A> terms{.indices = job.indices,
                    .weights = tiles->weights,
-                   .gradients = tiles->rows,
+                   .gradients = nullptr,
                    .lists = count,
                    .width = width,
                    .fetches = is_far && end + kIndicesAhead <= job.lists.last};
@@ -154,18 +155,11 @@ bool add_stretch(const BagGradient& job, const KeptLists& lists, const Stretch& 
       Converter(kDTypeOf<A>, job.weights.dtype)(tile_of(tiles->weights, 0),
                                                 {job.weights.at(0, 0, begin), job.weights.per_row, 0}, end - begin, 1);
     }
-    auto* const tile = reinterpret_cast<std::byte*>(tiles->rows);
-    const Rows gradients = reader.read_lists(job.gradient, width, lists, first, count, tile);
-    // The last row is read in whole vectors.
-    if (const std::int64_t bytes = count * gradients.pitch; gradients.limit - gradients.data >= bytes + kVector) {
-      terms.gradients = reinterpret_cast<const A*>(gradients.data);
-    } else {
-      std::memmove(tile, gradients.data, bytes);
-      store_lanes(splat<A>(0), tiles->rows + count * width);
-    }
+    terms.gradients =
+        reinterpret_cast<const A*>(reader.read_lists(job.gradient, width, lists, first, count, tiles->gradients.bytes).data);
     are_inside = are_inside && add(terms, job.table, *tiles, sums);
   };
-  for_each_batch_of_rows(lists, stretch, most, add_batch);
+  for_each_batch_of_rows(lists, stretch, {most, most}, add_batch);
   return are_inside;
 }
 
@@ -186,9 +180,9 @@ void write_used(const BagGradient& job, const Sums<A> sums) {
     if (count < last - first || sums.pitch != width) {
       for (std::int64_t i = 0; i < count; ++i) {
         for (std::int64_t c = 0; c < width; c += kLanesOf<A>)
-          store_lanes(load_lanes<A>(sums.rows + tiles->ids[i] * sums.pitch + c), tiles->rows + i * width + c);
+          store_lanes(load_lanes<A>(sums.rows + tiles->ids[i] * sums.pitch + c), tiles->gradients.template as<A>() + i * width + c);
       }
-      rows = tile_of(tiles->rows, width);
+      rows = tile_of(tiles->gradients.template as<A>(), width);
     }
     write_ids({job.ids.at(0, 0, written), job.ids.per_row, 0}, tile_of(tiles->ids, 0), count, 1);
     write_rows(from_corner(job.rows, 0, written), rows, width, count);

@@ -20,7 +20,7 @@ template <class T>
 void dot_stretch(const Product& job, const KeptLists& lists, const Stretch& stretch) {
   const Converter write(job.out_dtype, computed(job.dtype));
   const Workspace<DotTiles<Computed<T>>> tiles;
-  for_each_batch_of_rows(lists, stretch, kBatchRows,
+  for_each_batch_of_rows(lists, stretch, {kBatchRows, kBatchRows},
                          [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
                            dot_batch<T>(job, lists, first, count, begin, end, *tiles);
                            write({job.out.at(0, begin, 0), 0, job.out.down}, tile_of(tiles->sums, 1), 1, end - begin);

@@ -23,10 +23,10 @@ namespace {
 
 // A vector holds a stack of whole rows of the result.
 template <class A, int kDepth>
-HWY_NOINLINE void multiply_stacks(const Batch<A> batch, const Rows x, const Rows matrices, const Target to) {
+HWY_NOINLINE void multiply_stacks(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT x, const Rows& HWY_RESTRICT matrices, const Target to) {
   reach(Branch::product_of_stacks);
   using Index = hwy::MakeSigned<A>;
-  const Stack<A> stack = *batch.stack;
+  const Stack<A>& stack = *batch.stack;
   VectorOf<Index> column[kDepth];
   for (int k = 0; k < kDepth; ++k) column[k] = stack.row_of_lanes() * splat<Index>(kDepth) + splat<Index>(k);
   VectorOf<A> factors[kDepth];
@@ -34,8 +34,7 @@ HWY_NOINLINE void multiply_stacks(const Batch<A> batch, const Rows x, const Rows
     const std::byte* matrix = matrices.data + list * matrices.pitch;
     fetch_ahead<1>(matrix, matrices.ahead);
     _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) {
-      factors[k] = stack.width == 1 ? splat<A>(reinterpret_cast<const A*>(matrix)[k])
-                                    : stack.repeated(load_until<A>(matrix + k * batch.pitch(), matrices.limit));
+      factors[k] = stack.repeated(load_bytes(hn::ScalableTag<A>(), matrix + k * batch.pitch()));
     }
     return [&](Place<A, false> place) HWY_ATTR {
       const auto rows = Place<A, false>{place.row, place.row * kDepth * std::int64_t{sizeof(A)}}.load(x);
@@ -49,14 +48,14 @@ HWY_NOINLINE void multiply_stacks(const Batch<A> batch, const Rows x, const Rows
 
 // A row of the result takes one vector or more. What they spill is overwritten by the next row.
 template <class A, int kDepth, int kVectors>
-HWY_NOINLINE void multiply_rows(const Batch<A> batch, const Rows x, const Rows matrices, const Target to) {
+HWY_NOINLINE void multiply_rows(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT x, const Rows& HWY_RESTRICT matrices, const Target to) {
   reach(Branch::product_by_rows);
   for (std::int64_t list = 0; list < batch.count; ++list) {
     const std::byte* matrix = matrices.data + list * matrices.pitch;
     fetch_ahead<kDepth * kDepth * sizeof(A)>(matrix, matrices.ahead);
     VectorOf<A> factors[kDepth][kVectors];
     _Pragma("GCC unroll 32") for (int i = 0; i < kDepth * kVectors; ++i) factors[i / kVectors][i % kVectors] =
-        load_until<A>(matrix + i / kVectors * batch.pitch() + i % kVectors * kVector, matrices.limit);
+        load_bytes(hn::ScalableTag<A>(), matrix + i / kVectors * batch.pitch() + i % kVectors * kVector);
     for (std::int64_t row = batch.starts[list], end = batch.starts[list + 1]; row < end; ++row) {
       const A* terms = reinterpret_cast<const A*>(x.data) + row * kDepth;
       fetch_ahead<1>(reinterpret_cast<const std::byte*>(terms), x.ahead);
@@ -90,7 +89,6 @@ void multiply_stretch(const Product& job, const KeptLists& lists, const Stretch&
   struct Tiles {
     RowTile<kBatch * kMostNarrow * sizeof(A)> x, results;
     RowTile<kBatch * kMatrix * sizeof(A)> matrices;
-    std::int64_t offsets[kBatch];
     typename Batch<A>::Starts starts;
   };
   const Workspace<Tiles> tiles;
@@ -99,22 +97,16 @@ void multiply_stretch(const Product& job, const KeptLists& lists, const Stretch&
   const Reader reader(kDTypeOf<A>, job.dtype, kMatrix);
   const Writer writer(kDTypeOf<A>, job.out_dtype, kMatrix);
   const Stack<A> stack(width, std::max(depth, width));
-  const auto read = [&](std::int64_t begin, std::int64_t end) {
-    if (job.indices.data == nullptr)
-      return reader.read({job.a.at(0, begin, 0), job.a.across, job.a.down}, depth, end - begin, lists.last - end,
-                         tiles->x.bytes);
-    find_row_offsets(job.indices, job.table, 0, begin, end - begin, tiles->offsets);
-    return reader.gather({job.a.data, job.a.across, 0}, tiles->offsets, depth, end - begin, tiles->x.bytes);
-  };
   const auto multiply = [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) {
+    const Plane x{job.a.at(0, begin, 0), job.a.across, job.a.down};
     const Plane out{job.out.at(0, begin, 0), job.out.across, job.out.down};
-    const Plane matrices{job.b.data, width == 1 ? job.b.down : job.b.across, job.b.per_list};
+    const Plane matrices{job.b.data, job.b.across, job.b.per_list};
     const Target to = writer.place(out, width, stretch.end - end, tiles->results.bytes);
-    kKernels[depth - 1]({lists, first, count, begin, end, width, stack, tiles->starts}, read(begin, end),
+    kKernels[depth - 1]({lists, first, count, begin, end, width, stack, tiles->starts}, reader.read(x, depth, end - begin, lists.last - end, tiles->x.bytes),
                         reader.read_lists(matrices, depth * width, lists, first, count, tiles->matrices.bytes), to);
     writer.write(out, width, end - begin, to);
   };
-  for_each_batch_of_rows(lists, stretch, kBatch, multiply);
+  for_each_batch_of_rows(lists, stretch, {kBatch, kBatch}, multiply);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 #include <algorithm>
 
 #include "engine/host/workspace.hpp"
-#include "engine/host/batch-inl.hpp"
+#include "engine/host/map_batch-inl.hpp"
 #include "engine/lists/pieces.hpp"
 #include "ops/products/products.hpp"
 
@@ -38,7 +38,7 @@ class StackedProduct final : public ListFolder {
 
   void whole(const Strip& /*strip*/, std::int64_t first, std::int64_t last) const override {
     const Workspace<Tiles> tiles;
-    for_each_batch_of_lists(lists_, first, last, std::min(kLists, kResults / matrix_size_), kRows,
+    for_each_batch_of_lists(lists_, first, last, {std::min(kLists, kResults / matrix_size_), kRows},
                             [&](std::int64_t list, std::int64_t count, std::int64_t begin, std::int64_t end) {
                               multiply(list, count, begin, end, *tiles);
                               write(list, count, tiles->results.bytes);
@@ -81,7 +81,7 @@ class StackedProduct final : public ListFolder {
 
   // A sum for each of up to kSums columns of a. Each row of the result overwrites what the last spilled.
   template <int kSums>
-  static HWY_NOINLINE void add_products(const Batch<A> batch, const Rows a, const Rows b, std::int64_t a_columns,
+  static HWY_NOINLINE void add_products(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT a, const Rows& HWY_RESTRICT b, std::int64_t a_columns,
                                         A* result) {
     const Stack<A> stack = *batch.stack;
     const std::int64_t least_rows = batch.least_rows(8 / kSums);
@@ -95,8 +95,8 @@ class StackedProduct final : public ListFolder {
       for (auto& sum : sums) sum = splat<A>(length > 0 ? -A{0} : A{0});  // as 0 + -0 is 0
       for (std::int64_t i = 0, row = batch.starts[list]; i < HWY_MAX(length, least_rows); i += stack.rows) {
         const auto is_inside = hn::RebindMask(hn::ScalableTag<A>(), hn::Lt(stack.row_of_lanes(), splat<Index>(length - i)));
-        const auto factors = load_until<A>(a.data + (row + i) * a.pitch, a.limit);
-        const auto rows = load_until<A>(b.data + (row + i) * b.pitch, b.limit);
+        const auto factors = Place<A, true>{row + i, 0}.load(a);
+        const auto rows = Place<A, true>{row + i, 0}.load(b);
         for (int m = 0; m < kSums; ++m)
           sums[m] = hn::IfThenElse(is_inside, hn::MulAdd(shuffled<A>(factors, places[m]), rows, sums[m]), sums[m]);
       }

@@ -13,15 +13,22 @@
 namespace serrate::detail {
 namespace {
 
+// The host gives each result of a very short axis a lane of its own, as if the axis were the outermost.
+bool is_short_axis(Exec exec, Reduce op, const Dim& axis, const Loop& others) {
+  constexpr std::int64_t kManyResults = 64;
+  static const std::int64_t kShort = getenv("SHORT") ? atoi(getenv("SHORT")) : 4;
+  return axis.extent <= 1 || (use_simd(exec) && !decides(op) && axis.extent <= kShort && others.dim[0].extent >= kManyResults);
+}
+
 // Which of the other dimensions serves as the lists.
-int lists_dimension(Exec exec, const Dim& axis, const Loop& others) {
+int lists_dimension(Exec exec, const Dim& axis, const Loop& others, bool is_short) {
   // A team takes only the axis, the lists and one more dimension, so those must give it enough to do.
   constexpr std::int64_t kEnough = 1024;
   if (use_teams(exec) && others.rank > 2 && axis.extent * others.dim[0].extent * others.dim[1].extent < kEnough) {
     return static_cast<int>(std::ranges::max_element(others.dim, others.dim + others.rank, {}, &Dim::extent) -
                             others.dim);
   }
-  return others.dim[0].stride[1] < axis.stride[1] || axis.extent <= 1 ? 1 : 0;
+  return others.dim[0].stride[1] < axis.stride[1] || is_short ? 1 : 0;
 }
 
 // Reduces `axis`, whose only stride is that of x.
@@ -29,7 +36,8 @@ void reduce_dimension(Exec exec, const char* name, Rule rule, const Tensor& x, c
                       const Loop& others, std::int64_t terms_per_row = 1) {
   if (others.size == 0) return;
   const std::int64_t step = axis.stride[1];
-  const int chosen = lists_dimension(exec, axis, others);
+  const bool is_short = is_short_axis(exec, rule.op, axis, others);
+  const int chosen = lists_dimension(exec, axis, others, is_short);
   const Dim& lists = others.dim[chosen];
   Loop columns;
   columns.lead = kFollowInput;
@@ -45,7 +53,7 @@ void reduce_dimension(Exec exec, const char* name, Rule rule, const Tensor& x, c
                  .lists = Lists::even(lists.extent, axis.extent),
                  .operand = {results, rows},
                  .columns = columns,
-                 .forces_across = axis.extent <= 1},
+                 .forces_across = is_short},
                 rule);
   job.terms_per_row = terms_per_row;
   job.empty = empty_axis_result(rule.op, out.dtype);
@@ -139,9 +147,10 @@ void reduce_along(Exec exec, const char* name, Rule rule, const Tensor& x, const
 // Over all axes if `axis` is -1.
 void reduce_numbers(Exec exec, const char* name, Rule rule, Tensor x, const Tensor& out, int axis) {
   std::optional<Scratch> scratch;
-  // The SIMD paths widen as they read, but a product may have to be mended by a portable kernel.
-  if (out.dtype == DType::f64 && x.dtype != DType::f64 && (!use_simd(exec) || rule.op == Reduce::prod))
-    x = converted(exec, name, scratch.emplace(exec, name), x, {}, DType::f64);
+  if (out.dtype == DType::f64 && x.dtype != DType::f64) {
+    rule.widens = use_simd(exec);
+    if (!rule.widens) x = converted(exec, name, scratch.emplace(exec, name), x, {}, DType::f64);
+  }
   in_types_of_the_kernels(exec, rule.op, {name, x, {}, out, {}}, [&](const Tensor& terms, const Tensor& results) {
     if (axis < 0) return reduce_all(exec, name, rule, terms, results);
     reduce_along(exec, name, rule, terms, results, axis);

@@ -15,10 +15,12 @@ namespace serrate::detail::HWY_NAMESPACE {
 void host_extreme(Exec exec, const Reduction& job) {
   const bool least = finds_least(job.op);
   const DType dtype = job.operand[1].dtype;
-  if (finds_position(job.op))
-    return with_lanes(lanes_for(job, true), [&]<class A>(A) { reduce_with<A>(exec, job, FirstExtreme<A>(least)); });
-  if (dtype == DType::f16) return reduce_with<half>(exec, job, Extreme<float>(least), dtype);
-  with_lanes(computed(dtype), [&]<class A>(A) { reduce_with<A>(exec, job, Extreme<A>(least)); });
+  const auto reduce = [&]<class T>(T, DType element) {
+    if (finds_position(job.op)) return reduce_with<T>(exec, job, FirstExtreme<Computed<T>>(least), element);
+    reduce_with<T>(exec, job, Extreme<Computed<T>>(least), element);
+  };
+  const DType lanes = lanes_for(job, finds_position(job.op)), element = lanes == computed(dtype) ? dtype : lanes;
+  with_Arithmetic(element, [&](auto type) { reduce(type, element); });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

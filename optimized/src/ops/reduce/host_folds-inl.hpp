@@ -44,6 +44,46 @@ struct ProductOfAll : FoldOf<A> {
   static HWY_INLINE State finish(State total, State /*count*/) { return total; }
 };
 
+// A product of doubles with an exponent of its own, which no factors bring out of range.
+struct ScaledProduct : FoldOf<double> {
+  struct State {
+    V fraction;  // within a few hundred doublings of 1, unless it is 0, infinite or NaN
+    Indices exponent;
+  };
+
+  static HWY_INLINE State start() { return {splat<A>(1), splat<Index>(0)}; }
+  static HWY_INLINE State add(State state, V x, Indices /*position*/) {
+    const State factor = split({x, splat<Index>(0)});
+    return {state.fraction * factor.fraction, state.exponent + factor.exponent};
+  }
+  static HWY_INLINE State join(State earlier, State later) {
+    return split({earlier.fraction * later.fraction, earlier.exponent + later.exponent});
+  }
+  // Only the last step rounds.
+  static HWY_INLINE V finish(State state, V /*count*/) {
+    state = split(state);
+    const Indices exponent = hn::Clamp(state.exponent, splat<Index>(-2000), splat<Index>(2000));
+    const Indices half = hn::ShiftRight<1>(exponent);
+    return state.fraction * two_to_the(half) * two_to_the(exponent - half);
+  }
+
+ private:
+  static HWY_INLINE V two_to_the(Indices exponent) {
+    return hn::BitCast(hn::ScalableTag<A>(), hn::ShiftLeft<52>(exponent + splat<Index>(1023)));
+  }
+
+  // Brings the fraction's size to between 1 and 2.
+  static HWY_INLINE State split(State state) {
+    const hn::ScalableTag<Index> bits;
+    const auto is_subnormal = hn::Lt(hn::Abs(state.fraction), splat<A>(std::numeric_limits<A>::min()));
+    const State normal = choose(is_subnormal, State{state.fraction * splat<A>(0x1p64), state.exponent - splat<Index>(64)}, state);
+    const Indices power = hn::ShiftRight<52>(hn::BitCast(bits, hn::Abs(normal.fraction))) - splat<Index>(1023);
+    const V fraction = hn::BitCast(hn::ScalableTag<A>(), hn::BitCast(bits, normal.fraction) - hn::ShiftLeft<52>(power));
+    const auto is_number = hn::And(hn::IsFinite(state.fraction), hn::Ne(state.fraction, splat<A>(0)));
+    return choose(is_number, State{fraction, normal.exponent + power}, state);
+  }
+};
+
 template <class A>
 struct NonzeroCount : FoldOf<A> {
   using V = VectorOf<A>;
@@ -169,9 +209,8 @@ struct Extreme : Ordering<A, kSkipsNan> {
 
   // Where rows are interleaved, only their positions tell which sign of zero came first.
   template <class Rows>
-    requires(kFloating && !Rows::kIsInOrder)
-  HWY_INLINE V of_rows(const Rows& rows) const {
-    const V best = rows.fold(*this);
+    requires(kFloating)
+  HWY_INLINE V in_order(V best, const Rows& rows) const {
     if (HWY_LIKELY(hn::AllFalse(hn::ScalableTag<A>(), hn::Eq(best, splat<A>(0))))) return best;
     reach(Branch::zero_searched);
     return rows.fold(FirstExtreme<A, kSkipsNan>(std::signbit(this->reversal))).best;

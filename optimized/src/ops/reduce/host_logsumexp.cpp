@@ -44,8 +44,7 @@ class LogSumExp final : public Reducer<A> {
   // It is finite, so that infinite elements add 0 or infinity.
   struct LargestNumber : Extreme<A, true> {
     LargestNumber() : Extreme<A, true>(false) {}
-    template <class Rows>
-    void of_rows() = delete;  // the sign of a zero does not matter
+    void in_order() = delete;  // the sign of a zero does not matter
     static HWY_INLINE V finish(V best, V /*count*/) {
       return hn::Min(hn::Max(best, splat<A>(kLowest<A>)), splat<A>(kHighest<A>));
     }
@@ -54,7 +53,7 @@ class LogSumExp final : public Reducer<A> {
   void fold_batch_of(const Batch<A>& batch, const Rows& given, const Rows& /*weights*/, Target to) const override {
     const Workspace<Tiles> tiles;
     const std::int64_t pitch = batch.pitch();
-    const Rows x = given.fetching_next(batch.rows());
+    const Rows x = given.fetching_next(batch.rows);
     fold_batch<A>(LargestNumber(), batch, x, {tiles->largest.target(pitch), kNone});
     map_batch(batch, tiles->largest.rows(pitch, batch.count), tiles->powers.target(pitch),
               [x, skips = this->job_.skips_nan](auto place, V largest) HWY_ATTR {
@@ -64,8 +63,8 @@ class LogSumExp final : public Reducer<A> {
               });
     A *powers = tiles->powers.template as<A>(), *largest = tiles->largest.template as<A>();
     A* rests = tiles->rests.template as<A>();
-    apply_to_tile(exp_, powers, powers, batch.rows() * batch.width);
-    fold_batch<A>(SumLessOne<A>(), batch, tiles->powers.rows(pitch, batch.rows()), {tiles->rests.target(pitch), -1});
+    apply_to_tile(exp_, powers, powers, batch.rows * batch.width);
+    fold_batch<A>(SumLessOne<A>(), batch, tiles->powers.rows(pitch, batch.rows), {tiles->rests.target(pitch), -1});
     if (to.pitch != this->kIsPartial) return finish(largest, rests, batch.count, batch.width, to);
     std::copy_n(rests, batch.width, std::copy_n(largest, batch.width, reinterpret_cast<A*>(to.data)));
   }

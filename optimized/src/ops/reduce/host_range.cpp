@@ -11,7 +11,6 @@
 #include "engine/core/convert.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/host/converter.hpp"
 #include "ops/reduce/reduce.hpp"
 
 namespace serrate::detail {
@@ -35,12 +34,12 @@ Loop columns_beside_a_copy(const Reduction& job, int size) {
   return columns;
 }
 
-// The results of a reduction, beside a copy in the type Sound.
-template <class T, class Sound>
+// The results of a reduction, beside a copy in double.
+template <class T>
 class Results {
  public:
   explicit Results(const Reduction& job)
-      : job_(job), columns_(columns_beside_a_copy(job, sizeof(Sound))), all_(columns_) {
+      : job_(job), columns_(columns_beside_a_copy(job, sizeof(double))), all_(columns_) {
     Steps along_lists{per_list(), 0, job.operand[0].per_list};
     along_lists[kKey] = 1;
     all_.add(job.lists.size, along_lists);
@@ -63,18 +62,19 @@ class Results {
     Scratch scratch(exec, job_.name);
     auto* copy = scratch.take<std::byte>(job_.lists.size * per_list());
     Reduction again = job_;
+    again.widens = true;
     again.columns = columns_;
-    again.operand[0] = {.data = copy, .dtype = kDTypeOf<Sound>, .per_row = 0, .per_list = per_list()};
-    again.empty = floating_bits(kDTypeOf<Sound>, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
+    again.operand[0] = {.data = copy, .dtype = DType::f64, .per_row = 0, .per_list = per_list()};
+    again.empty = floating_bits(DType::f64, convert<double>(*reinterpret_cast<const T*>(&job_.empty)));
     kernel(exec, again);
     for_each_element(all_, [&](const Steps& place) {
-      const double sound = *reinterpret_cast<const Sound*>(copy + place[0]);
+      const double sound = *reinterpret_cast<const double*>(copy + place[0]);
       if (is_wrong(place, sound)) at(place) = convert<T>(sound);
     });
   }
 
  private:
-  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(Sound)}; }
+  std::int64_t per_list() const { return columns_.size * std::int64_t{sizeof(double)}; }
 
   const Reduction& job_;
   Loop columns_, all_;  // the key of `all_` is the list
@@ -118,8 +118,8 @@ bool are_fractions(Exec exec, const Reduction& job) {
 template <class T>
 void mend_products(Exec exec, const Reduction& job) {
   if (with_Floating(job.operand[1].dtype, [&]<class In>(In) { return are_fractions<In>(exec, job); })) return;
-  const Results<T, Computed<T>> results(job);
-  results.mend(exec, portable_statistics, [&](const Steps& place, double sound) {
+  const Results<T> results(job);
+  results.mend(exec, host_statistics, [&](const Steps& place, double sound) {
     const double size = std::abs(convert<double>(results.at(place)));
     const auto rounded = [&](double times) { return convert<double>(convert<T>(std::abs(sound) * times)); };
     if (size == rounded(1)) return false;
@@ -145,7 +145,7 @@ void mend_spreads(Exec exec, const Reduction& job, const RangeWatch& watch) {
   using A = Computed<T>;
   const A least_sound = job.op == Reduce::stddev && watch.underflowed() ? std::sqrt(std::numeric_limits<A>::min()) : 0;
   if (!watch.overflowed() && least_sound == 0) return;
-  const Results<T, double> results(job);
+  const Results<T> results(job);
   const auto is_suspect = [&, overflowed = watch.overflowed()](const Steps& place) {
     const A spread = convert<A>(results.at(place));
     if (spread < least_sound) return starts_tiny(job, place[kKey], place[1], least_sound / kEpsilon<A> * 0x1p24);

@@ -41,8 +41,7 @@ class Reducer : public ListFolder {
       fold_rows(strip, {lists_, list, count, begin, end, strip.width, stack_, tiles->starts}, list, begin, *tiles, to);
       writer_.write_lists(out, strip.width, lists_, list, count, to, job_.empty);
     };
-    for_each_batch_of_lists(lists_, first, last, std::min(Batch<A>::kMostLists, kWidestFold / strip.width),
-                            batch_rows_, reduce);
+    for_each_batch_of_lists(lists_, first, last, {std::min(Batch<A>::kMostLists, kWidestFold / strip.width), batch_rows_}, reduce);
   }
 
   void fold(const Strip& strip, const Piece& piece, std::byte* partial) const final {
@@ -66,8 +65,8 @@ class Reducer : public ListFolder {
   Reducer(Exec exec, const Reduction& job, Kind kind)
       : job_(job),
         lists_(exec, job.name, job.lists),
-        reader_(kind.element, stored_type(job, kind), kLanes),
-        weights_(kDTypeOf<A>, job.weights.data != nullptr ? job.weights.dtype : kDTypeOf<A>, kLanes),
+        reader_(kind.element, stored_type(job, kind), kLanes, kind.writes_tiles ? Reader::Room::for_a_spill : Reader::Room::none),
+        weights_(kDTypeOf<A>, job.weights.data != nullptr ? job.weights.dtype : kDTypeOf<A>, kLanes, Reader::Room::none),
         writer_(kind.result, job.operand[0].dtype, kLanes),
         strips_(job.columns, widest_strip(kind)),
         stack_(strips_.width()),
@@ -83,6 +82,8 @@ class Reducer : public ListFolder {
       piece_rows = std::min(piece_rows, kPooledRows / 2);
       batch_rows_ = std::min(batch_rows_, kPooledRows / 4);
     }
+    static const bool nofetch = getenv("NOF");
+    is_cached_ = nofetch && lists_.entries.data == nullptr && !outgrows_caches(lists_.total(), 2 * job.columns.size * size_of(kind.element));
     piece_shift = piece_shift_for(piece_rows);
     partial_bytes = (width + kLanes - 1) / kLanes * kind.state_bytes;
     row_cost = kind.cost * bytes + (job.indices.data != nullptr ? 32 : 0) +
@@ -135,26 +136,27 @@ class Reducer : public ListFolder {
   }
 
   // The batch starts at that list and row.
-  void fold_rows(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row, Tiles& tiles,
+  HWY_INLINE void fold_rows(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row, Tiles& tiles,
                  Target to) const {
     Rows rows = read(strip, batch, list, row, tiles), weights = {};
+    if (rows.ahead == kFetchedAhead && is_cached_) rows.ahead = 0;
     if (job_.weights.data != nullptr) {
-      weights = weights_.read({job_.weights.at(0, 0, row), 0, job_.weights.per_row}, 1, batch.rows(),
-                              lists_.last - row - batch.rows(), tiles.weights.bytes);
+      weights = weights_.read({job_.weights.at(0, 0, row), 0, job_.weights.per_row}, 1, batch.rows,
+                              lists_.last - row - batch.rows, tiles.weights.bytes);
       if (batch.is_wide() && rows.offsets == nullptr) {
-        find_row_offsets({}, {}, rows.pitch, 0, batch.rows() + kRowsAhead, tiles.offsets);
+        find_row_offsets({}, {}, rows.pitch, 0, batch.rows + kRowsAhead, tiles.offsets);
         rows.offsets = tiles.offsets;
       }
     } else if (rows.offsets != nullptr) {
-      std::fill_n(tiles.weights.template as<A>(), batch.rows(), 1);
-      weights = tiles.weights.rows(sizeof(A), batch.rows());
+      std::fill_n(tiles.weights.template as<A>(), batch.rows, 1);
+      weights = tiles.weights.rows(sizeof(A), batch.rows);
     }
     fold_batch_of(batch, rows, weights, to);
   }
 
-  Rows read(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row, Tiles& tiles) const {
+  HWY_INLINE Rows read(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row, Tiles& tiles) const {
     const ListOperand& x = job_.operand[1];
-    const std::int64_t count = batch.rows(), more = lists_.last - row - count;
+    const std::int64_t count = batch.rows, more = lists_.last - row - count;
     if (job_.indices.data != nullptr) {
       const Plane table = rows_in(job_, 1, strip, 0);
       const std::int64_t present = count + std::min(kRowsAhead, more);
@@ -176,7 +178,7 @@ class Reducer : public ListFolder {
   Writer writer_;
   Strips strips_;
   Stack<A> stack_;
-  bool writes_tiles_;
+  bool writes_tiles_, is_cached_;
   std::int64_t batch_rows_ = INT32_MAX;
 };
 

@@ -32,8 +32,14 @@ void reduce_floats(Exec exec, const Reduction& job) {
 
 void host_statistics(Exec exec, const Reduction& job) {
   const DType dtype = lanes_for(job, job.op == Reduce::count_nonzero || finds_position(job.op));
-  if (job.op == Reduce::prod && !is_floating(dtype))
+  if (job.op == Reduce::prod && !is_floating(dtype)) {
+    if (dtype == DType::i32) return reduce_with<std::int32_t>(exec, job, ProductOfAll<std::int64_t>());
     return reduce_with<std::int64_t>(exec, job, ProductOfAll<std::int64_t>());
+  }
+  if (job.op == Reduce::prod && job.widens) {
+    if (job.skips_nan) return reduce_with<double>(exec, job, SkippingNan(ScaledProduct()));
+    return reduce_with<double>(exec, job, ScaledProduct());
+  }
   size_of(dtype) == sizeof(double) ? reduce_floats<double>(exec, job) : reduce_floats<float>(exec, job);
 }
 

@@ -43,7 +43,7 @@ class Decider final : public ListFolder {
     const KeptLists& lists = lists_;
     for (std::int64_t count = 0; first < last; first += count) {
       count = std::min({kBatchLists, kResults / strip.width, last - first});
-      if (is_interleaved(strip) && last - first >= kResults) count = kResults;
+      if (is_interleaved(strip) && last - first >= kVector) count = std::min(kResults, (last - first) & -kVector);
       // Whole vectors of one list's results spill nothing.
       const Plane out = lists_in(job_, 0, strip);
       const Target to = count == 1 && strip.width % kVector == 0
@@ -101,11 +101,11 @@ class Decider final : public ListFolder {
     return bits;
   }
 
-  // A dense axis of 2 to 4, whose lists lie end to end.
+  // Lists of one length up to 4, which lie end to end.
   bool is_interleaved(const Strip& strip) const {
     const KeptLists& lists = lists_;
     const ListOperand& x = job_.operand[1];
-    return strip.width == 1 && lists.entries.data == nullptr && lists.max_length >= 2 && lists.max_length <= 4 &&
+    return strip.width == 1 && lists.total() == lists.size * lists.max_length && lists.max_length >= 1 && lists.max_length <= 4 &&
            x.per_row == 1 && x.per_list == 0;
   }
 
@@ -123,6 +123,7 @@ class Decider final : public ListFolder {
         .starts = tiles.starts,
         .count = count};
     if (is_interleaved(strip) && count % kVector == 0) {
+      if (lists.max_length == 1) return interleaved<1>(run, results);
       if (lists.max_length == 2) return interleaved<2>(run, results);
       if (lists.max_length == 3) return interleaved<3>(run, results);
       return interleaved<4>(run, results);

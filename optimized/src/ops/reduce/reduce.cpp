@@ -30,8 +30,7 @@ void run_reduction(Exec exec, const Reduction& job) {
     if (job.is_statistic() || may_leave_range(job.op, dtype)) return portable_statistics(exec, job);
     return portable_reduce(exec, job);
   }
-  const bool widens = job.operand[0].dtype == DType::f64 && dtype != DType::f64;
-  if (widens || !may_leave_range(job.op, dtype)) return run_on_host(exec, job);
+  if (job.widens || !may_leave_range(job.op, dtype)) return run_on_host(exec, job);
   const RangeWatch watch;
   run_on_host(exec, job);
   if (watch.overflowed() || watch.underflowed()) mend_range(exec, job, watch);

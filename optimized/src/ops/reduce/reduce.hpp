@@ -16,6 +16,7 @@ struct Rule {
   Reduce op;
   bool skips_nan = false;
   double correction = 0;
+  bool widens = false;  // a SIMD path computes in double, and a product keeps an exponent of its own
 
   // Its result cannot be had from the results of some parts.
   bool is_statistic() const {

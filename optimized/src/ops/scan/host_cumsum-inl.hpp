@@ -118,7 +118,7 @@ class Cumsum final : public Scanner<A> {
   static constexpr A kNothing = -A{0};  // as 0 + -0 is 0
 
   // A vector holds several lists, all of one length. Each round completes the sums at one more position.
-  static HWY_NOINLINE void accumulate_short_axis(const Operands operands) {
+  static HWY_NOINLINE void accumulate_short_axis(const Operands& HWY_RESTRICT operands) {
     reach(Branch::scan_of_a_short_axis);
     using Index = hwy::MakeSigned<A>;
     const std::int64_t length = operands.batch.longest, step = kLanes / length * length;
@@ -126,7 +126,7 @@ class Cumsum final : public Scanner<A> {
     for (Index lane = 0; lane < kLanes; ++lane) position[lane] = lane < length ? lane : position[lane - length];
     const auto is_later = hn::RebindMask(hn::ScalableTag<A>(), hn::Gt(load_lanes<Index>(position), splat<Index>(0)));
     const auto lane_before = hn::Max(hn::Sub(lane_numbers<Index>(), splat<Index>(1)), splat<Index>(0));
-    for (std::int64_t row = 0, end = operands.batch.rows(); row < end; row += step) {
+    for (std::int64_t row = 0, end = operands.batch.rows; row < end; row += step) {
       const Place<A, false> place{row, row * std::int64_t{sizeof(A)}};
       const V terms = place.load(operands.x);
       V sums = terms;
@@ -153,7 +153,7 @@ class Cumsum final : public Scanner<A> {
 
   // Leaves a piece's total, without the carry, in the tiles' sums.
   template <bool kCarries>
-  static HWY_NOINLINE void accumulate(const Operands operands, Tiles& tiles) {
+  static HWY_NOINLINE void accumulate(const Operands& HWY_RESTRICT operands, Tiles& tiles) {
     const Batch<A> batch = operands.batch.is_one_row() ? operands.batch.as_one_row() : operands.batch;
     A* const totals = tiles.sums.template as<A>();
     const std::byte *highs = tiles.carry.bytes, *lows = highs + batch.pitch();

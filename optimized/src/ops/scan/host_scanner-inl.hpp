@@ -57,7 +57,7 @@ class Scanner : public ListFolder {
   template <class F>
   void in_batches(const Strip& strip, std::int64_t first, std::int64_t last, const F& scan) const {
     const Workspace<Tiles> tiles;
-    for_each_batch_of_lists(lists_, first, last, kBatchNumbers / strip.width, kBatchElements / strip.width,
+    for_each_batch_of_lists(lists_, first, last, {kBatchNumbers / strip.width, kBatchElements / strip.width},
                             [&](std::int64_t list, std::int64_t count, std::int64_t begin, std::int64_t end) {
                               const Operands operands = read(strip, list, count, begin, end, lists_[last], *tiles);
                               scan(operands, *tiles);
@@ -66,7 +66,7 @@ class Scanner : public ListFolder {
   }
 
   // This thread is still to write the rows up to `own_end`.
-  HWY_NOINLINE Operands read(const Strip& strip, std::int64_t list, std::int64_t count, std::int64_t begin,
+  HWY_INLINE Operands read(const Strip& strip, std::int64_t list, std::int64_t count, std::int64_t begin,
                              std::int64_t end, std::int64_t own_end, Tiles& tiles) const {
     // In place, other threads write the rows after this one's.
     const std::int64_t more = (updates_ ? own_end : lists_.last) - end;
@@ -74,11 +74,10 @@ class Scanner : public ListFolder {
       return reader_.read(rows_in(job_, operand, strip, begin), strip.width, end - begin, more, tile);
     };
     const Plane out = rows_in(job_, 0, strip, begin);
-    const Batch<A> batch(lists_, list, count, begin, end, strip.width, stack_, tiles.starts);
-    return {.batch = batch,
+    return {.batch = {lists_, list, count, begin, end, strip.width, stack_, tiles.starts},
             .x = rows(1, tiles.x.bytes),
             .second = job_.op == Scan::softmax_backward ? rows(2, tiles.second.bytes) : Rows{},
-            .out = updates_ ? tiles.results.target(batch.pitch())
+            .out = updates_ ? tiles.results.target(strip.width * std::int64_t{sizeof(A)})
                             : writer_.place(out, strip.width, own_end - end, tiles.results.bytes),
             .final_out = out};
   }
@@ -88,7 +87,7 @@ class Scanner : public ListFolder {
   }
 
   void write(const Operands& operands) const {
-    writer_.write(operands.final_out, operands.batch.width, operands.batch.rows(), operands.out);
+    writer_.write(operands.final_out, operands.batch.width, operands.batch.rows, operands.out);
   }
 
   A* sums_in(const std::byte* partial, std::int64_t later) const {

@@ -69,17 +69,17 @@ class Softmax final : public Scanner<A> {
   // The passes fetch the lines that will be needed next, so that the memory works while they do.
   void sum_up(const Operands& operands, Tiles& tiles) const {
     const Batch<A>& batch = operands.batch;
-    const Rows x = operands.x.fetching_next(batch.rows());
+    const Rows x = operands.x.fetching_next(batch.rows);
     const Target sums = tiles.sums.target(batch.pitch());
     if (normalizes()) {
       fold_batch<A>(Largest<A>(), batch, x, {tiles.largest.target(batch.pitch()), 0});
       exponentiate(operands, tiles);
     } else {
-      const Rows gradient = operands.second.fetching_next(batch.rows());
+      const Rows gradient = operands.second.fetching_next(batch.rows);
       map_batch(batch, tiles.largest.rows(0, 0), tiles.results.target(batch.pitch()),
                 [=](auto place, V /*own*/) HWY_ATTR { return place.load(x) * place.load(gradient); });
     }
-    const Rows terms = (normalizes() ? tiles.x : tiles.results).rows(batch.pitch(), batch.rows());
+    const Rows terms = (normalizes() ? tiles.x : tiles.results).rows(batch.pitch(), batch.rows);
     if (op_ == Scan::log_softmax) return fold_batch<A>(SumLessOne<A>(), batch, terms.fetching(operands.out.data), {sums, 0});
     fold_batch<A>(Sum<A>(), batch, terms.fetching(operands.out.data), {sums, 1});
   }
@@ -88,10 +88,10 @@ class Softmax final : public Scanner<A> {
   void exponentiate(const Operands& operands, Tiles& tiles, bool needs_exponential = true) const {
     const Batch<A>& batch = operands.batch;
     map_batch(batch, tiles.largest.rows(batch.pitch(), batch.count), tiles.second.target(batch.pitch()),
-              [x = operands.x.fetching_next(batch.rows())](auto place, V largest)
+              [x = operands.x.fetching_next(batch.rows)](auto place, V largest)
                   HWY_ATTR { return place.load(x) - largest; });
     if (needs_exponential)
-      apply_to_tile(exp_, tiles.second.template as<A>(), tiles.x.template as<A>(), batch.rows() * batch.width);
+      apply_to_tile(exp_, tiles.second.template as<A>(), tiles.x.template as<A>(), batch.rows * batch.width);
   }
 
   // Brings the pieces' sums to the scale of the list's largest element, which the last piece then holds. For the
@@ -127,7 +127,7 @@ class Softmax final : public Scanner<A> {
                      HWY_ATTR { return (place.load(gradient) - sum) * place.load(x); });
     }
     apply_to_tile(scale_, tiles.sums.template as<A>(), tiles.sums.template as<A>(), batch.count * batch.width);
-    const Rows x = (op_ == Scan::softmax ? tiles.x : tiles.second).rows(batch.pitch(), batch.rows());
+    const Rows x = (op_ == Scan::softmax ? tiles.x : tiles.second).rows(batch.pitch(), batch.rows);
     if (op_ == Scan::softmax) return map([x](auto place, V inverse) HWY_ATTR { return place.load(x) * inverse; });
     map([x](auto place, V log) HWY_ATTR { return place.load(x) - log; });
   }
