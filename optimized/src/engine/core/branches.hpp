@@ -49,7 +49,8 @@
   X(list_in_pieces, simd)           \
   X(pieces_in_turn, simd)           \
   X(scan_of_a_short_axis, simd)     \
-  X(lists_in_lanes, simd)           \
+  X(lists_in_lanes, simd) \
+  X(lists_interleaved, simd)           \
   X(rows_in_stacks, simd)           \
   X(rows_gathered, simd) \
   X(rows_in_place, simd)          \

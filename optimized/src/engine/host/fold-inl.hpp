@@ -5,6 +5,7 @@
 //   add(state, x, position)      takes in a later row
 //   join(earlier, later)         of two sets of rows, which narrow rows interleave
 //   finish(state, count)         the results, from the number of rows
+//   neutral()                    optional: an element that changes nothing, which shortens the chain of steps
 //   in_order(state, rows)        optional: mends a state whose rows were interleaved
 //   of_rows(rows)                optional, in place of start and add: several passes, each a rows.fold(pass, own...).
 //                                A pass is a fold whose add also takes each lane's `own` numbers.
@@ -17,6 +18,7 @@
 
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "engine/core/convert.hpp"
 #include "engine/host/elements-inl.hpp"
@@ -72,6 +74,33 @@ template <class Mask, class State>
 HWY_INLINE State choose(Mask mask, const State& yes, const State& no) {
   return each_vector(yes, no, [mask]<class V>(V a, V b) HWY_ATTR {
     return hn::IfThenElse(hn::RebindMask(hn::DFromV<V>(), mask), a, b);
+  });
+}
+
+// Where the mask is false, the lane has no such row.
+template <class Mask, class Pass, class State, class V, class Indices, class... Own>
+HWY_INLINE State add_if(Mask mask, const Pass& pass, const State& state, V x, Indices position, Own... own) {
+  if constexpr (requires { pass.neutral(); }) {
+    return pass.add(state, choose(mask, x, pass.neutral()), position, own...);
+  } else {
+    return choose(mask, pass.add(state, x, position, own...), state);
+  }
+}
+
+// In memory of any alignment. A vector at a time, as the address of a whole state would keep it out of registers.
+template <class State>
+HWY_INLINE void store_state(const State& state, std::byte* to) {
+  each_vector(state, state, [&]<class V>(V lanes, V /*same*/) HWY_ATTR {
+    store_bytes(hn::DFromV<V>(), lanes, std::exchange(to, to + kVector));
+    return lanes;
+  });
+}
+
+template <class State>
+HWY_INLINE State load_state(const std::byte* from) {
+  const State any = {};
+  return each_vector(any, any, [&]<class V>(V /*any*/, V /*same*/) HWY_ATTR {
+    return load_bytes(hn::DFromV<V>(), std::exchange(from, from + kVector));
   });
 }
 

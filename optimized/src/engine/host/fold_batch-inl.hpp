@@ -7,8 +7,7 @@
 #endif
 
 #include <algorithm>
-#include <cstring>
-#include <utility>
+#include <type_traits>
 
 #include "engine/host/shapes-inl.hpp"
 #include "engine/host/workspace.hpp"
@@ -18,6 +17,12 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kWidestFold = 2048;
+
+// Wide rows are taken in pairs of vectors.
+template <class A>
+constexpr std::int64_t state_bytes_of_row(std::int64_t width, std::int64_t state_bytes) {
+  return (width <= kLanesOf<A> ? 1 : (width + 2 * kLanesOf<A> - 1) / (2 * kLanesOf<A>) * 2) * state_bytes;
+}
 
 // Where a fold's states go: finished into a row per list, or as they are for a piece.
 template <class Fold>
@@ -29,13 +34,15 @@ struct Results {
   Result empty;
   bool is_partial = false;
 
-  HWY_INLINE void put(const Fold& fold, const typename Fold::State& state, VectorOf<A> count, std::int64_t list,
-                      std::int64_t column) const {
-    if (HWY_UNLIKELY(is_partial)) {
-      std::memcpy(to.data + (column + kLanesOf<A> - 1) / kLanesOf<A> * sizeof state, &state, sizeof state);
-      return;
-    }
-    Result* at = reinterpret_cast<Result*>(to.data + list * to.pitch) + column;
+  // For narrow rows, from that list on.
+  HWY_INLINE void put(const Fold& fold, const typename Fold::State& state, VectorOf<A> count, std::int64_t list) const {
+    if (HWY_UNLIKELY(is_partial)) return store_state(state, to.data);
+    finish(fold, state, count, row(list));
+  }
+
+  HWY_INLINE Result* row(std::int64_t list) const { return reinterpret_cast<Result*>(to.data + list * to.pitch); }
+
+  HWY_INLINE void finish(const Fold& fold, const typename Fold::State& state, VectorOf<A> count, Result* at) const {
     const auto results = fold.finish(state, count);
     const auto is_empty = fold.is_empty(state, count);
     if constexpr (sizeof(Result) == sizeof(A)) {
@@ -59,19 +66,19 @@ HWY_NOINLINE void fold_stacks(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
   if constexpr (TakesPasses<Fold>) {
     for (; first < last; first += height) {
       const Stacked<A, Source> rows(batch, source, plan, first);
-      results.put(fold, fold.of_rows(rows), rows.counts(), first, 0);
+      results.put(fold, fold.of_rows(rows), rows.counts(), first);
     }
   } else {
     // With one pass, many vectors of results can share its loops.
     constexpr std::int64_t kAtOnce = 32;
-    typename Fold::State states[kAtOnce + 1];
+    typename Fold::State states[kAtOnce];
     while (first < last) {
       const std::int64_t end = HWY_MIN(first + kAtOnce, last);
       Stacked<A, Source>(batch, source, plan, first).fold_lists(states, end - first, fold);
       for (auto* state = states; first < end; first += height, ++state) {
         const Stacked<A, Source> rows(batch, source, plan, first);
         if constexpr (requires { fold.in_order(*state, rows); }) *state = fold.in_order(*state, rows);
-        results.put(fold, *state, rows.counts(), first, 0);
+        results.put(fold, *state, rows.counts(), first);
       }
     }
   }
@@ -82,14 +89,29 @@ HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
   const typename Stacked<A, Source>::Plan plan(batch, source);
   const bool are_short = batch.width == 1 && source.x.gap == 0 && batch.rows <= 4 * batch.count && batch.origin == 0;
   if (!are_short) return fold_stacks(fold, batch, source, results, plan, 0, batch.count);
-  for (std::int64_t first = 0; first < batch.count; first += kLanesOf<A>) {
+  const auto in_lanes = [&](const auto& rows, std::int64_t first) HWY_ATTR {
+    if constexpr (TakesPasses<Fold>) {
+      results.put(fold, fold.of_rows(rows), rows.counts(), first);
+    } else {
+      results.put(fold, rows.fold(fold), rows.counts(), first);
+    }
+  };
+  std::int64_t first = 0;
+  const auto of_length = [&]<int kLength>(std::integral_constant<int, kLength>) HWY_ATTR {
+    if (batch.longest != kLength || batch.rows != kLength * batch.count) return;
+    reach(Branch::lists_interleaved);
+    for (; first + kLanesOf<A> <= batch.count; first += kLanesOf<A>)
+      in_lanes(ListPerLane<A, kLength>(batch, source, first), first);
+  };
+  if constexpr (!Source::kIsWeighted) {
+    of_length(std::integral_constant<int, 2>());
+    of_length(std::integral_constant<int, 3>());
+    of_length(std::integral_constant<int, 4>());
+  }
+  for (; first < batch.count; first += kLanesOf<A>) {
     if (HWY_LIKELY(ListPerLane<A>::fits(batch, first))) {
-      const ListPerLane<A> rows(batch, source, first);
-      if constexpr (TakesPasses<Fold>) {
-        results.put(fold, fold.of_rows(rows), rows.counts(), first, 0);
-      } else {
-        results.put(fold, rows.fold(fold), rows.counts(), first, 0);
-      }
+      reach(Branch::lists_in_lanes);
+      in_lanes(ListPerLane<A>(batch, source, first), first);
     } else {
       fold_stacks(fold, batch, source, results, plan, first, HWY_MIN(first + kLanesOf<A>, batch.count));
     }
@@ -112,87 +134,93 @@ class WideFold {
     // Rows that lie far apart are as many streams, each of which is fetched along itself.
     const bool are_streams = rows.pitch > 4096 || rows.ahead != kFetchedAhead;
     const std::int64_t ahead = are_streams ? rows.ahead : HWY_MAX(rows.ahead, HWY_MIN(group_rows, 16) * rows.pitch);
-    const Workspace<RowTile<(kWidestFold / kLanes + 4) * sizeof(State)>> held;
-    WideFold wide{fold, batch, rows, weights, results, held->template as<State>(), ahead};
+    const Workspace<RowTile<state_bytes_of_row<A>(kWidestFold, sizeof(State))>> room;
+    const std::int64_t width = batch.width;
+    Group group{.rows = rows, .held = results.is_partial ? results.to.data : room->bytes, .ahead = ahead};
     for (std::int64_t list = 0; list < batch.count; ++list) {
-      Group group{.list = list, .length = batch.length(list), .from = 0, .until = 0};
+      const std::int64_t length = batch.length(list);
+      std::int64_t done = 0;
       do {
-        group.from = group.until;
-        group.until = std::min(group.from + group_rows, group.length);
+        const std::int64_t row = batch.starts[list] + done;
+        group.x = rows.data + (kIsListed ? 0 : row * rows.pitch + list * rows.gap);
+        group.row = row;
+        group.position = batch.origin + done;
+        group.is_first = done == 0;
+        group.count = std::min(group_rows, length - done);
+        done += group.count;
+        const auto leave = [&, out = done < length || results.is_partial ? nullptr : results.row(list)](
+                               const State& state, std::int64_t column, std::int64_t at) HWY_ATTR {
+          if (out == nullptr) return store_state(state, group.state_of(column));
+          results.finish(fold, state, splat<A>(length), out + at);
+        };
         std::int64_t column = 0;
         if constexpr (kTakesPasses) {
-          for (; column < batch.width; column += kLanes) wide.take_passes(group, column);
+          for (; column < width; column += kLanes) take_passes(fold, group, column, width, leave);
         } else {
-          for (; column + 2 * kLanes < batch.width; column += 4 * kLanes) wide.template add_rows<4>(group, column);
-          if (column < batch.width) wide.template add_rows<2>(group, column);
+          for (; column + 4 * kLanes < width; column += 4 * kLanes) add_rows<4>(fold, group, weights, column, kNoEnd, leave);
+          if (column + 2 * kLanes < width) {
+            add_rows<4>(fold, group, weights, column, width, leave);
+          } else {
+            add_rows<2>(fold, group, weights, column, width, leave);
+          }
         }
-      } while (group.until < group.length);
+      } while (done < length);
     }
   }
 
+ private:
   using State = typename Fold::State;
-  static constexpr std::int64_t kLanes = kLanesOf<A>;
+  static constexpr std::int64_t kLanes = kLanesOf<A>, kNoEnd = 0;
   static constexpr bool kTakesPasses = TakesPasses<Fold>;
 
-  // Positions [from, until) of a list.
+  // Some rows of one list.
   struct Group {
-    std::int64_t list, length, from, until;
+    const Rows& rows;
+    std::byte* held;  // the states between one group and the next
+    std::int64_t ahead;
+    const std::byte* x = nullptr;
+    std::int64_t row = 0, position = 0, count = 0;
+    bool is_first = true;
+
+    HWY_INLINE std::byte* state_of(std::int64_t column) const { return held + column * (sizeof(State) / kLanes); }
   };
 
-  HWY_INLINE const std::byte* first_row(const Group& group) const {
-    return rows.data + ((batch.starts[group.list] + group.from) * rows.pitch + group.list * rows.gap);
+  template <class Leave>
+  static HWY_INLINE void take_passes(const Fold& fold, const Group& group, std::int64_t column, std::int64_t width,
+                                     const Leave& leave) {
+    const std::int64_t at = HWY_MIN(column, width - kLanes);
+    const State own = fold.of_rows(Down<A, T>{group.x + at * sizeof(T), group.rows.pitch, group.count, group.ahead});
+    leave(group.is_first ? own : fold.join(load_state<State>(group.state_of(column)), own), column, at);
   }
 
-  HWY_INLINE void leave(const Group& group, std::int64_t column, const State& state) const {
-    if (group.until < group.length) {
-      held[static_cast<std::uint64_t>(column) / kLanes] = state;
-    } else {
-      results.put(fold, state, splat<A>(group.length), group.list, HWY_MIN(column, batch.width - kLanes));
-    }
-  }
-
-  HWY_INLINE void take_passes(const Group& group, std::int64_t column) const {
-    const std::byte* x = first_row(group) + HWY_MIN(column, batch.width - kLanes) * sizeof(T);
-    const State own = fold.of_rows(Down<A, T>{x, rows.pitch, group.until - group.from, batch.origin + group.from, ahead});
-    leave(group, column, group.from == 0 ? own : fold.join(held[static_cast<std::uint64_t>(column) / kLanes], own));
-  }
-
-  template <int kVectors>
-  HWY_INLINE void add_rows(const Group& group, std::int64_t column) const {
-    std::int64_t at[kVectors];
+  template <int kVectors, class Leave>
+  static HWY_INLINE void add_rows(const Fold& fold, const Group& group, const A* weights, std::int64_t column,
+                                  std::int64_t end, const Leave& leave) {
+    const auto at = [=](int k) { return end == kNoEnd ? column + k * kLanes : HWY_MIN(column + k * kLanes, end - kLanes); };
     State states[kVectors];
-    _Pragma("GCC unroll 4") for (int k = 0; k < kVectors; ++k) {
-      at[k] = HWY_MIN(column + k * kLanes, batch.width - kLanes);
-      states[k] = group.from == 0 ? fold.start() : held[static_cast<std::uint64_t>(column) / kLanes + k];
-    }
-    const std::byte* next = first_row(group);
-    for (std::int64_t i = group.from, row = batch.starts[group.list] + i; i < group.until; ++i, ++row) {
-      const std::byte* x = kIsListed ? rows.data + rows.offsets[row] : std::exchange(next, next + rows.pitch);
+    _Pragma("GCC unroll 4") for (int k = 0; k < kVectors; ++k) states[k] =
+        group.is_first ? fold.start() : load_state<State>(group.state_of(column + k * kLanes));
+    const std::int64_t* offsets = group.rows.offsets;
+    const std::byte* next = group.x;
+    for (std::int64_t i = 0; i < group.count; ++i, next += group.rows.pitch) {
+      const std::byte* x = kIsListed ? group.x + offsets[group.row + i] : next;
       if constexpr (kIsListed) {
         for (std::size_t byte = 0; byte < kVectors * kLanes * sizeof(T); byte += kLine)
-          prefetch(rows.data + column * sizeof(T) + byte, rows.offsets[row + kRowsAhead / 2]);
+          prefetch(group.x + column * sizeof(T) + byte, offsets[group.row + i + kRowsAhead / 2]);
       } else {
-        fetch_ahead<kVectors * kLanes * sizeof(T)>(x + column * sizeof(T), ahead);
+        fetch_ahead<kVectors * kLanes * sizeof(T)>(x + column * sizeof(T), group.ahead);
       }
       _Pragma("GCC unroll 4") for (int k = 0; k < kVectors; ++k) {
-        const auto lanes = load_lanes<A>(reinterpret_cast<const T*>(x) + at[k]);
+        const auto lanes = load_lanes<A>(reinterpret_cast<const T*>(x) + at(k));
         if constexpr (kIsListed && Fold::kWeighs) {
-          states[k] = hn::MulAdd(splat<A>(weights[row]), lanes, states[k]);
+          states[k] = hn::MulAdd(splat<A>(weights[group.row + i]), lanes, states[k]);
         } else {
-          states[k] = fold.add(states[k], lanes, splat<typename Fold::Index>(batch.origin + i));
+          states[k] = fold.add(states[k], lanes, splat<typename Fold::Index>(group.position + i));
         }
       }
     }
-    _Pragma("GCC unroll 4") for (int k = 0; k < kVectors; ++k) leave(group, column + k * kLanes, states[k]);
+    _Pragma("GCC unroll 4") for (int k = 0; k < kVectors; ++k) leave(states[k], column + k * kLanes, at(k));
   }
-
-  const Fold& fold;
-  const Batch<A>& batch;
-  const Rows& rows;
-  const A* weights;
-  const Results<Fold>& results;
-  State* held;  // between one group and the next
-  std::int64_t ahead;
 };
 
 // The rows have elements T. The weights, if they have data, are A.
@@ -216,25 +244,18 @@ template <class Fold, class A = typename Fold::A>
 void join_pieces(const Fold& fold, std::byte* partials, std::int64_t step, std::int64_t pieces, std::int64_t width,
                  std::int64_t length, const Results<Fold>& results) {
   using State = typename Fold::State;
-  const auto load = [](const std::byte* from) HWY_ATTR {
-    State state;
-    std::memcpy(&state, from, sizeof state);
-    return state;
-  };
   const std::int64_t vectors = (width + kLanesOf<A> - 1) / kLanesOf<A>;
   for (std::int64_t apart = 1; apart < pieces; apart *= 2) {
     for (std::int64_t i = 0; i + apart < pieces; i += 2 * apart) {
-      for (std::byte *at = partials + i * step, *end = at + vectors * sizeof(State); at < end; at += sizeof(State)) {
-        const State both = fold.join(load(at), load(at + apart * step));
-        std::memcpy(at, &both, sizeof both);
-      }
+      for (std::byte *at = partials + i * step, *end = at + vectors * sizeof(State); at < end; at += sizeof(State))
+        store_state(fold.join(load_state<State>(at), load_state<State>(at + apart * step)), at);
     }
   }
   // Only whether an integer count is 0 matters.
   const auto count = splat<A>(std::is_integral_v<A> ? 1 : length);
   for (std::int64_t k = 0; k < vectors; ++k) {
     const std::int64_t column = HWY_MAX(HWY_MIN(k * kLanesOf<A>, width - kLanesOf<A>), 0);
-    results.put(fold, load(partials + k * sizeof(State)), count, 0, column);
+    results.finish(fold, load_state<State>(partials + k * sizeof(State)), count, results.row(0) + column);
   }
 }
 

@@ -18,6 +18,7 @@ namespace serrate::detail::HWY_NAMESPACE {
 template <class A, class T, bool kWeighted>
 struct NarrowRows {
   using Element = T;
+  static constexpr bool kIsWeighted = kWeighted;
   const Rows &x, &weights;
 
   // The stack at that address, which starts with that row of the batch.
@@ -68,12 +69,12 @@ class Stacked {
 
   template <class Pass, class... Own>
   HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
-    typename Pass::State states[kLanesOf<A> + 1];
+    typename Pass::State states[kLanesOf<A>];
     fold_lists(states, HWY_MIN(stack_.rows, batch_.count - first_), pass, own...);
     return states[0];
   }
 
-  // Of that many lists, which without `own` may fill several vectors. There is room for one state more than lists.
+  // Of that many lists, which without `own` may fill several vectors.
   template <class Pass, class... Own>
   HWY_INLINE void fold_lists(typename Pass::State* HWY_RESTRICT states, std::int64_t count, const Pass& pass, Own... own) const {
     const std::int64_t quick = HWY_MAX(HWY_MIN(count, plan_.with_room - first_), 0);
@@ -89,7 +90,7 @@ stack_.repeated(own, i)...);
   }
 
   HWY_INLINE V first() const {
-    V states[kLanesOf<A> + 1];
+    V states[kLanesOf<A>];
     const std::int64_t count = HWY_MIN(stack_.rows, batch_.count - first_);
     for (std::int64_t i = 0; i < count; ++i)
       states[i] = load_until<A, typename Source::Element>(start_of(batch_, source_, first_ + i), source_.x.limit);
@@ -127,7 +128,7 @@ stack_.repeated(own, i)...);
     auto state = pass.start();
     do {
       const auto x = source_.template load<false>(stack_, at, row);
-      state = choose(hn::Lt(positions, splat<Index>(length)), pass.add(state, x, positions, own...), state);
+      state = add_if(hn::Lt(positions, splat<Index>(length)), pass, state, x, positions, own...);
       positions = hn::Add(positions, splat<Index>(stack_.rows));
       row += stack_.rows;
     } while ((at += stack_.rows * source_.x.pitch) < end);
@@ -162,26 +163,33 @@ stack_.repeated(own, i)...);
     }
     for (const auto last = splat<Index>(batch.origin + length); row < end; next()) {
       const auto x = source.template load<true>(stack, at, row);
-      state = choose(hn::Lt(positions, last), pass.add(state, x, positions, own...), state);
+      state = add_if(hn::Lt(positions, last), pass, state, x, positions, own...);
     }
     return state;
   }
 
-  // Each round joins neighbouring rows, and puts the stacks of two lists into one.
-  template <class Pass, class State>
+  // Leaves a state for each vector of results. There is room to fill the last with empty lists.
+  template <int kRows = kLanesOf<A>, class Pass, class State>
   HWY_INLINE void join(const Pass& pass, State* states, std::int64_t count) const {
-    HWY_ASSUME(count > 0);
-    for (int round = 0; round < stack_.halvings; ++round) {
-      states[count] = pass.start();
-      count = (count + 1) / 2;
+    if constexpr (kRows > 1) {
+      if (stack_.rows < kRows) return join<kRows / 2>(pass, states, count);
+      for (std::int64_t i = count; i % kRows != 0; ++i) states[i] = pass.start();
 #pragma GCC unroll 1
-      for (std::int64_t i = 0; i < count; ++i) {
-        const auto every_other = [&](int parity) HWY_ATTR {
-          return each_vector(states[2 * i], states[2 * i + 1],
-                             [&](auto low, auto high) HWY_ATTR { return stack_.every_other(parity, low, high); });
-        };
-        states[i] = pass.join(every_other(0), every_other(1));
-      }
+      for (std::int64_t i = 0; i * kRows < count; ++i) states[i] = joined<kRows>(pass, states + i * kRows);
+    }
+  }
+
+  // Each level joins neighbouring rows, and puts the stacks of twice as many lists into one.
+  template <int kLists, class Pass, class State>
+  HWY_INLINE State joined(const Pass& pass, const State* states) const {
+    if constexpr (kLists == 1) {
+      return *states;
+    } else {
+      const State low = joined<kLists / 2>(pass, states), high = joined<kLists / 2>(pass, states + kLists / 2);
+      const auto every_other = [&](int parity) HWY_ATTR {
+        return each_vector(low, high, [&](auto a, auto b) HWY_ATTR { return stack_.every_other(parity, a, b); });
+      };
+      return pass.join(every_other(0), every_other(1));
     }
   }
 
@@ -193,13 +201,13 @@ stack_.repeated(own, i)...);
 };
 
 // A short list of one column in each lane. Their elements all sit in four registers, where a shuffle finds one of each
-// list. That is much faster than a gather.
-template <class A>
+// list. That is much faster than a gather. If all have kLength rows, the registers are sorted by position as they load.
+template <class A, int kLength = 0>
 class ListPerLane {
  public:
   using V = VectorOf<A>;
   using Index = hwy::MakeSigned<A>;
-  static constexpr int kLongest = 8, kLanes = kLanesOf<A>, kHeld = 4 * kLanes;
+  static constexpr int kLongest = kLength > 0 ? kLength : 8, kLanes = kLanesOf<A>, kHeld = 4 * kLanes;
 
   static HWY_INLINE bool fits(const Batch<A>& batch, std::int64_t first) {
     const std::int32_t* starts = batch.starts + first;
@@ -210,7 +218,15 @@ class ListPerLane {
   template <class Source>
   HWY_INLINE ListPerLane(const Batch<A>& batch, const Source& source, std::int64_t first)
       : starts_(batch.starts + first), longest_(batch.longest) {
-    reach(Branch::lists_in_lanes);
+    if constexpr (kLength > 0) {
+      using T = typename Source::Element;
+      const std::byte* at = source.x.data + first * kLength * sizeof(T);
+      fetch_ahead<kLength * kLanes * sizeof(T)>(at, source.x.ahead);
+      hn::Vec<StoredTag<A, T>> stored[4];
+      load_interleaved<kLength>(StoredTag<A, T>(), reinterpret_cast<const hn::TFromD<StoredTag<A, T>>*>(at), stored);
+      for (int i = 0; i < kLength; ++i) held_[i] = widened<A, T>(stored[i]);
+      return;
+    }
     for (int i = 0; i < 4; ++i) {
       const std::int64_t row = starts_[0] + i * kLanes;
       held_[i] = source.template load<true>(*batch.stack, source.x.data + row * sizeof(typename Source::Element), row);
@@ -222,11 +238,11 @@ class ListPerLane {
   template <class Pass, class... Own>
   HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
     if constexpr (Pass::kRounds) {
-      return tree<0, HWY_MIN(kLanes, kLongest)>(pass, own...);
+      return tree<0, HWY_MIN(kLanes, kLength > 0 ? 4 : 8)>(pass, own...);
     } else {
       auto state = pass.start();
       _Pragma("GCC unroll 8") for (int position = 0; position < kLongest; ++position) {
-        if ((position == 2 || position == 4) && longest_ <= position) break;
+        if (kLength == 0 && (position == 2 || position == 4) && longest_ <= position) break;
         state = add(pass, state, position, own...);
       }
       return state;
@@ -234,10 +250,11 @@ class ListPerLane {
   }
 
   HWY_INLINE V first() const { return element(0); }
-  HWY_INLINE V counts() const { return load_differences<A>(starts_ + 1, starts_); }
+  HWY_INLINE V counts() const { return kLength > 0 ? splat<A>(kLength) : load_differences<A>(starts_ + 1, starts_); }
 
  private:
   HWY_INLINE V element(int position) const {
+    if (kLength > 0) return held_[position];
     const hn::ScalableTag<A> tag;
     const auto at = hn::Add(begin_, splat<Index>(position));
     const auto lanes = hn::IndicesFromVec(tag, hn::And(at, splat<Index>(kHeld / 2 - 1)));
@@ -249,7 +266,8 @@ class ListPerLane {
   template <class Pass, class State, class... Own>
   HWY_INLINE State add(const Pass& pass, const State& state, int position, Own... own) const {
     const auto positions = splat<Index>(position);
-    return choose(hn::Lt(positions, lengths_), pass.add(state, element(position), positions, own...), state);
+    if constexpr (kLength > 0) return pass.add(state, element(position), positions, own...);
+    return add_if(hn::Lt(positions, lengths_), pass, state, element(position), positions, own...);
   }
 
   // In the order of Stacked, so a list's bits do not depend on whether its neighbours are short too.
@@ -261,7 +279,7 @@ class ListPerLane {
       return state;
     } else {
       const auto earlier = tree<kFirst, kCount / 2>(pass, own...);
-      if (kFirst == 0 && kCount > 2 && longest_ <= kCount / 2) return earlier;
+      if (kLength == 0 && kFirst == 0 && kCount > 2 && longest_ <= kCount / 2) return earlier;
       return pass.join(earlier, tree<kFirst + kCount / 2, kCount / 2>(pass, own...));
     }
   }
@@ -278,14 +296,14 @@ struct Down {
   using V = VectorOf<A>;
 
   const std::byte* x;
-  std::int64_t pitch, count, origin, ahead;
+  std::int64_t pitch, count, ahead;
 
   template <class Pass, class... Own>
   HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
     auto state = pass.start();
     for (std::int64_t i = 0; i < count; ++i) {
       fetch_ahead<1>(x + i * pitch, ahead);
-      state = pass.add(state, row(i), splat<hwy::MakeSigned<A>>(origin + i), own...);
+      state = pass.add(state, row(i), splat<hwy::MakeSigned<A>>(i), own...);
     }
     return state;
   }

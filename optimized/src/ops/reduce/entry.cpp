@@ -13,11 +13,12 @@
 namespace serrate::detail {
 namespace {
 
-// The host gives each result of a very short axis a lane of its own, as if the axis were the outermost.
+// Whether each result gets a lane of its own, as if the axis were the outermost. Up to 4 rows, the shapes do that anyway.
 bool is_short_axis(Exec exec, Reduce op, const Dim& axis, const Loop& others) {
   constexpr std::int64_t kManyResults = 64;
-  static const std::int64_t kShort = getenv("SHORT") ? atoi(getenv("SHORT")) : 4;
-  return axis.extent <= 1 || (use_simd(exec) && !decides(op) && axis.extent <= kShort && others.dim[0].extent >= kManyResults);
+  const std::int64_t longest = op == Reduce::var || op == Reduce::stddev || finds_position(op) ? 16 : 8;
+  const bool pays = axis.extent > 4 && axis.extent <= longest && others.dim[0].extent >= kManyResults;
+  return axis.extent <= 1 || (pays && use_simd(exec) && !decides(op));
 }
 
 // Which of the other dimensions serves as the lists.

@@ -147,6 +147,8 @@ struct Ordering : FoldOf<A> {
     return splat<A>(kSkipsNan ? Limits::quiet_NaN() : kFloating ? -Limits::infinity() : Limits::lowest());
   }
 
+  HWY_INLINE V neutral() const { return ordered(least()); }
+
   static HWY_INLINE auto beats(V later, V earlier) {
     const V number = kSkipsNan ? later : earlier;
     if constexpr (kFloating) return hn::AndNot(hn::Le(later, earlier), hn::Eq(number, number));

@@ -82,10 +82,10 @@ class Reducer : public ListFolder {
       piece_rows = std::min(piece_rows, kPooledRows / 2);
       batch_rows_ = std::min(batch_rows_, kPooledRows / 4);
     }
-    static const bool nofetch = getenv("NOF");
-    is_cached_ = nofetch && lists_.entries.data == nullptr && !outgrows_caches(lists_.total(), 2 * job.columns.size * size_of(kind.element));
+    // In the caches, the hardware alone fetches better wherever no branch is mispredicted.
+    is_cached_ = lists_.entries.data == nullptr && !outgrows_caches(lists_.total(), 2 * job.columns.size * size_of(kind.element));
     piece_shift = piece_shift_for(piece_rows);
-    partial_bytes = (width + kLanes - 1) / kLanes * kind.state_bytes;
+    partial_bytes = state_bytes_of_row<A>(width, kind.state_bytes);
     row_cost = kind.cost * bytes + (job.indices.data != nullptr ? 32 : 0) +
                (job.lists.size - lists_.size) * width * size_of(job.operand[0].dtype) / lists_.units();
   }
