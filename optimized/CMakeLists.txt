@@ -78,8 +78,8 @@ if(kokkos_options MATCHES "-extended-lambda")
   endif()
 elseif(SERRATE_BUILD_TESTS)
   # Most of these is the teams, which only tests run here. At -O3 they take half as long again to compile.
-  set_property(SOURCE src/ops/reduce/portable_reduce.cpp src/ops/reduce/portable_statistics.cpp
-                      src/ops/scan/portable_scan.cpp
+  set_property(SOURCE src/ops/reduce/portable_sums.cpp src/ops/reduce/portable_extremes.cpp
+                      src/ops/reduce/portable_statistics.cpp src/ops/scan/portable_scan.cpp
                APPEND PROPERTY COMPILE_OPTIONS "$<$<OR:$<CONFIG:Release>,${as_release}>:-O2;-ftree-vectorize>")
 endif()
 

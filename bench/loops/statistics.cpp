@@ -289,12 +289,12 @@ HandLoop of_numbers(const Call& call) {
 
 Loops statistics() {
   Loops all = with_jagged_forms({{"prod", of_numbers<Product>},
-                            {"count_nonzero", of_numbers<Nonzeros>},
-                            {"var", of_floats<Spread<false>>},
-                            {"stddev", of_floats<Spread<true>>},
-                            {"logsumexp", of_floats<LogSumExp>},
-                            {"nan_mean", of_floats<MeanOfNumbers>},
-                            {"nan_max", of_floats<Largest>}});
+                                 {"count_nonzero", of_numbers<Nonzeros>},
+                                 {"var", of_floats<Spread<false>>},
+                                 {"stddev", of_floats<Spread<true>>},
+                                 {"logsumexp", of_floats<LogSumExp>},
+                                 {"nan_mean", of_floats<MeanOfNumbers>},
+                                 {"nan_max", of_floats<Largest>}});
   all["nan_max"] = of_floats<LargestOrNan>;
   return all;
 }

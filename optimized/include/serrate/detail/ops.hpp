@@ -77,10 +77,22 @@ void index_add(Exec exec, const Tensor& values, const Tensor& indices, const Ten
 void bincount(Exec exec, const Tensor& keys, const Tensor& out);
 void weighted_bincount(Exec exec, const Tensor& keys, const Tensor& weights, const Tensor& out);
 
-void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options);
+// The header chooses a reduction's kernels, so that a program links only those that it calls.
+struct Reduction;
+void run_sum(Exec exec, const Reduction& job);
+void run_extreme(Exec exec, const Reduction& job);
+void run_truth(Exec exec, const Reduction& job);
+void run_statistic(Exec exec, const Reduction& job);
+
+struct ReduceOp {
+  Reduce op;
+  void (*run)(Exec exec, const Reduction& job);
+};
+
+void reduce_axis(Exec exec, ReduceOp op, const Tensor& x, const Tensor& out, ReduceOptions options);
 // Over all axes, into one element in the host's memory. A floating total may be double for narrower elements. Blocks.
-void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result, ReduceOptions options);
-void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
+void reduce_to_host(Exec exec, ReduceOp op, const Tensor& x, DType dtype, void* result, ReduceOptions options);
+void reduce_lists(Exec exec, ReduceOp op, const Tensor& values, const Level& lists, const Tensor& out,
                   const ListReduceOptions& options = {});
 // `rows` is a table if there are indices. They and the weights may be null.
 void pool(Exec exec, const Tensor& rows, const Tensor* indices, const Level& lists, const Tensor* weights,

@@ -67,11 +67,19 @@ constexpr void require_types() {
 #undef SERRATE_ROW
 }
 
+template <Reduce kOp>
+ReduceOp reduce_op() {
+#define SERRATE_ROW(name, types, result, empty, kernels) \
+  if constexpr (kOp == Reduce::name) return {kOp, &run_##kernels};
+  SERRATE_REDUCTIONS(SERRATE_ROW)
+#undef SERRATE_ROW
+}
+
 template <Reduce kOp, class Exec, class X, class Out>
 void call_reduction(const Exec& exec, const X& x, const Out& out, ReduceOptions options) {
   require_types<kOp, X, Out>();
   const Region region(name_of(kOp));
-  reduce_axis(erase_exec(exec), kOp, input_in_parts<Exec>(x), output_in_parts<Exec>(out), options);
+  reduce_axis(erase_exec(exec), reduce_op<kOp>(), input_in_parts<Exec>(x), output_in_parts<Exec>(out), options);
 }
 
 // The op writes a `Result` for each part, which the variable then holds exactly.
@@ -92,7 +100,7 @@ void call_reduction_into(const Exec& exec, const X& x, Out& out, ReduceOptions o
       Kokkos::View<std::conditional_t<is_complex<Out>, Kokkos::complex<Checked>, Checked>, Kokkos::HostSpace>>();
   const Region region(name_of(kOp));
   Result result[2];
-  reduce_to_host(erase_exec(exec), kOp, input_in_parts<Exec>(x), find_dtype<Result>(), result, options);
+  reduce_to_host(erase_exec(exec), reduce_op<kOp>(), input_in_parts<Exec>(x), find_dtype<Result>(), result, options);
   if constexpr (is_complex<Out>) {
     out = Out(result[0], result[1]);
   } else if constexpr (widens && sizeof(Result) == 2) {
@@ -110,8 +118,8 @@ void call_list_reduction(const Exec& exec, const Values& values, const Offsets& 
                 "serrate: after out come the options, such as {.empty = 0} or {.correction = 1}, and no bare number");
   if constexpr (std::is_same_v<Options, ListReduceOptions>) {
     const Region region(jagged_name_of(kOp));
-    reduce_lists(erase_exec(exec), kOp, input_in_parts<Exec>(values), level_of(lists), output_in_parts<Exec>(out),
-                 options);
+    reduce_lists(erase_exec(exec), reduce_op<kOp>(), input_in_parts<Exec>(values), level_of(lists),
+                 output_in_parts<Exec>(out), options);
   }
 }
 

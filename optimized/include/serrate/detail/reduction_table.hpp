@@ -4,20 +4,21 @@
 //   types   the element types that it takes
 //   result  the type of its result
 //   empty   what an empty list gives by default
+//   kernels the run_ function that has its kernels
 // clang-format off
-#define SERRATE_REDUCTIONS(X)                         \
-  /* name          types       result    empty */     \
-  X(sum,           Summable,   Total,    zero)        \
-  X(mean,          Floating,   Summed,   undefined)   \
-  X(min,           Arithmetic, Same,     highest)     \
-  X(max,           Arithmetic, Same,     lowest)      \
-  X(argmin,        Arithmetic, Position, no_position) \
-  X(argmax,        Arithmetic, Position, no_position) \
-  X(any,           Mask,       Mask,     zero)        \
-  X(all,           Mask,       Mask,     one)         \
-  X(prod,          Arithmetic, Summed,   one)         \
-  X(var,           Floating,   Summed,   undefined)   \
-  X(stddev,        Floating,   Summed,   undefined)   \
-  X(logsumexp,     Floating,   Summed,   lowest)      \
-  X(count_nonzero, Countable,  Count,    zero)
+#define SERRATE_REDUCTIONS(X)                                     \
+  /* name          types       result    empty        kernels */  \
+  X(sum,           Summable,   Total,    zero,        sum)        \
+  X(mean,          Floating,   Summed,   undefined,   sum)        \
+  X(min,           Arithmetic, Same,     highest,     extreme)    \
+  X(max,           Arithmetic, Same,     lowest,      extreme)    \
+  X(argmin,        Arithmetic, Position, no_position, extreme)    \
+  X(argmax,        Arithmetic, Position, no_position, extreme)    \
+  X(any,           Mask,       Mask,     zero,        truth)      \
+  X(all,           Mask,       Mask,     one,         truth)      \
+  X(prod,          Arithmetic, Summed,   one,         statistic)  \
+  X(var,           Floating,   Summed,   undefined,   statistic)  \
+  X(stddev,        Floating,   Summed,   undefined,   statistic)  \
+  X(logsumexp,     Floating,   Summed,   lowest,      statistic)  \
+  X(count_nonzero, Countable,  Count,    zero,        statistic)
 // clang-format on

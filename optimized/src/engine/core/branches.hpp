@@ -40,7 +40,6 @@
   X(runs_by_columns, simd)          \
   X(jagged_as_dense, simd)          \
   X(jagged_by_columns, simd)        \
-  X(repeat_narrow_rows, simd)       \
   X(reverse_narrow_rows, simd)      \
   X(attention_fused, simd)          \
   X(groups_by_counting, simd)       \
@@ -49,15 +48,17 @@
   X(list_in_pieces, simd)           \
   X(pieces_in_turn, simd)           \
   X(scan_of_a_short_axis, simd)     \
-  X(lists_in_lanes, simd) \
-  X(lists_interleaved, simd)           \
+  X(lists_in_lanes, simd)           \
+  X(lists_transposed, simd)         \
+  X(few_columns_looked_up, simd)    \
+  X(lists_interleaved, simd)        \
   X(rows_in_stacks, simd)           \
-  X(rows_gathered, simd) \
-  X(rows_in_place, simd)          \
-  X(zero_searched, simd)         \
+  X(rows_gathered, simd)            \
+  X(rows_in_place, simd)            \
+  X(zero_searched, simd)            \
   X(product_along_rows, simd)       \
-  X(product_of_stacks, simd) \
-  X(product_by_rows, simd)        \
+  X(product_of_stacks, simd)        \
+  X(product_by_rows, simd)          \
   X(bmm_stacked, simd)              \
   X(bmm_in_place, simd)             \
   X(bmm_buffered, simd)             \

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/device/team.hpp"
 #include "engine/device/row_lists.hpp"
+#include "engine/device/team.hpp"
 
 namespace serrate::detail {
 

@@ -3,8 +3,8 @@
 // Joins one value from each lane down the groups of its column, in order, and starts again after each end of a list.
 // It goes through blocks of 16 groups, and then through the blocks.
 
-#include "engine/device/small_numbers.hpp"
 #include "engine/device/folder.hpp"
+#include "engine/device/small_numbers.hpp"
 #include "engine/device/tiling.hpp"
 
 namespace serrate::detail {

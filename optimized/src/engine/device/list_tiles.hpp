@@ -60,7 +60,9 @@ class ListTiles {
   SERRATE_INLINE const Lists& lists() const { return lists_; }
   SERRATE_INLINE std::int64_t count() const { return count_; }
   SERRATE_INLINE std::int64_t first_tile_of(std::int64_t list) const { return tile_of(lists_.units_before(list)); }
-  SERRATE_INLINE std::int64_t last_tile_of(std::int64_t list) const { return tile_of(lists_.units_before(list + 1) - 1); }
+  SERRATE_INLINE std::int64_t last_tile_of(std::int64_t list) const {
+    return tile_of(lists_.units_before(list + 1) - 1);
+  }
 
   // Half a warp searches for each end of the tile, and finds one hexadecimal digit of its list's number per step.
   template <class Team>

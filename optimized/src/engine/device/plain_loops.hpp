@@ -26,7 +26,8 @@ class PlainLoops {
       const std::int64_t column = strip % strips_across * kMostColumns;
       Steps at = outer.offsets(strip / strips_across);
       at.advance(inner.stride, column);
-      const PlainLoops loops(job, folder, at, static_cast<int>(std::min<std::int64_t>(inner.extent - column, kMostColumns)));
+      const PlainLoops loops(job, folder, at,
+                             static_cast<int>(std::min<std::int64_t>(inner.extent - column, kMostColumns)));
       for (std::int64_t list = stretch.first; list < stretch.last; ++list) loops.take(list);
     };
     for_each_stretch(exec, job.name, job.lists, outer.size * strips_across, cost, take_stretch);

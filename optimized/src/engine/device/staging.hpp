@@ -8,8 +8,8 @@
 
 #include "engine/core/branches.hpp"
 #include "engine/device/elements.hpp"
-#include "engine/device/packet.hpp"
 #include "engine/device/folder.hpp"
+#include "engine/device/packet.hpp"
 #include "engine/device/tile_packets.hpp"
 
 namespace serrate::detail {

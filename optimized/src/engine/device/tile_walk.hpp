@@ -7,9 +7,9 @@
 #include <cstdint>
 
 #include "engine/core/scratch.hpp"
-#include "engine/device/team.hpp"
 #include "engine/device/group_join.hpp"
 #include "engine/device/staging.hpp"
+#include "engine/device/team.hpp"
 
 namespace serrate::detail {
 

@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "engine/device/grid.hpp"
-#include "engine/device/small_numbers.hpp"
 #include "engine/device/list_tiles.hpp"
+#include "engine/device/small_numbers.hpp"
 
 namespace serrate::detail {
 

@@ -33,7 +33,8 @@ HWY_NOINLINE std::int64_t find_starts(const Lists& HWY_RESTRICT lists, std::int6
   if (lists.entries.data == nullptr || end - begin == count * longest) {
     // Lists that are all as long as the longest need no look at their offsets.
     auto start = static_cast<Wrapping>(lists[first] - begin);
-    for (std::int64_t i = 0; i < count; ++i, start += static_cast<Wrapping>(longest)) starts[i] = static_cast<Start>(start);
+    for (std::int64_t i = 0; i < count; ++i, start += static_cast<Wrapping>(longest))
+      starts[i] = static_cast<Start>(start);
   } else if (const std::int64_t* plain = lists.entries.plain()) {
     from([=](std::int64_t list) HWY_ATTR { return plain[list]; });
   } else if (const std::uint32_t* narrow = lists.entries.plain_narrow()) {
@@ -60,11 +61,17 @@ struct Batch {
         width(width),
         rows(end - begin),
         longest(find_starts(lists, first, count, begin, end, starts)),
-        stack(&stack) {}
+        stack(&stack),
+        is_axis(lists.entries.data == nullptr) {}
 
   HWY_INLINE std::int64_t length(std::int64_t list) const { return starts[list + 1] - starts[list]; }
   HWY_INLINE std::int64_t pitch() const { return width * std::int64_t{sizeof(A)}; }  // of its rows in a tile
   HWY_INLINE bool is_wide() const { return width > kLanesOf<A>; }
+
+  // The lengths of a stack of lists, each in the lanes of its row.
+  HWY_INLINE VectorOf<A> counts_from(std::int64_t list) const {
+    return shuffled<A>(load_differences<A>(starts + list + 1, starts + list), stack->row_of_lanes());
+  }
 
   // A loop over a list's stacks would mispredict its end. So each list takes at least as many rows as nearly all of
   // them have, if those are at most that many stacks.
@@ -86,6 +93,7 @@ struct Batch {
   const std::int32_t* starts;  // in rows
   std::int64_t count, width, rows, longest;
   const Stack<A>* stack;    // if the rows are narrow
+  bool is_axis;             // a dense one, whose lists all have one length
   std::int64_t origin = 0;  // the position of a piece's first row in its list
 };
 

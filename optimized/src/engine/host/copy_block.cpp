@@ -212,7 +212,8 @@ HWY_AFTER_NAMESPACE();
 #endif
 
 #if HWY_ONCE
-void serrate::detail::copy_block(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height, int size) {
+void serrate::detail::copy_block(const Plane& to, const Plane& from, std::int64_t width, std::int64_t height,
+                                 int size) {
   SERRATE_DISPATCH(copy_block)(to, from, width, height, size);
 }
 #endif

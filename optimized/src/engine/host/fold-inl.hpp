@@ -107,6 +107,15 @@ HWY_INLINE State load_state(const std::byte* from) {
 template <class Fold>
 concept TakesPasses = !requires(const Fold& fold) { fold.start(); };
 
+template <class Fold, class Shape>
+HWY_INLINE typename Fold::State state_of(const Fold& fold, const Shape& rows) {
+  if constexpr (TakesPasses<Fold>) {
+    return fold.of_rows(rows);
+  } else {
+    return rows.fold(fold);
+  }
+}
+
 // The folds that several families use.
 
 template <class A>

@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <cstring>
 #include <type_traits>
 
 #include "engine/host/shapes-inl.hpp"
@@ -21,7 +22,7 @@ inline constexpr std::int64_t kWidestFold = 2048;
 // Wide rows are taken in pairs of vectors.
 template <class A>
 constexpr std::int64_t state_bytes_of_row(std::int64_t width, std::int64_t state_bytes) {
-  return (width <= kLanesOf<A> ? 1 : (width + 2 * kLanesOf<A> - 1) / (2 * kLanesOf<A>) * 2) * state_bytes;
+  return (width <= kLanesOf<A> ? 1 : (width + 2 * kLanesOf<A> - 1) / (2 * kLanesOf<A>)*2) * state_bytes;
 }
 
 // Where a fold's states go: finished into a row per list, or as they are for a piece.
@@ -85,17 +86,13 @@ HWY_NOINLINE void fold_stacks(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
 }
 
 template <class Fold, class Source, class A = typename Fold::A>
-HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch, const Source& HWY_RESTRICT source, const Results<Fold>& HWY_RESTRICT results) {
+HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch,
+                              const Source& HWY_RESTRICT source, const Results<Fold>& HWY_RESTRICT results) {
   const typename Stacked<A, Source>::Plan plan(batch, source);
   const bool are_short = batch.width == 1 && source.x.gap == 0 && batch.rows <= 4 * batch.count && batch.origin == 0;
   if (!are_short) return fold_stacks(fold, batch, source, results, plan, 0, batch.count);
-  const auto in_lanes = [&](const auto& rows, std::int64_t first) HWY_ATTR {
-    if constexpr (TakesPasses<Fold>) {
-      results.put(fold, fold.of_rows(rows), rows.counts(), first);
-    } else {
-      results.put(fold, rows.fold(fold), rows.counts(), first);
-    }
-  };
+  const auto in_lanes = [&](const auto& rows, std::int64_t first)
+                            HWY_ATTR { results.put(fold, state_of(fold, rows), rows.counts(), first); };
   std::int64_t first = 0;
   const auto of_length = [&]<int kLength>(std::integral_constant<int, kLength>) HWY_ATTR {
     if (batch.longest != kLength || batch.rows != kLength * batch.count) return;
@@ -118,6 +115,27 @@ HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
   }
 }
 
+inline constexpr std::int64_t kLongestTransposed = 32;
+
+template <class Fold, class A = typename Fold::A>
+HWY_NOINLINE void fold_transposed(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch,
+                                  const Rows& HWY_RESTRICT rows, const Results<Fold>& HWY_RESTRICT results) {
+  reach(Branch::lists_transposed);
+  const std::int64_t length = batch.longest, bytes = length * rows.pitch, step = bytes + rows.gap;
+  alignas(kLine) std::byte last[kLongestTransposed * kVector];
+  for (std::int64_t first = 0; first < batch.count; first += kLanesOf<A>) {
+    Transposed<A> lists{rows.data + first * step, step, length};
+    for (std::int64_t byte = 0; byte < length * kVector && rows.ahead != 0; byte += kLine)
+      fetch_ahead<1>(lists.x + byte, rows.ahead);
+    if (const std::int64_t count = batch.count - first; HWY_UNLIKELY(count < kLanesOf<A>)) {
+      for (std::int64_t i = 0; i < kLanesOf<A>; ++i)
+        std::memcpy(last + i * bytes, lists.x + std::min(i, count - 1) * step, bytes);
+      lists = {last, bytes, length};
+    }
+    results.finish(fold, state_of(fold, lists), lists.counts(), results.row(first));
+  }
+}
+
 // A group of rows crosses the strip together, so that each row is read in order while a block of states stays in
 // registers. The last vector steps back to overlap the one before.
 template <class T, class Fold, bool kIsListed>
@@ -125,7 +143,9 @@ class WideFold {
  public:
   using A = typename Fold::A;
 
-  static HWY_NOINLINE void run(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT rows, const A* weights, const Results<Fold>& HWY_RESTRICT results) {
+  static HWY_NOINLINE void run(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch,
+                               const Rows& HWY_RESTRICT rows, const A* weights,
+                               const Results<Fold>& HWY_RESTRICT results) {
     constexpr std::int64_t kFewRows = 8;
     const std::int64_t group_rows = kTakesPasses                 ? 2 * kFewRows
                                     : batch.width <= 4 * kLanes  ? INT32_MAX
@@ -157,7 +177,8 @@ class WideFold {
         if constexpr (kTakesPasses) {
           for (; column < width; column += kLanes) take_passes(fold, group, column, width, leave);
         } else {
-          for (; column + 4 * kLanes < width; column += 4 * kLanes) add_rows<4>(fold, group, weights, column, kNoEnd, leave);
+          for (; column + 4 * kLanes < width; column += 4 * kLanes)
+            add_rows<4>(fold, group, weights, column, kNoEnd, leave);
           if (column + 2 * kLanes < width) {
             add_rows<4>(fold, group, weights, column, width, leave);
           } else {
@@ -196,7 +217,9 @@ class WideFold {
   template <int kVectors, class Leave>
   static HWY_INLINE void add_rows(const Fold& fold, const Group& group, const A* weights, std::int64_t column,
                                   std::int64_t end, const Leave& leave) {
-    const auto at = [=](int k) { return end == kNoEnd ? column + k * kLanes : HWY_MIN(column + k * kLanes, end - kLanes); };
+    const auto at = [=](int k) {
+      return end == kNoEnd ? column + k * kLanes : HWY_MIN(column + k * kLanes, end - kLanes);
+    };
     State states[kVectors];
     _Pragma("GCC unroll 4") for (int k = 0; k < kVectors; ++k) states[k] =
         group.is_first ? fold.start() : load_state<State>(group.state_of(column + k * kLanes));
@@ -234,7 +257,14 @@ void fold_batch(const Fold& fold, const Batch<A>& batch, const Rows& rows, const
   if constexpr (Fold::kWeighs) {
     if (weights.data != nullptr) return fold_narrow(fold, batch, NarrowRows<A, T, true>{rows, weights}, results);
   }
-  if (batch.is_one_row() && rows.gap == 0) return WideFold<T, Fold, false>::run(fold, batch.as_one_row(), rows, nullptr, results);
+  if (batch.is_one_row() && rows.gap == 0)
+    return WideFold<T, Fold, false>::run(fold, batch.as_one_row(), rows, nullptr, results);
+  if constexpr (sizeof(T) == sizeof(A)) {
+    // A larger state is slower to join across lanes.
+    constexpr std::int64_t kLongest = kLongestTransposed / (sizeof(typename Fold::State) > kVector ? 1 : 2);
+    if (batch.is_axis && batch.width == 1 && batch.longest > 4 && batch.longest <= kLongest && !results.is_partial)
+      return fold_transposed(fold, batch, rows, results);
+  }
   if (!batch.is_wide()) return fold_narrow(fold, batch, NarrowRows<A, T, false>{rows, weights}, results);
   WideFold<T, Fold, false>::run(fold, batch, rows, nullptr, results);
 }

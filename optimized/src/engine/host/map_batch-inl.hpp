@@ -71,7 +71,8 @@ HWY_INLINE void for_each_vector(const Batch<A>& batch, std::int64_t row, const F
 
 // Stores f(place, own) everywhere. `per_list` has a row for each list, and `own` has each lane's element of that.
 template <class A, class F>
-HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_list, const Target to, const F& given_f) {
+HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_list, const Target to,
+                            const F& given_f) {
   const F f = given_f;  // copies stay in registers across the stores
   const Batch<A> batch = given.is_one_row() ? given.as_one_row() : given;
   if (batch.is_wide()) {
@@ -88,7 +89,8 @@ HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_
   const auto columns = batch.stack->column_of_lanes();
   for_each_stack(batch, [&](std::int64_t list) HWY_ATTR {
     const std::byte* row = per_list.data + list * per_list.pitch;
-    const auto own = batch.width == 1 ? splat<A>(*reinterpret_cast<const A*>(row)) : shuffled<A>(load_bytes(hn::ScalableTag<A>(), row), columns);
+    const auto own = batch.width == 1 ? splat<A>(*reinterpret_cast<const A*>(row))
+                                      : shuffled<A>(load_bytes(hn::ScalableTag<A>(), row), columns);
     return [&, own](Place<A, false> place) HWY_ATTR { place.store(f(place, own), to); };
   });
 }

@@ -2,9 +2,9 @@
 
 #include "engine/host/converter.hpp"
 #include "engine/host/workspace.hpp"
-#include "engine/lists/split.hpp"
 #include "engine/lists/kept.hpp"
 #include "engine/lists/numbering.hpp"
+#include "engine/lists/split.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/host/numbering.cpp"

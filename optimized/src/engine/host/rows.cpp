@@ -28,7 +28,8 @@ HWY_NOINLINE void gather_few(std::byte* __restrict to, std::int64_t pitch, const
 }
 
 template <int kSize>
-void gather_by_fours(const Plane& to, const Plane& table, const std::int64_t* offsets, std::int64_t width, std::int64_t count) {
+void gather_by_fours(const Plane& to, const Plane& table, const std::int64_t* offsets, std::int64_t width,
+                     std::int64_t count) {
   constexpr decltype(&gather_few<kSize, 1>) kGathers[] = {&gather_few<kSize, 1>, &gather_few<kSize, 2>,
                                                           &gather_few<kSize, 3>, &gather_few<kSize, 4>};
   for (std::int64_t c = 0; c < width; c += 4) {
@@ -40,7 +41,8 @@ void gather_by_fours(const Plane& to, const Plane& table, const std::int64_t* of
 }  // namespace
 
 // Into packed rows.
-void gather_rows(const Plane& to, const Plane& given, const std::int64_t* offsets, std::int64_t width, std::int64_t count) {
+void gather_rows(const Plane& to, const Plane& given, const std::int64_t* offsets, std::int64_t width,
+                 std::int64_t count) {
   reach(Branch::rows_gathered);
   // Contiguous rows move in the largest words that they are made of.
   std::int64_t size = to.across;
@@ -73,6 +75,11 @@ void find_row_offsets(const Entries& given, const Axis& given_table, std::int64_
   from([=](std::int64_t row) { return table.offset(indices[row]); });
 }
 
+void clear_room(std::byte* room) {
+#pragma GCC unroll 4
+  for (std::int64_t i = 0; i < kSpillBytes; i += kVector) store_bytes(Bytes(), hn::Zero(Bytes()), room + i);
+}
+
 void stream_rows(std::byte* to, const std::byte* from, std::int64_t bytes) { move_bytes<kCopy>(to, from, bytes, true); }
 
 }  // namespace serrate::detail::HWY_NAMESPACE
@@ -84,6 +91,7 @@ namespace serrate::detail {
 
 // Declared for their types alone.
 void gather_rows(const Plane&, const Plane&, const std::int64_t*, std::int64_t, std::int64_t);
+void clear_room(std::byte*);
 void stream_rows(std::byte*, const std::byte*, std::int64_t);
 
 void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t per_row, std::int64_t begin,
@@ -94,13 +102,14 @@ void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t pe
 // Zeros in the room keep stale numbers from raising flags.
 Rows Reader::in_tile(std::byte* tile, std::int64_t width, std::int64_t count) const {
   std::byte* const end = tile + count * width * size_;
-  if (room_ != Room::none) std::memset(end, 0, kSpillBytes);
+  if (room_ != Room::none) SERRATE_DISPATCH(clear_room)(end);
   return {.data = tile, .pitch = width * size_, .limit = end};
 }
 
-Rows Reader::read_columns(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const {
+Rows Reader::read_columns(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more,
+                          std::byte* tile) const {
   if (is_native_ && from.down == size_ && more >= lanes_)
-    return {.data = from.data, .pitch = from.across, .limit = nullptr, .ahead = kFetchedAhead};
+    return {.data = from.data, .pitch = from.across, .limit = nullptr, .ahead = ahead_};
   convert_(packed(tile, count), transposed(from), count, width);
   const Rows rows = in_tile(tile, count, width);
   return from.down == width * size_ ? rows.fetching(from.data + count * from.down) : rows;
@@ -113,7 +122,7 @@ Rows Reader::read(const Plane& from, std::int64_t width, std::int64_t count, std
     return {.data = from.data,
             .pitch = from.down,
             .limit = from.data + (rows > 0 ? (rows - 1) * from.down + width * size_ : 0),
-            .ahead = kFetchedAhead};
+            .ahead = ahead_};
   }
   const Plane to = packed(tile, width);
   convert_(to, from, width, count);
@@ -121,8 +130,8 @@ Rows Reader::read(const Plane& from, std::int64_t width, std::int64_t count, std
   return from.down == to.down && more > 0 ? rows.fetching(from.data + count * from.down) : rows;
 }
 
-Rows Reader::read_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
-                         std::int64_t more, std::byte* tile) const {
+Rows Reader::read_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step,
+                         std::int64_t count, std::int64_t more, std::byte* tile) const {
   if (!stay_in_place(from, width)) return pack_spaced(from, width, length, step, count, tile);
   Rows rows = read(from, width, length, 0, tile);
   rows.limit += (count + more - 1) * step;
@@ -130,8 +139,8 @@ Rows Reader::read_spaced(const Plane& from, std::int64_t width, std::int64_t len
   return rows;
 }
 
-Rows Reader::pack_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step, std::int64_t count,
-                         std::byte* tile) const {
+Rows Reader::pack_spaced(const Plane& from, std::int64_t width, std::int64_t length, std::int64_t step,
+                         std::int64_t count, std::byte* tile) const {
   const Plane to = packed(tile, width);
   if (width == 1) convert_(packed(tile, length), {from.data, from.down, step}, length, count);
   for (std::int64_t i = 0; i < count && width > 1; ++i)
@@ -153,9 +162,10 @@ Rows Reader::gather(const Plane& table, const std::int64_t* offsets, std::int64_
   return in_tile(tile, width, count);
 }
 
-Rows Reader::read_lists(const Plane& from, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
-                        std::byte* tile) const {
-  if (lists.numbers == nullptr) return read(from_corner(from, 0, first), width, count, lists.size - first - count, tile);
+Rows Reader::read_lists(const Plane& from, std::int64_t width, const KeptLists& lists, std::int64_t first,
+                        std::int64_t count, std::byte* tile) const {
+  if (lists.numbers == nullptr)
+    return read(from_corner(from, 0, first), width, count, lists.size - first - count, tile);
   constexpr std::int64_t kAtOnce = 256;
   std::int64_t offsets[kAtOnce];
   for (std::int64_t done = 0; done < count; done += kAtOnce) {
@@ -173,8 +183,8 @@ void Writer::write(const Plane& to, std::int64_t width, std::int64_t count, cons
   convert_(to, {from.data, size_, from.pitch, true}, width, count);
 }
 
-void Writer::write_lists(const Plane& to, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
-                         const Target& from, std::uint64_t empty) const {
+void Writer::write_lists(const Plane& to, std::int64_t width, const KeptLists& lists, std::int64_t first,
+                         std::int64_t count, const Target& from, std::uint64_t empty) const {
   if (lists.numbers == nullptr) return write(from_corner(to, 0, first), width, count, from);
   const std::int64_t* numbers = lists.numbers + first;
   const std::int64_t begin = first == 0 ? 0 : numbers[-1] + 1, rows = numbers[count - 1] + 1 - begin;

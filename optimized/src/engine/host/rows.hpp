@@ -21,8 +21,10 @@ struct Rows {
   const std::byte* limit;  // nothing from here on is read
   std::int64_t ahead = 0;  // from what is read to what is fetched meanwhile, or 0
   std::int64_t gap = 0;    // between the lists of a dense axis
-  // Where each row lies, if wide rows are looked up or weighted. It has kRowsAhead entries more than there are rows.
+  // Where each row lies, if rows are looked up in place, or wide and weighted. It has kRowsAhead entries more than
+  // there are rows.
   const std::int64_t* offsets = nullptr;
+  std::int64_t across = 0;  // between the elements of a table's few columns, which alone may lie apart
 
   // The same rows, with a pass over them fetching as many bytes from `other` on.
   Rows fetching(const std::byte* other) const {
@@ -77,6 +79,12 @@ inline Plane lists_in(const ListJob& job, int operand, const Strip& strip) {
   return {of.at(strip.at[operand], 0, 0), job.columns.dim[0].stride[operand], of.per_list};
 }
 
+// In the caches, the hardware alone fetches better wherever no branch is mispredicted.
+inline std::int64_t distance_to_fetch(const ListJob& job) {
+  const std::int64_t row_bytes = 2 * job.columns.size * size_of(job.operand[1].dtype);
+  return job.lists.entries.data == nullptr && !outgrows_caches(job.lists.total(), row_bytes) ? 0 : kFetchedAhead;
+}
+
 // The byte offsets of `count` rows from `begin` on: in the table if the indices have data, and else `per_row` apart.
 void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t per_row, std::int64_t begin,
                       std::int64_t count, std::int64_t* offsets);
@@ -93,7 +101,9 @@ class Staging {
   Staging(DType kernel, DType stored, std::int64_t lanes)
       : size_(size_of(kernel)), stored_size_(size_of(stored)), lanes_(lanes), is_native_(kernel == stored) {}
 
-  bool has_room(std::int64_t width, std::int64_t more) const { return width > lanes_ || more * width * size_ >= kSpillBytes; }
+  bool has_room(std::int64_t width, std::int64_t more) const {
+    return width > lanes_ || more * width * size_ >= kSpillBytes;
+  }
   Plane packed(std::byte* tile, std::int64_t width) const { return {tile, size_, width * size_, true}; }
 
   int size_, stored_size_;
@@ -106,8 +116,9 @@ class Reader : public Staging {
   // With room, kSpillBytes may be read after narrow rows.
   enum class Room : std::uint8_t { none, for_a_spill };
 
-  Reader(DType kernel, DType stored, std::int64_t lanes, Room room = Room::for_a_spill)
-      : Staging(kernel, stored, lanes), convert_(kernel, stored), room_(room) {}
+  Reader(DType kernel, DType stored, std::int64_t lanes, Room room = Room::for_a_spill,
+         std::int64_t ahead = kFetchedAhead)
+      : Staging(kernel, stored, lanes), convert_(kernel, stored), room_(room), ahead_(ahead) {}
 
   // `count` rows, after which `more` may be read. The rows that follow them are fetched meanwhile.
   Rows read(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const;
@@ -121,20 +132,23 @@ class Reader : public Staging {
                    std::byte* tile) const;
 
   // The rows that lie at those offsets.
-  Rows gather(const Plane& table, const std::int64_t* offsets, std::int64_t width, std::int64_t count, std::byte* tile) const;
+  Rows gather(const Plane& table, const std::int64_t* offsets, std::int64_t width, std::int64_t count,
+              std::byte* tile) const;
 
   // A row for each of `count` lists, from an operand that has one for the dropped lists too.
   Rows read_lists(const Plane& from, std::int64_t width, const KeptLists& lists, std::int64_t first, std::int64_t count,
                   std::byte* tile) const;
 
   // Each column of some rows as a row of its own, with room for a vector after it.
-  Rows read_columns(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more, std::byte* tile) const;
+  Rows read_columns(const Plane& from, std::int64_t width, std::int64_t count, std::int64_t more,
+                    std::byte* tile) const;
 
  private:
   Rows in_tile(std::byte* tile, std::int64_t width, std::int64_t count) const;
 
   Converter convert_;
   Room room_;
+  std::int64_t ahead_;
 };
 
 class Writer : public Staging {
@@ -143,7 +157,9 @@ class Writer : public Staging {
   Writer(DType kernel, DType stored, std::int64_t lanes, bool streams = false)
       : Staging(kernel, stored, lanes), convert_(stored, kernel), streams_(streams) {}
 
-  std::int64_t rows_of_a_spill(std::int64_t width) const { return width > lanes_ ? 0 : kSpillBytes / (width * size_) + 1; }
+  std::int64_t rows_of_a_spill(std::int64_t width) const {
+    return width > lanes_ ? 0 : kSpillBytes / (width * size_) + 1;
+  }
 
   // For rows after which this thread is still to write `more`.
   Target place(const Plane& to, std::int64_t width, std::int64_t more, std::byte* tile) const {

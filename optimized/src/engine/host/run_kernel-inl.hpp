@@ -11,9 +11,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "engine/math/vector_lanes-inl.hpp"
 #include "engine/host/elements-inl.hpp"
 #include "engine/host/host_map.hpp"
+#include "engine/math/vector_lanes-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();

@@ -7,15 +7,15 @@
 #include "engine/host/gather_column.hpp"
 #include "engine/host/rows.hpp"
 #include "engine/host/workspace.hpp"
-#include "engine/lists/split.hpp"
 #include "engine/lists/runs.hpp"
+#include "engine/lists/split.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/host/runs.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/host/stack-inl.hpp"
 #include "engine/host/batch-inl.hpp"
+#include "engine/host/stack-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -42,7 +42,6 @@ class RunWriter {
         packed_(is_packed(out_)),
         stream_(stream),
         writable_(out_.data + end_ * out_.down),
-        ones_(repeated(1, size_)),
         stack_(out_.down % 2 == 0 && packed_ ? out_.down / 2 : kVector) {}
 
   HWY_INLINE Source source(const ListJob& job, int operand, const Strip& strip, std::int64_t rows) const {
@@ -61,31 +60,6 @@ class RunWriter {
       return store_bytes(Bytes(), load_bytes(Bytes(), from), to);
     }
     if (count > 0) move_bytes<kCopy>(to, from, count * out_.down, stream_);
-  }
-
-  HWY_INLINE void repeat(const Source& source, std::int64_t offset, std::int64_t rows) {
-    if (width_ == 1) {
-      const std::byte* element = source.rows.data + offset;
-      return fill(
-          with_word(size_, [=]<class Word>(Word) -> std::uint64_t { return *reinterpret_cast<const Word*>(element); }),
-          rows);
-    }
-    const auto [to, skipped, count] = next(rows);
-    const std::byte* row = source.rows.data + offset;
-    if (!packed_ || source.rows.across != size_)
-      return copy_strided(to, {source.rows.data + offset, source.rows.across, 0}, count);
-    std::int64_t done = 0;
-    if (out_.down <= kVector && out_.down % 2 == 0 && source.readable - row >= kVector && count >= 0) {
-      reach(Branch::repeat_narrow_rows);
-      const hn::ScalableTag<std::uint16_t> pairs;
-      const auto stacked = stack_.repeated(load_bytes(pairs, row));
-      for (std::byte* at = to; writable_ - at >= kVector; at += 2 * stack_.step) {
-        store_bytes(pairs, stacked, at);
-        if ((done += stack_.rows) >= count) return;
-      }
-    }
-    for (; done < count; ++done)
-      move_bytes<kCopy>(to + done * out_.down, row, out_.down, stream_ && out_.down >= kShortestRaggedStream);
   }
 
   // The source has the run in the same rows as the output, and may be read from `first_row` on.
@@ -114,15 +88,7 @@ class RunWriter {
  private:
   static constexpr std::int64_t kFewRows = 128;  // that cost less to copy one by one than to hand on
 
-  HWY_INLINE void fill(std::uint64_t element, std::int64_t rows) {
-    const auto [to, skipped, count] = next(rows);
-    if (!packed_) return fill_strided(to, element, count);
-    const hn::ScalableTag<std::uint64_t> words;
-    if (is_short(to, count)) return store_bytes(words, hn::Set(words, element * ones_), to);
-    if (count > 0) move_bytes<kFill>(to, Pattern(element * ones_, 8).bytes, count * out_.down, stream_);
-  }
-
-  struct Target {
+  struct Place {
     std::byte* to;
     std::int64_t skipped, count;  // the count is negative outside the stretch
   };
@@ -131,9 +97,9 @@ class RunWriter {
     return plane.down == width_ * size_ && (width_ == 1 || plane.across == size_);
   }
 
-  HWY_INLINE Target next(std::int64_t rows) {
+  HWY_INLINE Place next(std::int64_t rows) {
     const std::int64_t from = std::max(row_, begin_);
-    const Target target{out_.data + from * out_.down, from - row_, std::min(row_ + rows, end_) - from};
+    const Place target{out_.data + from * out_.down, from - row_, std::min(row_ + rows, end_) - from};
     row_ += rows;
     return target;
   }
@@ -151,16 +117,11 @@ class RunWriter {
     if (count > 0) copy_block({to, out_.across, out_.down}, from, width_, count, size_);
   }
 
-  HWY_INLINE void fill_strided(std::byte* to, std::uint64_t element, std::int64_t count) const {
-    copy_strided(to, {reinterpret_cast<std::byte*>(&element), 0, 0}, count);
-  }
-
   Plane out_;
   std::int64_t begin_, end_, width_;
   int size_;
   bool packed_, stream_;
   const std::byte* writable_;
-  std::uint64_t ones_;
   Stack<std::uint16_t> stack_;  // of the output's rows, two bytes to a lane
   std::int64_t row_ = 0;
 };
@@ -171,34 +132,34 @@ void gather_columns(Exec exec, const RunJob& job, const KeptLists& written, cons
   const int size = size_of(job.operand[0].dtype);
   const bool reverses = job.kind == RunJob::reversed;
   const std::int64_t per_row = job.operand[1].per_row;
-  const std::int64_t step = job.kind == RunJob::broadcast ? 0 : reverses ? -per_row : per_row;
-  for_each_stretch(
-      exec, job.name, written, 1, 8 * strips.size(), [&](std::int64_t, const Stretch& stretch) HWY_ATTR {
-        const Workspace<std::int64_t[2][kGatheredRows + 2 * kLanesOf<std::int64_t>]> workspace;
-        std::int64_t* starts = (*workspace)[0];
-        std::int64_t* offsets = (*workspace)[1];
-        for_each_batch_of_rows(
-            written, stretch, {kGatheredRows, kGatheredRows},
-            [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
-              find_starts(written, first, count, begin, end, starts);
-              const std::int64_t skipped = (begin - written[first]) * step;
-              number_lists(offsets, starts, count, step, [=, &written, sources = job.starts](std::int64_t i) HWY_ATTR {
-                const std::int64_t list = written.number(first + i);
-                const std::int64_t row = sources.data != nullptr ? sources.nonnegative(list) : list;
-                return (reverses ? row - 1 : row) * per_row + (i == 0 ? skipped : 0);
-              });
-              for (std::int64_t column = 0; column < strips.size(); ++column) {
-                const Steps at = strips[column].at;
-                gather_column<false>(job.operand[0].at(at[0], 0, begin), job.operand[0].per_row,
-                                     job.operand[1].data + at[1], offsets, end - begin, size);
-              }
-            });
-      });
+  const std::int64_t step = reverses ? -per_row : per_row;
+  for_each_stretch(exec, job.name, written, 1, 8 * strips.size(), [&](std::int64_t, const Stretch& stretch) HWY_ATTR {
+    const Workspace<std::int64_t[2][kGatheredRows + 2 * kLanesOf<std::int64_t>]> workspace;
+    std::int64_t* starts = (*workspace)[0];
+    std::int64_t* offsets = (*workspace)[1];
+    for_each_batch_of_rows(written, stretch, {kGatheredRows, kGatheredRows},
+                           [&](std::int64_t first, std::int64_t count, std::int64_t begin, std::int64_t end) HWY_ATTR {
+                             find_starts(written, first, count, begin, end, starts);
+                             const std::int64_t skipped = (begin - written[first]) * step;
+                             number_lists(offsets, starts, count, step,
+                                          [=, &written, sources = job.starts](std::int64_t i) HWY_ATTR {
+                                            const std::int64_t list = written.number(first + i);
+                                            const std::int64_t row = sources.nonnegative(list);
+                                            return (reverses ? row - 1 : row) * per_row + (i == 0 ? skipped : 0);
+                                          });
+                             for (std::int64_t column = 0; column < strips.size(); ++column) {
+                               const Steps at = strips[column].at;
+                               gather_column<false>(job.operand[0].at(at[0], 0, begin), job.operand[0].per_row,
+                                                    job.operand[1].data + at[1], offsets, end - begin, size);
+                             }
+                           });
+  });
 }
 
 // `prepare(writer, strip)` gives the function that writes one list: f(writer, list, length).
 template <class Prepare>
-void write_lists(Exec exec, const ListJob& job, const KeptLists& written, const Strips& strips, const Prepare& prepare) {
+void write_lists(Exec exec, const ListJob& job, const KeptLists& written, const Strips& strips,
+                 const Prepare& prepare) {
   const std::int64_t row_bytes = 2 * strips.width() * size_of(job.operand[0].dtype);
   // Streaming stores and ordinary ones to the same lines hold each other up.
   const bool has_long_runs = written.total() * row_bytes >= kShortestRaggedStream * written.size;
@@ -242,7 +203,7 @@ void host_move_runs(Exec exec, const RunJob& job) {
                  RunWriter& out, std::int64_t /*list*/, std::int64_t length)
                  HWY_ATTR { out.reverse(x, first, length); };
     });
-  } else if (job.kind == RunJob::concatenated) {
+  } else {
     write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
       return [a = writer.source(job, 1, strip, job.a.last), b = writer.source(job, 2, strip, job.b.last),
               a_starts = job.a.entries,
@@ -251,12 +212,6 @@ void host_move_runs(Exec exec, const RunJob& job) {
         out.copy(a, a_starts.nonnegative(list) * a.rows.down, from_a);
         out.copy(b, b_starts.nonnegative(list) * b.rows.down, length - from_a);
       };
-    });
-  } else {
-    write_lists(exec, job, written, strips, [&](const RunWriter& writer, const Strip& strip) HWY_ATTR {
-      return
-          [x = writer.source(job, 1, strip, job.lists.size - 1)](RunWriter& out, std::int64_t list, std::int64_t length)
-              HWY_ATTR { out.repeat(x, list * x.rows.down, length); };
     });
   }
 }

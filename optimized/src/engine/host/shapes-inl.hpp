@@ -29,7 +29,8 @@ struct NarrowRows {
     if constexpr (!kWeighted) return lanes;
     const std::byte* weight = weights.data + row * sizeof(A);
     fetch_later_lines<kVector>(weight);
-    const auto factors = kMayPassLimit ? load_until<A>(weight, weights.limit) : load_bytes(hn::ScalableTag<A>(), weight);
+    const auto factors =
+        kMayPassLimit ? load_until<A>(weight, weights.limit) : load_bytes(hn::ScalableTag<A>(), weight);
     return hn::Mul(lanes, shuffled<A>(factors, stack.row_of_lanes()));
   }
 
@@ -76,12 +77,13 @@ class Stacked {
 
   // Of that many lists, which without `own` may fill several vectors.
   template <class Pass, class... Own>
-  HWY_INLINE void fold_lists(typename Pass::State* HWY_RESTRICT states, std::int64_t count, const Pass& pass, Own... own) const {
+  HWY_INLINE void fold_lists(typename Pass::State* HWY_RESTRICT states, std::int64_t count, const Pass& pass,
+                             Own... own) const {
     const std::int64_t quick = HWY_MAX(HWY_MIN(count, plan_.with_room - first_), 0);
     const std::int64_t longest = kManyStacks * stack_.rows;
     for (std::int64_t i = 0; i < quick; ++i)
       states[i] = of_short_list(pass, first_ + i, batch_.length(first_ + i) > longest ? 0 : batch_.length(first_ + i),
-stack_.repeated(own, i)...);
+                                stack_.repeated(own, i)...);
     for (std::int64_t i = batch_.longest > longest ? 0 : quick; i < count; ++i) {
       if (i >= quick || batch_.length(first_ + i) > longest)
         states[i] = of_any_list(pass, batch_, source_, first_ + i, stack_.repeated(own, i)...);
@@ -98,10 +100,7 @@ stack_.repeated(own, i)...);
     return states[0];
   }
 
-  HWY_INLINE V counts() const {
-    const std::int32_t* starts = batch_.starts + first_;
-    return shuffled<A>(load_differences<A>(starts + 1, starts), stack_.row_of_lanes());
-  }
+  HWY_INLINE V counts() const { return batch_.counts_from(first_); }
 
  private:
   struct Earlier {
@@ -111,7 +110,7 @@ stack_.repeated(own, i)...);
   };
 
   // One state alone would wait for each step. From this length on, the mispredicted end of a further loop pays.
-  static constexpr std::int64_t kManyStacks = 16;
+  static constexpr std::int64_t kManyStacks = 32;
   static constexpr std::int64_t kMostIdleStacks = 12;
 
   static HWY_INLINE const std::byte* start_of(const Batch<A>& batch, const Source& source, std::int64_t list) {
@@ -288,6 +287,40 @@ class ListPerLane {
   std::int64_t longest_;
   VectorOf<Index> begin_, lengths_;
   V held_[4];
+};
+
+// A list in each lane again, for a dense axis of a few more rows. They are transposed 16 bytes at a time, and the last
+// of those steps back.
+template <class A>
+struct Transposed {
+  using V = VectorOf<A>;
+  static constexpr int kBlock = 16 / sizeof(A);
+
+  const std::byte* x;
+  std::int64_t step, length;
+
+  template <class Pass, class... Own>
+  HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
+    auto state = pass.start();
+    const auto add_block = [&](std::int64_t position, std::int64_t skipped) HWY_ATTR {
+      V elements[kBlock];
+      load_transposed(hn::ScalableTag<A>(), x + position * sizeof(A), step, elements);
+      _Pragma("GCC unroll 4") for (int i = 0; i < kBlock; ++i) {
+        if (i >= skipped) state = pass.add(state, elements[i], splat<hwy::MakeSigned<A>>(position + i), own...);
+      }
+    };
+    std::int64_t done = 0;
+    for (; done + kBlock < length; done += kBlock) add_block(done, 0);
+    add_block(length - kBlock, done + kBlock - length);
+    return state;
+  }
+
+  HWY_INLINE V first() const {
+    V elements[kBlock];
+    load_transposed(hn::ScalableTag<A>(), x, step, elements);
+    return elements[0];
+  }
+  HWY_INLINE V counts() const { return splat<A>(length); }
 };
 
 // One vector of a wide row's columns, down some rows.

@@ -89,8 +89,7 @@ Loop columns_of(std::initializer_list<const Tensor*> tensors, int lead) {
   return loop;
 }
 
-ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Dim& axis,
-                    const Loop& others) {
+ListJob lists_along(const char* op, const Tensor& out, const Tensor& x, const Dim& axis, const Loop& others) {
   constexpr std::int64_t kFewRows = 16;
   Dim lists{1, {}};
   Loop columns;

@@ -12,7 +12,7 @@ struct RunJob : ListJob {
     from_starts,   // the rows from starts[list] on
     concatenated,  // the list of `a` in operand 1, and then that of `b` in operand 2
     reversed,      // the rows before starts[list], backwards
-    broadcast,     // row `list`
+    broadcast,     // row `list`; only the portable kernel takes this
   };
 
   RunJob(const ListJob& job, Kind kind) : ListJob(job), kind(kind) {}

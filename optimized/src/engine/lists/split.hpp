@@ -47,21 +47,30 @@ void for_each_stretch(Exec exec, const char* op, const Lists& lists, std::int64_
 
 struct BatchLimits {
   std::int64_t lists, rows;
+
+  // How many lists the next batch should try, after one of that size. A search for its end would wait for memory.
+  std::int64_t next_guess(std::int64_t lists_before, std::int64_t rows_before) const {
+    if (rows_before * lists <= rows * lists_before) return lists;
+    return std::max<std::int64_t>(lists_before * (rows - rows / 8) / rows_before, 1);
+  }
 };
 
 // Calls f(first list, number of lists, begin, end) on rows [begin, end) of the stretch, a limited number of both at a
 // time.
 template <class F>
 void for_each_batch_of_rows(const Lists& lists, const Stretch& stretch, BatchLimits most, const F& f) {
-  for (std::int64_t list = stretch.first_with_rows(), begin = stretch.begin; begin < stretch.end;) {
-    const std::int64_t reached = std::min(most.lists, stretch.last - list);
+  for (std::int64_t list = stretch.first_with_rows(), begin = stretch.begin, guess = most.lists; begin < stretch.end;) {
+    const std::int64_t reached = std::min(guess, stretch.last - list);
     const std::int64_t end = std::min({begin + most.rows, stretch.end, lists[list + reached]});
     if (end <= begin) {
       list += reached;
+      guess = most.lists;
       continue;
     }
-    const std::int64_t last = last_at_most(lists, list, reached, end - 1);
+    const std::int64_t last =
+        end == lists[list + reached] ? list + reached - 1 : last_at_most(lists, list, reached, end - 1);
     f(list, last + 1 - list, begin, end);
+    guess = most.next_guess(last + 1 - list, end - begin);
     list = lists[last + 1] > end ? last : last + 1;
     begin = end;
   }
@@ -82,13 +91,15 @@ void for_each_batch_and_tail(const Lists& lists, const Stretch& stretch, BatchLi
 template <class F>
 void for_each_batch_of_lists(const Lists& lists, std::int64_t first, std::int64_t last, BatchLimits most, const F& f) {
   constexpr std::int64_t kMostLanes = 16;  // kernels take that many lists at a time
-  for (std::int64_t count = 0; first < last; first += count) {
+  for (std::int64_t count = 0, guess = most.lists; first < last; first += count) {
     const std::int64_t begin = lists[first];
-    count = std::min(most.lists, last - first);
+    count = std::min(guess, last - first);
     if (lists[first + count] - begin > most.rows)
       count = std::max<std::int64_t>(last_at_most(lists, first, count, begin + most.rows) - first, 1);
     if (count > kMostLanes && first + count < last) count &= -kMostLanes;
-    f(first, count, begin, lists[first + count]);
+    const std::int64_t end = lists[first + count];
+    f(first, count, begin, end);
+    guess = most.next_guess(count, end - begin);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <type_traits>
 
 #include "engine/core/chunks.hpp"
 #include "engine/core/dtypes.hpp"
@@ -21,9 +22,8 @@ RunningSum scan_lengths(const Length* length, std::int64_t stride, std::int64_t*
 }
 
 // The blocks are of the rows after the first, each of which may start a run.
-template <class Word>
-Level runs_of(Exec exec, const char* op, const Word* keys, std::int64_t stride, std::int64_t rows,
-              const Allocate& allocate) {
+template <class Word, class Stride>
+Level runs_of(Exec exec, const char* op, const Word* keys, Stride stride, std::int64_t rows, const Allocate& allocate) {
   constexpr std::int64_t kCostPerKey = 16;
   const std::int64_t block = rows / kMostBlocks + 64;
   const std::int64_t blocks = (rows + block - 1) / block;
@@ -36,8 +36,14 @@ Level runs_of(Exec exec, const char* op, const Word* keys, std::int64_t stride, 
 
   std::int64_t runs_before[kMostBlocks + 1] = {1};
   each_block([&](std::int64_t b) {
+    // A narrow count fills the compiler's vectors.
+    constexpr std::int64_t kAtOnce = 1 << 20;
     std::int64_t runs = 0;
-    for (std::int64_t row = 1 + b * block, end = std::min(row + block, rows); row < end; ++row) runs += starts_at(row);
+    for (std::int64_t row = 1 + b * block, end = std::min(row + block, rows); row < end;) {
+      int some = 0;
+      for (const std::int64_t until = std::min(row + kAtOnce, end); row < until; ++row) some += starts_at(row);
+      runs += some;
+    }
     runs_before[b + 1] = runs;
   });
   std::partial_sum(runs_before, runs_before + blocks + 1, runs_before);
@@ -67,7 +73,10 @@ Level runs_of(Exec exec, const char* op, const Word* keys, std::int64_t stride, 
 
 Level host_level_of_runs(Exec exec, const char* op, const Tensor& keys, const Allocate& allocate) {
   return with_word(size_of(keys.dtype), [&]<class Word>(Word) {
-    return runs_of(exec, op, reinterpret_cast<const Word*>(keys.data), keys.stride[0], keys.extent[0], allocate);
+    const auto* words = reinterpret_cast<const Word*>(keys.data);
+    if (keys.stride[0] == 1)
+      return runs_of(exec, op, words, std::integral_constant<int, 1>(), keys.extent[0], allocate);
+    return runs_of(exec, op, words, keys.stride[0], keys.extent[0], allocate);
   });
 }
 

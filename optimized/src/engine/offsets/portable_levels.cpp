@@ -6,8 +6,8 @@
 #include "engine/core/integers.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/lists/arguments.hpp"
+#include "engine/offsets/levels.hpp"
 
 namespace serrate::detail {
 

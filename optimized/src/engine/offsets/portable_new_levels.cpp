@@ -5,10 +5,10 @@
 #include "engine/core/dtypes.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/device/launch.hpp"
 #include "engine/lists/arguments.hpp"
 #include "engine/lists/numbering.hpp"
+#include "engine/offsets/levels.hpp"
 
 namespace serrate::detail {
 

@@ -54,7 +54,8 @@ struct MapJob {
   Loop loop;
 };
 
-// The arguments are already checked.
+// The arguments are already checked. map runs the job of any op that is not unary.
+MapJob map_job(const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs);
 void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs);
 
 // A copy, or a cast if the dtypes differ.
@@ -97,7 +98,7 @@ void run_without_overflow(Exec exec, const Linear& op, const Run& run) {
 RunKernel unary_kernel(MapOp op, DType dtype);
 RunKernel arithmetic_kernel(MapOp op, DType dtype);
 
-void host_map(Exec exec, MapJob& job);
+void host_map(Exec exec, MapJob& job, const RunKernel& kernel);
 void portable_unary(Exec exec, const MapJob& job);
 void portable_arithmetic(Exec exec, const MapJob& job);
 void portable_cast(Exec exec, MapJob job);

@@ -44,7 +44,7 @@ void map_with_float(Exec exec, Binary op, const Tensor& a, const Tensor& b, cons
 
 }  // namespace
 
-void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs) {
+MapJob map_job(const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs) {
   MapJob job;
   job.name = name;
   job.op = op;
@@ -63,20 +63,18 @@ void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initiali
     for (int i = 0; const Tensor* input : inputs) stride[++i] = word_stride(*input);
     job.loop.add(out.words, stride);
   }
-  if (job.loop.size == 0) return;
-  job.loop.merge();
-
-  if (use_simd(exec)) return host_map(exec, job);
-  if (op == MapOp::cast) return portable_cast(exec, job);
-  if (is_unary(op)) return portable_unary(exec, job);
-  portable_arithmetic(exec, job);
+  if (job.loop.size > 0) job.loop.merge();
+  return job;
 }
 
-void unary(Exec exec, Unary op, const Tensor& x, const Tensor& out) {
-  const char* name = name_of(op);
-  check_shape(name, {"out", out}, shape_of(x));
-  check_memory(name, {"out", out}, {updatable("x", x)});
-  map(exec, name, static_cast<MapOp>(op), out, {&x});
+void map(Exec exec, const char* name, MapOp op, const Tensor& out, std::initializer_list<const Tensor*> inputs) {
+  MapJob job = map_job(name, op, out, inputs);
+  if (job.loop.size == 0) return;
+  if (use_simd(exec))
+    return host_map(exec, job,
+                    op == MapOp::cast ? cast_kernel(job.out_dtype, job.dtype) : arithmetic_kernel(op, job.dtype));
+  if (op == MapOp::cast) return portable_cast(exec, job);
+  portable_arithmetic(exec, job);
 }
 
 void masked_fill(Exec exec, const Tensor& x, const Tensor& mask, std::uint64_t value, const Tensor& out) {

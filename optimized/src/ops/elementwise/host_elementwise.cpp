@@ -5,17 +5,8 @@
 #include "ops/elementwise/elementwise.hpp"
 
 namespace serrate::detail {
-namespace {
 
-RunKernel kernel_of(const MapJob& job) {
-  if (is_unary(job.op)) return unary_kernel(job.op, job.dtype);
-  if (job.op == MapOp::cast) return cast_kernel(job.out_dtype, job.dtype);
-  return arithmetic_kernel(job.op, job.dtype);
-}
-
-}  // namespace
-
-void host_map(Exec exec, MapJob& job) {
+void host_map(Exec exec, MapJob& job, const RunKernel& kernel) {
   std::int64_t bytes = 0;
   bool in_place = false;
   for (int i = 0; i <= job.inputs; ++i) {
@@ -23,7 +14,7 @@ void host_map(Exec exec, MapJob& job) {
     in_place |= i > 0 && job.operand[i].data == job.operand[0].data;
   }
   // An op in place has each line in the cache already when it writes it.
-  const HostMap host{.kernel = kernel_of(job),
+  const HostMap host{.kernel = kernel,
                      .stream = !in_place && should_stream(job.loop.size, bytes),
                      .inputs = job.inputs,
                      .operand = job.operand,

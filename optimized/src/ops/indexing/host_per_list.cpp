@@ -1,7 +1,8 @@
-// Arithmetic with one value or row per list.
+// Arithmetic with one value or row per list, and the broadcast of one.
 
 #include "engine/core/simd.hpp"
 
+#include <optional>
 #include <type_traits>
 
 #include "engine/host/workspace.hpp"
@@ -22,9 +23,11 @@ namespace {
 constexpr std::int64_t kWidestStrip = 512, kBatchBytes = 16 << 10;
 
 template <class A>
-void combine_batch(Binary op, const Batch<A>& batch, const Rows& x, const Rows& per_list, const Target& to) {
+void combine_batch(std::optional<Binary> op, const Batch<A>& batch, const Rows& x, const Rows& per_list,
+                   const Target& to) {
   using V = VectorOf<A>;
   const auto map = [&](auto f) { map_batch(batch, per_list, to, f); };
+  if (!op) return map([](auto /*place*/, V b) HWY_ATTR { return b; });
   if (op == Binary::add) return map([x](auto place, V b) HWY_ATTR { return place.load(x) + b; });
   if (op == Binary::sub) return map([x](auto place, V b) HWY_ATTR { return place.load(x) - b; });
   if (op == Binary::mul) return map([x](auto place, V b) HWY_ATTR { return place.load(x) * b; });
@@ -42,7 +45,7 @@ void combine_stretch(const PerListJob& job, const KeptLists& lists, const Strip&
   const std::int64_t width = strip.width;
   // In place, what spills would land on rows that are still to be read.
   const bool updates = job.operand[0].data == job.operand[1].data;
-  const bool streams = !updates && should_stream(lists.total() * job.columns.size, 2 * size_of(dtype));
+  const bool streams = !updates && should_stream(lists.total() * job.columns.size, (job.op ? 2 : 1) * size_of(dtype));
   const Reader reader(kDTypeOf<A>, dtype, kLanesOf<A>);
   const Writer writer(kDTypeOf<A>, dtype, kLanesOf<A>, streams);
   const Stack<A> stack(width);
@@ -52,13 +55,16 @@ void combine_stretch(const PerListJob& job, const KeptLists& lists, const Strip&
     const Plane out = rows_in(job, 0, strip, begin);
     const Target to =
         updates ? tiles->results.target(batch.pitch()) : writer.place(out, width, more, tiles->results.bytes);
-    combine_batch(job.op, batch, reader.read(rows_in(job, 1, strip, begin), width, end - begin, more, tiles->values.bytes),
+    const Rows x =
+        job.op ? reader.read(rows_in(job, 1, strip, begin), width, end - begin, more, tiles->values.bytes) : Rows{};
+    combine_batch(job.op, batch, x,
                   reader.read_lists(lists_in(job, 2, strip), width, lists, first, count, tiles->per_list.bytes), to);
     writer.write(out, width, end - begin, to);
   };
   // Reading and streaming take turns. They overlap only if a batch is not much longer than what is fetched ahead.
   const std::int64_t fitting = (streams ? 2 * kFetchedAhead : kBatchBytes) / (width * std::int64_t{sizeof(A)});
-  const bool needs_no_tile = width > kLanesOf<A> && !updates && !streams && reader.stay_in_place(rows_in(job, 1, strip, 0), width) &&
+  const bool needs_no_tile = width > kLanesOf<A> && !updates && !streams &&
+                             (!job.op || reader.stay_in_place(rows_in(job, 1, strip, 0), width)) &&
                              writer.stay_in_place(rows_in(job, 0, strip, 0), width);
   const BatchLimits most{std::min(fitting, Batch<A>::kMostLists), needs_no_tile ? Batch<A>::kMostLists : fitting};
   for_each_batch_and_tail(lists, stretch, most, writer.rows_of_a_spill(width), combine);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "engine/host/gather_column.hpp"
 #include "engine/host/copy_block.hpp"
+#include "engine/host/gather_column.hpp"
 #include "engine/lists/split.hpp"
 #include "engine/lists/strips.hpp"
 #include "ops/indexing/positions.hpp"

@@ -7,8 +7,8 @@
 #include "engine/core/scratch.hpp"
 #include "engine/device/elements.hpp"
 #include "engine/host/converter.hpp"
-#include "engine/lists/split.hpp"
 #include "engine/lists/numbering.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/indexing/scatter.hpp"
 
 #undef HWY_TARGET_INCLUDE

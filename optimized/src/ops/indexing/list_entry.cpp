@@ -10,12 +10,17 @@
 #include "engine/lists/runs.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/indexing/indexing.hpp"
+#include "ops/indexing/per_list.hpp"
 #include "ops/indexing/positions.hpp"
 
 namespace serrate::detail {
 namespace {
 
 enum class Numbered : std::uint8_t { by_list, by_position };
+
+DType integer_of_size(int size) {
+  return size == 1 ? DType::i8 : size == 2 ? DType::i16 : size == 4 ? DType::i32 : DType::i64;
+}
 
 void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Numbered by) {
   const bool local = by == Numbered::by_position;
@@ -45,13 +50,22 @@ void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, con
   check_room(op, lists, {"out", out});
   check_columns(op, {"per_list", per_list}, lists.size, out);
   check_memory(op, exec, lists, {"out", out}, {{"per_list", per_list}});
-  if (Lists::of(lists).have_one_row_each())
-    return map(exec, op, MapOp::copy, rows_of(out, lists.first, lists.last), {&per_list});
+  if (lists.first == lists.last || element_count(out) == 0) return;
+  if (use_simd(exec)) {
+    // As integers, every bit arrives.
+    ListOperand to = by_row(out), from = by_list(per_list);
+    to.dtype = from.dtype = integer_of_size(size_of(out.dtype));
+    return host_per_list(exec, {{.name = op,
+                                 .lists = Lists::of(lists),
+                                 .operand = {to, {}, from},
+                                 .columns = columns_of({&out, &per_list, &per_list}, kFollowOutput)},
+                                std::nullopt});
+  }
   const ListJob job{.name = op,
                     .lists = Lists::of(lists),
                     .operand = {by_row(out), by_row(per_list)},
                     .columns = columns_of({&out, &per_list}, kFollowOutput)};
-  move_runs(exec, RunJob(job, RunJob::broadcast));
+  portable_move_runs(exec, RunJob(job, RunJob::broadcast));
 }
 
 void jagged_reverse(Exec exec, const Tensor& values, const Level& lists, const Tensor& out) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <serrate/detail/ops.hpp>
 
 #include "engine/lists/lists.hpp"
@@ -8,7 +10,7 @@ namespace serrate::detail {
 
 // Operand 1 has a row for each row, and operand 2 one for each list. Their columns may have a stride of 0.
 struct PerListJob : ListJob {
-  Binary op;
+  std::optional<Binary> op;  // without one, the host copies operand 2 and has no operand 1
 };
 
 void host_per_list(Exec exec, const PerListJob& job);

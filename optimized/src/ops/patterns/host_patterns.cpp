@@ -27,9 +27,7 @@ class Units {
     std::partial_sum(before_block_, before_block_ + kBlocks + 1, before_block_);
   }
 
-  std::int64_t total() const {
-    return lists_.tuples == Tuples::elements ? lists_.a.units() : before_block_[kBlocks];
-  }
+  std::int64_t total() const { return lists_.tuples == Tuples::elements ? lists_.a.units() : before_block_[kBlocks]; }
 
   // Returns the unit's list, and leaves its place there.
   std::int64_t find(std::int64_t& unit) const {

@@ -8,8 +8,8 @@
 #include "engine/core/branches.hpp"
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/offsets/levels.hpp"
 
 namespace serrate::detail::patterns {
 

@@ -46,7 +46,7 @@ Tensor counts_of(Exec exec, const char* name, Scratch& scratch, const Level& lis
                       .lists = Lists::of(lists),
                       .operand = {by_list(counts), by_row(*is_kept)},
                       .columns = columns_of({&counts, &*is_kept}, kFollowInput)};
-    run_reduction(exec, Reduction(job, {Reduce::sum}));
+    run_reduction(exec, Reduction(job, {kSum}));
   } else {
     jagged_lengths(exec, lists, counts, name);
   }

@@ -129,7 +129,8 @@ class AlongRows {
 
   Rows gather(Plane table, std::int64_t depth, const std::int64_t* offsets, std::int64_t count, std::byte* tile) const {
     const std::int64_t pitch = count * std::int64_t{sizeof(A)};
-    for (std::int64_t k = 0; k < depth; ++k) reader_.gather(from_corner(table, k, 0), offsets, 1, count, tile + k * pitch);
+    for (std::int64_t k = 0; k < depth; ++k)
+      reader_.gather(from_corner(table, k, 0), offsets, 1, count, tile + k * pitch);
     return {.data = tile, .pitch = pitch, .limit = nullptr};
   }
 
@@ -138,14 +139,18 @@ class AlongRows {
   static void add_products(Tiles& tiles, const Pass& HWY_RESTRICT pass) {
     for (std::int64_t i = 0; i < pass.vectors; ++i) {
       const RowVector at = tiles.vectors[i];
-      const auto lists = !pass.shares_vectors ? splat<Index>(0) : hn::And(load_lanes<Index>(tiles.list_of_row + at.row) - splat<Index>(at.list),
-                                 splat<Index>(kLanes - 1));
+      const auto lists = !pass.shares_vectors
+                             ? splat<Index>(0)
+                             : hn::And(load_lanes<Index>(tiles.list_of_row + at.row) - splat<Index>(at.list),
+                                       splat<Index>(kLanes - 1));
       auto sums = pass.is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
       _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) {
-        const auto factors = load_bytes(hn::ScalableTag<A>(), pass.factors.data + k * pass.factors.pitch + at.list * kSize);
+        const auto factors =
+            load_bytes(hn::ScalableTag<A>(), pass.factors.data + k * pass.factors.pitch + at.list * kSize);
         sums = hn::MulAdd(Place<A, true>{k, at.row * kSize}.load(pass.x), shuffled<A>(factors, lists), sums);
       }
-      pass.to.data != nullptr ? Place<A, true>{0, at.row * kSize}.store(sums, pass.to) : store_lanes(sums, tiles.sums[i]);
+      pass.to.data != nullptr ? Place<A, true>{0, at.row * kSize}.store(sums, pass.to)
+                              : store_lanes(sums, tiles.sums[i]);
     }
   }
 

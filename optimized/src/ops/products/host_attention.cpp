@@ -52,7 +52,8 @@ class Attention final : public ListFolder {
     const std::int64_t width = job_.a_columns;
     for_each_batch_of_lists(lists_, first, last, {std::min(kBatchRows, kResults / width), kBatchRows / 2},
                             [&](std::int64_t list, std::int64_t count, std::int64_t begin, std::int64_t end) {
-                              const Target to = writer_.place_lists(out(), width, lists_, list, 0, tiles->results.bytes);
+                              const Target to =
+                                  writer_.place_lists(out(), width, lists_, list, 0, tiles->results.bytes);
                               attend(list, count, begin, end, *tiles, to, std::numeric_limits<A>::quiet_NaN());
                               writer_.write_lists(out(), width, lists_, list, count, to, 0);
                             });

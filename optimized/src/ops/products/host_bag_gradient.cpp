@@ -155,8 +155,8 @@ bool add_stretch(const BagGradient& job, const KeptLists& lists, const Stretch& 
       Converter(kDTypeOf<A>, job.weights.dtype)(tile_of(tiles->weights, 0),
                                                 {job.weights.at(0, 0, begin), job.weights.per_row, 0}, end - begin, 1);
     }
-    terms.gradients =
-        reinterpret_cast<const A*>(reader.read_lists(job.gradient, width, lists, first, count, tiles->gradients.bytes).data);
+    terms.gradients = reinterpret_cast<const A*>(
+        reader.read_lists(job.gradient, width, lists, first, count, tiles->gradients.bytes).data);
     are_inside = are_inside && add(terms, job.table, *tiles, sums);
   };
   for_each_batch_of_rows(lists, stretch, {most, most}, add_batch);
@@ -180,7 +180,8 @@ void write_used(const BagGradient& job, const Sums<A> sums) {
     if (count < last - first || sums.pitch != width) {
       for (std::int64_t i = 0; i < count; ++i) {
         for (std::int64_t c = 0; c < width; c += kLanesOf<A>)
-          store_lanes(load_lanes<A>(sums.rows + tiles->ids[i] * sums.pitch + c), tiles->gradients.template as<A>() + i * width + c);
+          store_lanes(load_lanes<A>(sums.rows + tiles->ids[i] * sums.pitch + c),
+                      tiles->gradients.template as<A>() + i * width + c);
       }
       rows = tile_of(tiles->gradients.template as<A>(), width);
     }

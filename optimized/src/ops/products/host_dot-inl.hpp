@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kBatchRows = 256;
-inline constexpr int kSharingRows = 4;          // of one list, that share each load of its vector
+inline constexpr int kSharingRows = 4;  // of one list, that share each load of its vector
 
 // Stores a vector for each row, whose lanes add up to its product with the vector.
 template <int kRows, class T, class A>
@@ -76,12 +76,14 @@ inline void find_offsets(const Product& job, std::int64_t begin, std::int64_t co
 
 // Rows [begin, end), which are of `count` lists.
 template <class T, class A>
-HWY_NOINLINE void dot_batch(const Product job, const KeptLists& lists, std::int64_t first, std::int64_t count, std::int64_t begin,
-                            std::int64_t end, DotTiles<A>& tiles) {
+HWY_NOINLINE void dot_batch(const Product job, const KeptLists& lists, std::int64_t first, std::int64_t count,
+                            std::int64_t begin, std::int64_t end, DotTiles<A>& tiles) {
   const std::int64_t rows = end - begin;
   find_offsets(job, begin, rows + kRowsAhead + kSharingRows, tiles.offsets);
   find_starts(lists, first, count, begin, end, tiles.starts);
-  const auto vector_of = [&](std::int64_t list) { return reinterpret_cast<const T*>(job.b.at(lists.number(first + list), 0, 0)); };
+  const auto vector_of = [&](std::int64_t list) {
+    return reinterpret_cast<const T*>(job.b.at(lists.number(first + list), 0, 0));
+  };
   if (rows < 2 * kSharingRows * count) {
     // A loop per list would mispredict its end.
     number_lists(tiles.list_of_row, tiles.starts, count, 0, [](std::int64_t list) { return list; });

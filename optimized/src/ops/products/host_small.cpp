@@ -23,7 +23,8 @@ namespace {
 
 // A vector holds a stack of whole rows of the result.
 template <class A, int kDepth>
-HWY_NOINLINE void multiply_stacks(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT x, const Rows& HWY_RESTRICT matrices, const Target to) {
+HWY_NOINLINE void multiply_stacks(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT x,
+                                  const Rows& HWY_RESTRICT matrices, const Target to) {
   reach(Branch::product_of_stacks);
   using Index = hwy::MakeSigned<A>;
   const Stack<A>& stack = *batch.stack;
@@ -48,7 +49,8 @@ HWY_NOINLINE void multiply_stacks(const Batch<A>& HWY_RESTRICT batch, const Rows
 
 // A row of the result takes one vector or more. What they spill is overwritten by the next row.
 template <class A, int kDepth, int kVectors>
-HWY_NOINLINE void multiply_rows(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT x, const Rows& HWY_RESTRICT matrices, const Target to) {
+HWY_NOINLINE void multiply_rows(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT x,
+                                const Rows& HWY_RESTRICT matrices, const Target to) {
   reach(Branch::product_by_rows);
   for (std::int64_t list = 0; list < batch.count; ++list) {
     const std::byte* matrix = matrices.data + list * matrices.pitch;
@@ -102,7 +104,8 @@ void multiply_stretch(const Product& job, const KeptLists& lists, const Stretch&
     const Plane out{job.out.at(0, begin, 0), job.out.across, job.out.down};
     const Plane matrices{job.b.data, job.b.across, job.b.per_list};
     const Target to = writer.place(out, width, stretch.end - end, tiles->results.bytes);
-    kKernels[depth - 1]({lists, first, count, begin, end, width, stack, tiles->starts}, reader.read(x, depth, end - begin, lists.last - end, tiles->x.bytes),
+    kKernels[depth - 1]({lists, first, count, begin, end, width, stack, tiles->starts},
+                        reader.read(x, depth, end - begin, lists.last - end, tiles->x.bytes),
                         reader.read_lists(matrices, depth * width, lists, first, count, tiles->matrices.bytes), to);
     writer.write(out, width, end - begin, to);
   };

@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
-#include "engine/host/workspace.hpp"
 #include "engine/host/map_batch-inl.hpp"
+#include "engine/host/workspace.hpp"
 #include "engine/lists/pieces.hpp"
 #include "ops/products/products.hpp"
 
@@ -81,8 +81,8 @@ class StackedProduct final : public ListFolder {
 
   // A sum for each of up to kSums columns of a. Each row of the result overwrites what the last spilled.
   template <int kSums>
-  static HWY_NOINLINE void add_products(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT a, const Rows& HWY_RESTRICT b, std::int64_t a_columns,
-                                        A* result) {
+  static HWY_NOINLINE void add_products(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT a,
+                                        const Rows& HWY_RESTRICT b, std::int64_t a_columns, A* result) {
     const Stack<A> stack = *batch.stack;
     const std::int64_t least_rows = batch.least_rows(8 / kSums);
     const auto first_of_rows = hn::Mul(stack.row_of_lanes(), splat<Index>(a_columns));
@@ -94,7 +94,8 @@ class StackedProduct final : public ListFolder {
       VectorOf<A> sums[kSums];
       for (auto& sum : sums) sum = splat<A>(length > 0 ? -A{0} : A{0});  // as 0 + -0 is 0
       for (std::int64_t i = 0, row = batch.starts[list]; i < HWY_MAX(length, least_rows); i += stack.rows) {
-        const auto is_inside = hn::RebindMask(hn::ScalableTag<A>(), hn::Lt(stack.row_of_lanes(), splat<Index>(length - i)));
+        const auto is_inside =
+            hn::RebindMask(hn::ScalableTag<A>(), hn::Lt(stack.row_of_lanes(), splat<Index>(length - i)));
         const auto factors = Place<A, true>{row + i, 0}.load(a);
         const auto rows = Place<A, true>{row + i, 0}.load(b);
         for (int m = 0; m < kSums; ++m)

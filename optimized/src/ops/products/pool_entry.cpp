@@ -15,7 +15,7 @@ void pool_one_head(Exec exec, const char* name, Reduce op, const Factors& factor
                  .lists = Lists::of(lists),
                  .operand = {by_list(out), by_row(rows)},
                  .columns = columns_of({&out, &rows}, kFollowInput)},
-                {op});
+                {{op, finds_extreme(op) ? &run_extreme : &run_sum}});
   if (op != Reduce::argmax) job.empty = 0;
   if (weights != nullptr) job.weights = by_row(*weights);
   if (factors.indices) job.indices = entries_of(*factors.indices);

@@ -5,8 +5,8 @@
 
 #include "engine/device/elements.hpp"
 #include "engine/device/packet.hpp"
-#include "engine/device/team.hpp"
 #include "engine/device/row_lists.hpp"
+#include "engine/device/team.hpp"
 #include "ops/products/products.hpp"
 
 namespace serrate::detail {

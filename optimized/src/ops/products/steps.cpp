@@ -1,8 +1,8 @@
 #include "ops/products/steps.hpp"
 
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/lists/arguments.hpp"
+#include "engine/offsets/levels.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/selection/selection.hpp"
 

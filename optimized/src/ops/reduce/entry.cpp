@@ -13,23 +13,15 @@
 namespace serrate::detail {
 namespace {
 
-// Whether each result gets a lane of its own, as if the axis were the outermost. Up to 4 rows, the shapes do that anyway.
-bool is_short_axis(Exec exec, Reduce op, const Dim& axis, const Loop& others) {
-  constexpr std::int64_t kManyResults = 64;
-  const std::int64_t longest = op == Reduce::var || op == Reduce::stddev || finds_position(op) ? 16 : 8;
-  const bool pays = axis.extent > 4 && axis.extent <= longest && others.dim[0].extent >= kManyResults;
-  return axis.extent <= 1 || (pays && use_simd(exec) && !decides(op));
-}
-
 // Which of the other dimensions serves as the lists.
-int lists_dimension(Exec exec, const Dim& axis, const Loop& others, bool is_short) {
+int lists_dimension(Exec exec, const Dim& axis, const Loop& others) {
   // A team takes only the axis, the lists and one more dimension, so those must give it enough to do.
   constexpr std::int64_t kEnough = 1024;
   if (use_teams(exec) && others.rank > 2 && axis.extent * others.dim[0].extent * others.dim[1].extent < kEnough) {
     return static_cast<int>(std::ranges::max_element(others.dim, others.dim + others.rank, {}, &Dim::extent) -
                             others.dim);
   }
-  return others.dim[0].stride[1] < axis.stride[1] || is_short ? 1 : 0;
+  return others.dim[0].stride[1] < axis.stride[1] || axis.extent <= 1 ? 1 : 0;
 }
 
 // Reduces `axis`, whose only stride is that of x.
@@ -37,8 +29,7 @@ void reduce_dimension(Exec exec, const char* name, Rule rule, const Tensor& x, c
                       const Loop& others, std::int64_t terms_per_row = 1) {
   if (others.size == 0) return;
   const std::int64_t step = axis.stride[1];
-  const bool is_short = is_short_axis(exec, rule.op, axis, others);
-  const int chosen = lists_dimension(exec, axis, others, is_short);
+  const int chosen = lists_dimension(exec, axis, others);
   const Dim& lists = others.dim[chosen];
   Loop columns;
   columns.lead = kFollowInput;
@@ -54,7 +45,7 @@ void reduce_dimension(Exec exec, const char* name, Rule rule, const Tensor& x, c
                  .lists = Lists::even(lists.extent, axis.extent),
                  .operand = {results, rows},
                  .columns = columns,
-                 .forces_across = is_short},
+                 .forces_across = axis.extent <= 1},
                 rule);
   job.terms_per_row = terms_per_row;
   job.empty = empty_axis_result(rule.op, out.dtype);
@@ -72,13 +63,14 @@ void reduce_run(Exec exec, const char* name, Rule rule, const Tensor& x, const T
 void reduce_a_copy(Exec exec, const char* name, Rule rule, const Tensor& x, const Tensor& out) {
   Scratch scratch(exec, name);
   auto* memory = scratch.take<std::byte>(element_count(x) * size_of(x.dtype));
-  const Tensor run = finds_position(rule.op) ? packed_like(x, memory, x.dtype) : packed_in_its_order(x, memory, x.dtype);
+  const Tensor run =
+      finds_position(rule.op) ? packed_like(x, memory, x.dtype) : packed_in_its_order(x, memory, x.dtype);
   map(exec, name, MapOp::copy, run, {&x});
   reduce_run(exec, name, rule, run, out, element_count(x), size_of(x.dtype));
 }
 
 // Each run along the longest dimension first, which leaves few of them, and then the best of their bests.
-void find_position_in_runs(Exec exec, const char* name, Reduce op, const Tensor& x, const Tensor& out,
+void find_position_in_runs(Exec exec, const char* name, Rule rule, const Tensor& x, const Tensor& out,
                            const Loop& all) {
   const Dim* along = std::ranges::max_element(all.dim, all.dim + all.rank, {}, &Dim::extent);
   Loop runs;
@@ -94,9 +86,9 @@ void find_position_in_runs(Exec exec, const char* name, Reduce op, const Tensor&
   numbered_runs.merge();
   Scratch scratch(exec, name);
   const std::int64_t* positions = scratch.take<std::int64_t>(runs.size);
-  reduce_dimension(exec, name, {op}, x, vector_tensor(positions, runs.size), *along, runs);
+  reduce_dimension(exec, name, rule, x, vector_tensor(positions, runs.size), *along, runs);
   portable_best_of_runs(exec, {.name = name,
-                               .op = op,
+                               .op = rule.op,
                                .x = x,
                                .positions = positions,
                                .runs = numbered_runs,
@@ -116,7 +108,7 @@ void reduce_all(Exec exec, const char* name, Rule rule, const Tensor& x, const T
   if (all.rank <= 1 || all.size == 0) return reduce_run(exec, name, rule, x, out, all.size, all.dim[0].stride[1]);
   // The product of a run may leave the range that the whole product is in.
   if (rule.is_statistic() || may_leave_range(op, x.dtype)) return reduce_a_copy(exec, name, rule, x, out);
-  if (finds_position(op)) return find_position_in_runs(exec, name, op, x, out, all);
+  if (finds_position(op)) return find_position_in_runs(exec, name, rule, x, out, all);
 
   Scratch scratch(exec, name);
   // Each run of x first, and then their results.
@@ -130,7 +122,7 @@ void reduce_all(Exec exec, const char* name, Rule rule, const Tensor& x, const T
   for (int d = 1; d < all.rank; ++d) runs.add(all.dim[d].extent, {runs.size * size_of(dtype), all.dim[d].stride[1]});
   runs.merge();
   const Tensor results = vector_tensor(scratch.take<std::byte>(runs.size * size_of(dtype)), dtype, runs.size);
-  reduce_dimension(exec, name, {op == Reduce::mean ? Reduce::sum : op}, x, results, all.dim[0], runs);
+  reduce_dimension(exec, name, op == Reduce::mean ? Rule{kSum} : rule, x, results, all.dim[0], runs);
   reduce_run(exec, name, rule, results, out, runs.size, size_of(dtype), op == Reduce::mean ? all.dim[0].extent : 1);
 }
 
@@ -160,9 +152,10 @@ void reduce_numbers(Exec exec, const char* name, Rule rule, Tensor x, const Tens
 
 }  // namespace
 
-void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, ReduceOptions options) {
+void reduce_axis(Exec exec, ReduceOp chosen, const Tensor& x, const Tensor& out, ReduceOptions options) {
+  const Reduce op = chosen.op;
   const char* name = name_of(op);
-  const Rule rule = checked_rule(name, op, x, options.skip_nan, options.correction);
+  const Rule rule = checked_rule(name, chosen, x, options.skip_nan, options.correction);
   const int axis = options.axis ? check_axis(name, *options.axis, {"x", x}) : -1;
   const bool keeps_axes = out.rank == x.rank;
   std::int64_t shape[kMaxRank];
@@ -180,12 +173,13 @@ void reduce_axis(Exec exec, Reduce op, const Tensor& x, const Tensor& out, Reduc
   for (const int part : {0, 1}) reduce_numbers(exec, name, rule, one_word(x, part), one_word(out, part), axis);
 }
 
-void reduce_to_host(Exec exec, Reduce op, const Tensor& x, DType dtype, void* result, ReduceOptions options) {
+void reduce_to_host(Exec exec, ReduceOp chosen, const Tensor& x, DType dtype, void* result, ReduceOptions options) {
+  const Reduce op = chosen.op;
   Scratch scratch(exec, name_of(op));
   Tensor out = vector_tensor(exec.space == Space::device ? scratch.take<std::uint64_t>(x.words) : result, dtype, 1);
   out.rank = 0;
   out.words = x.words;
-  reduce_axis(exec, op, x, out, options);
+  reduce_axis(exec, chosen, x, out, options);
   if (exec.space == Space::device)
     copy_to_host(exec, name_of(op), result, out.data, static_cast<std::size_t>(x.words) * size_of(dtype));
 }

@@ -12,15 +12,23 @@
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
-void host_extreme(Exec exec, const Reduction& job) {
+namespace {
+
+template <class T, bool kSkipsNan>
+void find_extremes(Exec exec, const Reduction& job, DType element) {
   const bool least = finds_least(job.op);
-  const DType dtype = job.operand[1].dtype;
-  const auto reduce = [&]<class T>(T, DType element) {
-    if (finds_position(job.op)) return reduce_with<T>(exec, job, FirstExtreme<Computed<T>>(least), element);
-    reduce_with<T>(exec, job, Extreme<Computed<T>>(least), element);
-  };
-  const DType lanes = lanes_for(job, finds_position(job.op)), element = lanes == computed(dtype) ? dtype : lanes;
-  with_Arithmetic(element, [&](auto type) { reduce(type, element); });
+  if (finds_position(job.op)) return reduce_with<T>(exec, job, FirstExtreme<Computed<T>, kSkipsNan>(least), element);
+  reduce_with<T>(exec, job, Extreme<Computed<T>, kSkipsNan>(least), element);
+}
+
+}  // namespace
+
+void run_extreme(Exec exec, const Reduction& job) {
+  const DType dtype = job.operand[1].dtype, lanes = lanes_for(job, finds_position(job.op));
+  if (job.skips_nan)
+    return (lanes == DType::f64 ? find_extremes<double, true> : find_extremes<float, true>)(exec, job, lanes);
+  const DType element = lanes == computed(dtype) ? dtype : lanes;
+  with_Arithmetic(element, [&]<class T>(T) { find_extremes<T, false>(exec, job, element); });
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE
@@ -30,7 +38,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace serrate::detail {
 
-void host_extreme(Exec exec, const Reduction& job) { SERRATE_DISPATCH(host_extreme)(exec, job); }
+void run_extreme(Exec exec, const Reduction& job) {
+  if (!use_simd(exec)) return portable_extreme(exec, job);
+  SERRATE_DISPATCH(run_extreme)(exec, job);
+}
 
 }  // namespace serrate::detail
 #endif

@@ -76,7 +76,8 @@ struct ScaledProduct : FoldOf<double> {
   static HWY_INLINE State split(State state) {
     const hn::ScalableTag<Index> bits;
     const auto is_subnormal = hn::Lt(hn::Abs(state.fraction), splat<A>(std::numeric_limits<A>::min()));
-    const State normal = choose(is_subnormal, State{state.fraction * splat<A>(0x1p64), state.exponent - splat<Index>(64)}, state);
+    const State normal =
+        choose(is_subnormal, State{state.fraction * splat<A>(0x1p64), state.exponent - splat<Index>(64)}, state);
     const Indices power = hn::ShiftRight<52>(hn::BitCast(bits, hn::Abs(normal.fraction))) - splat<Index>(1023);
     const V fraction = hn::BitCast(hn::ScalableTag<A>(), hn::BitCast(bits, normal.fraction) - hn::ShiftLeft<52>(power));
     const auto is_number = hn::And(hn::IsFinite(state.fraction), hn::Ne(state.fraction, splat<A>(0)));
@@ -135,10 +136,7 @@ struct Ordering : FoldOf<A> {
   using V = VectorOf<A>;
   static constexpr bool kRounds = false, kFloating = std::is_floating_point_v<A>;
 
-  explicit Ordering(bool finds_least)
-      : reversal(!finds_least ? A{0}
-                 : kFloating  ? -A{0}
-                              : A{-1}) {}
+  explicit Ordering(bool finds_least) : reversal(!finds_least ? A{0} : kFloating ? -A{0} : A{-1}) {}
 
   HWY_INLINE V ordered(V x) const { return hn::Xor(x, splat<A>(reversal)); }
 

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "engine/host/fold_batch-inl.hpp"
+#include "engine/host/few-inl.hpp"
 #include "engine/lists/pieces.hpp"
 #include "ops/reduce/reduce.hpp"
 
@@ -41,7 +41,8 @@ class Reducer : public ListFolder {
       fold_rows(strip, {lists_, list, count, begin, end, strip.width, stack_, tiles->starts}, list, begin, *tiles, to);
       writer_.write_lists(out, strip.width, lists_, list, count, to, job_.empty);
     };
-    for_each_batch_of_lists(lists_, first, last, {std::min(Batch<A>::kMostLists, kWidestFold / strip.width), batch_rows_}, reduce);
+    for_each_batch_of_lists(lists_, first, last,
+                            {std::min(Batch<A>::kMostLists, kWidestFold / strip.width), batch_rows_}, reduce);
   }
 
   void fold(const Strip& strip, const Piece& piece, std::byte* partial) const final {
@@ -65,8 +66,10 @@ class Reducer : public ListFolder {
   Reducer(Exec exec, const Reduction& job, Kind kind)
       : job_(job),
         lists_(exec, job.name, job.lists),
-        reader_(kind.element, stored_type(job, kind), kLanes, kind.writes_tiles ? Reader::Room::for_a_spill : Reader::Room::none),
-        weights_(kDTypeOf<A>, job.weights.data != nullptr ? job.weights.dtype : kDTypeOf<A>, kLanes, Reader::Room::none),
+        reader_(kind.element, stored_type(job, kind), kLanes,
+                kind.writes_tiles ? Reader::Room::for_a_spill : Reader::Room::none, distance_to_fetch(job)),
+        weights_(kDTypeOf<A>, job.weights.data != nullptr ? job.weights.dtype : kDTypeOf<A>, kLanes,
+                 Reader::Room::none),
         writer_(kind.result, job.operand[0].dtype, kLanes),
         strips_(job.columns, widest_strip(kind)),
         stack_(strips_.width()),
@@ -79,11 +82,9 @@ class Reducer : public ListFolder {
       batch_rows_ = kShortLists / bytes;
     }
     if (job.pools()) {
-      piece_rows = std::min(piece_rows, kPooledRows / 2);
-      batch_rows_ = std::min(batch_rows_, kPooledRows / 4);
+      piece_rows = std::min(piece_rows, job.indices.data != nullptr && reads_in_place(width) ? 128 : kPooledRows / 2);
+      batch_rows_ = std::min(batch_rows_, kPooledRows / 2);
     }
-    // In the caches, the hardware alone fetches better wherever no branch is mispredicted.
-    is_cached_ = lists_.entries.data == nullptr && !outgrows_caches(lists_.total(), 2 * job.columns.size * size_of(kind.element));
     piece_shift = piece_shift_for(piece_rows);
     partial_bytes = state_bytes_of_row<A>(width, kind.state_bytes);
     row_cost = kind.cost * bytes + (job.indices.data != nullptr ? 32 : 0) +
@@ -123,11 +124,15 @@ class Reducer : public ListFolder {
 
   bool reads_in_place(std::int64_t width) const {
     const Plane rows{nullptr, job_.columns.dim[0].stride[1], job_.operand[1].per_row};
-    return reader_.stay_in_place(rows, width) && (job_.indices.data == nullptr || width > kLanes);
+    if (job_.indices.data == nullptr || width > kLanes) return reader_.stay_in_place(rows, width);
+    // Short lists of one column are faster in a tile, where each gets a lane.
+    constexpr std::int64_t kLongList = 8;
+    return !finds_extreme(job_.op) && job_.operand[1].dtype == kDTypeOf<A> && width <= kFewColumns &&
+           (width > 1 || lists_.total() >= kLongList * lists_.size);
   }
 
   std::int64_t widest_strip(const Kind& kind) const {
-    constexpr std::int64_t kLeastInATile = 128, kFewColumns = 4;
+    constexpr std::int64_t kLeastInATile = 128;
     const bool shares_lookups = job_.indices.data != nullptr && job_.columns.size <= kFewColumns;
     if (!job_.runs_across() && !shares_lookups) return 1;
     if (!kind.writes_tiles && reads_in_place(kWidestFold)) return kWidestFold;
@@ -136,10 +141,9 @@ class Reducer : public ListFolder {
   }
 
   // The batch starts at that list and row.
-  HWY_INLINE void fold_rows(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row, Tiles& tiles,
-                 Target to) const {
+  HWY_INLINE void fold_rows(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row,
+                            Tiles& tiles, Target to) const {
     Rows rows = read(strip, batch, list, row, tiles), weights = {};
-    if (rows.ahead == kFetchedAhead && is_cached_) rows.ahead = 0;
     if (job_.weights.data != nullptr) {
       weights = weights_.read({job_.weights.at(0, 0, row), 0, job_.weights.per_row}, 1, batch.rows,
                               lists_.last - row - batch.rows, tiles.weights.bytes);
@@ -154,21 +158,24 @@ class Reducer : public ListFolder {
     fold_batch_of(batch, rows, weights, to);
   }
 
-  HWY_INLINE Rows read(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row, Tiles& tiles) const {
+  HWY_INLINE Rows read(const Strip& strip, const Batch<A>& batch, std::int64_t list, std::int64_t row,
+                       Tiles& tiles) const {
     const ListOperand& x = job_.operand[1];
     const std::int64_t count = batch.rows, more = lists_.last - row - count;
     if (job_.indices.data != nullptr) {
       const Plane table = rows_in(job_, 1, strip, 0);
       const std::int64_t present = count + std::min(kRowsAhead, more);
       find_row_offsets(job_.indices, job_.table, 0, row, present, tiles.offsets);
-      if (!reads_in_place(strip.width)) return reader_.gather(table, tiles.offsets, strip.width, count, tiles.rows.bytes);
+      if (!reads_in_place(strip.width))
+        return reader_.gather(table, tiles.offsets, strip.width, count, tiles.rows.bytes);
       std::fill(tiles.offsets + present, tiles.offsets + count + kRowsAhead, 0);
-      return {.data = table.data, .pitch = 0, .limit = nullptr, .offsets = tiles.offsets};
+      return {.data = table.data, .pitch = 0, .limit = nullptr, .offsets = tiles.offsets, .across = table.across};
     }
     const Plane from{x.at(strip.at[1], list, row), job_.columns.dim[0].stride[1], x.per_row};
     if (x.per_list == 0 || lists_.size == 1) return reader_.read(from, strip.width, count, more, tiles.rows.bytes);
     const std::int64_t step = x.per_list + lists_.max_length * x.per_row;
-    if (writes_tiles_) return reader_.pack_spaced(from, strip.width, batch.longest, step, batch.count, tiles.rows.bytes);
+    if (writes_tiles_)
+      return reader_.pack_spaced(from, strip.width, batch.longest, step, batch.count, tiles.rows.bytes);
     return reader_.read_spaced(from, strip.width, batch.longest, step, batch.count, lists_.size - list - batch.count,
                                tiles.rows.bytes);
   }
@@ -178,7 +185,7 @@ class Reducer : public ListFolder {
   Writer writer_;
   Strips strips_;
   Stack<A> stack_;
-  bool writes_tiles_, is_cached_;
+  bool writes_tiles_;
   std::int64_t batch_rows_ = INT32_MAX;
 };
 
@@ -200,7 +207,12 @@ class FoldingReducer final : public Reducer<typename Fold::A> {
 
  private:
   void fold_batch_of(const Batch<A>& batch, const Rows& rows, const Rows& weights, Target to) const override {
-    fold_batch<T>(fold_, batch, rows, {to, empty_, to.pitch == this->kIsPartial}, weights);
+    const Results<Fold> results{to, empty_, to.pitch == this->kIsPartial};
+    if constexpr (Fold::kWeighs && std::is_same_v<T, A>) {
+      if (rows.offsets != nullptr && !batch.is_wide())
+        return sum_few_columns(fold_, batch, rows, reinterpret_cast<const A*>(weights.data), results);
+    }
+    fold_batch<T>(fold_, batch, rows, results, weights);
   }
 
   void join_partials(std::byte* partials, std::int64_t pieces, std::int64_t width, std::int64_t length,

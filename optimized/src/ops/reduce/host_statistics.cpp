@@ -1,4 +1,4 @@
-// The products, variances and counts, and the reductions that skip NaN.
+// The products, variances and counts.
 
 #include "engine/core/simd.hpp"
 
@@ -22,16 +22,13 @@ void reduce_floats(Exec exec, const Reduction& job) {
   const auto reduce_some = [&](const auto& fold) { job.skips_nan ? reduce(SkippingNan(fold)) : reduce(fold); };
   if (job.op == Reduce::prod) return reduce_some(ProductOfAll<A>());
   if (job.op == Reduce::count_nonzero) return reduce_some(NonzeroCount<A>(job));
-  if (job.op == Reduce::sum || job.op == Reduce::mean) return reduce(SkippingNan(Total<A>(job)));
-  if (finds_position(job.op)) return reduce(FirstExtreme<A, true>(finds_least(job.op)));
-  if (finds_extreme(job.op)) return reduce(Extreme<A, true>(finds_least(job.op)));
   job.skips_nan ? reduce(Variance<A, true>(job)) : reduce(Variance<A, false>(job));
 }
 
 }  // namespace
 
 void host_statistics(Exec exec, const Reduction& job) {
-  const DType dtype = lanes_for(job, job.op == Reduce::count_nonzero || finds_position(job.op));
+  const DType dtype = lanes_for(job, job.op == Reduce::count_nonzero);
   if (job.op == Reduce::prod && !is_floating(dtype)) {
     if (dtype == DType::i32) return reduce_with<std::int32_t>(exec, job, ProductOfAll<std::int64_t>());
     return reduce_with<std::int64_t>(exec, job, ProductOfAll<std::int64_t>());
@@ -51,6 +48,17 @@ HWY_AFTER_NAMESPACE();
 namespace serrate::detail {
 
 void host_statistics(Exec exec, const Reduction& job) { SERRATE_DISPATCH(host_statistics)(exec, job); }
+
+void run_statistic(Exec exec, const Reduction& job) {
+  const bool may_be_mended = may_leave_range(job.op, job.operand[1].dtype);
+  if (!use_simd(exec))
+    return (job.op == Reduce::prod && !may_be_mended ? portable_sum : portable_statistics)(exec, job);
+  if (job.op == Reduce::logsumexp) return host_logsumexp(exec, job);
+  if (job.widens || !may_be_mended) return host_statistics(exec, job);
+  const RangeWatch watch;
+  host_statistics(exec, job);
+  if (watch.overflowed() || watch.underflowed()) mend_range(exec, job, watch);
+}
 
 }  // namespace serrate::detail
 #endif

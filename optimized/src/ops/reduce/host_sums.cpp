@@ -12,7 +12,10 @@
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
-void host_sum(Exec exec, const Reduction& job) {
+void run_sum(Exec exec, const Reduction& job) {
+  if (job.skips_nan && lanes_for(job) == DType::f64)
+    return reduce_with<double>(exec, job, SkippingNan(Total<double>(job)));
+  if (job.skips_nan) return reduce_with<float>(exec, job, SkippingNan(Total<float>(job)));
   const DType dtype = widened_term(job.operand[1].dtype);
   if (dtype == DType::boolean && lanes_for(job, true) == dtype)
     return reduce_with<Flag>(exec, job, Total<std::int32_t>(job), dtype);
@@ -30,7 +33,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace serrate::detail {
 
-void host_sum(Exec exec, const Reduction& job) { SERRATE_DISPATCH(host_sum)(exec, job); }
+void run_sum(Exec exec, const Reduction& job) {
+  if (!use_simd(exec)) return portable_sum(exec, job);
+  SERRATE_DISPATCH(run_sum)(exec, job);
+}
 
 }  // namespace serrate::detail
 #endif

@@ -69,7 +69,8 @@ class Decider final : public ListFolder {
       const auto* __restrict later = reinterpret_cast<const Byte*>(partial + i * partial_bytes);
       for (std::int64_t c = 0; c < width; ++c) results[c] = kAll ? results[c] & later[c] : results[c] | later[c];
     }
-    writer_.write_lists(lists_in(job_, 0, strip), strip.width, lists_, piece.list, 1, {partial, strip.width}, job_.empty);
+    writer_.write_lists(lists_in(job_, 0, strip), strip.width, lists_, piece.list, 1, {partial, strip.width},
+                        job_.empty);
   }
 
  private:
@@ -81,7 +82,7 @@ class Decider final : public ListFolder {
   // Some lists of one strip. Their starts count from x, without the gaps.
   struct Run {
     const Byte *x, *limit;
-    std::int64_t per_row, gap, width;
+    std::int64_t per_row, gap, width, ahead;
     const std::int32_t* starts;
     std::int64_t count;
 
@@ -105,8 +106,8 @@ class Decider final : public ListFolder {
   bool is_interleaved(const Strip& strip) const {
     const KeptLists& lists = lists_;
     const ListOperand& x = job_.operand[1];
-    return strip.width == 1 && lists.total() == lists.size * lists.max_length && lists.max_length >= 1 && lists.max_length <= 4 &&
-           x.per_row == 1 && x.per_list == 0;
+    return strip.width == 1 && lists.total() == lists.size * lists.max_length && lists.max_length >= 1 &&
+           lists.max_length <= 4 && x.per_row == 1 && x.per_list == 0;
   }
 
   // Rows [begin, end) of `count` lists.
@@ -120,6 +121,7 @@ class Decider final : public ListFolder {
         .per_row = x.per_row,
         .gap = x.per_list,
         .width = strip.width,
+        .ahead = distance_to_fetch(job_),
         .starts = tiles.starts,
         .count = count};
     if (is_interleaved(strip) && count % kVector == 0) {
@@ -177,7 +179,7 @@ class Decider final : public ListFolder {
       std::uint64_t found = 0;
       for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
         for (int byte = 0; byte < 4 * kVector; byte += kLine)
-          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
+          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
       }
@@ -205,7 +207,7 @@ class Decider final : public ListFolder {
       V so_far = splat<Byte>(kAll);
       for (; left > 4 * kVector; left -= 4 * step, x += 4 * step) {
         for (int byte = 0; byte < 4 * kVector; byte += kLine)
-          prefetch(reinterpret_cast<const std::byte*>(x), kFetchedAhead + byte);
+          prefetch(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         so_far = joined(so_far, joined(joined(load(0), load(1)), joined(load(2), load(3))));
       }
@@ -254,9 +256,9 @@ class Decider final : public ListFolder {
     const Byte* x = group.x + column;
     for (std::int64_t i = 0; i < group.rows; ++i, x += run.per_row) {
       for (int k = 0; k < kVectors; ++k) {
-        if (run.per_row <= 4096)
+        if (run.ahead != 0 && run.per_row <= 4096)
           prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x),
-                                 k * kVector + HWY_MAX(kFetchedAhead, kGroupRows * run.per_row));
+                                 k * kVector + HWY_MAX(run.ahead, kGroupRows * run.per_row));
         so_far[k] =
             joined(so_far[k], kVectors > 1 ? load_lanes<Byte>(x + k * kVector)
                                            : load_first<Byte>(x, HWY_MIN(run.width - column, kVector), run.limit));
@@ -272,10 +274,11 @@ class Decider final : public ListFolder {
 
 }  // namespace
 
-void host_decide(Exec exec, const Reduction& job) {
+void run_truth(Exec exec, const Reduction& job) {
   const Strips strips(job.columns, job.runs_across() && job.columns.dim[0].stride[1] == 1 ? kResults : 1);
   const KeptLists lists(exec, job.name, job.lists);
-  if (job.op == Reduce::all) return fold_lists(exec, job.name, lists, strips, Decider<true>(job, lists, strips.width()));
+  if (job.op == Reduce::all)
+    return fold_lists(exec, job.name, lists, strips, Decider<true>(job, lists, strips.width()));
   fold_lists(exec, job.name, lists, strips, Decider<false>(job, lists, strips.width()));
 }
 
@@ -286,7 +289,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace serrate::detail {
 
-void host_decide(Exec exec, const Reduction& job) { SERRATE_DISPATCH(host_decide)(exec, job); }
+void run_truth(Exec exec, const Reduction& job) {
+  if (!use_simd(exec)) return portable_sum(exec, job);
+  SERRATE_DISPATCH(run_truth)(exec, job);
+}
 
 }  // namespace serrate::detail
 #endif

@@ -8,13 +8,14 @@
 
 namespace serrate::detail {
 
-void reduce_lists(Exec exec, Reduce op, const Tensor& values, const Level& lists, const Tensor& out,
+void reduce_lists(Exec exec, ReduceOp chosen, const Tensor& values, const Level& lists, const Tensor& out,
                   const ListReduceOptions& options) {
+  const Reduce op = chosen.op;
   const char* name = jagged_name_of(op);
   check_rows(name, lists, {"values", values});
   check_columns(name, {"out", out}, lists.size, values);
   check_memory(name, exec, lists, {"out", out}, {{"values", values}});
-  const Rule rule = checked_rule(name, op, values, options.skip_nan, options.correction);
+  const Rule rule = checked_rule(name, chosen, values, options.skip_nan, options.correction);
   const auto reduce = [&](const Tensor& numbers, const Tensor& to, std::uint64_t empty) {
     const Linear call{name, numbers, UsedRows::of(lists), to, {}};
     in_types_of_the_kernels(exec, rule.op, call, [&](const Tensor& rows, const Tensor& results) {

@@ -1,5 +1,4 @@
-// The statistics, the floating product, and the reductions that skip NaN. Each Folder's partial result shows whether it
-// has any element.
+// The variances, counts, logsumexp and the floating product.
 
 #include <cmath>
 #include <limits>
@@ -9,57 +8,6 @@
 #include "ops/reduce/reducing.hpp"
 
 namespace serrate::detail {
-
-template <class T, class Joined, class Whole = Joined>
-struct Measuring : Reducing<T, SpacedRows> {
-  using Term = Computed<T>;
-  using Partial = Joined;
-  using Carried = Whole;
-  static constexpr Second kSecond = Second::nothing;
-  static constexpr int kRows = sizeof(Joined) <= 8 ? 16 : sizeof(Joined) <= 20 ? 8 : 4;
-
-  explicit Measuring(const Reduction& job) : Measuring::Reducing(job), skips_nan(job.skips_nan) {}
-
-  static SERRATE_INLINE Term term(T element) { return convert<Term>(element); }
-  SERRATE_INLINE bool is_skipped(Term x) const { return skips_nan & (x != x); }
-  SERRATE_INLINE void put(std::byte* to, Term result) const { write_sum<T>(to, this->out, result); }
-
-  bool skips_nan;
-};
-
-// A sum or mean of the elements that are not NaN.
-template <class A, class Count>
-struct Counted {
-  A total;
-  Count count;
-};
-
-template <class T, class A = Computed<T>>
-struct TotallingSome : Measuring<T, Counted<A, std::int32_t>, Counted<A, std::int64_t>> {
-  using Measuring<T, Counted<A, std::int32_t>, Counted<A, std::int64_t>>::Measuring;
-
-  static SERRATE_INLINE Counted<A, std::int32_t> of_row(A x, A /*second*/, int /*row*/) {
-    return {x == x ? x : -A{0}, x == x ? 1 : 0};
-  }
-  static SERRATE_INLINE Counted<A, std::int64_t> carried(Counted<A, std::int32_t> own, std::int64_t /*first_row*/) {
-    return {own.total, own.count};
-  }
-
-  template <class V>
-  static SERRATE_INLINE V identity() {
-    return {-A{0}, 0};
-  }
-  template <class V>
-  static SERRATE_INLINE V join(V a, V b) {
-    return {a.total + b.total, a.count + b.count};
-  }
-
-  SERRATE_INLINE void finish(std::byte* to, Counted<A, std::int64_t> whole, std::int64_t /*first_row*/,
-                             std::int64_t /*length*/) const {
-    if (whole.count == 0) return this->finish_empty(to);
-    this->put(to, this->op == Reduce::mean ? whole.total / static_cast<A>(whole.count) : whole.total);
-  }
-};
 
 // The product is fraction * 2^exponent. The fraction's size is from 1 up to 2, unless it is 0, infinite or NaN.
 template <class A, class Exponent>
@@ -104,7 +52,7 @@ struct Multiplying : Measuring<T, Own, Whole> {
 };
 
 // `total` is the number of those that are not zero.
-template <class T, class Own = Counted<std::int32_t, std::int32_t>, class Whole = Counted<std::int64_t, std::int64_t>>
+template <class T, class Own = Tally<std::int32_t, std::int32_t>, class Whole = Tally<std::int64_t, std::int64_t>>
 struct Counting : Measuring<T, Own, Whole> {
   using Term = Computed<T>;
   using Measuring<T, Own, Whole>::Measuring;
@@ -128,39 +76,6 @@ struct Counting : Measuring<T, Own, Whole> {
     if (whole.count == 0) return this->finish_empty(to);
     write(to, whole.total);
   }
-};
-
-// The first of the best elements that are not NaN. Its value is NaN while there is none.
-template <class T, class A = Computed<T>>
-struct ChoosingAmongSome : Measuring<T, Chosen<A, std::int32_t>, Chosen<A, std::int64_t>> {
-  explicit ChoosingAmongSome(const Reduction& job)
-      : ChoosingAmongSome::Measuring(job), wants_least(finds_least(job.op)) {}
-
-  static SERRATE_INLINE Chosen<A, std::int32_t> of_row(A x, A /*second*/, int row) { return {x, row}; }
-  static SERRATE_INLINE Chosen<A, std::int64_t> carried(Chosen<A, std::int32_t> best, std::int64_t first_row) {
-    return {best.value, first_row + best.row};
-  }
-
-  template <class V>
-  static SERRATE_INLINE V identity() {
-    return {kNone, 0};
-  }
-  template <class V>
-  SERRATE_INLINE V join(V earlier, V later) const {
-    const bool is_better = wants_least ? later.value < earlier.value : later.value > earlier.value;
-    const bool wins = is_better | (earlier.value != earlier.value);
-    return {wins ? later.value : earlier.value, wins ? later.row : earlier.row};
-  }
-
-  SERRATE_INLINE void finish(std::byte* to, Chosen<A, std::int64_t> best, std::int64_t first_row,
-                             std::int64_t /*length*/) const {
-    if (best.value != best.value) return this->finish_empty(to);
-    if (finds_position(this->op)) return write<std::int64_t>(to, best.row - first_row);
-    this->put(to, best.value);
-  }
-
-  static constexpr A kNone = std::numeric_limits<A>::quiet_NaN();
-  bool wants_least;
 };
 
 // Of a quarter of each element, so that no distance overflows. The mean is pivot + offset. The pivot is one of the
@@ -264,9 +179,7 @@ void portable_statistics(Exec exec, const Reduction& job) {
   with_Floating(dtype, [&]<class T>(T) {
     if (job.op == Reduce::var || job.op == Reduce::stddev) return fold_portably(exec, job, Spreading<T>(job));
     if (job.op == Reduce::prod) return fold_portably(exec, job, Multiplying<T>(job));
-    if (job.op == Reduce::logsumexp) return fold_portably(exec, job, Exponentiating<T>(job));
-    if (finds_extreme(job.op)) return fold_portably(exec, job, ChoosingAmongSome<T>(job));
-    fold_portably(exec, job, TotallingSome<T>(job));
+    fold_portably(exec, job, Exponentiating<T>(job));
   });
 }
 

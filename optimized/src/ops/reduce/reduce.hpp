@@ -11,9 +11,10 @@
 
 namespace serrate::detail {
 
+inline constexpr ReduceOp kSum{Reduce::sum, &run_sum};
+
 // What a reduction computes.
-struct Rule {
-  Reduce op;
+struct Rule : ReduceOp {
   bool skips_nan = false;
   double correction = 0;
   bool widens = false;  // a SIMD path computes in double, and a product keeps an exponent of its own
@@ -63,16 +64,15 @@ auto with_Summable(DType dtype, F f) {
   return dtype == DType::boolean ? f(Flag{}) : with_Arithmetic(dtype, f);
 }
 
-// Chooses a kernel.
-void run_reduction(Exec exec, const Reduction& job);
+inline void run_reduction(Exec exec, const Reduction& job) {
+  if (job.lists.size > 0 && job.columns.size > 0) job.run(exec, job);
+}
 
-void host_sum(Exec exec, const Reduction& job);
-void host_extreme(Exec exec, const Reduction& job);
-void host_decide(Exec exec, const Reduction& job);  // any and all
-void host_logsumexp(Exec exec, const Reduction& job);
-void host_statistics(Exec exec, const Reduction& job);  // all others
-void portable_reduce(Exec exec, const Reduction& job);
+void portable_sum(Exec exec, const Reduction& job);  // any, all and the product of integers too
+void portable_extreme(Exec exec, const Reduction& job);
 void portable_statistics(Exec exec, const Reduction& job);
+void host_statistics(Exec exec, const Reduction& job);
+void host_logsumexp(Exec exec, const Reduction& job);
 
 // The SIMD paths compute a floating product, variance or deviation in the range of its type. If the watch says that
 // they left it, this replaces the results that went wrong. The others keep their bits.

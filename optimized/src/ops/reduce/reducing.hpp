@@ -69,10 +69,28 @@ struct Reducing {
 template <class T>
 inline constexpr bool kIsFloating = std::is_floating_point_v<Computed<T>>;
 
-template <class A, class Row>
-struct alignas(8) Chosen {
-  A value;
-  Row row;
+// For a Folder that may skip NaN. Its partial result shows whether it has any element.
+template <class T, class Joined, class Whole = Joined>
+struct Measuring : Reducing<T, SpacedRows> {
+  using Term = Computed<T>;
+  using Partial = Joined;
+  using Carried = Whole;
+  static constexpr Second kSecond = Second::nothing;
+  static constexpr int kRows = sizeof(Joined) <= 8 ? 16 : sizeof(Joined) <= 20 ? 8 : 4;
+
+  explicit Measuring(const Reduction& job) : Measuring::Reducing(job), skips_nan(job.skips_nan) {}
+
+  static SERRATE_INLINE Term term(T element) { return convert<Term>(element); }
+  SERRATE_INLINE bool is_skipped(Term x) const { return skips_nan & (x != x); }
+  SERRATE_INLINE void put(std::byte* to, Term result) const { write_sum<T>(to, this->out, result); }
+
+  bool skips_nan;
+};
+
+template <class A, class Count>
+struct Tally {
+  A total;
+  Count count;
 };
 
 }  // namespace serrate::detail

@@ -11,7 +11,7 @@ namespace serrate::detail {
 
 std::uint64_t empty_list_result(Reduce op, DType dtype) {
   enum class Empty : std::uint8_t { zero, one, highest, lowest, no_position, undefined };
-#define SERRATE_ROW(name, types, result, empty) Empty::empty,
+#define SERRATE_ROW(name, types, result, empty, kernels) Empty::empty,
   static constexpr Empty kResults[] = {SERRATE_REDUCTIONS(SERRATE_ROW)};
 #undef SERRATE_ROW
   constexpr long double kInfinity = std::numeric_limits<long double>::infinity();
@@ -44,15 +44,22 @@ std::uint64_t given_empty_result(const char* name, DType dtype, const Scalar& em
   return unsigned_bits(name, dtype, static_cast<std::uint64_t>(number));
 }
 
-Rule checked_rule(const char* name, Reduce op, const Tensor& x, bool skip_nan, double correction) {
+Rule checked_rule(const char* name, ReduceOp chosen, const Tensor& x, bool skip_nan, double correction) {
+  const Reduce op = chosen.op;
   const DType dtype = x.dtype;
   if (skip_nan && x.words > 1) fail(name, "skip_nan does not go with complex numbers; filter those rows out first");
   if (!std::isgreaterequal(correction, 0) || std::isinf(correction))
     fail(name, "correction is ", (std::ostringstream() << correction).str(), ", but must be finite and not negative");
   if (correction != 0 && op != Reduce::var && op != Reduce::stddev) fail(name, "only var and stddev take a correction");
   const bool counts_a_mask = op == Reduce::count_nonzero && dtype == DType::boolean;
-  return {
-      .op = counts_a_mask ? Reduce::sum : op, .skips_nan = skip_nan && is_floating(dtype), .correction = correction};
+  return {counts_a_mask ? kSum : chosen, skip_nan && is_floating(dtype), correction};
+}
+
+Reduction::Reduction(const ListJob& job, Rule rule)
+    : ListJob(job), Rule(rule), empty(empty_list_result(op, job.operand[0].dtype)) {
+  for (ListOperand* of : {&operand[0], &operand[1]}) {
+    if (decides(op)) of->dtype = DType::boolean;
+  }
 }
 
 }  // namespace serrate::detail

@@ -8,7 +8,7 @@
 
 namespace serrate::detail {
 
-Rule checked_rule(const char* name, Reduce op, const Tensor& x, bool skip_nan, double correction);
+Rule checked_rule(const char* name, ReduceOp chosen, const Tensor& x, bool skip_nan, double correction);
 
 std::uint64_t empty_list_result(Reduce op, DType dtype);
 std::uint64_t empty_axis_result(Reduce op, DType dtype);

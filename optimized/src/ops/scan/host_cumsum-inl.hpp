@@ -56,7 +56,8 @@ class Cumsum final : public Scanner<A> {
     const auto first_rows = [&](int operand) { return rows_in(job, operand, {{}, width}, lists.first); };
     const bool needs_no_tile = width > kLanes && !this->updates_ && this->reader_.stay_in_place(first_rows(1), width) &&
                                this->writer_.stay_in_place(first_rows(0), width);
-    if (needs_no_tile && !Lists::is_long(lists.max_length, piece_shift_for(128))) this->piece_shift = piece_shift_for(128);
+    if (needs_no_tile && !Lists::is_long(lists.max_length, piece_shift_for(128)))
+      this->piece_shift = piece_shift_for(128);
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {

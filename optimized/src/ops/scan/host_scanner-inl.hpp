@@ -43,7 +43,7 @@ class Scanner : public ListFolder {
       : job_(job),
         lists_(lists),
         updates_(job.operand[0].data == job.operand[1].data || job.operand[0].data == job.operand[2].data),
-        reader_(kDTypeOf<A>, job.operand[1].dtype, kLanesOf<A>),
+        reader_(kDTypeOf<A>, job.operand[1].dtype, kLanesOf<A>, Reader::Room::for_a_spill, distance_to_fetch(job)),
         writer_(kDTypeOf<A>, job.operand[0].dtype, kLanesOf<A>),
         stack_(width) {
     // No chain of additions is longer than twice 128.
@@ -67,7 +67,7 @@ class Scanner : public ListFolder {
 
   // This thread is still to write the rows up to `own_end`.
   HWY_INLINE Operands read(const Strip& strip, std::int64_t list, std::int64_t count, std::int64_t begin,
-                             std::int64_t end, std::int64_t own_end, Tiles& tiles) const {
+                           std::int64_t end, std::int64_t own_end, Tiles& tiles) const {
     // In place, other threads write the rows after this one's.
     const std::int64_t more = (updates_ ? own_end : lists_.last) - end;
     const auto rows = [&](int operand, std::byte* tile) {

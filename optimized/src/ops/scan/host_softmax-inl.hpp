@@ -38,7 +38,8 @@ class Softmax final : public Scanner<A> {
     operands.out.data = tiles->results.bytes;  // so that nothing is fetched that is written much later
     sum_up(operands, *tiles);
     std::copy_n(tiles->sums.template as<A>(), strip.width, this->sums_in(partial, 0));
-    if (normalizes()) std::copy_n(tiles->largest.template as<A>(), strip.width, this->sums_in(partial, 0) + strip.width);
+    if (normalizes())
+      std::copy_n(tiles->largest.template as<A>(), strip.width, this->sums_in(partial, 0) + strip.width);
   }
 
   void join(const Strip& strip, const Piece& piece, std::byte* partial) const override {
@@ -80,7 +81,8 @@ class Softmax final : public Scanner<A> {
                 [=](auto place, V /*own*/) HWY_ATTR { return place.load(x) * place.load(gradient); });
     }
     const Rows terms = (normalizes() ? tiles.x : tiles.results).rows(batch.pitch(), batch.rows);
-    if (op_ == Scan::log_softmax) return fold_batch<A>(SumLessOne<A>(), batch, terms.fetching(operands.out.data), {sums, 0});
+    if (op_ == Scan::log_softmax)
+      return fold_batch<A>(SumLessOne<A>(), batch, terms.fetching(operands.out.data), {sums, 0});
     fold_batch<A>(Sum<A>(), batch, terms.fetching(operands.out.data), {sums, 1});
   }
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/offsets/host_scan.hpp"
 #include "engine/host/stream.hpp"
 #include "engine/lists/split.hpp"
+#include "engine/offsets/host_scan.hpp"
 #include "ops/selection/measure.hpp"
 
 namespace serrate::detail {

@@ -2,8 +2,8 @@
 
 #include "engine/core/kokkos.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/offsets/levels.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {

@@ -1,9 +1,9 @@
 // The plan of a filter by a mask. Teams count the kept rows of their spans, and then write the rows and the offsets.
 
 #include "engine/core/tensors.hpp"
+#include "engine/device/staging.hpp"
 #include "engine/offsets/levels.hpp"
 #include "engine/offsets/spans.hpp"
-#include "engine/device/staging.hpp"
 #include "ops/selection/selection.hpp"
 
 namespace serrate::detail {

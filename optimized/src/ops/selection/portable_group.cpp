@@ -2,10 +2,10 @@
 
 #include "engine/core/order.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/device/launch.hpp"
 #include "engine/lists/arguments.hpp"
 #include "engine/lists/numbering.hpp"
+#include "engine/offsets/levels.hpp"
 #include "ops/selection/selection.hpp"
 #include "ops/sort/sort.hpp"
 

@@ -3,8 +3,8 @@
 #include "engine/core/kokkos.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/offsets/levels.hpp"
 #include "engine/device/launch.hpp"
+#include "engine/offsets/levels.hpp"
 #include "ops/selection/measure.hpp"
 
 namespace serrate::detail {

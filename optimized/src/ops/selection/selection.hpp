@@ -7,8 +7,8 @@
 
 #include <serrate/detail/plan.hpp>
 
-#include "engine/lists/lists.hpp"
 #include "engine/lists/kept.hpp"
+#include "engine/lists/lists.hpp"
 #include "ops/indexing/indexing.hpp"
 
 namespace serrate::detail {
@@ -97,7 +97,7 @@ struct Groups {
 
   Scratch scratch;
   std::optional<KeptLists> counted;  // where the groups come from a list for every key
-  Lists lists;                      // of places in `rows`
+  Lists lists;                       // of places in `rows`
   std::int64_t* rows;
 };
 
@@ -120,5 +120,12 @@ inline std::int64_t words_for(const Lists& lists) { return lists.total() / Answe
 PlanData host_plan_of_answers(Exec exec, const char* op, const Lists& lists, Answers answers, const Allocate& allocate);
 PlanData portable_plan_of_answers(Exec exec, const char* op, const Lists& lists, Answers answers,
                                   const Allocate& allocate);
+
+// So that other instances may use the plan.
+template <class Made>
+Made when_ready(Exec exec, const char* op, const Made& made) {
+  fence(exec, op);
+  return made;
+}
 
 }  // namespace serrate::detail

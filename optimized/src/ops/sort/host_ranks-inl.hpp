@@ -8,8 +8,8 @@
 
 #include <algorithm>
 
-#include "engine/host/workspace.hpp"
 #include "engine/host/batch-inl.hpp"
+#include "engine/host/workspace.hpp"
 #include "ops/sort/sort.hpp"
 
 #if SERRATE_IS_SIMD_TARGET

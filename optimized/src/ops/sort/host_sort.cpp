@@ -11,9 +11,9 @@
 #include "engine/core/scratch.hpp"
 #include "engine/host/converter.hpp"
 #include "engine/host/workspace.hpp"
-#include "engine/lists/split.hpp"
 #include "engine/lists/kept.hpp"
 #include "engine/lists/numbering.hpp"
+#include "engine/lists/split.hpp"
 #include "ops/sort/host_radix.hpp"
 #include "ops/sort/sort.hpp"
 
@@ -266,8 +266,9 @@ void host_sort(Exec exec, const Sorting& given) {
   job.lists = job.kept = static_cast<const Lists&>(lists);
   std::optional<KeptLists> of_results;
   if (given.kept.entries.data != given.lists.entries.data) {
-    job.kept = lists.numbers == nullptr ? given.kept
-                                        : Lists(of_results.emplace(exec, job.name, given.kept, KeptLists::Drop::always));
+    job.kept = lists.numbers == nullptr
+                   ? given.kept
+                   : Lists(of_results.emplace(exec, job.name, given.kept, KeptLists::Drop::always));
   }
   if (size_of(job.values.dtype) == 8) return sort_with<std::int64_t>(exec, job);
   sort_with<std::int32_t>(exec, job);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/device/team.hpp"
 #include "engine/device/list_tiles.hpp"
+#include "engine/device/team.hpp"
 #include "ops/sort/long_lists.hpp"
 #include "ops/sort/team_merge.hpp"
 

@@ -4,65 +4,10 @@
 
 namespace serrate::detail {
 
-struct Addition {
-  template <class A>
-  static constexpr A kIdentity = -A{0};  // as 0 + -0 is 0
-
-  template <class A>
-  static SERRATE_INLINE A join(A a, A b) {
-    return a + b;
-  }
-};
-
-struct Multiplication {
-  template <class A>
-  static constexpr A kIdentity = A{1};
-
-  template <class A>
-  static SERRATE_INLINE A join(A a, A b) {
-    return a * b;
-  }
-};
-
-template <class T, class Operation, bool kPools = kIsFloating<T> && std::is_same_v<Operation, Addition>>
-struct Totalling : Reducing<T, std::conditional_t<kPools, PooledRows, SpacedRows>> {
-  using Term = std::conditional_t<std::is_same_v<T, Flag>, std::uint32_t, Computed<T>>;
-  using Carried = std::conditional_t<kIsFloating<T>, Term, std::uint64_t>;
-  using Partial = std::conditional_t<std::is_same_v<T, Flag>, Term, Carried>;
-  static constexpr Second kSecond = kPools ? Second::weight_if_any : Second::nothing;
-  // A product of int32 in 32 rows would spill.
-  static constexpr int kRows = 128 / (std::is_same_v<Operation, Addition> ? sizeof(Term) : sizeof(Partial));
-
-  explicit Totalling(const Reduction& job) : Totalling::Reducing(job), terms_per_row(job.terms_per_row) {}
-
-  static SERRATE_INLINE Term term(T element) { return convert<Term>(element); }
-  static SERRATE_INLINE Partial of_row(Term x, Term /*second*/, int /*row*/) { return static_cast<Partial>(x); }
-  static SERRATE_INLINE Carried carried(Partial partial, std::int64_t /*first_row*/) { return partial; }
-
-  template <class V>
-  static SERRATE_INLINE V identity() {
-    return Operation::template kIdentity<V>;
-  }
-  template <class V>
-  static SERRATE_INLINE V join(V earlier, V later) {
-    return Operation::join(earlier, later);
-  }
-
-  SERRATE_INLINE void finish(std::byte* to, Carried sum, std::int64_t /*first_row*/, std::int64_t length) const {
-    if constexpr (kIsFloating<T>) {
-      if (this->op == Reduce::mean) sum /= static_cast<Carried>(length * terms_per_row);
-      if (sizeof(sum) == 4 && this->out != DType::f32) {
-        return this->out == DType::f16 ? write(to, convert<half>(sum)) : write(to, convert<bfloat16>(sum));
-      }
-    } else if (this->op == Reduce::any) {
-      return write<bool>(to, sum > 0);
-    } else if (this->op == Reduce::all) {
-      return write<bool>(to, sum == static_cast<Carried>(length * terms_per_row));
-    }
-    write(to, sum);
-  }
-
-  std::int64_t terms_per_row;
+template <class A, class Row>
+struct alignas(8) Chosen {
+  A value;
+  Row row;
 };
 
 // It looks for the greatest. For the least, it first flips the order of the elements.
@@ -140,19 +85,47 @@ struct ChoosingRow : Choosing<T> {
   }
 };
 
-// any and all count the true elements. A floating product is among the statistics.
-void portable_reduce(Exec exec, const Reduction& job) {
+// The first of the best elements that are not NaN. Its value is NaN while there is none.
+template <class T, class A = Computed<T>>
+struct ChoosingAmongSome : Measuring<T, Chosen<A, std::int32_t>, Chosen<A, std::int64_t>> {
+  explicit ChoosingAmongSome(const Reduction& job)
+      : ChoosingAmongSome::Measuring(job), wants_least(finds_least(job.op)) {}
+
+  static SERRATE_INLINE Chosen<A, std::int32_t> of_row(A x, A /*second*/, int row) { return {x, row}; }
+  static SERRATE_INLINE Chosen<A, std::int64_t> carried(Chosen<A, std::int32_t> best, std::int64_t first_row) {
+    return {best.value, first_row + best.row};
+  }
+
+  template <class V>
+  static SERRATE_INLINE V identity() {
+    return {kNone, 0};
+  }
+  template <class V>
+  SERRATE_INLINE V join(V earlier, V later) const {
+    const bool is_better = wants_least ? later.value < earlier.value : later.value > earlier.value;
+    const bool wins = is_better | (earlier.value != earlier.value);
+    return {wins ? later.value : earlier.value, wins ? later.row : earlier.row};
+  }
+
+  SERRATE_INLINE void finish(std::byte* to, Chosen<A, std::int64_t> best, std::int64_t first_row,
+                             std::int64_t /*length*/) const {
+    if (best.value != best.value) return this->finish_empty(to);
+    if (finds_position(this->op)) return write<std::int64_t>(to, best.row - first_row);
+    this->put(to, best.value);
+  }
+
+  static constexpr A kNone = std::numeric_limits<A>::quiet_NaN();
+  bool wants_least;
+};
+
+void portable_extreme(Exec exec, const Reduction& job) {
   const DType dtype = job.operand[1].dtype;
-  ListJob with_weights = job;
-  with_weights.operand[2] = job.weights;
-  if (finds_position(job.op))
-    return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, ChoosingRow<T>(job)); });
-  if (finds_extreme(job.op))
-    return with_Arithmetic(dtype, [&]<class T>(T) { fold_portably(exec, job, ChoosingValue<T>(job)); });
-  if (job.op != Reduce::prod)
-    return with_Summable(dtype, [&]<class T>(T) { fold_portably(exec, with_weights, Totalling<T, Addition>(job)); });
-  if (dtype == DType::i32) return fold_portably(exec, with_weights, Totalling<std::int32_t, Multiplication>(job));
-  fold_portably(exec, with_weights, Totalling<std::int64_t, Multiplication>(job));
+  if (job.skips_nan)
+    return with_Floating(dtype, [&]<class T>(T) { fold_portably(exec, job, ChoosingAmongSome<T>(job)); });
+  with_Arithmetic(dtype, [&]<class T>(T) {
+    if (finds_position(job.op)) return fold_portably(exec, job, ChoosingRow<T>(job));
+    fold_portably(exec, job, ChoosingValue<T>(job));
+  });
 }
 
 }  // namespace serrate::detail
