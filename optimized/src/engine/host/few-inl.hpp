@@ -26,7 +26,9 @@ struct FewSums {
   HWY_INLINE FewSums() : own(hn::Set(Tag(), -A{0})) {}  // as 0 + -0 is 0
 
   HWY_INLINE void add(const std::byte* row, std::int64_t across, A weight) {
-    own = hn::MulAdd(load_bytes(Tag(), row), hn::Set(Tag(), weight), own);
+    // A fused step takes longer to wait for, so it pays only where several sums take turns.
+    const auto x = load_bytes(Tag(), row), by = hn::Set(Tag(), weight);
+    own = kIsContiguous ? own + x * by : hn::MulAdd(x, by, own);
     rest.add(row + (kIsContiguous ? kOwn * sizeof(A) : across), across, weight);
   }
   HWY_INLINE void store(A* to) const {
@@ -44,12 +46,13 @@ struct FewSums<A, 0, kIsContiguous> {
   HWY_INLINE void store(A* /*to*/) const {}
 };
 
-template <class A, int kWidth, bool kIsContiguous>
-HWY_NOINLINE void sum_few(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT table, const A* weights, A* to) {
+template <class A, int kWidth, bool kIsContiguous, class Index>
+HWY_NOINLINE void sum_few(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT table, const Index* indices,
+                          const A* weights, A* to) {
   for (std::int64_t list = 0, row = 0; list < batch.count; ++list) {
     FewSums<A, kWidth, kIsContiguous> sums;
     for (const std::int64_t end = batch.starts[list + 1]; row < end; ++row)
-      sums.add(table.data + table.offsets[row], table.across, weights[row]);
+      sums.add(table.data + indices[row] * table.pitch, table.across, weights[row]);
     sums.store(to + list * kWidth);
   }
 }
@@ -63,7 +66,11 @@ void sum_few_columns(const Fold& fold, const Batch<A>& batch, const Rows& table,
   reach(Branch::few_columns_looked_up);
   const Workspace<RowTile<kWidestFold * sizeof(A)>> tile;
   A* const sums = tile->template as<A>();
-  (table.across == sizeof(A) ? sum_few<A, kWidth, true> : sum_few<A, kWidth, false>)(batch, table, weights, sums);
+  const auto sum = [&](const auto* indices) {
+    if (kWidth == 1 || table.across == sizeof(A)) return sum_few<A, kWidth, true>(batch, table, indices, weights, sums);
+    sum_few<A, kWidth, kWidth == 1>(batch, table, indices, weights, sums);
+  };
+  table.offsets != nullptr ? sum(table.offsets) : sum(table.narrow_offsets);
   store_lanes(splat<A>(0), sums + batch.count * kWidth);
   for (std::int64_t list = 0; list < batch.count; list += batch.stack->rows)
     results.put(fold, load_lanes<A>(sums + list * kWidth), batch.counts_from(list), list);

@@ -66,11 +66,10 @@ void find_row_offsets(const Entries& given, const Axis& given_table, std::int64_
   const auto from = [=](auto offset_of) HWY_ATTR {
     for (std::int64_t i = 0; i < count; ++i) offsets[i] = offset_of(begin + i);
   };
-  const bool are_inside = table.bounds == Bounds::check || table.bounds == Bounds::trusted;
   if (indices.data == nullptr) return from([=](std::int64_t row) { return row * per_row; });
-  if (const std::int64_t* plain = indices.plain(); plain != nullptr && are_inside)
+  if (const std::int64_t* plain = indices.plain(); plain != nullptr && are_inside(table))
     return from([=](std::int64_t row) { return plain[row] * table.stride; });
-  if (const std::uint32_t* narrow = indices.plain_narrow(); narrow != nullptr && are_inside)
+  if (const std::uint32_t* narrow = indices.plain_narrow(); narrow != nullptr && are_inside(table))
     return from([=](std::int64_t row) { return narrow[row] * table.stride; });
   from([=](std::int64_t row) { return table.offset(indices[row]); });
 }

@@ -24,7 +24,11 @@ struct Rows {
   // Where each row lies, if rows are looked up in place, or wide and weighted. It has kRowsAhead entries more than
   // there are rows.
   const std::int64_t* offsets = nullptr;
-  std::int64_t across = 0;  // between the elements of a table's few columns, which alone may lie apart
+  // Only few columns may lie apart. Their offsets count in `pitch`, so indices of either size serve as they are.
+  const std::uint32_t* narrow_offsets = nullptr;
+  std::int64_t across = 0;
+
+  bool are_looked_up() const { return offsets != nullptr || narrow_offsets != nullptr; }
 
   // The same rows, with a pass over them fetching as many bytes from `other` on.
   Rows fetching(const std::byte* other) const {
@@ -84,6 +88,16 @@ inline std::int64_t distance_to_fetch(const ListJob& job) {
   const std::int64_t row_bytes = 2 * job.columns.size * size_of(job.operand[1].dtype);
   return job.lists.entries.data == nullptr && !outgrows_caches(job.lists.total(), row_bytes) ? 0 : kFetchedAhead;
 }
+
+// Whether a strip takes several columns: where that operand's memory runs across them, and where each has so few rows
+// that it would cost more to set up than to transpose.
+inline bool takes_columns_together(const ListJob& job, int lead = 1) {
+  constexpr std::int64_t kFewUnits = 256, kManyColumns = 32;
+  return job.runs_across(lead) || (job.lists.units() <= kFewUnits && job.columns.dim[0].extent >= kManyColumns);
+}
+
+// Whether the indices of a table can be used as they are.
+inline bool are_inside(const Axis& table) { return table.bounds == Bounds::check || table.bounds == Bounds::trusted; }
 
 // The byte offsets of `count` rows from `begin` on: in the table if the indices have data, and else `per_row` apart.
 void find_row_offsets(const Entries& indices, const Axis& table, std::int64_t per_row, std::int64_t begin,

@@ -45,7 +45,8 @@ void combine_stretch(const PerListJob& job, const KeptLists& lists, const Strip&
   const std::int64_t width = strip.width;
   // In place, what spills would land on rows that are still to be read.
   const bool updates = job.operand[0].data == job.operand[1].data;
-  const bool streams = !updates && should_stream(lists.total() * job.columns.size, (job.op ? 2 : 1) * size_of(dtype));
+  // A line that a batch fills only in part would hold up the streaming stores.
+  const bool streams = !updates && width * size_of(dtype) % kLine == 0 && should_stream(lists.total() * job.columns.size, (job.op ? 2 : 1) * size_of(dtype));
   const Reader reader(kDTypeOf<A>, dtype, kLanesOf<A>);
   const Writer writer(kDTypeOf<A>, dtype, kLanesOf<A>, streams);
   const Stack<A> stack(width);
@@ -74,7 +75,7 @@ void combine_stretch(const PerListJob& job, const KeptLists& lists, const Strip&
 }  // namespace
 
 void host_per_list(Exec exec, const PerListJob& job) {
-  const Strips strips(job.columns, job.runs_across(0) ? kWidestStrip : 1);
+  const Strips strips(job.columns, takes_columns_together(job, 0) ? kWidestStrip : 1);
   const KeptLists lists(exec, job.name, job.lists);
   const DType dtype = computed(job.operand[0].dtype);
   const auto run = with_lanes(dtype, []<class A>(A) { return &combine_stretch<A>; });

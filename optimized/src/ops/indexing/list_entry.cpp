@@ -18,8 +18,23 @@ namespace {
 
 enum class Numbered : std::uint8_t { by_list, by_position };
 
-DType integer_of_size(int size) {
-  return size == 1 ? DType::i8 : size == 2 ? DType::i16 : size == 4 ? DType::i32 : DType::i64;
+// As integers, every bit arrives. Neighbouring small elements go as one of 32 bits where they are aligned for it.
+void copy_to_each_row(Exec exec, ListJob job) {
+  int size = size_of(job.operand[0].dtype);
+  Dim& run = job.columns.dim[0];
+  std::uintptr_t alignment = run.extent * size;
+  for (const int i : {0, 2}) {
+    const ListOperand& of = job.operand[i];
+    alignment |= reinterpret_cast<std::uintptr_t>(of.data) | of.per_row | of.per_list | (run.stride[i] != size);
+    for (int d = 1; d < job.columns.rank; ++d) alignment |= job.columns.dim[d].stride[i];
+  }
+  if (size < 4 && alignment % 4 == 0) {
+    job.columns.size /= 4 / size;
+    run = {run.extent * size / 4, {4, 0, 4}};
+    size = 4;
+  }
+  job.operand[0].dtype = size == 1 ? DType::i8 : size == 2 ? DType::i16 : size == 4 ? DType::i32 : DType::i64;
+  host_per_list(exec, {job, std::nullopt});
 }
 
 void number(Exec exec, const char* op, const Level& lists, const Tensor& out, Numbered by) {
@@ -52,14 +67,10 @@ void jagged_broadcast(Exec exec, const Tensor& per_list, const Level& lists, con
   check_memory(op, exec, lists, {"out", out}, {{"per_list", per_list}});
   if (lists.first == lists.last || element_count(out) == 0) return;
   if (use_simd(exec)) {
-    // As integers, every bit arrives.
-    ListOperand to = by_row(out), from = by_list(per_list);
-    to.dtype = from.dtype = integer_of_size(size_of(out.dtype));
-    return host_per_list(exec, {{.name = op,
-                                 .lists = Lists::of(lists),
-                                 .operand = {to, {}, from},
-                                 .columns = columns_of({&out, &per_list, &per_list}, kFollowOutput)},
-                                std::nullopt});
+    return copy_to_each_row(exec, {.name = op,
+                                   .lists = Lists::of(lists),
+                                   .operand = {by_row(out), {}, by_list(per_list)},
+                                   .columns = columns_of({&out, &per_list, &per_list}, kFollowOutput)});
   }
   const ListJob job{.name = op,
                     .lists = Lists::of(lists),

@@ -126,7 +126,7 @@ class Reducer : public ListFolder {
     const Plane rows{nullptr, job_.columns.dim[0].stride[1], job_.operand[1].per_row};
     if (job_.indices.data == nullptr || width > kLanes) return reader_.stay_in_place(rows, width);
     // Short lists of one column are faster in a tile, where each gets a lane.
-    constexpr std::int64_t kLongList = 8;
+    constexpr std::int64_t kLongList = 16;
     return !finds_extreme(job_.op) && job_.operand[1].dtype == kDTypeOf<A> && width <= kFewColumns &&
            (width > 1 || lists_.total() >= kLongList * lists_.size);
   }
@@ -134,10 +134,10 @@ class Reducer : public ListFolder {
   std::int64_t widest_strip(const Kind& kind) const {
     constexpr std::int64_t kLeastInATile = 128;
     const bool shares_lookups = job_.indices.data != nullptr && job_.columns.size <= kFewColumns;
-    if (!job_.runs_across() && !shares_lookups) return 1;
+    if (!takes_columns_together(job_) && !shares_lookups) return 1;
     if (!kind.writes_tiles && reads_in_place(kWidestFold)) return kWidestFold;
     const std::int64_t fitting = kShortLists / std::int64_t{sizeof(A)} / std::max<std::int64_t>(lists_.max_length, 1);
-    return std::max(fitting, kLeastInATile);
+    return job_.runs_across() ? std::max(fitting, kLeastInATile) : kLeastInATile;
   }
 
   // The batch starts at that list and row.
@@ -151,7 +151,7 @@ class Reducer : public ListFolder {
         find_row_offsets({}, {}, rows.pitch, 0, batch.rows + kRowsAhead, tiles.offsets);
         rows.offsets = tiles.offsets;
       }
-    } else if (rows.offsets != nullptr) {
+    } else if (rows.are_looked_up()) {
       std::fill_n(tiles.weights.template as<A>(), batch.rows, 1);
       weights = tiles.weights.rows(sizeof(A), batch.rows);
     }
@@ -164,12 +164,18 @@ class Reducer : public ListFolder {
     const std::int64_t count = batch.rows, more = lists_.last - row - count;
     if (job_.indices.data != nullptr) {
       const Plane table = rows_in(job_, 1, strip, 0);
+      if (strip.width <= kLanes && reads_in_place(strip.width) && are_inside(job_.table)) {
+        Rows few{.data = table.data, .pitch = job_.table.stride, .limit = nullptr, .across = table.across};
+        if (const std::int64_t* plain = job_.indices.plain()) few.offsets = plain + row;
+        if (const std::uint32_t* narrow = job_.indices.plain_narrow()) few.narrow_offsets = narrow + row;
+        if (few.are_looked_up()) return few;
+      }
       const std::int64_t present = count + std::min(kRowsAhead, more);
       find_row_offsets(job_.indices, job_.table, 0, row, present, tiles.offsets);
       if (!reads_in_place(strip.width))
         return reader_.gather(table, tiles.offsets, strip.width, count, tiles.rows.bytes);
       std::fill(tiles.offsets + present, tiles.offsets + count + kRowsAhead, 0);
-      return {.data = table.data, .pitch = 0, .limit = nullptr, .offsets = tiles.offsets, .across = table.across};
+      return {.data = table.data, .pitch = 1, .limit = nullptr, .offsets = tiles.offsets, .across = table.across};
     }
     const Plane from{x.at(strip.at[1], list, row), job_.columns.dim[0].stride[1], x.per_row};
     if (x.per_list == 0 || lists_.size == 1) return reader_.read(from, strip.width, count, more, tiles.rows.bytes);
@@ -209,7 +215,7 @@ class FoldingReducer final : public Reducer<typename Fold::A> {
   void fold_batch_of(const Batch<A>& batch, const Rows& rows, const Rows& weights, Target to) const override {
     const Results<Fold> results{to, empty_, to.pitch == this->kIsPartial};
     if constexpr (Fold::kWeighs && std::is_same_v<T, A>) {
-      if (rows.offsets != nullptr && !batch.is_wide())
+      if (rows.are_looked_up() && !batch.is_wide())
         return sum_few_columns(fold_, batch, rows, reinterpret_cast<const A*>(weights.data), results);
     }
     fold_batch<T>(fold_, batch, rows, results, weights);
