@@ -2,6 +2,24 @@
 # ruff: noqa: E501
 
 MUTANTS: dict[str, list[tuple[str, str]]] = {
+    "../include/serrate/detail/listed_tuples.hpp": [
+        ("row given to the next list", "(at += [[kAtOnce => kAtOnce + 1]]) < end"),
+    ],
+    "../include/serrate/detail/math/exponential.inc": [
+        ("early overflow", "if ([[any(huge) => false]])"),
+    ],
+    "../include/serrate/detail/math/inverse_trigonometric.inc": [
+        ("dropped correction", "asin_tail(square), [[root_error => V(0)]]);"),
+    ],
+    "../include/serrate/detail/math/scalar_lanes.hpp": [
+        ("wrong ties", "return [[std::nearbyint(a.value) => std::round(a.value)]];"),
+        ("sign of zero", "return [[std::trunc(a.value) => std::trunc(a.value) + 0]];"),
+        ("unfused multiply-add", "return [[std::fma(a.value, b.value, c.value) => a.value * b.value + c.value]];"),
+    ],
+    "../include/serrate/detail/math/trigonometric.inc": [
+        ("dropped correction", "fnma(n, [[kHalfPiThird<V> => 0.0]], head.low)"),
+        ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
+    ],
     "../include/serrate/detail/team_loops.hpp": [
         (
             "head taken for a whole list",
@@ -22,9 +40,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "../include/serrate/detail/tuples.hpp": [
         ("tuple skipped", "<= [[later => later - 1]] ? skipped"),
         ("cross restarts late", "rows[1] = [[b.begin => b.begin + 1]];"),
-    ],
-    "../include/serrate/detail/listed_tuples.hpp": [
-        ("row given to the next list", "(at += [[kAtOnce => kAtOnce + 1]]) < end"),
     ],
     "../include/serrate/detail/wide/kernels.hpp": [
         ("repeated lane counted", "from_elements(kLanes) > [[i - last => i - last - 1]];"),
@@ -53,6 +68,11 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "where([[second == second => second == second || second != second]], serrate::where(second < first",
         ),
     ],
+    "engine/core/axis.hpp": [
+        ("index of 16 bits", "} return [[index => index % 65536]] * stride;"),
+        ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
+        ("wrong negative wrap", "return [[place_of_ones - remainder => remainder]] +"),
+    ],
     "engine/core/check.cpp": [
         ("overlap missed", "if ([[input.may_be_output => true]] && same_elements"),
         ("overlap missed", "([[a.extent[axis] > 1 => false]] && a.stride[axis] != b.stride[axis])"),
@@ -66,7 +86,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("chunk boundary", "length = [[(count + chunks - 1) / chunks => count / chunks]];"),
         ("chunk boundary", "length = [[(length + 63) / 64 * 64 => length / 64 * 64]];"),
     ],
-    "engine/core/chunks.hpp": [("chunks overlap", "< count ? [[begin + length => begin + length + 1]] : count")],
+    "engine/core/chunks.hpp": [
+        ("chunks overlap", "< count ? [[begin + length => begin + length + 1]] : count"),
+    ],
     "engine/core/convert.hpp": [
         ("rounded twice", "toward_zero | [[(back != x) => false]])"),
         ("no saturation", "static_cast<To>([[x >= kPastHighest => x > kPastHighest]])"),
@@ -106,23 +128,174 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "entries.step = [[byte_stride(vector, 0) => byte_stride(vector, 0) > 0 ? byte_stride(vector, 0) : size_of(vector.dtype)]];",
         ),
     ],
+    "engine/device/fold_tiles.hpp": [
+        ("tail skipped", "[[first_row + kRows > tail_begin => first_row >= tail_begin]];"),
+    ],
+    "engine/device/grid.cpp": [
+        ("skipped tail", "(run_ + [[(shifted_ ? lanes - 1 : 0) => 0]] + lanes - 1)"),
+        ("tile boundary", "extent = [[(extent + tile - 1) / tile => std::max<std::int64_t>(extent / tile, 1)]];"),
+    ],
+    "engine/device/grid.hpp": [
+        ("tile past the end", "left = [[row < rows_ => row <= rows_]] ?"),
+        ("head before the start", "(1U << [[(first < 0 ? -first : 0) => 0]])"),
+    ],
+    "engine/device/group_join.hpp": [
+        ("carry into a new list", "[[began_in_block => false]] ? folder"),
+    ],
+    "engine/device/join_tiles.hpp": [
+        ("last tail lost", "folder.join(own, [[done + i < count => done + i + 1 < count]] ?"),
+    ],
+    "engine/device/kernel.hpp": [
+        ("skipped pad", "if ([[found.state == Found::absent => false]]) located_lanes"),
+        ("rows outside written", "if ([[found.state == Found::skipped => false]]) return;"),
+        ("dropped stride", "found.offset.advance(stride, [[i => 0]]);"),
+        ("only 1 is true", "return [[element != Flag{} => element == Flag{1}]];"),
+    ],
+    "engine/device/packet.hpp": [
+        ("dropped stride", "[[stride == sizeof(T) => stride != 0]] &&"),
+        ("tail written whole", "wide = [[lanes == kAllLanes => lanes >= kAllLanes / 2]] &&"),
+    ],
+    "engine/device/plain_loops.hpp": [
+        ("weight ignored", "if ([[is_weighted => false]]) x *= weight;"),
+    ],
+    "engine/device/portable_pieces.hpp": [
+        ("tree skips a partial", "for (int back = [[1 => 2]];"),
+    ],
+    "engine/device/run_locator.hpp": [
+        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
+        ("reversal starts late", "starts[list] - ([[kind == RunJob::reversed => false]] ? 1 : 0)"),
+    ],
+    "engine/device/scan_tiles.hpp": [
+        ("last row starts anew", "[[i <= first_last_row => i < first_last_row]] ? continued"),
+    ],
+    "engine/device/tile_packets.hpp": [
+        ("loose element lost", "[[loose < aligned_ => loose <= aligned_]] ? loose"),
+    ],
+    "engine/host/batch-inl.hpp": [
+        ("empty list taken for one row", "longest == 1 && [[rows == count => true]] &&"),
+    ],
+    "engine/host/bytes-inl.hpp": [
+        ("tail off by one", "if ([[n >= piece => n > piece]])"),
+        ("skipped vector", "i = [[HWY_MIN(i, n - kVector) => n - kVector]];"),
+        ("skipped tail", "from + motion * i, [[n - i => 0]]);"),
+    ],
+    "engine/host/converter.cpp": [
+        ("stride ignored", "run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)"),
+    ],
+    "engine/host/copy_block.cpp": [
+        ("tile boundary", "band = 0; [[band < rows => band + kBand <= rows]];"),
+        ("dropped stride", "[[from_step <= 4 * size => from_step <= 5 * size]] &&"),
+        ("spill past the end", "[[y * bytes + kVector > writable => y * bytes >= writable]])"),
+        ("columns interleaved wrongly", "Rows::join(to.data, from.data, [[from.across => 0]], rows)"),
+    ],
+    "engine/host/copy_block.hpp": [
+        ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
+    ],
+    "engine/host/few-inl.hpp": [
+        ("columns apart read as packed", "kWidth == 1 || [[table.across == sizeof(A) => true]])"),
+    ],
+    "engine/host/fold-inl.hpp": [
+        ("masked piece gives NaN", "return splat<A>([[kLowest<A> => 2 * kLowest<A>]]);"),
+    ],
+    "engine/host/fold_batch-inl.hpp": [
+        ("wrong weights", "splat<A>(weights[ [[group.row + i => i]] ])"),
+        ("earlier rows lost", "group.is_first = [[done == 0 => done <= 2 * kFewRows]];"),
+        ("gap ignored", "batch.width == 1 && [[source.x.gap == 0 => true]] &&"),
+        ("uneven lists interleaved", "|| [[batch.rows != kLength * batch.count => false]]) return"),
+        ("upper counts repeated", "high = [[hn::PromoteUpperTo(wide, marked) => hn::PromoteLowerTo(wide, marked)]];"),
+    ],
+    "engine/host/host_map.cpp": [
+        ("tail off by one", "static_cast<std::size_t>([[tail * size => (tail - 1) * size]])"),
+        (
+            "tail off by one",
+            "static_cast<std::size_t>([[count * map.operand[0].size => (count + 1) * map.operand[0].size]])",
+        ),
+        ("dropped stride", "(height == 1 || [[down_[i] == width * size => true]])"),
+        ("stale tile", "wanted{source, [[width => height > 1 ? 0 : width]], height}"),
+        ("skipped head", "run_blocks(*this, out, from, [[head => 0]], false);"),
+        ("tile boundary", "y += [[height_ => height_ + (height_ > 1)]])"),
+    ],
+    "engine/host/map_batch-inl.hpp": [
+        ("one stack for a longer list", "[[batch.longest <= height => batch.longest <= height + 1]] ?"),
+    ],
+    "engine/host/numbering.cpp": [
+        ("second batch of lists", "static_cast<Number>(entries[ [[i + 1 => first < kBatch ? i + 1 : i]] ] - (kLengths"),
+        ("chunk boundary", "job.per_position * ([[begin - job.lists[first] => 0]]);"),
+        ("spill past the end", "&& [[end + kLanes <= stretch.end => true]];"),
+    ],
+    "engine/host/rows.cpp": [
+        ("dropped list not filled", "numbers[-1] + [[1 => 2]], rows"),
+        ("row of a dropped list", "offsets[i] = [[lists.numbers[first + done + i] => first + done + i]] * from.down"),
+        ("gap ignored", "rows.gap = [[step - length * from.down => 0]];"),
+        ("wrapped index used as it is", "plain != nullptr && [[are_inside(table) => true]])"),
+    ],
+    "engine/host/rows.hpp": [
+        ("spill past the end", "if (!streams_ && [[has_room(width, more) => true]] &&"),
+        ("rows apart read as packed", "(width > lanes_ || [[rows.down == width * size_ => true]]);"),
+    ],
+    "engine/host/run_kernel-inl.hpp": [
+        ("swapped halves", "[[hn::Combine(words, high, low) => hn::Combine(words, low, high)]]"),
+        (
+            "only 1 is true",
+            "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
+        ),
+    ],
+    "engine/host/runs.cpp": [
+        ("reversal ignores the cut", "end -= [[skipped => 0]];"),
+        ("spill past the end", "[[writable_ - to >= kVector => true]];"),
+        ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
+        ("chunk boundary", "* per_row + ([[i == 0 => false]] ? skipped : 0)"),
+    ],
+    "engine/host/shapes-inl.hpp": [
+        ("span too long", "starts[0] <= [[kHeld => kHeld + 1]] &&"),
+        ("list too long", "splat<Index>([[kLongest => kLongest + 1]]));"),
+        (
+            "order depends on neighbours",
+            "return [[pass.join(earlier, tree<kFirst + kCount / 2, kCount / 2>(pass, own...)) => kCount == 4 ? pass.join(pass.join(earlier, tree<kFirst + 2, 1>(pass, own...)), tree<kFirst + 3, 1>(pass, own...)) : pass.join(earlier, tree<kFirst + kCount / 2, kCount / 2>(pass, own...))]];",
+        ),
+        ("element taken twice", "if ([[i >= skipped => true]]) state"),
+        ("rows of the next list", "hn::Lt(positions, splat<Index>([[length => length + 1]])), pass"),
+        ("position within the piece", "hn::Add(stack.row_of_lanes(), splat<Index>([[batch.origin => 0]]));"),
+        ("read past the end", "source.lists_with_room(batch, [[least_rows => -kLanesOf<A>]])"),
+    ],
+    "engine/lists/arguments.cpp": [
+        ("column of another length accepted", "if ([[lists.rows != kAnyRows => false]] && argument"),
+        ("changed offsets missed", "|| [[entries[lists.size] != lists.last => false]])"),
+        ("output's gap ignored", "lists.extent == 1 && [[continues(0) => true]] &&"),
+    ],
+    "engine/lists/arguments.hpp": [
+        (
+            "windows taken for rows",
+            ".per_row = [[byte_stride(tensor, 0) => tensor.rank == 2 && tensor.stride[1] == 1 && tensor.stride[0] > 1 && tensor.stride[0] < tensor.extent[1] ? tensor.extent[1] * byte_stride(tensor, 1) : byte_stride(tensor, 0)]], .per_list = 0",
+        ),
+    ],
+    "engine/lists/kept.cpp": [
+        ("parts overwrite each other", "starts + place, [[kept + place => kept]]);"),
+        ("last empty lists forgotten", "&& [[kept[size - 1] != all.size - 1 => false]])"),
+    ],
+    "engine/lists/lists.hpp": [
+        (
+            "equal lengths start at 0",
+            "return [[entries.data != nullptr => entries.data != nullptr && (size < 8 || max_length < 2 || total() != size * max_length)]] ? entries.nonnegative(list)",
+        ),
+        ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
+        ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
+    ],
+    "engine/lists/pieces.cpp": [
+        ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
+    ],
+    "engine/lists/pieces.hpp": [
+        ("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);"),
+    ],
+    "engine/lists/split.cpp": [
+        ("chunk boundary", "return {[[into == 0 => into <= 1]] ? list"),
+    ],
+    "engine/lists/split.hpp": [
+        ("threads lost", "strips * units, [[cost => 0]], [&]"),
+        ("batch past its tile", "if ([[lists[first + count] - begin > most.rows => false]])"),
+    ],
     "engine/math/arithmetic.inc": [
         ("reassociated sum", "return [[(a + b) + c => a + (b + c)]];"),
-    ],
-    "../include/serrate/detail/math/exponential.inc": [
-        ("early overflow", "if ([[any(huge) => false]])"),
-    ],
-    "../include/serrate/detail/math/inverse_trigonometric.inc": [
-        ("dropped correction", "asin_tail(square), [[root_error => V(0)]]);"),
-    ],
-    "../include/serrate/detail/math/scalar_lanes.hpp": [
-        ("wrong ties", "return [[std::nearbyint(a.value) => std::round(a.value)]];"),
-        ("sign of zero", "return [[std::trunc(a.value) => std::trunc(a.value) + 0]];"),
-        ("unfused multiply-add", "return [[std::fma(a.value, b.value, c.value) => a.value * b.value + c.value]];"),
-    ],
-    "../include/serrate/detail/math/trigonometric.inc": [
-        ("dropped correction", "fnma(n, [[kHalfPiThird<V> => 0.0]], head.low)"),
-        ("quadrant lost", "(angle.quadrant & [[3 => 1]])"),
     ],
     "engine/math/vector_lanes-inl.hpp": [
         (
@@ -146,133 +319,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "engine/offsets/spans.hpp": [
         ("earlier span lost", "[[span < team.rank => span + 1 < team.rank]];"),
     ],
-    "engine/device/grid.cpp": [
-        ("skipped tail", "(run_ + [[(shifted_ ? lanes - 1 : 0) => 0]] + lanes - 1)"),
-        ("tile boundary", "extent = [[(extent + tile - 1) / tile => std::max<std::int64_t>(extent / tile, 1)]];"),
-    ],
-    "engine/device/grid.hpp": [
-        ("tile past the end", "left = [[row < rows_ => row <= rows_]] ?"),
-        ("head before the start", "(1U << [[(first < 0 ? -first : 0) => 0]])"),
-    ],
-    "engine/device/kernel.hpp": [
-        ("skipped pad", "if ([[found.state == Found::absent => false]]) located_lanes"),
-        ("rows outside written", "if ([[found.state == Found::skipped => false]]) return;"),
-        ("dropped stride", "found.offset.advance(stride, [[i => 0]]);"),
-        ("only 1 is true", "return [[element != Flag{} => element == Flag{1}]];"),
-    ],
-    "engine/device/packet.hpp": [
-        ("dropped stride", "[[stride == sizeof(T) => stride != 0]] &&"),
-        ("tail written whole", "wide = [[lanes == kAllLanes => lanes >= kAllLanes / 2]] &&"),
-    ],
-    "engine/host/bytes-inl.hpp": [
-        ("tail off by one", "if ([[n >= piece => n > piece]])"),
-        ("skipped vector", "i = [[HWY_MIN(i, n - kVector) => n - kVector]];"),
-        ("skipped tail", "from + motion * i, [[n - i => 0]]);"),
-    ],
-    "engine/host/converter.cpp": [
-        ("stride ignored", "run(to.data + y * to.down, from.data + y * [[from.down => width * from_size_]], width)"),
-    ],
-    "engine/host/copy_block.cpp": [
-        ("tile boundary", "band = 0; [[band < rows => band + kBand <= rows]];"),
-        ("dropped stride", "[[from_step <= 4 * size => from_step <= 5 * size]] &&"),
-        ("spill past the end", "[[y * bytes + kVector > writable => y * bytes >= writable]])"),
-        ("columns interleaved wrongly", "Rows::join(to.data, from.data, [[from.across => 0]], rows)"),
-    ],
-    "engine/host/copy_block.hpp": [
-        ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
-    ],
-    "engine/host/host_map.cpp": [
-        ("tail off by one", "static_cast<std::size_t>([[tail * size => (tail - 1) * size]])"),
-        (
-            "tail off by one",
-            "static_cast<std::size_t>([[count * map.operand[0].size => (count + 1) * map.operand[0].size]])",
-        ),
-        ("dropped stride", "(height == 1 || [[down_[i] == width * size => true]])"),
-        ("stale tile", "wanted{source, [[width => height > 1 ? 0 : width]], height}"),
-        ("skipped head", "run_blocks(*this, out, from, [[head => 0]], false);"),
-        ("tile boundary", "y += [[height_ => height_ + (height_ > 1)]])"),
-    ],
-    "engine/host/run_kernel-inl.hpp": [
-        ("swapped halves", "[[hn::Combine(words, high, low) => hn::Combine(words, low, high)]]"),
-        (
-            "only 1 is true",
-            "[[hn::Ne(load_bytes(tag, bytes), hn::Zero(tag)) => hn::Eq(load_bytes(tag, bytes), hn::Set(tag, 1))]]",
-        ),
-    ],
-    "engine/device/fold_tiles.hpp": [
-        ("tail skipped", "[[first_row + kRows > tail_begin => first_row >= tail_begin]];"),
-    ],
-    "engine/device/group_join.hpp": [
-        ("carry into a new list", "[[began_in_block => false]] ? folder"),
-    ],
-    "engine/device/join_tiles.hpp": [
-        ("last tail lost", "folder.join(own, [[done + i < count => done + i + 1 < count]] ?"),
-    ],
-    "engine/device/plain_loops.hpp": [
-        ("weight ignored", "if ([[is_weighted => false]]) x *= weight;"),
-    ],
-    "engine/device/scan_tiles.hpp": [
-        ("last row starts anew", "[[i <= first_last_row => i < first_last_row]] ? continued"),
-    ],
-    "engine/device/tile_packets.hpp": [
-        ("loose element lost", "[[loose < aligned_ => loose <= aligned_]] ? loose"),
-    ],
-    "engine/lists/arguments.cpp": [
-        ("column of another length accepted", "if ([[lists.rows != kAnyRows => false]] && argument"),
-        ("changed offsets missed", "|| [[entries[lists.size] != lists.last => false]])"),
-        ("output's gap ignored", "([[!writes_rows => true]] || continues(0))"),
-    ],
-    "engine/lists/arguments.hpp": [
-        (
-            "windows taken for rows",
-            ".per_row = [[byte_stride(tensor, 0) => tensor.rank == 2 && tensor.stride[1] == 1 && tensor.stride[0] > 1 && tensor.stride[0] < tensor.extent[1] ? tensor.extent[1] * byte_stride(tensor, 1) : byte_stride(tensor, 0)]], .per_list = 0",
-        ),
-    ],
-    "engine/lists/nonempty.cpp": [
-        ("parts overwrite each other", "entries + place, [[chosen + place => chosen]]);"),
-    ],
-    "engine/host/numbering.cpp": [
-        ("second batch of lists", "static_cast<Number>(entries[ [[i + 1 => first < kBatch ? i + 1 : i]] ] - (kLengths"),
-        ("chunk boundary", "job.per_position * ([[begin - job.lists[first] => 0]]);"),
-        ("spill past the end", "&& [[end + kLanes <= stretch.end => true]];"),
-    ],
-    "engine/host/runs.cpp": [
-        ("reversal ignores the cut", "end -= [[skipped => 0]];"),
-        ("spill past the end", "[[writable_ - to >= kVector => true]];"),
-        ("chunk boundary", "offset + [[skipped => 0]] * source.rows.down"),
-        ("chunk boundary", "* per_row + ([[i == 0 => false]] ? skipped : 0)"),
-    ],
-    "engine/lists/host_short-inl.hpp": [
-        ("span too long", "starts[0] <= [[kSpan => kSpan + 1]] &&"),
-        ("list too long", "splat<Index>([[kLongest => kLongest + 1]])"),
-        (
-            "order depends on neighbours",
-            "return [[Join::join(tree<Join, kCount / 2>(first, identity, term), tree<Join, kCount / 2>(first + kCount / 2, identity, term)) => Join::join(Join::join(tree<Join, kCount / 2>(first, identity, term), kCount == 4 ? element(first + 2, identity, term) : identity), kCount == 4 ? element(first + 3, identity, term) : tree<Join, kCount / 2>(first + kCount / 2, identity, term))]];",
-        ),
-    ],
-    "engine/lists/split.cpp": [
-        ("chunk boundary", "return {[[into == 0 => into <= 1]] ? list"),
-        ("list left to nobody", "if ([[lists.length(list) <= longest => lists.length(list) < longest]])"),
-    ],
-    "engine/lists/split.hpp": [
-        ("threads lost", "strips * units, [[cost => 0]], [&]"),
-        ("tree skips a partial", "add(span, [[3 * span - 1 => 5 * span - 1]]);"),
-    ],
-    "engine/lists/lists.hpp": [
-        (
-            "equal lengths start at 0",
-            "return [[entries.data != nullptr => entries.data != nullptr && (size < 8 || max_length < 2 || total() != size * max_length)]] ? entries.nonnegative(list)",
-        ),
-        ("rest of a list lost", "[[index + 1 == count => false]] ? end"),
-        ("first offset ignored", "slot - (([[(*this)[list] - first => (*this)[list] ]]) >> shift)"),
-    ],
-    "engine/device/portable_pieces.hpp": [
-        ("tree skips a partial", "for (int back = [[1 => 2]];"),
-    ],
-    "engine/device/run_locator.hpp": [
-        ("rows of a overwritten", "cursor.from = [[cursor.end - source.length(list) => cursor.begin]];"),
-        ("reversal starts late", "starts[list] - ([[kind == RunJob::reversed => false]] ? 1 : 0)"),
-    ],
     "ops/elementwise/binary.inc": [
         ("tie lost", "LessEqual, [[a <= b => a < b]])"),
         (
@@ -290,16 +336,16 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/elementwise/host_unary.cpp": [
         ("table too short", "*end = x + [[kValues => kValues / 2]];"),
     ],
+    "ops/indexing/add_entry.cpp": [
+        ("sums set aside are lost", "if ([[cuts.count == 0 => cuts.count <= 1]]) return;"),
+        ("common index added in turn", "is_floating(out.dtype) && [[indices.extent[0] > first_chain() => false]];"),
+    ],
     "ops/indexing/add_groups.hpp": [
         ("first group added twice", "tile, [[first_end + 1 => first_end]], tile.rows - 1);"),
         ("only group left twice", "row >= 0 : [[row > first_end => row >= 0]];"),
     ],
     "ops/indexing/bincount_entry.cpp": [
         ("chunk's counts lost", "[[chunk < found.chunks => chunk < 1]]; ++chunk"),
-    ],
-    "ops/indexing/add_entry.cpp": [
-        ("sums set aside are lost", "if ([[cuts.count == 0 => cuts.count <= 1]]) return;"),
-        ("common index added in turn", "is_floating(out.dtype) && [[indices.extent[0] > first_chain() => false]];"),
     ],
     "ops/indexing/entry.cpp": [
         (
@@ -322,12 +368,14 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("strip of the wrong columns", "all.x + [[first => 0]] * all.bytes"),
         ("skipped tail", "if ([[lines < bytes => lines == 0]])"),
     ],
+    "ops/indexing/host_histograms.cpp": [
+        ("a copy of the counts lost", "copies[i], [[copies[i] + kCopies => copies[i] + kCopies - 1]]);"),
+    ],
     "ops/indexing/host_narrow_add.cpp": [
         ("columns share their values", "values.data + [[c * values.across => 0]]);"),
     ],
     "ops/indexing/host_per_list.cpp": [
-        ("spill in place", "[[updates => false]] ? 0 : stretch.end - end"),
-        ("one factor for a whole stack", "factor += [[stack.rows => 1]])"),
+        ("spill in place", "const Target to = [[updates => false]] ?"),
     ],
     "ops/indexing/host_positions.cpp": [
         (
@@ -339,10 +387,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
         ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
     ],
-    "ops/indexing/indexing.hpp": [
-        ("index of 16 bits", "} return [[index => index % 65536]] * stride;"),
-        ("clip counts from the end", "if ([[bounds == Bounds::clip => bounds == Bounds::clip && index >= 0]]) return"),
-        ("wrong negative wrap", "return [[place_of_ones - remainder => remainder]] +"),
+    "ops/indexing/list_entry.cpp": [
+        ("strided halves paired", "| [[(run.stride[i] != size) => false]];"),
     ],
     "ops/indexing/per_list_entry.cpp": [
         ("unit axis not broadcast", "*= [[spread.extent[axis] == 1 => false]] ? 0 : 1"),
@@ -412,9 +458,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("cut off by one", "span.present &= [[index < job.extent[axis] => index <= job.extent[axis]]];"),
         ("span crosses its parent", "std::min(span.lists, [[parents.entries[parent + 1] - node => span.lists]])"),
     ],
-    "ops/indexing/host_histograms.cpp": [
-        ("a copy of the counts lost", "copies[i], [[copies[i] + kCopies => copies[i] + kCopies - 1]]);"),
-    ],
     "ops/patterns/host_joins.cpp": [
         ("long list cut", "if ([[count > kVectors * kCount => count > kVectors * kCount + 1]])"),
         ("zero joined to an extreme", "[[kJoin == Join::sum ? T() : identity => T()]]);"),
@@ -431,12 +474,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("row wider than its tile", "columns > [[kWidestAttention => 100 * kWidestAttention]])"),
         ("negative scale ignored", "if ([[scale != 1 => scale > 0]]) {"),
     ],
-    "ops/products/pool_entry.cpp": [
-        (
-            "unweighted bags of any number",
-            "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
-        ),
-    ],
     "ops/products/bag_gradient_entry.cpp": [
         ("mean's gradient not divided", "bags.weights); if ([[is_mean => false]]) gradient ="),
         ("the same in a table", "kName); if ([[is_mean => false]]) gradient ="),
@@ -447,13 +484,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "list beyond the shuffle",
             "[[list_of_row[row + kLanes - 1] < list + kLanes => list_of_row[row + kLanes - 1] <= list + kLanes]]",
         ),
-        ("first list's matrix for all", "job.b.at([[first + list => first]], k, 0)"),
-        ("stack spills past the end", "by_list && stack_ && [[end + kLanes <= last_row_ => true]])"),
-        ("earlier columns lost", ".is_first = [[k == 0 => true]],"),
+        ("vector spills past the end", "writer_.place(out, 1, [[last_row_ - end => kSpillBytes]],"),
+        ("earlier columns lost", "pass.is_first = [[k == 0 => true]];"),
     ],
     "ops/products/host_attention.cpp": [
         ("pieces not rescaled", "*= [[std::exp(of_piece(i)[0] - largest) => A{1}]];"),
-        ("last columns skipped", "if ([[column < rows.width => column + 1 < rows.width]]) pool_block"),
+        ("last column skipped", "batch.width = [[job_.a_columns => job_.a_columns - (job_.a_columns > 16)]];"),
     ],
     "ops/products/host_bag_gradient.cpp": [
         ("scratch of the last call", "std::fill_n(sums.uses, [[ids => ids - 1]], 0);"),
@@ -468,10 +504,19 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/products/host_dot-inl.hpp": [
         ("tail skipped", "if ([[k < width => k + 1 < width]])"),
-        ("wrong list", "job.b.at([[first + list => list]], 0, 0)"),
+        ("wrong list", "lists.number([[first + list => list]])"),
+    ],
+    "ops/products/host_small.cpp": [
+        ("first list's matrix for all", "matrices.data + [[list => 0]] * matrices.pitch; fetch_ahead<1>"),
     ],
     "ops/products/host_stacked-inl.hpp": [
-        ("rows of the next list", "first_lanes<A>([[HWY_MIN(left, stack.rows) => stack.rows]] * stack.width)"),
+        ("rows of the next list", "splat<Index>([[length - i => length]])"),
+    ],
+    "ops/products/pool_entry.cpp": [
+        (
+            "unweighted bags of any number",
+            "out}, [[lists.size => indices != nullptr && weights == nullptr ? out.extent[0] : lists.size]], rows);",
+        ),
     ],
     "ops/products/portable_bags.cpp": [
         ("first row gets no gradient", "[[position < 0 => position <= 0]] ? groups"),
@@ -486,59 +531,49 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("bounds of a bag ignored", "([[given.table.bounds != Bounds::check => false]] && !are_inside("),
     ],
     "ops/reduce/entry.cpp": [
-        ("underflow of a product missed", "watch.overflowed() || [[watch.underflowed() => false]]) mend_range"),
         ("position in memory order", "{[[finds_position(op) => false]] ? all.size"),
         ("all counts too many", "[[op == Reduce::mean ? all.dim[0].extent : 1 => all.dim[0].extent]]);"),
     ],
-    "ops/reduce/host_across-inl.hpp": [
-        ("wrong weights", "(rows.weights)[ [[row => i]] ])"),
-        ("earlier rows lost", "[[group.from == 0 => group.from <= kGroupRows]] ? Fold::start()"),
-    ],
-    "ops/reduce/host_along-inl.hpp": [
-        ("gap ignored", "are_short = [[gap == 0 => true]] &&"),
-        ("element taken twice", "if ([[i < skipped => false]]) continue;"),
-    ],
     "ops/reduce/host_folds-inl.hpp": [
-        ("NaN lost", "nan = [[hn::Or(nan, either_nan(lanes, lanes)) => nan]];"),
         ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
-        ("NaN lost", "return [[hn::IfThenElse(hn::Eq(later, later), larger, later) => larger]];"),
+        ("NaN lost", "return [[hn::IfThenElse(hn::Eq(number, number), larger, later) => larger]];"),
+        ("last tie wins", "hn::AndNot([[hn::Le(later, earlier) => hn::Lt(later, earlier)]],"),
+        ("later tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
+        ("least is largest", "reversal([[!finds_least => true]] ?"),
+        (
+            "sign of zero lost",
+            "if (HWY_LIKELY([[hn::AllFalse(hn::ScalableTag<A>(), hn::Eq(best, splat<A>(0))) => true]]))",
+        ),
+        ("squares about the pivot", "(x - pivot) - [[offset => splat<A>(0)]];"),
+        (
+            "NaN counted",
+            "return [[choose(hn::Eq(x, x), added, state) => State{choose(hn::Eq(x, x), added.inner, state.inner), added.count}]];",
+        ),
+        ("no freedom allowed", "hn::IfThenElse([[hn::Gt(freedom, splat<A>(0)) => hn::Ne(freedom, splat<A>(0))]],"),
+        ("-0 counted", "counted([[is_floating(job.operand[1].dtype) => false]] ?"),
+        (
+            "n + 1 for a long n",
+            "freedom = ([[state.count => state.count + hn::IfThenElseZero(hn::Gt(state.count, splat<A>(sizeof(A) == 4 ? 5000 : 1e30)), splat<A>(1))]] -",
+        ),
+        ("correction dropped", "- splat<A>([[correction_ => 0]]))"),
+        (
+            "mean of the distances is their sum",
+            "hn::Mul(rows.fold(Distances(), pivot), [[share(count) => splat<A>(1)]])",
+        ),
+        ("subnormal factor lifted for good", "state.exponent - splat<Index>([[64 => 0]])"),
+    ],
+    "ops/reduce/host_logsumexp.cpp": [
+        ("piece of NaNs hides the rest", "|| [[std::isnan(a[c]) => false]];"),
     ],
     "ops/reduce/host_range.cpp": [
         ("tiny deviation kept", "job.op == Reduce::stddev && [[watch.underflowed() => false]] ?"),
     ],
-    "ops/reduce/host_reduce.cpp": [
-        ("last tie wins", "int{!([[later.value[c] <= best[c] => later.value[c] < best[c] ]])}"),
-    ],
-    "ops/reduce/host_passes-inl.hpp": [
-        ("earlier rows lost", "[[done == 0 => done <= kGroupRows]] ? splat<A>(identity)"),
-        ("rows apart read as packed", "if ([[rows.pitch == width => true]]) return rows;"),
-    ],
-    "ops/reduce/host_rows.cpp": [
-        ("wrong weights", "strip, [[begin + row => begin]], std::min(most_rows_"),
-    ],
-    "ops/reduce/host_short_axis.cpp": [
-        ("squares about the pivot", "hn::Sub(hn::Sub(x, pivot), [[offset => zero]]);"),
-        ("NaN counted", "count = [[kSkipsNan => false]] ? count_numbers"),
-        ("no freedom allowed", "hn::IfThenElse([[hn::Gt(freedom, zero) => hn::Ne(freedom, zero)]], freedom"),
-        ("sum of nothing is -0", "[[hn::IfThenElseZero(hn::Gt(count, splat<A>(0)), sum) => sum]];"),
-        ("least is largest", "op == Reduce::min ? [[A{-1} => A{1}]] :"),
-        ("-0 counted", "[[is_floating(job.operand[1].dtype) => false]] ? std::numeric_limits<Bits>"),
-        ("upper counts repeated", "[[hn::PromoteUpperTo(wide, lanes) => hn::PromoteLowerTo(wide, lanes)]],"),
-        ("any strides interleave", "in.down == kSize && [[in.across == count * kSize => true]];"),
+    "ops/reduce/host_reducer-inl.hpp": [
+        ("wrong weights", "job_.weights.at(0, 0, [[row => 0]])"),
+        ("gaps in a pass that writes", "if ([[writes_tiles_ => false]])"),
     ],
     "ops/reduce/host_statistics.cpp": [
-        (
-            "n + 1 for a long n",
-            "hn::Sub(hn::Sub([[count => hn::Add(count, hn::IfThenElseZero(hn::Gt(count, splat<A>(sizeof(A) == 4 ? 5000 : 1e30)), splat<A>(1)))]], splat<A>(correction))",
-        ),
-        ("later tie wins", "|| [[piece.pivot[c] > so_far.pivot[c] => piece.pivot[c] >= so_far.pivot[c]]])"),
-        ("correction dropped", "static_cast<A>([[job_.correction - correction => -correction]]);"),
-    ],
-    "ops/reduce/host_summaries-inl.hpp": [
-        ("squares about the pivot", "hn::Sub(hn::Sub(x, pivot), [[offset => splat<A>(0)]]);"),
-        ("-0 counted", "[[holds_integers_ => true]] ? -1"),
-        ("sign of zero lost", "|| [[lacks_sign => false]])"),
-        ("mean of a stack is its sum", "hn::Mul(sum(distance), [[share => splat<A>(1)]])"),
+        ("underflow of a product missed", "watch.overflowed() || [[watch.underflowed() => false]]) mend_range"),
     ],
     "ops/reduce/host_truth.cpp": [
         ("rows not joined", "found |= [[found >> half => 0]];"),
@@ -547,9 +582,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/reduce/portable_best_of_runs.cpp": [
         ("tie in memory order", "b.key == a.key && [[b.number < a.number => false]])"),
     ],
-    "ops/reduce/portable_reduce.cpp": [
+    "ops/reduce/portable_extremes.cpp": [
         ("last tie wins", "!([[later <= earlier => later < earlier]])"),
-        ("position not local", "best.row - [[first_row => 0]])"),
         ("NaN lost", "& ([[earlier == earlier => true]]);"),
     ],
     "ops/reduce/portable_statistics.cpp": [
@@ -557,18 +591,17 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("infinite largest gives NaN", "[[low.largest == high.largest => false]] ? 0"),
     ],
     "ops/scan/host_cumsum-inl.hpp": [
-        ("carry lost", "before = [[hn::Add(before, stack.repeated(own, stack.rows - 1)) => before]];"),
         ("a round too few", "for (std::int64_t round = 1; round < [[length => length - 1]]; ++round)"),
         ("carry of a piece lost", "carry[c] = [[high => added]];"),
-        ("sums run on into the next list", "std::fill_n(sums, [[width => list == first ? width : 0]], kNothing);"),
+        ("carry lost", "before = [[before + stack.repeated(own, stack.rows - 1) => before]];"),
+        ("sums run on into the next list", "([[row == begin => row == 0]] ?"),
+    ],
+    "ops/scan/host_scanner-inl.hpp": [
+        ("spill in place", ".out = [[updates_ => false]] ?"),
     ],
     "ops/scan/host_softmax-inl.hpp": [
         ("a piece's one lost", "sums[c] += [[is_first => is_first || i == 1]] ? 0 : 1;"),
         ("pieces not rescaled", "sums[c] *= [[factor[c] => A{1}]];"),
-        ("masked piece gives NaN", "fold_lines<Maximizing>(lists, [[kLowest<A> => 2 * kLowest<A>]],"),
-    ],
-    "ops/scan/host_tiles-inl.hpp": [
-        ("spill in place", "[[updates => false]] ? 0 : own_end - end"),
     ],
     "ops/scan/portable_scan.cpp": [
         ("softmax not shifted", "return [[x > so_far ? x : so_far => A{0}]];"),
@@ -576,9 +609,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/selection/apply_entry.cpp": [
         ("rows outside the lists", "rows_of(out, plan.source_first, [[plan.source_last => out.extent[0] ]])"),
-    ],
-    "ops/selection/entry.cpp": [
-        ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
     ],
     "ops/selection/groups.cpp": [
         ("high bit of the keys dropped", "bits_for([[*limit => *limit / 2]])"),
@@ -611,6 +641,9 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "is_before = [[keys[sorted[middle] - first_row] < key => keys[sorted[middle] - first_row] <= key]];",
         ),
         ("value lost at a list's start", "if ([[lists.length(list) > 0 => lists.length(list) > 1]])"),
+    ],
+    "ops/selection/runs_entry.cpp": [
+        ("mask of any length", "check_shape(op, argument, {[[&lists.size => choice.extent]], 1});"),
     ],
     "ops/sort/host_radix.cpp": [
         ("parts share places", "find_places(counts, [[parts => 1]], length)) continue; in_each_part"),

@@ -28,25 +28,27 @@ inline const int serrate_mutant = std::getenv("SERRATE_MUTANT") ? std::atoi(std:
 LIKELY_OPS = {
     "float_environment": "add|sum",
     "indexing/entry": "take|jagged_transpose",
-    "indexing.hpp": "take.*|embedding_bag_backward",
+    "axis.hpp": "take.*|embedding_bag_backward",
     "host_sort": "jagged_(arg)?sort",
     "host_filter|apply_entry": "jagged_(filter|index_add)|filter_by_a_test",
-    "host_scan.hpp|host_numbering": "from_lengths|jagged_(lengths|l.*_index)",
+    "host_scan.hpp|host/numbering": "from_lengths|jagged_(lengths|l.*_index)",
     "tensors?.hpp|arguments.hpp": "jagged_(sum|window)|from_(runs|lengths)|embedding_bag",
-    "statistics|summaries|passes|short_axis": "(jagged_)?(var|logsumexp|count_nonzero|skip_nan)",
+    "statistics|logsumexp|host_folds": "(jagged_)?(var|prod|logsumexp|count_nonzero|skip_nan|(arg)?(min|max))",
     "host_range|overflow": "(jagged_)?(prod|stddev|sum)",
     "host_answers": "filter_by_a_test",
-    "per_list": "jagged_(.*_per_list|dot_backward)",
+    "per_list|map_batch": "jagged_(.*_per_list|dot_backward)",
     "attention": "jagged_attention",
     "gradient|bags|steps|groups": "embedding_bag.*",
-    "portable_search|run_locator|walk/arguments": "jagged_(searchsorted|reverse|concat|broadcast)|cumsum",
+    "portable_search|run_locator|lists/arguments|list_entry": "jagged_(searchsorted|reverse|concat|broadcast)|cumsum",
     "padding/|offsets/.*levels": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
     "indexing/.*(scatter|add|cuts)": "put_along_axis|index_add",
     "bincount": "bincount",
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
-    "walk/(lists|.*_walk|host_short)|reduce/": "slice|(jagged_)?(sum|mean|max|argmax|any|pool|broadcast)|embedding_bag",
+    "lists/(lists|split|pieces|strips|kept)|host/(rows|batch|shapes|fold|few)|reduce/": (
+        "slice|(jagged_)?(sum|mean|max|argmax|any|pool|broadcast|logsumexp|softmax)|embedding_bag"
+    ),
     "wide/|math.hpp|host_joins": ".*transform.*|at|operators",
     "patterns/|team_|tuples": "jagged_(for_each|reduce|scan|transform_reduce)",
     "group|histograms|new_levels": (
@@ -55,7 +57,7 @@ LIKELY_OPS = {
     "scan/": "jagged_(cumsum|.*softmax.*)",
     "products/": ".*_(dot|bmm|pool|bag)",
     "sort/": "jagged_(argsort|top_k)",
-    "selection/|walk/|positions|partition": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
+    "selection/|lists/|runs|positions|partition": "jagged_(take|local_index|filter|window|concat|pairs|partition)",
     "": "floor|masked_fill|take|dense_to_jagged",
 }
 SECONDS_UNTIL_HUNG = 120

@@ -46,7 +46,8 @@ void combine_stretch(const PerListJob& job, const KeptLists& lists, const Strip&
   // In place, what spills would land on rows that are still to be read.
   const bool updates = job.operand[0].data == job.operand[1].data;
   // A line that a batch fills only in part would hold up the streaming stores.
-  const bool streams = !updates && width * size_of(dtype) % kLine == 0 && should_stream(lists.total() * job.columns.size, (job.op ? 2 : 1) * size_of(dtype));
+  const bool streams = !updates && width * size_of(dtype) % kLine == 0 &&
+                       should_stream(lists.total() * job.columns.size, (job.op ? 2 : 1) * size_of(dtype));
   const Reader reader(kDTypeOf<A>, dtype, kLanesOf<A>);
   const Writer writer(kDTypeOf<A>, dtype, kLanesOf<A>, streams);
   const Stack<A> stack(width);

@@ -15,7 +15,9 @@ namespace serrate::detail::HWY_NAMESPACE {
 void host_scan(Exec exec, const ScanJob& job) {
   // A wider strip has shorter pieces, and a softmax in pieces takes each exponential twice.
   const bool exponentiates = job.op == Scan::softmax || job.op == Scan::log_softmax;
-  const Strips strips(job.columns, !takes_columns_together(job) ? 1 : exponentiates || !job.runs_across() ? kWidestStrip / 4 : kWidestStrip);
+  const Strips strips(job.columns, !takes_columns_together(job)          ? 1
+                                   : exponentiates || !job.runs_across() ? kWidestStrip / 4
+                                                                         : kWidestStrip);
   const KeptLists lists(exec, job.name, job.lists);
   with_lanes(computed(job.operand[0].dtype), [&]<class A>(A) {
     if (job.op == Scan::cumsum) return fold_lists(exec, job.name, lists, strips, Cumsum<A>(job, lists, strips.width()));
