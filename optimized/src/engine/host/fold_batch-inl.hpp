@@ -61,12 +61,12 @@ struct Results {
 template <class Fold, class Source, class A = typename Fold::A>
 HWY_NOINLINE void fold_stacks(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch,
                               const Source& HWY_RESTRICT source, const Results<Fold>& HWY_RESTRICT results,
-                              typename Stacked<A, Source>::Plan plan, std::int64_t first, std::int64_t last) {
+                              typename Stacked<A, Source>::Leeway leeway, std::int64_t first, std::int64_t last) {
   reach(Branch::rows_in_stacks);
   const std::int64_t height = batch.stack->rows;
   if constexpr (TakesPasses<Fold>) {
     for (; first < last; first += height) {
-      const Stacked<A, Source> rows(batch, source, plan, first);
+      const Stacked<A, Source> rows(batch, source, leeway, first);
       results.put(fold, fold.of_rows(rows), rows.counts(), first);
     }
   } else {
@@ -75,9 +75,9 @@ HWY_NOINLINE void fold_stacks(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
     typename Fold::State states[kAtOnce];
     while (first < last) {
       const std::int64_t end = HWY_MIN(first + kAtOnce, last);
-      Stacked<A, Source>(batch, source, plan, first).fold_lists(states, end - first, fold);
+      Stacked<A, Source>(batch, source, leeway, first).fold_lists(states, end - first, fold);
       for (auto* state = states; first < end; first += height, ++state) {
-        const Stacked<A, Source> rows(batch, source, plan, first);
+        const Stacked<A, Source> rows(batch, source, leeway, first);
         if constexpr (requires { fold.in_order(*state, rows); }) *state = fold.in_order(*state, rows);
         results.put(fold, *state, rows.counts(), first);
       }
@@ -88,9 +88,9 @@ HWY_NOINLINE void fold_stacks(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
 template <class Fold, class Source, class A = typename Fold::A>
 HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY_RESTRICT batch,
                               const Source& HWY_RESTRICT source, const Results<Fold>& HWY_RESTRICT results) {
-  const typename Stacked<A, Source>::Plan plan(batch, source);
+  const typename Stacked<A, Source>::Leeway leeway(batch, source);
   const bool are_short = batch.width == 1 && source.x.gap == 0 && batch.rows <= 4 * batch.count && batch.origin == 0;
-  if (!are_short) return fold_stacks(fold, batch, source, results, plan, 0, batch.count);
+  if (!are_short) return fold_stacks(fold, batch, source, results, leeway, 0, batch.count);
   const auto in_lanes = [&](const auto& rows, std::int64_t first)
                             HWY_ATTR { results.put(fold, state_of(fold, rows), rows.counts(), first); };
   std::int64_t first = 0;
@@ -110,7 +110,7 @@ HWY_NOINLINE void fold_narrow(const Fold& HWY_RESTRICT fold, const Batch<A>& HWY
       reach(Branch::lists_in_lanes);
       in_lanes(ListPerLane<A>(batch, source, first), first);
     } else {
-      fold_stacks(fold, batch, source, results, plan, first, HWY_MIN(first + kLanesOf<A>, batch.count));
+      fold_stacks(fold, batch, source, results, leeway, first, HWY_MIN(first + kLanesOf<A>, batch.count));
     }
   }
 }

@@ -22,7 +22,7 @@ static_assert((kMostIdleStores + 1) * kVector <= kSpillBytes);
 
 // One vector of a batch's rows, in any operand.
 template <class A, bool kIsWide>
-struct Place {
+struct Site {
   std::int64_t row;
   std::int64_t byte;  // in the row if that is wide, and else in all the rows
 
@@ -40,7 +40,7 @@ struct Place {
   }
 };
 
-// Calls begin(list), and then the function that it returns on the Place of each stack of that list.
+// Calls begin(list), and then the function that it returns on the Site of each stack of that list.
 template <class A, class Begin>
 HWY_INLINE void for_each_stack(const Batch<A>& batch, const Begin& begin) {
   const std::int64_t height = batch.stack->rows, pitch = batch.pitch();
@@ -49,27 +49,27 @@ HWY_INLINE void for_each_stack(const Batch<A>& batch, const Begin& begin) {
   const auto each_list = [&](auto takes_one) HWY_ATTR {
     for (std::int64_t list = 0; list < batch.count; ++list) {
       auto take = begin(list);
-      Place<A, false> place{batch.starts[list], batch.starts[list] * pitch};
-      const std::int64_t end = HWY_MAX(batch.starts[list + 1], place.row + least_rows) * pitch;
+      Site<A, false> site{batch.starts[list], batch.starts[list] * pitch};
+      const std::int64_t end = HWY_MAX(batch.starts[list + 1], site.row + least_rows) * pitch;
       do {
-        take(place);
-        place = {place.row + height, place.byte + height * pitch};
-      } while (!takes_one && place.byte < end);
+        take(site);
+        site = {place.row + height, site.byte + height * pitch};
+      } while (!takes_one && site.byte < end);
     }
   };
   batch.longest <= height ? each_list(std::true_type()) : each_list(std::false_type());
 }
 
-// Calls f(place, number of the vector) across a wide row. The last vector steps back to overlap the one before.
+// Calls f(site, number of the vector) across a wide row. The last vector steps back to overlap the one before.
 template <class A, class F>
 HWY_INLINE void for_each_vector(const Batch<A>& batch, std::int64_t row, const F& f) {
   const std::int64_t last = batch.pitch() - kVector;
   std::int64_t k = 0;
-  for (; k * kVector < last; ++k) f(Place<A, true>{row, k * kVector}, k);
-  f(Place<A, true>{row, last}, k);
+  for (; k * kVector < last; ++k) f(Site<A, true>{row, k * kVector}, k);
+  f(Site<A, true>{row, last}, k);
 }
 
-// Stores f(place, own) everywhere. `per_list` has a row for each list, and `own` has each lane's element of that.
+// Stores f(site, own) everywhere. `per_list` has a row for each list, and `own` has each lane's element of that.
 template <class A, class F>
 HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_list, const Target to,
                             const F& given_f) {
@@ -79,8 +79,8 @@ HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_
     for (std::int64_t list = 0; list < batch.count; ++list) {
       const std::byte* own = per_list.data + list * per_list.pitch;
       for (std::int64_t row = batch.starts[list], end = batch.starts[list + 1]; row < end; ++row) {
-        for_each_vector(batch, row, [&](Place<A, true> place, std::int64_t /*k*/) HWY_ATTR {
-          place.store(f(place, load_bytes(hn::ScalableTag<A>(), own + place.byte)), to);
+        for_each_vector(batch, row, [&](Site<A, true> site, std::int64_t /*k*/) HWY_ATTR {
+          site.store(f(site, load_bytes(hn::ScalableTag<A>(), own + site.byte)), to);
         });
       }
     }
@@ -91,8 +91,19 @@ HWY_NOINLINE void map_batch(const Batch<A>& given, const Rows& HWY_RESTRICT per_
     const std::byte* row = per_list.data + list * per_list.pitch;
     const auto own = batch.width == 1 ? splat<A>(*reinterpret_cast<const A*>(row))
                                       : shuffled<A>(load_bytes(hn::ScalableTag<A>(), row), columns);
-    return [&, own](Place<A, false> place) HWY_ATTR { place.store(f(place, own), to); };
+    return [&, own](Site<A, false> site) HWY_ATTR { site.store(f(site, own), to); };
   });
+}
+
+// Stores f(site) everywhere, whatever the list.
+template <class A, class F>
+HWY_NOINLINE void map_rows(const Batch<A> batch, const Target to, const F f) {
+  const auto store = [&](auto site, std::int64_t /*k*/) HWY_ATTR { site.store(f(site), to); };
+  if (batch.is_wide()) {
+    for (std::int64_t row = 0; row < batch.rows; ++row) for_each_vector(batch, row, store);
+  } else {
+    for (std::int64_t byte = 0; byte < batch.rows * batch.pitch(); byte += kVector) store(Site<A, false>{0, byte}, 0);
+  }
 }
 
 // Runs a unary kernel over whole blocks of a tile, so that short lists share its vectors. Ones after the inputs keep

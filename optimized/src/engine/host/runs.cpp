@@ -88,7 +88,7 @@ class RunWriter {
  private:
   static constexpr std::int64_t kFewRows = 128;  // that cost less to copy one by one than to hand on
 
-  struct Place {
+  struct Part {
     std::byte* to;
     std::int64_t skipped, count;  // the count is negative outside the stretch
   };
@@ -97,9 +97,9 @@ class RunWriter {
     return plane.down == width_ * size_ && (width_ == 1 || plane.across == size_);
   }
 
-  HWY_INLINE Place next(std::int64_t rows) {
+  HWY_INLINE Part next(std::int64_t rows) {
     const std::int64_t from = std::max(row_, begin_);
-    const Place target{out_.data + from * out_.down, from - row_, std::min(row_ + rows, end_) - from};
+    const Part target{out_.data + from * out_.down, from - row_, std::min(row_ + rows, end_) - from};
     row_ += rows;
     return target;
   }

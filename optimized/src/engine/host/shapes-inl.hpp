@@ -56,8 +56,8 @@ class Stacked {
   using Index = hwy::MakeSigned<A>;
 
   // The same for all vectors of a batch.
-  struct Plan {
-    Plan(const Batch<A>& batch, const Source& source)
+  struct Leeway {
+    Leeway(const Batch<A>& batch, const Source& source)
         : least_rows(batch.least_rows(kMostIdleStacks)),
           with_room(batch.origin == 0 ? source.lists_with_room(batch, least_rows) : 0) {}
 
@@ -65,8 +65,8 @@ class Stacked {
     std::int64_t with_room;  // the lists that need no check of the limit
   };
 
-  HWY_INLINE Stacked(const Batch<A>& batch, const Source& source, Plan plan, std::int64_t first)
-      : batch_(batch), stack_(*batch.stack), source_(source), plan_(plan), first_(first) {}
+  HWY_INLINE Stacked(const Batch<A>& batch, const Source& source, Leeway leeway, std::int64_t first)
+      : batch_(batch), stack_(*batch.stack), source_(source), leeway_(leeway), first_(first) {}
 
   template <class Pass, class... Own>
   HWY_INLINE typename Pass::State fold(const Pass& pass, Own... own) const {
@@ -79,7 +79,7 @@ class Stacked {
   template <class Pass, class... Own>
   HWY_INLINE void fold_lists(typename Pass::State* HWY_RESTRICT states, std::int64_t count, const Pass& pass,
                              Own... own) const {
-    const std::int64_t quick = HWY_MAX(HWY_MIN(count, plan_.with_room - first_), 0);
+    const std::int64_t quick = HWY_MAX(HWY_MIN(count, leeway_.with_room - first_), 0);
     const std::int64_t longest = kManyStacks * stack_.rows;
     for (std::int64_t i = 0; i < quick; ++i)
       states[i] = of_short_list(pass, first_ + i, batch_.length(first_ + i) > longest ? 0 : batch_.length(first_ + i),
@@ -121,7 +121,7 @@ class Stacked {
   HWY_INLINE typename Pass::State of_short_list(const Pass& pass, std::int64_t list, std::int64_t length,
                                                 Own... own) const {
     const std::byte* at = start_of(batch_, source_, list);
-    const std::byte* const end = at + HWY_MAX(length, plan_.least_rows) * source_.x.pitch;
+    const std::byte* const end = at + HWY_MAX(length, leeway_.least_rows) * source_.x.pitch;
     std::int64_t row = batch_.starts[list];
     auto positions = stack_.row_of_lanes();
     auto state = pass.start();
@@ -195,7 +195,7 @@ class Stacked {
   const Batch<A>& batch_;
   const Stack<A>& stack_;
   const Source& source_;
-  Plan plan_;
+  Leeway leeway_;
   std::int64_t first_;
 };
 

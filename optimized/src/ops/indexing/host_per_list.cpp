@@ -27,11 +27,11 @@ void combine_batch(std::optional<Binary> op, const Batch<A>& batch, const Rows& 
                    const Target& to) {
   using V = VectorOf<A>;
   const auto map = [&](auto f) { map_batch(batch, per_list, to, f); };
-  if (!op) return map([](auto /*place*/, V b) HWY_ATTR { return b; });
-  if (op == Binary::add) return map([x](auto place, V b) HWY_ATTR { return place.load(x) + b; });
-  if (op == Binary::sub) return map([x](auto place, V b) HWY_ATTR { return place.load(x) - b; });
-  if (op == Binary::mul) return map([x](auto place, V b) HWY_ATTR { return place.load(x) * b; });
-  if constexpr (std::is_floating_point_v<A>) map([x](auto place, V b) HWY_ATTR { return place.load(x) / b; });
+  if (!op) return map([](auto /*site*/, V b) HWY_ATTR { return b; });
+  if (op == Binary::add) return map([x](auto site, V b) HWY_ATTR { return site.load(x) + b; });
+  if (op == Binary::sub) return map([x](auto site, V b) HWY_ATTR { return site.load(x) - b; });
+  if (op == Binary::mul) return map([x](auto site, V b) HWY_ATTR { return site.load(x) * b; });
+  if constexpr (std::is_floating_point_v<A>) map([x](auto site, V b) HWY_ATTR { return site.load(x) / b; });
 }
 
 template <class A>

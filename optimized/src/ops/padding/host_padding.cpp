@@ -10,6 +10,8 @@
 namespace serrate::detail {
 namespace {
 
+// Arithmetic on lists this long takes a loop nest each, which can stream.
+constexpr std::int64_t kLongListBytes = 16 << 10;
 // Shorter lists cost more to set up a loop nest for than to walk element by element.
 constexpr std::int64_t kShortListElements = 32;
 constexpr std::int64_t kCostPerList = 64;
@@ -117,6 +119,13 @@ bool reads_shifted_across(const PaddingJob& job, std::int64_t width) {
   return is_shifted(job.options) && !job.dense_output && width == 1 && job.stride[job.depth][1] != job.operand[1].size;
 }
 
+bool has_long_lists(const PaddingJob& job, std::int64_t width, std::int64_t rows) {
+  const std::int64_t row_bytes = width * job.operand[0].size;
+  const int dense = job.dense_output ? 0 : job.first_located;
+  return job.stride[job.depth][dense] == row_bytes && width == job.columns.size &&
+         rows * row_bytes >= kLongListBytes * job.leaves().size;
+}
+
 // Columns whose rows lie end to end; strided columns, through tiles; a loop nest per list; or element by element.
 enum class Route : std::uint8_t { packed, staged, by_list, portable };
 
@@ -132,7 +141,7 @@ Route route_of(const PaddingJob& job, std::int64_t rows) {
   if (reads_shifted_across(job, width)) return general;
   if (width == 1 && job.columns.size >= kManyColumns && rows < kShortColumn && job.leaves().size <= kFewLists)
     return general;
-  return Route::packed;
+  return job.op != MapOp::copy && has_long_lists(job, width, rows) ? Route::by_list : Route::packed;
 }
 
 }  // namespace

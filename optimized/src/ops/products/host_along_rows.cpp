@@ -147,9 +147,9 @@ class AlongRows {
       _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) {
         const auto factors =
             load_bytes(hn::ScalableTag<A>(), pass.factors.data + k * pass.factors.pitch + at.list * kSize);
-        sums = hn::MulAdd(Place<A, true>{k, at.row * kSize}.load(pass.x), shuffled<A>(factors, lists), sums);
+        sums = hn::MulAdd(Site<A, true>{k, at.row * kSize}.load(pass.x), shuffled<A>(factors, lists), sums);
       }
-      pass.to.data != nullptr ? Place<A, true>{0, at.row * kSize}.store(sums, pass.to)
+      pass.to.data != nullptr ? Site<A, true>{0, at.row * kSize}.store(sums, pass.to)
                               : store_lanes(sums, tiles.sums[i]);
     }
   }

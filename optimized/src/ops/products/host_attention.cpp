@@ -110,11 +110,11 @@ class Attention final : public ListFolder {
     const Rows scores = tiles.scores.rows(kSize, rows), powers = tiles.powers.rows(kSize, rows);
     fold_batch<A>(Largest<A>(), batch, scores, {tiles.largest.target(kSize), 0});
     map_batch(batch, tiles.largest.rows(kSize, count), tiles.powers.target(kSize),
-              [scores](auto place, V largest) HWY_ATTR { return place.load(scores) - largest; });
+              [scores](auto site, V largest) HWY_ATTR { return site.load(scores) - largest; });
     apply_to_tile(exp_, tiles.powers.template as<A>(), tiles.powers.template as<A>(), rows);
     fold_batch<A>(Sum<A>(), batch, powers, {tiles.sums.target(kSize), 1});
-    map_batch(batch, tiles.sums.rows(kSize, count), tiles.weights.target(kSize), [=](auto place, V sum) HWY_ATTR {
-      return hn::IfThenElse(hn::Eq(sum, splat<A>(0)), splat<A>(weight_of_none), place.load(powers) / sum);
+    map_batch(batch, tiles.sums.rows(kSize, count), tiles.weights.target(kSize), [=](auto site, V sum) HWY_ATTR {
+      return hn::IfThenElse(hn::Eq(sum, splat<A>(0)), splat<A>(weight_of_none), site.load(powers) / sum);
     });
 
     batch.width = job_.a_columns;

@@ -37,12 +37,12 @@ HWY_NOINLINE void multiply_stacks(const Batch<A>& HWY_RESTRICT batch, const Rows
     _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) {
       factors[k] = stack.repeated(load_bytes(hn::ScalableTag<A>(), matrix + k * batch.pitch()));
     }
-    return [&](Place<A, false> place) HWY_ATTR {
-      const auto rows = Place<A, false>{place.row, place.row * kDepth * std::int64_t{sizeof(A)}}.load(x);
+    return [&](Site<A, false> site) HWY_ATTR {
+      const auto rows = Site<A, false>{place.row, site.row * kDepth * std::int64_t{sizeof(A)}}.load(x);
       auto sums = shuffled<A>(rows, column[0]) * factors[0];
       _Pragma("GCC unroll 8") for (int k = 1; k < kDepth; ++k) sums =
           hn::MulAdd(shuffled<A>(rows, column[k]), factors[k], sums);
-      place.store(sums, to);
+      site.store(sums, to);
     };
   });
 }
@@ -65,7 +65,7 @@ HWY_NOINLINE void multiply_rows(const Batch<A>& HWY_RESTRICT batch, const Rows& 
         auto sums = splat<A>(terms[0]) * factors[0][j];
         _Pragma("GCC unroll 8") for (int k = 1; k < kDepth; ++k) sums =
             hn::MulAdd(splat<A>(terms[k]), factors[k][j], sums);
-        Place<A, true>{row, j * kVector}.store(sums, to);
+        Site<A, true>{row, j * kVector}.store(sums, to);
       }
     }
   }

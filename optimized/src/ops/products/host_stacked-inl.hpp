@@ -96,8 +96,8 @@ class StackedProduct final : public ListFolder {
       for (std::int64_t i = 0, row = batch.starts[list]; i < HWY_MAX(length, least_rows); i += stack.rows) {
         const auto is_inside =
             hn::RebindMask(hn::ScalableTag<A>(), hn::Lt(stack.row_of_lanes(), splat<Index>(length - i)));
-        const auto factors = Place<A, true>{row + i, 0}.load(a);
-        const auto rows = Place<A, true>{row + i, 0}.load(b);
+        const auto factors = Site<A, true>{row + i, 0}.load(a);
+        const auto rows = Site<A, true>{row + i, 0}.load(b);
         for (int m = 0; m < kSums; ++m)
           sums[m] = hn::IfThenElse(is_inside, hn::MulAdd(shuffled<A>(factors, places[m]), rows, sums[m]), sums[m]);
       }

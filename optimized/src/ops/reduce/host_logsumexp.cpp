@@ -56,8 +56,8 @@ class LogSumExp final : public Reducer<A> {
     const Rows x = given.fetching_next(batch.rows);
     fold_batch<A>(LargestNumber(), batch, x, {tiles->largest.target(pitch), kNone});
     map_batch(batch, tiles->largest.rows(pitch, batch.count), tiles->powers.target(pitch),
-              [x, skips = this->job_.skips_nan](auto place, V largest) HWY_ATTR {
-                const V lanes = place.load(x);
+              [x, skips = this->job_.skips_nan](auto site, V largest) HWY_ATTR {
+                const V lanes = site.load(x);
                 return skips ? hn::IfThenElse(hn::Eq(lanes, lanes), lanes - largest, splat<A>(-kInfinity))
                              : lanes - largest;
               });

@@ -128,12 +128,12 @@ class Cumsum final : public Scanner<A> {
     const auto is_later = hn::RebindMask(hn::ScalableTag<A>(), hn::Gt(load_lanes<Index>(position), splat<Index>(0)));
     const auto lane_before = hn::Max(hn::Sub(lane_numbers<Index>(), splat<Index>(1)), splat<Index>(0));
     for (std::int64_t row = 0, end = operands.batch.rows; row < end; row += step) {
-      const Place<A, false> place{row, row * std::int64_t{sizeof(A)}};
-      const V terms = place.load(operands.x);
+      const Site<A, false> site{row, row * std::int64_t{sizeof(A)}};
+      const V terms = site.load(operands.x);
       V sums = terms;
       for (std::int64_t round = 1; round < length; ++round)
         sums = hn::MaskedAddOr(terms, is_later, shuffled<A>(sums, lane_before), terms);
-      place.store(sums, operands.out);
+      site.store(sums, operands.out);
     }
   }
 
@@ -162,11 +162,11 @@ class Cumsum final : public Scanner<A> {
     if (batch.is_wide()) {
       for (std::int64_t list = 0; list < batch.count; ++list) {
         for (std::int64_t begin = batch.starts[list], end = batch.starts[list + 1], row = begin; row < end; ++row) {
-          for_each_vector(batch, row, [&](Place<A, true> place, std::int64_t k) HWY_ATTR {
-            V sums = (row == begin ? splat<A>(kNothing) : load_lanes<A>(totals + k * kLanes)) + place.load(operands.x);
+          for_each_vector(batch, row, [&](Site<A, true> site, std::int64_t k) HWY_ATTR {
+            V sums = (row == begin ? splat<A>(kNothing) : load_lanes<A>(totals + k * kLanes)) + site.load(operands.x);
             store_lanes(sums, totals + k * kLanes);
-            if (kCarries) sums = load_bytes(tag, highs + place.byte) + (load_bytes(tag, lows + place.byte) + sums);
-            place.store(sums, operands.out);
+            if (kCarries) sums = load_bytes(tag, highs + site.byte) + (load_bytes(tag, lows + site.byte) + sums);
+            site.store(sums, operands.out);
           });
         }
       }
@@ -178,11 +178,11 @@ class Cumsum final : public Scanner<A> {
     V sums = splat<A>(kNothing), before = sums;
     for_each_stack(batch, [&](std::int64_t /*list*/) HWY_ATTR {
       before = splat<A>(kNothing);
-      return [&](Place<A, false> place) HWY_ATTR {
-        const V own = running(place.load(operands.x));
+      return [&](Site<A, false> site) HWY_ATTR {
+        const V own = running(site.load(operands.x));
         sums = before + own;
         before = before + stack.repeated(own, stack.rows - 1);
-        place.store(kCarries ? high + (low + sums) : sums, operands.out);
+        site.store(kCarries ? high + (low + sums) : sums, operands.out);
       };
     });
     store_lanes(stack.repeated(sums, (batch.longest - 1) & (stack.rows - 1)), totals);

@@ -77,8 +77,8 @@ class Softmax final : public Scanner<A> {
       exponentiate(operands, tiles);
     } else {
       const Rows gradient = operands.second.fetching_next(batch.rows);
-      map_batch(batch, tiles.largest.rows(0, 0), tiles.results.target(batch.pitch()),
-                [=](auto place, V /*own*/) HWY_ATTR { return place.load(x) * place.load(gradient); });
+      map_rows(batch, tiles.results.target(batch.pitch()),
+               [=](auto site) HWY_ATTR { return site.load(x) * site.load(gradient); });
     }
     const Rows terms = (normalizes() ? tiles.x : tiles.results).rows(batch.pitch(), batch.rows);
     if (op_ == Scan::log_softmax)
@@ -90,8 +90,8 @@ class Softmax final : public Scanner<A> {
   void exponentiate(const Operands& operands, Tiles& tiles, bool needs_exponential = true) const {
     const Batch<A>& batch = operands.batch;
     map_batch(batch, tiles.largest.rows(batch.pitch(), batch.count), tiles.second.target(batch.pitch()),
-              [x = operands.x.fetching_next(batch.rows)](auto place, V largest)
-                  HWY_ATTR { return place.load(x) - largest; });
+              [x = operands.x.fetching_next(batch.rows)](auto site, V largest)
+                  HWY_ATTR { return site.load(x) - largest; });
     if (needs_exponential)
       apply_to_tile(exp_, tiles.second.template as<A>(), tiles.x.template as<A>(), batch.rows * batch.width);
   }
@@ -125,13 +125,13 @@ class Softmax final : public Scanner<A> {
     const Batch<A>& batch = operands.batch;
     const auto map = [&](auto f) { map_batch(batch, tiles.sums.rows(batch.pitch(), batch.count), operands.out, f); };
     if (!normalizes()) {
-      return map([x = operands.x, gradient = operands.second](auto place, V sum)
-                     HWY_ATTR { return (place.load(gradient) - sum) * place.load(x); });
+      return map([x = operands.x, gradient = operands.second](auto site, V sum)
+                     HWY_ATTR { return (site.load(gradient) - sum) * site.load(x); });
     }
     apply_to_tile(scale_, tiles.sums.template as<A>(), tiles.sums.template as<A>(), batch.count * batch.width);
     const Rows x = (op_ == Scan::softmax ? tiles.x : tiles.second).rows(batch.pitch(), batch.rows);
-    if (op_ == Scan::softmax) return map([x](auto place, V inverse) HWY_ATTR { return place.load(x) * inverse; });
-    map([x](auto place, V log) HWY_ATTR { return place.load(x) - log; });
+    if (op_ == Scan::softmax) return map([x](auto site, V inverse) HWY_ATTR { return site.load(x) * inverse; });
+    map([x](auto site, V log) HWY_ATTR { return site.load(x) - log; });
   }
 
   Scan op_;
