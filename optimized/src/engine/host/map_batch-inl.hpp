@@ -53,7 +53,7 @@ HWY_INLINE void for_each_stack(const Batch<A>& batch, const Begin& begin) {
       const std::int64_t end = HWY_MAX(batch.starts[list + 1], site.row + least_rows) * pitch;
       do {
         take(site);
-        site = {place.row + height, site.byte + height * pitch};
+        site = {site.row + height, site.byte + height * pitch};
       } while (!takes_one && site.byte < end);
     }
   };

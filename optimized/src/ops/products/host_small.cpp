@@ -38,7 +38,7 @@ HWY_NOINLINE void multiply_stacks(const Batch<A>& HWY_RESTRICT batch, const Rows
       factors[k] = stack.repeated(load_bytes(hn::ScalableTag<A>(), matrix + k * batch.pitch()));
     }
     return [&](Site<A, false> site) HWY_ATTR {
-      const auto rows = Site<A, false>{place.row, site.row * kDepth * std::int64_t{sizeof(A)}}.load(x);
+      const auto rows = Site<A, false>{site.row, site.row * kDepth * std::int64_t{sizeof(A)}}.load(x);
       auto sums = shuffled<A>(rows, column[0]) * factors[0];
       _Pragma("GCC unroll 8") for (int k = 1; k < kDepth; ++k) sums =
           hn::MulAdd(shuffled<A>(rows, column[k]), factors[k], sums);

@@ -18,7 +18,7 @@ std::int64_t find_places(const Histograms& histograms, std::int64_t count, std::
     const std::uint32_t start = place;
     entries[key] = start;
     for (std::int64_t chunk = 0; chunk < histograms.chunks; ++chunk)
-      place += std::exchange(histograms.counts[chunk * count + key], site);
+      place += std::exchange(histograms.counts[chunk * count + key], place);
     longest = std::max(longest, place - start);
   }
   entries[count] = place;
