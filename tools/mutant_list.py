@@ -536,9 +536,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/reduce/host_folds-inl.hpp": [
         ("last tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
-        ("NaN lost", "return [[hn::IfThenElse(hn::Eq(number, number), larger, later) => larger]];"),
+        ("NaN lost", "return [[hn::Or(larger, hn::VecFromMask(hn::DFromV<V>(), hn::IsNaN(later))) => larger]];"),
         ("last tie wins", "hn::AndNot([[hn::Le(later, earlier) => hn::Lt(later, earlier)]],"),
-        ("later tie wins", "[[hn::Lt(b.position, a.position) => hn::Gt(b.position, a.position)]]"),
         ("least is largest", "reversal([[!finds_least => true]] ?"),
         (
             "sign of zero lost",
@@ -555,7 +554,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "n + 1 for a long n",
             "freedom = ([[state.count => state.count + hn::IfThenElseZero(hn::Gt(state.count, splat<A>(sizeof(A) == 4 ? 5000 : 1e30)), splat<A>(1))]] -",
         ),
-        ("correction dropped", "- splat<A>([[correction_ => 0]]))"),
+        ("correction dropped", "correction_(static_cast<A>([[std::min(job.correction, 0x1p63) => 0.0]])),"),
         (
             "mean of the distances is their sum",
             "hn::Mul(rows.fold(Distances(), pivot), [[share(count) => splat<A>(1)]])",

@@ -24,14 +24,19 @@ struct NarrowRows {
   // The stack at that address, which starts with that row of the batch.
   template <bool kMayPassLimit>
   HWY_INLINE VectorOf<A> load(const Stack<A>& stack, const std::byte* at, [[maybe_unused]] std::int64_t row) const {
-    fetch_ahead<1>(at, x.ahead);
     const auto lanes = kMayPassLimit ? load_until<A, T>(at, x.limit) : load_lanes<A>(reinterpret_cast<const T*>(at));
     if constexpr (!kWeighted) return lanes;
     const std::byte* weight = weights.data + row * sizeof(A);
-    fetch_later_lines<kVector>(weight);
     const auto factors =
         kMayPassLimit ? load_until<A>(weight, weights.limit) : load_bytes(hn::ScalableTag<A>(), weight);
     return hn::Mul(lanes, shuffled<A>(factors, stack.row_of_lanes()));
+  }
+
+  // For a loop that takes that many stacks from there on.
+  template <int kStacks = 1>
+  HWY_INLINE void fetch(const std::byte* at, [[maybe_unused]] std::int64_t row) const {
+    fetch_ahead<kStacks * kLanesOf<A> * sizeof(T)>(at, x.ahead);
+    if constexpr (kWeighted) fetch_later_lines<kStacks * kVector>(weights.data + row * sizeof(A));
   }
 
   // How many lists of the batch may read that many rows and a vector past their end.
@@ -126,6 +131,7 @@ class Stacked {
     auto positions = stack_.row_of_lanes();
     auto state = pass.start();
     do {
+      source_.fetch(at, row);
       const auto x = source_.template load<false>(stack_, at, row);
       state = add_if(hn::Lt(positions, splat<Index>(length)), pass, state, x, positions, own...);
       positions = hn::Add(positions, splat<Index>(stack_.rows));
@@ -143,24 +149,22 @@ class Stacked {
     const std::byte* at = start_of(batch, source, list);
     std::int64_t row = batch.starts[list];
     auto positions = hn::Add(stack.row_of_lanes(), splat<Index>(batch.origin));
-    const auto next = [&]() HWY_ATTR {
-      at += height * source.x.pitch;
-      row += height;
-      positions = hn::Add(positions, splat<Index>(height));
-    };
+    const std::int64_t step = height * source.x.pitch;
+    const auto later = [&](int stacks) HWY_ATTR { return hn::Add(positions, splat<Index>(stacks * height)); };
     auto state = pass.start();
     if (length > kManyStacks * height) {
       typename Pass::State states[] = {state, state, state, state};
       // A vector may reach into the stack after its own, and that of the weights further.
-      while (row + 4 * height + kLanesOf<A> <= end) {
-        _Pragma("GCC unroll 4") for (auto& each : states) {
-          each = pass.add(each, source.template load<false>(stack, at, row), positions, own...);
-          next();
-        }
+      for (; row + 4 * height + kLanesOf<A> <= end; row += 4 * height, at += 4 * step, positions = later(4)) {
+        source.template fetch<4>(at, row);
+        _Pragma("GCC unroll 4") for (int k = 0; k < 4; ++k) states[k] =
+            pass.add(states[k], source.template load<false>(stack, at + k * step, row + k * height), later(k), own...);
       }
       state = pass.join(pass.join(states[0], states[1]), pass.join(states[2], states[3]));
     }
-    for (const auto last = splat<Index>(batch.origin + length); row < end; next()) {
+    for (const auto last = splat<Index>(batch.origin + length); row < end;
+         row += height, at += step, positions = later(1)) {
+      source.fetch(at, row);
       const auto x = source.template load<true>(stack, at, row);
       state = add_if(hn::Lt(positions, last), pass, state, x, positions, own...);
     }
@@ -220,12 +224,13 @@ class ListPerLane {
     if constexpr (kLength > 0) {
       using T = typename Source::Element;
       const std::byte* at = source.x.data + first * kLength * sizeof(T);
-      fetch_ahead<kLength * kLanes * sizeof(T)>(at, source.x.ahead);
+      source.template fetch<kLength>(at, 0);
       hn::Vec<StoredTag<A, T>> stored[4];
       load_interleaved<kLength>(StoredTag<A, T>(), reinterpret_cast<const hn::TFromD<StoredTag<A, T>>*>(at), stored);
       for (int i = 0; i < kLength; ++i) held_[i] = widened<A, T>(stored[i]);
       return;
     }
+    source.template fetch<3>(source.x.data + starts_[0] * sizeof(typename Source::Element), starts_[0]);
     for (int i = 0; i < 4; ++i) {
       const std::int64_t row = starts_[0] + i * kLanes;
       held_[i] = source.template load<true>(*batch.stack, source.x.data + row * sizeof(typename Source::Element), row);

@@ -39,8 +39,8 @@ class AlongRows {
     const std::int64_t rows = end - begin;
     find_starts(lists_, first, count, begin, end, tiles.starts);
     Pass pass;
-    pass.shares_vectors = count * kLanes > rows;
-    pass.vectors = pass.shares_vectors ? cut_rows(count, rows) : cut_each_list(count);
+    const bool share_vectors = count * kLanes > rows;
+    pass.count = share_vectors ? cut_into_vectors(count, rows) : count;
     if (job_.indices.data != nullptr) find_row_offsets(job_.indices, job_.table, 0, begin, rows, tiles.offsets);
     for (std::int64_t k = 0; k < job_.a_columns; k += kMostNarrow) {
       const std::int64_t depth = std::min(kMostNarrow, job_.a_columns - k);
@@ -51,7 +51,7 @@ class AlongRows {
         pass.factors = factors_of(k, depth, m, first, count);
         const Plane out{job_.out.at(0, begin, m), 0, job_.out.down};
         pass.to = is_last ? writer_.place(out, 1, last_row_ - end, tiles.results.bytes) : Target{};
-        kAdders[depth - 1](tiles, pass);
+        (share_vectors ? kOfShortLists : kOfLongLists)[depth - 1](tiles, pass);
         if (is_last) writer_.write(out, 1, rows, pass.to);
       }
     }
@@ -77,23 +77,17 @@ class AlongRows {
 
   // Some columns of a, and their factors for one column of the result.
   struct Pass {
-    std::int64_t vectors;
-    bool shares_vectors, is_first;  // between lists; and of the passes
-    Rows x, factors;                // a row for each column
-    Target to;                      // without data while the sums are to wait in their tile
+    std::int64_t count;  // of the vectors if lists share them, and else of the lists
+    bool is_first;
+    Rows x, factors;  // a row for each column
+    Target to;        // without data while the sums are to wait in their tile
+
+    HWY_INLINE const A* factor(int k, std::int64_t list) const {
+      return reinterpret_cast<const A*>(factors.data + k * factors.pitch) + list;
+    }
   };
 
-  std::int64_t cut_each_list(std::int64_t count) const {
-    Tiles& tiles = *tiles_;
-    std::int64_t vectors = 0;
-    for (Index list = 0; list < count; ++list) {
-      for (Index row = tiles.starts[list], last = tiles.starts[list + 1]; row < last; row += kLanes)
-        tiles.vectors[vectors++] = {.row = row, .list = list};
-    }
-    return vectors;
-  }
-
-  std::int64_t cut_rows(std::int64_t count, std::int64_t rows) const {
+  std::int64_t cut_into_vectors(std::int64_t count, std::int64_t rows) const {
     Tiles& tiles = *tiles_;
     const Index* list_of_row = tiles.list_of_row;
     std::int64_t vectors = 0;
@@ -134,28 +128,44 @@ class AlongRows {
     return {.data = tile, .pitch = pitch, .limit = nullptr};
   }
 
-  // Each vector overwrites what the last spilled.
+  // Vector i starts at that row. It overwrites what the last spilled.
   template <int kDepth>
-  static void add_products(Tiles& tiles, const Pass& HWY_RESTRICT pass) {
-    for (std::int64_t i = 0; i < pass.vectors; ++i) {
+  static HWY_INLINE void add_products(Tiles& tiles, const Pass& pass, std::int64_t i, std::int64_t row,
+                                      const VectorOf<A> (&factors)[kDepth]) {
+    auto sums = pass.is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
+    _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) sums =
+        hn::MulAdd(Site<A, true>{k, row * kSize}.load(pass.x), factors[k], sums);
+    pass.to.data != nullptr ? Site<A, true>{0, row * kSize}.store(sums, pass.to) : store_lanes(sums, tiles.sums[i]);
+  }
+
+  template <int kDepth>
+  static void of_short_lists(Tiles& tiles, const Pass& HWY_RESTRICT pass) {
+    for (std::int64_t i = 0; i < pass.count; ++i) {
       const RowVector at = tiles.vectors[i];
-      const auto lists = !pass.shares_vectors
-                             ? splat<Index>(0)
-                             : hn::And(load_lanes<Index>(tiles.list_of_row + at.row) - splat<Index>(at.list),
-                                       splat<Index>(kLanes - 1));
-      auto sums = pass.is_first ? splat<A>(-A{0}) : load_lanes<A>(tiles.sums[i]);  // as 0 + -0 is 0
-      _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) {
-        const auto factors =
-            load_bytes(hn::ScalableTag<A>(), pass.factors.data + k * pass.factors.pitch + at.list * kSize);
-        sums = hn::MulAdd(Site<A, true>{k, at.row * kSize}.load(pass.x), shuffled<A>(factors, lists), sums);
-      }
-      pass.to.data != nullptr ? Site<A, true>{0, at.row * kSize}.store(sums, pass.to)
-                              : store_lanes(sums, tiles.sums[i]);
+      const auto lists =
+          hn::And(load_lanes<Index>(tiles.list_of_row + at.row) - splat<Index>(at.list), splat<Index>(kLanes - 1));
+      VectorOf<A> factors[kDepth];
+      _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) factors[k] =
+          shuffled<A>(load_lanes<A>(pass.factor(k, at.list)), lists);
+      add_products(tiles, pass, i, at.row, factors);
     }
   }
 
-  static constexpr std::array kAdders{&add_products<1>, &add_products<2>, &add_products<3>, &add_products<4>,
-                                      &add_products<5>, &add_products<6>, &add_products<7>, &add_products<8>};
+  template <int kDepth>
+  static void of_long_lists(Tiles& tiles, const Pass& HWY_RESTRICT pass) {
+    for (std::int64_t list = 0, i = 0; list < pass.count; ++list) {
+      VectorOf<A> factors[kDepth];
+      _Pragma("GCC unroll 8") for (int k = 0; k < kDepth; ++k) factors[k] = splat<A>(*pass.factor(k, list));
+      for (std::int64_t row = tiles.starts[list], end = tiles.starts[list + 1]; row < end; row += kLanes)
+        add_products(tiles, pass, i++, row, factors);
+    }
+  }
+
+  static constexpr std::array kOfShortLists{&of_short_lists<1>, &of_short_lists<2>, &of_short_lists<3>,
+                                            &of_short_lists<4>, &of_short_lists<5>, &of_short_lists<6>,
+                                            &of_short_lists<7>, &of_short_lists<8>};
+  static constexpr std::array kOfLongLists{&of_long_lists<1>, &of_long_lists<2>, &of_long_lists<3>, &of_long_lists<4>,
+                                           &of_long_lists<5>, &of_long_lists<6>, &of_long_lists<7>, &of_long_lists<8>};
 
   const Product& job_;
   const KeptLists& lists_;

@@ -202,6 +202,9 @@ struct Extreme : Ordering<A, kSkipsNan> {
     // Only x86's maximum gives its second operand for a tie or a NaN.
     const V larger = HWY_ARCH_X86 ? hn::Max(later, earlier) : hn::IfThenElse(hn::Gt(later, earlier), later, earlier);
     const V number = kSkipsNan ? earlier : later;
+    // A true mask is a NaN, and without AVX-512 quicker than a blend.
+    if constexpr (kFloating && !kSkipsNan && HWY_TARGET != HWY_AVX3)
+      return hn::Or(larger, hn::VecFromMask(hn::DFromV<V>(), hn::IsNaN(later)));
     return hn::IfThenElse(hn::Eq(number, number), larger, later);
   }
   HWY_INLINE V finish(V best, V /*count*/) const { return this->ordered(best); }

@@ -26,11 +26,18 @@ struct Rule : ReduceOp {
   }
 };
 
+inline bool decides(Reduce op) { return op == Reduce::any || op == Reduce::all; }
+
+// The default, as an element of the output.
+std::uint64_t empty_list_result(Reduce op, DType dtype);
+
 // From the rows of operand 1 to the lists of operand 0. A mask has the dtype bool. Only the SIMD paths sum integers
 // other than int32 and int64.
 struct Reduction : ListJob, Rule {
-  // With the default result for an empty list.
-  Reduction(const ListJob& job, Rule rule);
+  Reduction(const ListJob& job, Rule rule)
+      : ListJob(job), Rule(rule), empty(empty_list_result(op, job.operand[0].dtype)) {
+    if (decides(op)) operand[0].dtype = operand[1].dtype = DType::boolean;
+  }
 
   std::uint64_t empty;             // an element of the output
   std::int64_t terms_per_row = 1;  // for a mean of sums
@@ -45,8 +52,6 @@ struct Reduction : ListJob, Rule {
 SERRATE_INLINE bool finds_position(Reduce op) { return op == Reduce::argmin || op == Reduce::argmax; }
 SERRATE_INLINE bool finds_least(Reduce op) { return op == Reduce::min || op == Reduce::argmin; }
 SERRATE_INLINE bool finds_extreme(Reduce op) { return finds_position(op) || op == Reduce::min || op == Reduce::max; }
-
-inline bool decides(Reduce op) { return op == Reduce::any || op == Reduce::all; }
 
 // The portable kernels of these keep an exponent of their own. The host's do not, and are mended if they must be.
 inline bool may_leave_range(Reduce op, DType dtype) {

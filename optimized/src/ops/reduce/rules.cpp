@@ -55,11 +55,4 @@ Rule checked_rule(const char* name, ReduceOp chosen, const Tensor& x, bool skip_
   return {counts_a_mask ? kSum : chosen, skip_nan && is_floating(dtype), correction};
 }
 
-Reduction::Reduction(const ListJob& job, Rule rule)
-    : ListJob(job), Rule(rule), empty(empty_list_result(op, job.operand[0].dtype)) {
-  for (ListOperand* of : {&operand[0], &operand[1]}) {
-    if (decides(op)) of->dtype = DType::boolean;
-  }
-}
-
 }  // namespace serrate::detail

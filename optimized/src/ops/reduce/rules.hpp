@@ -10,7 +10,6 @@ namespace serrate::detail {
 
 Rule checked_rule(const char* name, ReduceOp chosen, const Tensor& x, bool skip_nan, double correction);
 
-std::uint64_t empty_list_result(Reduce op, DType dtype);
 std::uint64_t empty_axis_result(Reduce op, DType dtype);
 std::uint64_t given_empty_result(const char* name, DType dtype, const Scalar& empty);
 
