@@ -41,7 +41,8 @@ endif()
 # Watching the scope of each of the formulas' temporaries makes these take minutes under AddressSanitizer.
 set_property(SOURCE src/ops/elementwise/host_arithmetic.cpp src/ops/elementwise/host_unary.cpp
                     src/ops/elementwise/portable_arithmetic.cpp src/ops/elementwise/portable_unary.cpp
-                    src/ops/padding/portable_arithmetic.cpp
+                    src/ops/padding/portable_arithmetic.cpp src/ops/reduce/host_extremes.cpp
+                    src/ops/reduce/host_statistics.cpp src/ops/reduce/host_sums.cpp
              APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>)
 
 # With no build type, or one of the parent's own, the kernels are compiled as for Release.
