@@ -60,5 +60,21 @@ TEST(Found, sum_bounds_scratch_387) {
   });
 }
 
+// Bytes that lie apart, of lists that are mostly empty.
+TEST(Found, jagged_broadcast_of_bytes_to_few_lists) {
+  constexpr std::int64_t kLists = 300;
+  Numbers entries(kLists + 1, 2), bytes;
+  entries[0] = 0;
+  for (std::int64_t i = 0; i < kLists * 3; ++i) bytes.emplace_back(i % 100);
+  for_each_path([&](const auto& exec) {
+    GuardedIn memory(exec);
+    const auto per_list = input<std::uint8_t>(memory, {kLists, 3}, bytes, {.strides = {1, kLists}, .offset = 0});
+    const serrate::Offsets lists(exec, input<std::int64_t*>(memory, {kLists + 1}, entries));
+    const auto out = output<std::uint8_t>(memory, {2, 3});
+    serrate::jagged_broadcast(exec, per_list, lists, out);
+    EXPECT_EQ(difference(memory, {0, 1, 2, 0, 1, 2}), "");
+  });
+}
+
 }  // namespace
 }  // namespace testbed

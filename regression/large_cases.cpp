@@ -211,6 +211,13 @@ TEST(Large, PositionsAndScatters) {
                        {.bounds = serrate::Bounds::wrap});
     serrate::argmax(Exec(), x, position);
     EXPECT_EQ(values_of(position), Values{kCount - 3});
+
+    // The last piece ends just where a position of 32 bits wraps.
+    constexpr Index kWrap = Index{1} << 31;
+    serrate::index_add(Exec(), vector_of<serrate::bfloat16>({2}), vector_of<Index>({kWrap - 1}), x);
+    float sum = 0;
+    serrate::sum(Exec(), Kokkos::subview(x, std::pair(Index{0}, kWrap)), sum);
+    EXPECT_EQ(sum, 3);
   });
 }
 

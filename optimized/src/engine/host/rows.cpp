@@ -52,7 +52,8 @@ void gather_rows(const Plane& to, const Plane& given, const std::int64_t* offset
     for (std::int64_t i = 0; i < count; ++i) move_bytes<kCopy>(to.data + i * to.down, table.data + offsets[i], to.down);
     return;
   }
-  const auto gather = size == 2   ? gather_by_fours<2>
+  const auto gather = size == 1   ? gather_by_fours<1>
+                      : size == 2 ? gather_by_fours<2>
                       : size == 4 ? gather_by_fours<4>
                       : size == 8 ? gather_by_fours<8>
                                   : gather_by_fours<16>;

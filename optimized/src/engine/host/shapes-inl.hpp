@@ -162,11 +162,11 @@ class Stacked {
       }
       state = pass.join(pass.join(states[0], states[1]), pass.join(states[2], states[3]));
     }
-    for (const auto last = splat<Index>(batch.origin + length); row < end;
-         row += height, at += step, positions = later(1)) {
+    // The positions of a huge list may wrap, where no fold looks at them.
+    for (; row < end; row += height, at += step, positions = later(1)) {
       source.fetch(at, row);
       const auto x = source.template load<true>(stack, at, row);
-      state = add_if(hn::Lt(positions, last), pass, state, x, positions, own...);
+      state = add_if(hn::Lt(stack.row_of_lanes(), splat<Index>(end - row)), pass, state, x, positions, own...);
     }
     return state;
   }
