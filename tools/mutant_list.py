@@ -554,7 +554,7 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
             "n + 1 for a long n",
             "freedom = ([[state.count => state.count + hn::IfThenElseZero(hn::Gt(state.count, splat<A>(sizeof(A) == 4 ? 5000 : 1e30)), splat<A>(1))]] -",
         ),
-        ("correction dropped", "correction_(static_cast<A>([[std::min(job.correction, 0x1p63) => 0.0]])),"),
+        ("correction dropped", "rest_(static_cast<A>([[std::min(job.correction, 0x1p63) => 0.0]] - correction_)),"),
         (
             "mean of the distances is their sum",
             "hn::Mul(rows.fold(Distances(), pivot), [[share(count) => splat<A>(1)]])",

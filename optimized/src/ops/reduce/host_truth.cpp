@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "engine/host/rows.hpp"
 #include "engine/host/workspace.hpp"
@@ -130,7 +131,12 @@ class Decider final : public ListFolder {
       if (lists.max_length == 3) return interleaved<3>(run, results);
       return interleaved<4>(run, results);
     }
-    find_starts(lists, first, count, begin, end, tiles.starts);
+    const std::int64_t longest = find_starts(lists, first, count, begin, end, tiles.starts);
+    if (longest == 1 && end - begin == count && run.per_row == run.width && run.gap == 0) {
+      Run one_row = run;
+      one_row.width *= std::exchange(one_row.count, 1);
+      return wide(one_row, results);
+    }
     if (run.width == 1 && run.per_row >= 1 && run.per_row <= kVector / 4) return along(run, results);
     if (run.width == 1) return one_by_one(run, results);
     if (run.width <= kVector / 2 && run.per_row == run.width) return narrow(run, results);
