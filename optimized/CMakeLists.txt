@@ -34,7 +34,7 @@ target_link_libraries(serrate PUBLIC Kokkos::kokkos PRIVATE hwy::hwy -pthread ${
 set_target_properties(serrate PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH_USE_LINK_PATH ON)
 
 # The host can play a GPU's teams, so that every test run checks their code. Users need only a real GPU's.
-if(SERRATE_BUILD_TESTS)
+if(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
   set_property(SOURCE ${kokkos_sources} src/engine/core/tuning.cpp APPEND PROPERTY COMPILE_DEFINITIONS SERRATE_HOST_PLAYS_TEAMS)
 endif()
 
@@ -77,7 +77,7 @@ if(kokkos_options MATCHES "-extended-lambda")
   if(SERRATE_LINE_INFO)
     target_compile_options(serrate PUBLIC $<BUILD_INTERFACE:-lineinfo>)
   endif()
-elseif(SERRATE_BUILD_TESTS)
+elseif(SERRATE_BUILD_TESTS OR SERRATE_BUILD_BENCHMARKS)
   # Most of these is the teams, which only tests run here. At -O3 they take half as long again to compile.
   set_property(SOURCE src/ops/reduce/portable_sums.cpp src/ops/reduce/portable_extremes.cpp
                       src/ops/reduce/portable_statistics.cpp src/ops/scan/portable_scan.cpp
