@@ -2,6 +2,7 @@
 // pages of its own, and all other pages trap.
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,9 +13,15 @@
 namespace serrate::check {
 namespace {
 
-// A larger mapping may not fit beside a sanitizer's, and each piece costs a system call and a few page faults.
-constexpr double kMostBytes = 0x1p40;
+// Each piece costs a system call and a few page faults.
 constexpr std::int64_t kMostPieces = 256;
+
+// A larger mapping may not fit beside a sanitizer's, or beside the other arrays of a call under `ulimit -v`.
+double most_bytes() {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  return std::min(0x1p40, static_cast<double>(limit.rlim_cur) / 8);
+}
 
 std::int64_t page_bytes() {
   static const std::int64_t bytes = sysconf(_SC_PAGESIZE);
@@ -129,7 +136,7 @@ bool can_hide_rows(const Array& form, const Layout& layout) {
   const Pieces pieces(form, layout);
   const double rows = static_cast<double>(layout.hidden->before) + static_cast<double>(form.shape[0]) +
                       static_cast<double>(layout.hidden->after);
-  return pieces.number <= kMostPieces && rows * static_cast<double>(pieces.number * pieces.row_bytes) <= kMostBytes;
+  return pieces.number <= kMostPieces && rows * static_cast<double>(pieces.number * pieces.row_bytes) <= most_bytes();
 }
 
 std::shared_ptr<Block> block_with_hidden_rows(const Array& form, const Layout& layout) {

@@ -76,8 +76,8 @@ class GuardedMemory {
 std::int64_t spare_bytes_for(const Array& input, const Layout& input_layout, const Array& other,
                              const Layout& other_layout);
 
-// Whether the layout has hidden rows that GuardedMemory takes on the host: within 2^40 bytes, and with at most 256
-// columns if they lie apart.
+// Whether the layout has hidden rows that GuardedMemory takes on the host: within 2^40 bytes and an eighth of the
+// process's address space, and with at most 256 columns if they lie apart.
 bool can_hide_rows(const Array& form, const Layout& layout);
 
 }  // namespace serrate::check
