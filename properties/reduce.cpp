@@ -24,12 +24,14 @@ struct Case {
   Type mask_type = Type::boolean;
   bool writes_float = false;     // for a sum of a 16-bit type
   bool is_unsigned_sum = false;  // of integers: their own type if that is unsigned, and otherwise uint64
+  bool is_undecided = false;     // no element decides `any` or `all`, which few drawn masks of a whole View manage
 };
 
 Gen<Case> cases(const std::vector<Type>& types, const Gen<Shape>& x_shapes = shapes()) {
   return build<Case>(set(&Case::basics, basics(types, values_to_fold())), set(&Case::dense, dense_cases(x_shapes)),
                      set(&Case::per_list, per_list_cases()), set(&Case::mask_type, mask_types()),
-                     set(&Case::writes_float, once_in(3)), set(&Case::is_unsigned_sum, once_in(2)));
+                     set(&Case::writes_float, once_in(3)), set(&Case::is_unsigned_sum, once_in(2)),
+                     set(&Case::is_undecided, once_in(4)));
 }
 
 Type output_type(Result result, const Case& c) {
@@ -57,9 +59,13 @@ Call finished(Call call, const Reduction& op, const Case& c) {
 }
 
 Call dense_call(const Reduction& op, const Case& c) {
-  const DenseShapes shapes = shapes_of(c.dense, c.basics.budget, op.needs_elements());
+  const bool is_undecided = op.result == Result::mask && c.is_undecided;
+  const Dense dense = is_undecided ? Dense{.shape = c.dense.shape, .axis = {}, .over_all_axes = true} : c.dense;
+  const DenseShapes shapes = shapes_of(dense, c.basics.budget, op.needs_elements());
   Call call = c.basics.start(record_of(op.name));
-  add_dense(call, shapes, values_for(op, c.basics, "x", shapes.x), output_type(op.result, c));
+  Array x = is_undecided ? filled(c.basics.type, shapes.x, op.name == "all" ? 1 : 0)
+                         : values_for(op, c.basics, "x", shapes.x);
+  add_dense(call, shapes, std::move(x), output_type(op.result, c));
   return finished(std::move(call), op, c);
 }
 

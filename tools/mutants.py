@@ -117,7 +117,7 @@ def build(work: Path, mutants: list[Mutant]) -> list[str]:
     copy_with(mutants, source)
     (work / "switch.hpp").write_text(SWITCH)
     # Some faults are in the public headers, so every file gets the switch.
-    flags = f'-Og -w -include "{work}/switch.hpp"'
+    flags = f'-Og -DNDEBUG -w -include "{work}/switch.hpp"'
     configure = ["cmake", "-S", source, "-B", work / "build", "-G", "Ninja", f"-DCMAKE_CXX_FLAGS_RELEASE={flags}"]
     configure.append("-DSERRATE_AVX512=OFF")  # the same sources, for a third of the build
     subprocess.run(list(map(str, configure)), check=True, stdout=subprocess.DEVNULL)
