@@ -94,6 +94,7 @@
   X(digits_shared_out, portable)    \
   X(add_to_float_copy, any)         \
   X(sums_set_aside, simd)           \
+  X(runs_added, simd)               \
   X(range_mended, simd)             \
   X(pieces_in_a_tree, portable)     \
   X(packet_wide, portable)          \

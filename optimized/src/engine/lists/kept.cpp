@@ -91,7 +91,7 @@ bool are_mostly_empty(const Lists& lists) {
 
 }  // namespace
 
-KeptLists::KeptLists(Exec exec, const char* op, const Lists& all, Drop drop) : Lists(all) {
+KeptLists::KeptLists(Exec exec, const char* op, const Lists& all, Drop drop) : Lists(all), all_(all.size) {
   if (drop == Drop::if_it_pays && !are_mostly_empty(all)) return;
   constexpr std::int64_t kMostParts = 256, kCostPerList = 8, kPeriod = 2048;
   reach(Branch::empty_lists_dropped);

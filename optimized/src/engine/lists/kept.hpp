@@ -25,9 +25,13 @@ class KeptLists : public Lists {
 
   std::int64_t number(std::int64_t list) const { return numbers != nullptr ? numbers[list] : list; }
 
+  // What each unit costs more, if filling in a dropped list costs that much.
+  std::int64_t cost_of_dropped(std::int64_t each) const { return (all_ - size) * each / units(); }
+
   const std::int64_t* numbers = nullptr;  // that they have among all, or null if none was dropped
 
  private:
+  std::int64_t all_;
   std::optional<Scratch> scratch_;
 };
 

@@ -160,6 +160,26 @@ void index_add_as(Exec exec, const char* name, const Tensor& values, const Tenso
   map(exec, name, MapOp::cast, out, {&sums});
 }
 
+bool add_runs(Exec exec, const RunJob& given) {
+  RunJob job = given;
+  const ListOperand &out = job.operand[0], &values = job.operand[1];
+  if (!use_simd(exec) || is_short_float(out.dtype) || out.per_row != values.per_row) return false;
+  const Dim& across = given.columns.dim[0];
+  const std::int64_t size = size_of(out.dtype);
+  const bool are_packed = across.stride[0] == size && across.stride[1] == size && across.extent * size == out.per_row;
+  if (!are_packed && out.per_row != size) return false;
+  if (is_floating(out.dtype) && job.lists.size > first_chain()) {
+    Scratch scratch(exec, job.name);
+    const Axis rows{.extent = job.a.last, .stride = 1, .bounds = Bounds::clip, .index_type = DType::i64};
+    const Tensor starts = vector_tensor(job.starts.plain(), job.lists.size);
+    if (find_cuts(exec, scratch, {job.name, starts, rows, first_chain()}).value_or(Cuts()).count > 0) return false;
+  }
+  reach(Branch::runs_added);
+  if (are_packed) job.columns = given.columns.outer();
+  host_add_runs(exec, job, out.per_row / size);
+  return true;
+}
+
 void sum_by_key(Exec exec, const char* name, const Tensor& weights, const Tensor& keys, DType given_key_type,
                 const Tensor& out) {
   run_without_overflow(exec, {name, weights, {}, out, {}}, [&](const Tensor& terms, const Tensor& sums) {

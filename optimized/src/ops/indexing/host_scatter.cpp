@@ -1,4 +1,4 @@
-// Threads split the columns and never the indices, so repeated indices take effect in their order.
+// Threads split the output and never the indices, so repeated indices take effect in their order.
 
 #include "engine/core/simd.hpp"
 
@@ -82,6 +82,20 @@ void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width, std::int
   }
 }
 
+// The runs that start in rows [first, last) of the output.
+template <class T>
+void add_runs_in(const RunJob& job, const Steps& at, std::int64_t width, std::int64_t first, std::int64_t last) {
+  const std::int64_t* starts = job.starts.plain();
+  const Lists lists = job.lists;
+  auto* __restrict out = reinterpret_cast<T*>(job.operand[0].data + at[0]);
+  const auto* __restrict values = reinterpret_cast<const T*>(job.operand[1].data + at[1]);
+  for (std::int64_t list = 0; list < lists.size; ++list) {
+    if (starts[list] < first || starts[list] >= last) continue;
+    const std::int64_t to = starts[list] * width, from = lists[list] * width, count = lists.length(list) * width;
+    for (std::int64_t i = 0; i < count; ++i) out[to + i] += values[from + i];
+  }
+}
+
 // The rows of the values in the order of their targets.
 struct Grouped {
   const std::int64_t *targets, *order;
@@ -157,6 +171,22 @@ void host_put(Exec exec, const Put& job) {
       });
 }
 
+void host_add_runs(Exec exec, const RunJob& job, std::int64_t width) {
+  const DType dtype = job.operand[0].dtype;
+  const auto add = dtype == DType::f32   ? &add_runs_in<float>
+                   : dtype == DType::f64 ? &add_runs_in<double>
+                   : dtype == DType::i32 ? &add_runs_in<std::uint32_t>
+                                         : &add_runs_in<std::uint64_t>;
+  const std::int64_t rows = job.a.total();
+  const std::int64_t cost = 1 + 3 * job.operand[0].per_row * job.lists.total() / rows;
+  for_each_chunk(exec, job.name, job.columns.size * rows, cost, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t column = begin / rows; column * rows < end; ++column) {
+      const std::int64_t shift = job.a.first - column * rows;
+      add(job, job.columns.offsets(column), width, shift + begin, shift + end);
+    }
+  });
+}
+
 void host_index_add(Exec exec, const IndexAdd& job) {
   const DType dtype = job.operand[0].dtype;
   const std::int64_t count = job.lists.last;
@@ -202,6 +232,9 @@ namespace serrate::detail {
 
 void host_put(Exec exec, const Put& job) { SERRATE_DISPATCH(host_put)(exec, job); }
 void host_index_add(Exec exec, const IndexAdd& job) { SERRATE_DISPATCH(host_index_add)(exec, job); }
+void host_add_runs(Exec exec, const RunJob& job, std::int64_t width) {
+  SERRATE_DISPATCH(host_add_runs)(exec, job, width);
+}
 
 }  // namespace serrate::detail
 #endif

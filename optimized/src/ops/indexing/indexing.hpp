@@ -12,7 +12,7 @@
 #include "engine/core/check.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
-#include "engine/lists/lists.hpp"
+#include "engine/lists/runs.hpp"
 
 namespace serrate::detail {
 
@@ -73,6 +73,10 @@ void take_as(Exec exec, const char* name, const Tensor& x, const Tensor& indices
 // index_add, as a step of another op. The type that the indices had before widening bounds the scratch.
 void index_add_as(Exec exec, const char* name, const Tensor& values, const Tensor& indices, DType given_index_type,
                   const Tensor& out, TakeOptions options);
+
+// Adds each list of operand 1 to the rows of operand 0 from its start on, which lie in [a.first, a.last). Any two such
+// runs must be the same or apart. Returns false, with nothing written, where the rows have to be added one by one.
+bool add_runs(Exec exec, const RunJob& job);
 
 // Sets each element of `out` [K] to the sum of the weights [N] with that key. The keys are in range.
 void sum_by_key(Exec exec, const char* name, const Tensor& weights, const Tensor& keys, DType given_key_type,

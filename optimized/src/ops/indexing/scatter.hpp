@@ -97,6 +97,8 @@ inline constexpr std::int64_t kColumnsAtOnce = 4;
 void add_few_columns(const IndexAdd& job, const Steps& at, std::int64_t width);
 
 void host_index_add(Exec exec, const IndexAdd& job);
+// Each row is `width` elements that the next row continues, and the job's columns are the others.
+void host_add_runs(Exec exec, const RunJob& job, std::int64_t width);
 void plain_index_add(Exec exec, const IndexAdd& job);  // for values of 32 or 64 bits, without a SIMD path
 void portable_index_add(Exec exec, const IndexAdd& job);
 void portable_add_integers(Exec exec, const IndexAdd& job);  // without data, each value is 1

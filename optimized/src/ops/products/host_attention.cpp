@@ -44,7 +44,7 @@ class Attention final : public ListFolder {
         writer_(kDTypeOf<A>, job.out_dtype, 0) {
     piece_shift = piece_shift_for(kBatchRows / 2);
     partial_bytes = (2 + job.a_columns) * std::int64_t{sizeof(A)};
-    row_cost = 64 + (6 + 4 * (job.lists.size - lists.size) / lists.units()) * job.a_columns;
+    row_cost = 64 + 6 * job.a_columns + lists.cost_of_dropped(4 * job.a_columns);
   }
 
   void whole(const Strip& /*strip*/, std::int64_t first, std::int64_t last) const override {

@@ -33,7 +33,7 @@ class StackedProduct final : public ListFolder {
         matrix_size_(job.a_columns * job.b_columns) {
     piece_shift = piece_shift_for(kRows / 2);
     partial_bytes = matrix_size_ * std::int64_t{sizeof(A)};
-    row_cost = 16 + partial_bytes * (1 + (job.lists.size - lists.size) / lists.units());
+    row_cost = 16 + partial_bytes + lists.cost_of_dropped(partial_bytes);
   }
 
   void whole(const Strip& /*strip*/, std::int64_t first, std::int64_t last) const override {

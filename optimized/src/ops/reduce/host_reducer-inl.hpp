@@ -88,7 +88,7 @@ class Reducer : public ListFolder {
     piece_shift = piece_shift_for(piece_rows);
     partial_bytes = state_bytes_of_row<A>(width, kind.state_bytes);
     row_cost = kind.cost * bytes + (job.indices.data != nullptr ? 32 : 0) +
-               (job.lists.size - lists_.size) * width * size_of(job.operand[0].dtype) / lists_.units();
+               lists_.cost_of_dropped(width * size_of(job.operand[0].dtype));
   }
   ~Reducer() = default;
 

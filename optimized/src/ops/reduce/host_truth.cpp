@@ -36,7 +36,7 @@ class Decider final : public ListFolder {
       : job_(job), lists_(lists), writer_(DType::boolean, DType::boolean, 0) {
     piece_shift = piece_shift_for(std::max<std::int64_t>((64 << 10) / width, 64));
     partial_bytes = width;
-    row_cost = width * (1 + (job.lists.size - lists.size) / lists.units());
+    row_cost = width + lists.cost_of_dropped(width);
   }
 
   void whole(const Strip& strip, std::int64_t first, std::int64_t last) const override {

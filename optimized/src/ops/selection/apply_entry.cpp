@@ -28,6 +28,18 @@ void expand_runs(Exec exec, const char* op, const PlanData& plan, const ListOper
       {.name = op, .lists = Lists::of(plan.lists), .out = out, .bases = entries_of(plan.sources), .per_position = 1});
 }
 
+RunJob runs_of(const char* op, const PlanData& plan, const Tensor& values, const Tensor& out) {
+  RunJob job({.name = op,
+              .lists = Lists::of(plan.lists),
+              .operand = {by_row(out), by_row(values)},
+              .columns = columns_of({&out, &values}, kFollowOutput)},
+             RunJob::from_starts);
+  job.starts = entries_of(plan.sources);
+  job.a.first = plan.source_first;
+  job.a.last = plan.source_last;
+  return job;
+}
+
 }  // namespace
 
 void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Tensor& out) {
@@ -42,14 +54,7 @@ void apply_plan(Exec exec, const PlanData& plan, const Tensor& values, const Ten
     return take_as(exec, op, values, vector_tensor(plan.sources, plan.lists.last), rows_of(out, 0, plan.lists.last),
                    {.bounds = Bounds::clip});
   }
-  RunJob job({.name = op,
-              .lists = Lists::of(plan.lists),
-              .operand = {by_row(out), by_row(values)},
-              .columns = columns_of({&out, &values}, kFollowOutput)},
-             RunJob::from_starts);
-  job.starts = entries_of(plan.sources);
-  job.a.last = plan.source_last;
-  move_runs(exec, job);
+  move_runs(exec, runs_of(op, plan, values, out));
 }
 
 void plan_rows(Exec exec, const PlanData& plan, const Tensor& out) {
@@ -72,6 +77,7 @@ void add_by_plan(Exec exec, const PlanData& plan, const Tensor& values, const Te
   const std::int64_t count = plan.lists.last;
   Tensor rows = vector_tensor(plan.sources, count);
   const bool has_runs = plan.runs && !Lists::of(plan.lists).have_one_row_each();
+  if (has_runs && count > 0 && add_runs(exec, runs_of(op, plan, values, out))) return;
   if (has_runs || plan.source_first > 0) {
     auto* own = scratch.take<std::int64_t>(count);
     if (has_runs) expand_runs(exec, op, plan, numbers_at(own));
