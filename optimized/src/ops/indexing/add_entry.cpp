@@ -8,7 +8,9 @@
 #include "engine/core/dtypes.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
+#include "engine/host/stream.hpp"
 #include "engine/lists/arguments.hpp"
+#include "engine/lists/kept.hpp"
 #include "ops/elementwise/elementwise.hpp"
 #include "ops/indexing/scatter.hpp"
 
@@ -168,14 +170,22 @@ bool add_runs(Exec exec, const RunJob& given) {
   const std::int64_t size = size_of(out.dtype);
   const bool are_packed = across.stride[0] == size && across.stride[1] == size && across.extent * size == out.per_row;
   if (!are_packed && out.per_row != size) return false;
-  if (is_floating(out.dtype) && job.lists.size > first_chain()) {
-    Scratch scratch(exec, job.name);
-    const Axis rows{.extent = job.a.last, .stride = 1, .bounds = Bounds::clip, .index_type = DType::i64};
-    const Tensor starts = vector_tensor(job.starts.plain(), job.lists.size);
-    if (find_cuts(exec, scratch, {job.name, starts, rows, first_chain()}).value_or(Cuts()).count > 0) return false;
+  if (are_packed) job.columns = given.columns.outer();
+  // An empty run would count as a use of the next one's rows.
+  const KeptLists kept(exec, job.name, given.lists, KeptLists::Drop::every_empty);
+  // Each further column would find the runs again, which only long ones pay for.
+  if (job.columns.size > 1 && kept.total() * out.per_row < kLine * kept.size) return false;
+  Scratch scratch(exec, job.name);
+  auto* starts = scratch.take<std::int64_t>(kept.size);
+  for (std::int64_t list = 0; list < kept.size; ++list) starts[list] = given.starts[kept.number(list)];
+  job.lists = kept;
+  job.starts = entries_of(starts);
+  if (is_floating(out.dtype) && kept.size > first_chain()) {
+    const Axis rows{.extent = job.a.last, .stride = 1, .bounds = Bounds::trusted, .index_type = DType::i64};
+    const Tensor keys = vector_tensor(starts, kept.size);
+    if (find_cuts(exec, scratch, {job.name, keys, rows, first_chain()}).value_or(Cuts()).count > 0) return false;
   }
   reach(Branch::runs_added);
-  if (are_packed) job.columns = given.columns.outer();
   host_add_runs(exec, job, out.per_row / size);
   return true;
 }

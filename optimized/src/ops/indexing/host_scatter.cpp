@@ -85,11 +85,13 @@ void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width, std::int
 // The runs that start in rows [first, last) of the output.
 template <class T>
 void add_runs_in(const RunJob& job, const Steps& at, std::int64_t width, std::int64_t first, std::int64_t last) {
+  constexpr std::int64_t kAhead = 8;
   const std::int64_t* starts = job.starts.plain();
   const Lists lists = job.lists;
   auto* __restrict out = reinterpret_cast<T*>(job.operand[0].data + at[0]);
   const auto* __restrict values = reinterpret_cast<const T*>(job.operand[1].data + at[1]);
   for (std::int64_t list = 0; list < lists.size; ++list) {
+    prefetch(job.operand[0].data, at[0] + starts[std::min(list + kAhead, lists.size - 1)] * job.operand[0].per_row);
     if (starts[list] < first || starts[list] >= last) continue;
     const std::int64_t to = starts[list] * width, from = lists[list] * width, count = lists.length(list) * width;
     for (std::int64_t i = 0; i < count; ++i) out[to + i] += values[from + i];
