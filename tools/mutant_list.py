@@ -192,7 +192,8 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("pad too narrow", "[[bits < 64 => bits < 32]]; bits *= 2"),
     ],
     "engine/host/few-inl.hpp": [
-        ("columns apart read as packed", "kWidth == 1 || [[table.across == sizeof(A) => true]])"),
+        ("columns apart read as packed", "if ([[table.across != sizeof(A) => false]]) return"),
+        ("mean of a piece", "if ([[results.is_partial => false]] || few"),
     ],
     "engine/host/fold-inl.hpp": [
         ("masked piece gives NaN", "return splat<A>([[kLowest<A> => 2 * kLowest<A>]]);"),

@@ -8,6 +8,7 @@
 #endif
 
 #include <bit>
+#include <cmath>
 
 #include "engine/host/fold_batch-inl.hpp"
 
@@ -17,43 +18,66 @@ namespace serrate::detail::HWY_NAMESPACE {
 
 inline constexpr std::int64_t kFewColumns = 4;
 
-// The sums of that many columns. Contiguous ones share a short vector.
-template <class A, int kWidth, bool kIsContiguous>
-struct FewSums {
-  static constexpr int kOwn = kIsContiguous ? static_cast<int>(std::bit_floor<unsigned>(kWidth)) : 1;
+// The sums of that many contiguous columns, in one or two short vectors.
+template <class A, int kWidth>
+struct PackedSums {
+  static constexpr int kOwn = static_cast<int>(std::bit_floor<unsigned>(kWidth));
   using Tag = hn::CappedTag<A, kOwn>;
 
-  HWY_INLINE FewSums() : own(hn::Set(Tag(), -A{0})) {}  // as 0 + -0 is 0
+  HWY_INLINE explicit PackedSums(A start) : own(hn::Set(Tag(), start)), rest(start) {}
 
   HWY_INLINE void add(const std::byte* row, std::int64_t across, A weight) {
     // A fused step takes longer to wait for, so it pays only where several sums take turns.
-    const auto x = load_bytes(Tag(), row), by = hn::Set(Tag(), weight);
-    own = kIsContiguous ? own + x * by : hn::MulAdd(x, by, own);
-    rest.add(row + (kIsContiguous ? kOwn * sizeof(A) : across), across, weight);
+    own = own + load_bytes(Tag(), row) * hn::Set(Tag(), weight);
+    rest.add(row + kOwn * sizeof(A), across, weight);
   }
-  HWY_INLINE void store(A* to) const {
-    hn::StoreU(own, Tag(), to);
-    rest.store(to + kOwn);
+  HWY_INLINE void store(A* to, A divisor) const {
+    hn::StoreU(divisor == 0 ? own : own / hn::Set(Tag(), divisor), Tag(), to);
+    rest.store(to + kOwn, divisor);
   }
 
   hn::Vec<Tag> own;
-  FewSums<A, kWidth - kOwn, kIsContiguous> rest;
+  PackedSums<A, kWidth - kOwn> rest;
 };
 
-template <class A, bool kIsContiguous>
-struct FewSums<A, 0, kIsContiguous> {
+template <class A>
+struct PackedSums<A, 0> {
+  HWY_INLINE explicit PackedSums(A /*start*/) {}
   HWY_INLINE void add(const std::byte* /*row*/, std::int64_t /*across*/, A /*weight*/) {}
-  HWY_INLINE void store(A* /*to*/) const {}
+  HWY_INLINE void store(A* /*to*/, A /*divisor*/) const {}
 };
 
-template <class A, int kWidth, bool kIsContiguous, class Index>
+// The same for columns that lie apart.
+template <class A, int kWidth>
+struct SeparateSums {
+  HWY_INLINE explicit SeparateSums(A start) { std::fill_n(own, kWidth, start); }
+
+  HWY_INLINE void add(const std::byte* row, std::int64_t across, A weight) {
+    for (int c = 0; c < kWidth; ++c) own[c] = std::fma(*reinterpret_cast<const A*>(row + c * across), weight, own[c]);
+  }
+  HWY_INLINE void store(A* to, A divisor) const {
+    for (int c = 0; c < kWidth; ++c) to[c] = divisor == 0 ? own[c] : own[c] / divisor;
+  }
+
+  A own[kWidth];
+};
+
+template <class A>
+struct FewResults {
+  A* to;
+  A empty;
+  A terms_per_row;  // of a mean, or 0 for a sum
+};
+
+template <class Sums, bool kIsMean, class A, class Index>
 HWY_NOINLINE void sum_few(const Batch<A>& HWY_RESTRICT batch, const Rows& HWY_RESTRICT table, const Index* indices,
-                          const A* weights, A* to) {
-  for (std::int64_t list = 0, row = 0; list < batch.count; ++list) {
-    FewSums<A, kWidth, kIsContiguous> sums;
-    for (const std::int64_t end = batch.starts[list + 1]; row < end; ++row)
-      sums.add(table.data + indices[row] * table.pitch, table.across, weights[row]);
-    sums.store(to + list * kWidth);
+                          const A* weights, FewResults<A> results) {
+  const A starts[] = {-A{0}, results.empty};  // as 0 + -0 is 0
+  for (std::int64_t list = 0, row = 0; list < batch.count; ++list, results.to += batch.width) {
+    const std::int64_t end = batch.starts[list + 1], length = end - row;
+    Sums sums(starts[length == 0]);
+    for (; row < end; ++row) sums.add(table.data + indices[row] * table.pitch, table.across, weights[row]);
+    sums.store(results.to, kIsMean ? static_cast<A>(length) * results.terms_per_row : 0);
   }
 }
 
@@ -64,16 +88,19 @@ void sum_few_columns(const Fold& fold, const Batch<A>& batch, const Rows& table,
     if (batch.width > kWidth) return sum_few_columns<kWidth + 1>(fold, batch, table, weights, results);
   }
   reach(Branch::few_columns_looked_up);
-  const Workspace<RowTile<kWidestFold * sizeof(A)>> tile;
-  A* const sums = tile->template as<A>();
+  if (results.is_partial) store_state(fold.start(), results.to.data);
+  const FewResults<A> few{results.row(0), results.empty, static_cast<A>(fold.terms_per_row)};
+  const auto sum_by = [&]<class Sums>(const auto* indices) {
+    if (results.is_partial || few.terms_per_row == 0) return sum_few<Sums, false>(batch, table, indices, weights, few);
+    sum_few<Sums, true>(batch, table, indices, weights, few);
+  };
   const auto sum = [&](const auto* indices) {
-    if (kWidth == 1 || table.across == sizeof(A)) return sum_few<A, kWidth, true>(batch, table, indices, weights, sums);
-    sum_few<A, kWidth, kWidth == 1>(batch, table, indices, weights, sums);
+    if constexpr (kWidth > 1) {
+      if (table.across != sizeof(A)) return sum_by.template operator()<SeparateSums<A, kWidth>>(indices);
+    }
+    sum_by.template operator()<PackedSums<A, kWidth>>(indices);
   };
   table.offsets != nullptr ? sum(table.offsets) : sum(table.narrow_offsets);
-  store_lanes(splat<A>(0), sums + batch.count * kWidth);
-  for (std::int64_t list = 0; list < batch.count; list += batch.stack->rows)
-    results.put(fold, load_lanes<A>(sums + list * kWidth), batch.counts_from(list), list);
 }
 
 }  // namespace serrate::detail::HWY_NAMESPACE

@@ -125,10 +125,12 @@ class Reducer : public ListFolder {
   bool reads_in_place(std::int64_t width) const {
     const Plane rows{nullptr, job_.columns.dim[0].stride[1], job_.operand[1].per_row};
     if (job_.indices.data == nullptr || width > kLanes) return reader_.stay_in_place(rows, width);
-    // Short lists of one column are faster in a tile, where each gets a lane.
-    constexpr std::int64_t kLongList = 16;
+    // Short lists of one column are faster in a tile, where each gets a lane, unless their ends can be predicted.
+    constexpr std::int64_t kLongList = 16, kLeastStencil = 3;
+    const std::int64_t mean = lists_.total() / lists_.size;
+    const bool is_stencil = mean >= kLeastStencil && mean + 1 >= lists_.max_length;
     return !finds_extreme(job_.op) && job_.operand[1].dtype == kDTypeOf<A> && width <= kFewColumns &&
-           (width > 1 || lists_.total() >= kLongList * lists_.size);
+           (width > 1 || mean >= kLongList || is_stencil);
   }
 
   std::int64_t widest_strip(const Kind& kind) const {
