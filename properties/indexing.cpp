@@ -213,13 +213,14 @@ struct ListCase {
   Type index_type = Type::i64;    // int64 serves where this cannot hold the positions
   bool lists_of_indices = false;  // and not one index per list
   bool some_missing = false;      // -1 is among the indices of lists that are not empty too
+  bool most_missing = false;
 };
 
 Gen<ListCase> list_cases(const std::vector<Type>& types) {
   using C = ListCase;
   return build<C>(set(&C::basics, basics(types, any_values())), set(&C::lists, lists()), set(&C::columns, columns()),
                   set(&C::index_type, integer_types()), set(&C::lists_of_indices, once_in(2)),
-                  set(&C::some_missing, one_of<bool>({false, true, true})));
+                  set(&C::some_missing, one_of<bool>({false, true, true})), set(&C::most_missing, once_in(4)));
 }
 
 // A position outside its list, such as that of the next list's first element.
@@ -246,6 +247,7 @@ Call jagged_take_call(const ListCase& c) {
     Random random = c.basics.values.at("indices", i);
     positions[static_cast<std::size_t>(i)] =
         c.some_missing || length == 0 ? random.below(length + 1) - 1 : random.below(length);
+    if (c.most_missing && random.below(12) > 0) positions[static_cast<std::size_t>(i)] = -1;
   });
   jagged.add_rows(call, "values", c.basics.values.array("values", call.type, jagged.per_row()));
   jagged.add_offsets(call);

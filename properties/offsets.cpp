@@ -146,6 +146,7 @@ Call from_runs_call(const LengthsCase& c) {
   call.add("keys", keys);
   call.faults = {
       [](Call& spoiled, Random& random) { reshape(spoiled.argument("keys"), Shape(2 * random.below(2), 1)); }};
+  call.most_scratch = 8 * std::ssize(planned_lists(call)) + 3 * c.lists / 8;
   return c.basics.laid_out(std::move(call));
 }
 
@@ -197,6 +198,7 @@ std::vector<Op> ops() {
   Op uniform = of_lengths("uniform", uniform_call, 16), from_runs = of_lengths("from_runs", from_runs_call, 4);
   uniform.add_refuses(calls_from(lengths_cases(uniform.types), uniform_call));
   from_runs.add_refuses(calls_from(lengths_cases(from_runs.types), from_runs_call));
+  from_runs.add_bounds_scratch(calls_from(lengths_cases(from_runs.types), from_runs_call));
   return {uniform,
           from_runs,
           from_lengths,

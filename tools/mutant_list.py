@@ -195,6 +195,12 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("columns apart read as packed", "if ([[table.across != sizeof(A) => false]]) return"),
         ("mean of a piece", "if ([[results.is_partial => false]] || few"),
     ],
+    "engine/host/row_bits-inl.hpp": [
+        ("spill into a neighbour", "kept_before[word + 1] + [[8 => 0]] > writable"),
+    ],
+    "engine/offsets/host_runs.cpp": [
+        ("keys apart read as packed", "rows == kWordRows && [[stride == 1 => true]])"),
+    ],
     "engine/host/fold-inl.hpp": [
         ("masked piece gives NaN", "return splat<A>([[kLowest<A> => 2 * kLowest<A>]]);"),
     ],
@@ -379,12 +385,14 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
         ("spill in place", "const Target to = [[updates => false]] ?"),
     ],
     "ops/indexing/host_positions.cpp": [
+        ("first row of a list missed", "present += [[positions[list++] >= 0 => positions[list++] > 0]] ? 1"),
         (
             "reads the next list",
             "(position) + missing < [[static_cast<std::uint64_t>(length) + missing => static_cast<std::uint64_t>(length) + missing + 1]];",
         ),
     ],
     "ops/indexing/host_scatter.cpp": [
+        ("run added by two threads", "if ([[starts[list] < first => false]] || starts"),
         ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
         ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
     ],
@@ -618,7 +626,6 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     ],
     "ops/selection/host_filter.cpp": [
         ("over 65,536 lists", "for_each_chunk(exec, op, [[lists.size => lists.size % 65536]], 48,"),
-        ("spill into a neighbour", "kept_before[word + 1] + [[8 => 0]] > writable"),
         ("first offset ignored", "write_rows(words, [[lists.first => 0]], rows"),
     ],
     "ops/selection/host_group.cpp": [

@@ -30,7 +30,7 @@ LIKELY_OPS = {
     "indexing/entry": "take|jagged_transpose",
     "axis.hpp": "take.*|embedding_bag_backward",
     "host_sort": "jagged_(arg)?sort",
-    "host_filter|apply_entry": "jagged_(filter|index_add)|filter_by_a_test",
+    "host_filter|row_bits|apply_entry": "jagged_(filter|index_add)|filter_by_a_test",
     "host_scan.hpp|host/numbering": "from_lengths|jagged_(lengths|l.*_index)",
     "tensors?.hpp|arguments.hpp": "jagged_(sum|window)|from_(runs|lengths)|embedding_bag",
     "statistics|logsumexp|host_folds": "(jagged_)?(var|prod|logsumexp|count_nonzero|skip_nan|(arg)?(min|max))",
@@ -41,17 +41,17 @@ LIKELY_OPS = {
     "gradient|bags|steps|groups": "embedding_bag.*",
     "portable_search|run_locator|lists/arguments|list_entry": "jagged_(searchsorted|reverse|concat|broadcast)|cumsum",
     "padding/|offsets/.*levels": "dense_to_jagged|jagged_(to_dense|add.*|mul)|from_lengths",
-    "indexing/.*(scatter|add|cuts)": "put_along_axis|index_add",
+    "indexing/.*(scatter|add|cuts)": "put_along_axis|(jagged_)?index_add",
     "bincount": "bincount",
     "indexing/": "take.*",
     "math/|host_unary": "round|acos|exp|expm1|sin|log",
     "binary|convert|cast": "minimum|less_equal|clamp|cast|jagged_cumsum",
     "lists/(lists|split|pieces|strips|kept)|host/(rows|batch|shapes|fold|few)|reduce/": (
-        "slice|(jagged_)?(sum|mean|max|argmax|any|pool|broadcast|logsumexp|softmax)|embedding_bag"
+        "slice|(jagged_)?(sum|mean|max|argmax|any|all|pool|broadcast|logsumexp|softmax)|embedding_bag"
     ),
     "wide/|math.hpp|host_joins": ".*transform.*|at|operators",
     "patterns/|team_|tuples": "jagged_(for_each|reduce|scan|transform_reduce)",
-    "group|histograms|new_levels": (
+    "group|histograms|new_levels|host_runs": (
         "group_by_key|jagged_(transpose|unique|lengths)|bincount|from_runs|rebased|uniform"
     ),
     "scan/": "jagged_(cumsum|.*softmax.*)",

@@ -99,7 +99,7 @@ Level level_of_runs(Exec exec, const Tensor& keys, const Allocate& allocate) {
   check_size(op, {"keys", keys});
   const std::int64_t rows = keys.extent[0];
   if (rows == 0) return copied_level(exec, op, Lists::even(0, 0), allocate);
-  if (!use_teams(exec)) return host_level_of_runs(exec, op, keys, allocate);
+  if (use_simd(exec)) return host_level_of_runs(exec, op, keys, allocate);
   return with_word(size_of(keys.dtype), [&]<class Word>(Word) {
     FindRuns<Word> job{
         .keys = reinterpret_cast<const Word*>(keys.data), .stride = keys.stride[0], .rows = rows, .entries = nullptr};

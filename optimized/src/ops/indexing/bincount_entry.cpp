@@ -1,6 +1,7 @@
 #include <serrate/detail/ops.hpp>
 
 #include "engine/core/chunks.hpp"
+#include "engine/core/dtypes.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/core/tensors.hpp"
 #include "engine/lists/arguments.hpp"
@@ -23,12 +24,17 @@ void host_bincount(Exec exec, const Tensor& keys, const Tensor& out) {
   const std::int64_t count = out.extent[0];
   Scratch scratch(exec, kName);
   const Histograms found = host_histograms(exec, kName, scratch, {"keys", keys}, count, 0);
-  for_each_chunk(exec, kName, count, 16 * found.chunks, [=, to = by_row(out)](std::int64_t first, std::int64_t last) {
-    for (std::int64_t key = first; key < last; ++key) {
-      std::int64_t total = 0;
-      for (std::int64_t chunk = 0; chunk < found.chunks; ++chunk) total += found.counts[chunk * count + key];
-      to.put_index(key, total);
+  for_each_chunk(exec, kName, count, 16 * found.chunks, [&](std::int64_t first, std::int64_t last) {
+    // There are fewer than 2^32 keys, so the first chunk's counts have room for all.
+    std::uint32_t* const totals = found.counts;
+    for (std::int64_t chunk = 1; chunk < found.chunks; ++chunk) {
+      const std::uint32_t* more = found.counts + chunk * count;
+      for (std::int64_t key = first; key < last; ++key) totals[key] += more[key];
     }
+    with_word(size_of(out.dtype), [&]<class Word>(Word) {
+      auto* to = reinterpret_cast<Word*>(out.data);
+      for (std::int64_t key = first, step = out.stride[0]; key < last; ++key) to[key * step] = totals[key];
+    });
   });
 }
 

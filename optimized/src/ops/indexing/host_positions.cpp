@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
+#include <span>
 
 #include "engine/host/copy_block.hpp"
 #include "engine/host/gather_column.hpp"
@@ -23,18 +25,42 @@ void for_each_position(const OnePerList& job, std::int64_t first, std::int64_t c
   for (std::int64_t i = 0; i < count; ++i) f(i, entries[i], entries[i + 1] - entries[i], positions[first + i]);
 }
 
-bool are_inside(const OnePerList& job, std::int64_t first, std::int64_t last) {
+// How many positions are not -1, or nothing if one is outside its list.
+std::optional<std::int64_t> count_present(const OnePerList& job, std::int64_t first, std::int64_t last) {
   // With one added, -1 is the least that an unsigned number can be.
   const std::uint64_t missing = job.positions.is_unsigned ? 0 : 1;
   bool inside = true;
+  std::int64_t present = 0;
   for (; first < last; first += kBatch) {
     for_each_position(job, first, std::min(kBatch, last - first),
                       [&](std::int64_t, std::int64_t, std::int64_t length, std::int64_t position) {
                         inside &= static_cast<std::uint64_t>(position) + missing <
                                   static_cast<std::uint64_t>(length) + missing;
+                        present += position >= 0 ? 1 : 0;
                       });
   }
-  return inside;
+  return inside ? std::optional(present) : std::nullopt;
+}
+
+// Fills all of the batch's rows, and then overwrites the few that are present.
+void take_few(const OnePerList& job, const Strips& strips, std::int64_t first, std::int64_t count) {
+  const ListOperand &out = job.operand[0], &values = job.operand[1];
+  const int size = size_of(out.dtype);
+  const Steps& across = job.columns.dim[0].stride;
+  const Entries positions = job.positions;
+  std::int64_t lists[kBatch], present = 0;
+  for (std::int64_t list = first; list < first + count; present += positions[list++] >= 0 ? 1 : 0)
+    lists[present] = list;
+  std::uint64_t fill = job.fill;
+  for (std::int64_t index = 0; index < strips.size(); ++index) {
+    const Strip strip = strips[index];
+    copy_block({out.at(strip.at[0], first, 0), across[0], out.per_list}, {reinterpret_cast<std::byte*>(&fill), 0, 0},
+               strip.width, count, size);
+    for (const std::int64_t list : std::span(lists, present)) {
+      copy_block({out.at(strip.at[0], list, 0), across[0], 0},
+                 {values.at(strip.at[1], 0, job.lists[list] + positions[list]), across[1], 0}, strip.width, 1, size);
+    }
+  }
 }
 
 void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first, std::int64_t count) {
@@ -74,15 +100,19 @@ void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first,
 
 bool host_take_one_per_list(Exec exec, const OnePerList& job) {
   std::atomic<bool> all_inside = true;
+  std::atomic<std::int64_t> present = 0;
   for_each_chunk(exec, job.name, job.lists.size, 24, [&](std::int64_t first, std::int64_t last) {
-    if (!are_inside(job, first, last)) all_inside = false;
+    const auto found = count_present(job, first, last);
+    if (!found) all_inside = false;
+    present += found.value_or(0);
   });
   if (!all_inside) return false;
   if (job.columns.size == 0) return true;
   const Strips strips(job.columns, job.columns.dim[0].extent);
+  const auto take = present < job.lists.size / 8 ? &take_few : &take_batch;
   const std::int64_t cost = 64 + 4 * job.columns.size * size_of(job.operand[0].dtype);
   for_each_chunk(exec, job.name, job.lists.size, cost, [&](std::int64_t first, std::int64_t last) {
-    for (; first < last; first += kBatch) take_batch(job, strips, first, std::min(kBatch, last - first));
+    for (; first < last; first += kBatch) take(job, strips, first, std::min(kBatch, last - first));
   });
   return true;
 }

@@ -3,8 +3,6 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <mutex>
 
 #include "engine/core/scratch.hpp"
@@ -16,30 +14,14 @@
 #define HWY_TARGET_INCLUDE "ops/selection/host_filter.cpp"
 #include <hwy/foreach_target.h>
 
-#include "engine/host/elements-inl.hpp"
+#include "engine/host/row_bits-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
 namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kWordRows = Answers::kWordRows;
-
-struct Words {
-  const std::uint64_t* bits;
-  const std::int64_t* kept_before;  // with an entry after the last word
-};
-
-// The positions of the set bits of each byte.
-constexpr auto kSetBits = [] {
-  std::array<std::array<std::int8_t, 8>, 256> table{};
-  for (unsigned byte = 0; byte < 256; ++byte) {
-    for (unsigned bits = byte, at = 0; bits != 0; bits &= bits - 1) {
-      table[byte][at++] = static_cast<std::int8_t>(std::countr_zero(bits));
-    }
-  }
-  return table;
-}();
+static_assert(kWordRows == Answers::kWordRows);
 
 void pack(Plane mask, std::int64_t rows, std::uint64_t* words, std::int64_t first, std::int64_t last) {
   for (std::int64_t word = first; word < last; ++word) {
@@ -50,21 +32,8 @@ void pack(Plane mask, std::int64_t rows, std::uint64_t* words, std::int64_t firs
       for (std::int64_t i = 0; i < std::min(left, kWordRows); ++i) gathered[i] = flags[i * mask.across];
       flags = gathered;
     }
-    std::uint64_t bits = 0;
-    for (std::int64_t i = 0; i < kWordRows; i += kVector) {
-      std::uint64_t part = 0;
-      hn::StoreMaskBits(Bytes(), hn::Ne(load_bytes(Bytes(), flags + i), hn::Zero(Bytes())),
-                        reinterpret_cast<std::uint8_t*>(&part));
-      bits |= part << i;
-    }
-    words[word] = bits;
+    words[word] = bits_of(flags);
   }
-}
-
-void count_kept(const std::uint64_t* words, std::int64_t count, std::int64_t* kept_before) {
-  kept_before[0] = 0;
-  for (std::int64_t word = 0, kept = 0; word < count; ++word)
-    kept_before[word + 1] = kept += __builtin_popcountll(words[word]);
 }
 
 // Writes the ends of lists [first, last), and returns the longest of them.
@@ -81,28 +50,6 @@ std::int64_t write_offsets(Lists lists, Words words, std::int64_t* entries, std:
     begin = end;
   }
   return longest;
-}
-
-// Each byte of a word stores eight rows, and the next one overwrites those that were not kept.
-void write_rows(Words words, std::int64_t origin, std::int64_t* rows, std::int64_t first, std::int64_t last) {
-  const std::int64_t writable = words.kept_before[last];
-  for (std::int64_t word = first; word < last; ++word) {
-    std::uint64_t bits = words.bits[word];
-    std::int64_t at = words.kept_before[word];
-    const std::int64_t row = origin + word * kWordRows;
-    if (words.kept_before[word + 1] + 8 > writable || words.kept_before[word + 1] - at < 4) {
-      for (; bits != 0; bits &= bits - 1) rows[at++] = row + std::countr_zero(bits);
-      continue;
-    }
-    reach(Branch::filter_by_bytes);
-    for (std::int64_t byte = 0; byte < 8; ++byte, bits >>= 8) {
-      for (std::int64_t i = 0; i < 8; i += kLanesOf<std::int64_t>) {
-        const auto positions = load_lanes<std::int64_t>(kSetBits[bits & 0xff].data() + i);
-        store_lanes(hn::Add(positions, splat<std::int64_t>(row + 8 * byte)), rows + at + i);
-      }
-      at += __builtin_popcountll(bits & 0xff);
-    }
-  }
 }
 
 }  // namespace

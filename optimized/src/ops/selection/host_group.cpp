@@ -11,13 +11,14 @@ namespace serrate::detail {
 namespace {
 
 // Turns each count into the place of the chunk's first row with that key. Returns the longest list.
-std::int64_t find_places(const Histograms& histograms, std::int64_t count, std::int64_t* entries) {
+std::int64_t find_places(const Histograms histograms, std::int64_t count, std::int64_t* entries) {
   std::uint32_t place = 0;
   std::uint32_t longest = 0;
   for (std::int64_t key = 0; key < count; ++key) {
     const std::uint32_t start = place;
     entries[key] = start;
-    for (std::int64_t chunk = 0; chunk < histograms.chunks; ++chunk)
+    place += std::exchange(histograms.counts[key], place);
+    for (std::int64_t chunk = 1; chunk < histograms.chunks; ++chunk)
       place += std::exchange(histograms.counts[chunk * count + key], place);
     longest = std::max(longest, place - start);
   }
