@@ -1,5 +1,7 @@
 // jagged_take with one position per list. It needs no array of rows.
 
+#include "engine/core/simd.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <optional>
@@ -11,35 +13,47 @@
 #include "engine/lists/strips.hpp"
 #include "ops/indexing/positions.hpp"
 
-namespace serrate::detail {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ops/indexing/host_positions.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#if SERRATE_IS_SIMD_TARGET
+HWY_BEFORE_NAMESPACE();
+namespace serrate::detail::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kBatch = 256;
+constexpr std::int64_t kBatch = 256, kFewColumns = 4;
 
-// Calls f(i, start, length, position) for `count` lists from `first` on.
+// Calls f(i, start, length, position) for `count` lists from `first` on. Plain arrays let the compiler use its vectors.
 template <class F>
-void for_each_position(const OnePerList& job, std::int64_t first, std::int64_t count, const F& f) {
+HWY_INLINE void for_each_position(const OnePerList& job, std::int64_t first, std::int64_t count, const F& f) {
   std::int64_t buffer[kBatch + 1];
   const std::int64_t* entries = plain_entries(job.lists, first, count, buffer);
-  const Entries positions = job.positions;
-  for (std::int64_t i = 0; i < count; ++i) f(i, entries[i], entries[i + 1] - entries[i], positions[first + i]);
+  const auto each = [&](const auto& positions) HWY_ATTR {
+    for (std::int64_t i = 0; i < count; ++i) f(i, entries[i], entries[i + 1] - entries[i], positions[first + i]);
+  };
+  if (const std::int64_t* plain = job.positions.plain()) return each(plain);
+  const std::uint32_t* narrow = job.positions.plain_narrow();
+  if (narrow != nullptr && !job.positions.is_unsigned) return each(reinterpret_cast<const std::int32_t*>(narrow));
+  each(Entries(job.positions));
 }
 
 // How many positions are not -1, or nothing if one is outside its list.
 std::optional<std::int64_t> count_present(const OnePerList& job, std::int64_t first, std::int64_t last) {
   // With one added, -1 is the least that an unsigned number can be.
   const std::uint64_t missing = job.positions.is_unsigned ? 0 : 1;
-  bool inside = true;
-  std::int64_t present = 0;
+  std::int64_t outside = 0, present = 0;
   for (; first < last; first += kBatch) {
     for_each_position(job, first, std::min(kBatch, last - first),
-                      [&](std::int64_t, std::int64_t, std::int64_t length, std::int64_t position) {
-                        inside &= static_cast<std::uint64_t>(position) + missing <
-                                  static_cast<std::uint64_t>(length) + missing;
+                      [&](std::int64_t, std::int64_t, std::int64_t length, std::int64_t position) HWY_ATTR {
+                        const bool is_inside = static_cast<std::uint64_t>(position) + missing <
+                                               static_cast<std::uint64_t>(length) + missing;
+                        outside += is_inside ? 0 : 1;
                         present += position >= 0 ? 1 : 0;
                       });
   }
-  return inside ? std::optional(present) : std::nullopt;
+  return outside == 0 ? std::optional(present) : std::nullopt;
 }
 
 // Fills all of the batch's rows, and then overwrites the few that are present.
@@ -64,14 +78,13 @@ void take_few(const OnePerList& job, const Strips& strips, std::int64_t first, s
 }
 
 void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first, std::int64_t count) {
-  constexpr std::int64_t kFewColumns = 4;
   const ListOperand &out = job.operand[0], &values = job.operand[1];
   const int size = size_of(out.dtype);
   const Steps& across = job.columns.dim[0].stride;
   std::int64_t offsets[kBatch];
   for_each_position(
       job, first, count,
-      [&, per_row = values.per_row](std::int64_t i, std::int64_t start, std::int64_t, std::int64_t position) {
+      [&, per_row = values.per_row](std::int64_t i, std::int64_t start, std::int64_t, std::int64_t position) HWY_ATTR {
         // A missing row has -1, which the OR gives without a branch.
         offsets[i] = ((start + position) * per_row) | (position < 0 ? -1 : 0);
       });
@@ -109,7 +122,7 @@ bool host_take_one_per_list(Exec exec, const OnePerList& job) {
   if (!all_inside) return false;
   if (job.columns.size == 0) return true;
   const Strips strips(job.columns, job.columns.dim[0].extent);
-  const auto take = present < job.lists.size / 8 ? &take_few : &take_batch;
+  const auto take = present < job.lists.size / 8 && job.columns.size > kFewColumns ? &take_few : &take_batch;
   const std::int64_t cost = 64 + 4 * job.columns.size * size_of(job.operand[0].dtype);
   for_each_chunk(exec, job.name, job.lists.size, cost, [&](std::int64_t first, std::int64_t last) {
     for (; first < last; first += kBatch) take(job, strips, first, std::min(kBatch, last - first));
@@ -117,4 +130,16 @@ bool host_take_one_per_list(Exec exec, const OnePerList& job) {
   return true;
 }
 
+}  // namespace serrate::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace serrate::detail {
+
+bool host_take_one_per_list(Exec exec, const OnePerList& job) {
+  return SERRATE_DISPATCH(host_take_one_per_list)(exec, job);
+}
+
 }  // namespace serrate::detail
+#endif
