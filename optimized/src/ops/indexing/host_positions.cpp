@@ -3,7 +3,9 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -77,6 +79,18 @@ void take_few(const OnePerList& job, const Strips& strips, std::int64_t first, s
   }
 }
 
+// Row i lies offsets[i] bytes after `from`. A negative offset gives the fill.
+template <class Word, int kWidth>
+void gather_narrow(Plane to, Plane from, const std::int64_t* offsets, std::int64_t count, std::uint64_t fill) {
+  const auto filler = static_cast<Word>(fill);
+  for (std::int64_t i = 0; i < count; ++i, to.data += to.down) {
+    const bool is_missing = offsets[i] < 0;
+    const std::byte* row = is_missing ? reinterpret_cast<const std::byte*>(&filler) : from.data + offsets[i];
+    const std::int64_t across = is_missing ? 0 : from.across;
+    for (int c = 0; c < kWidth; ++c) std::memcpy(to.data + c * to.across, row + c * across, sizeof(Word));
+  }
+}
+
 void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first, std::int64_t count) {
   const ListOperand &out = job.operand[0], &values = job.operand[1];
   const int size = size_of(out.dtype);
@@ -92,7 +106,14 @@ void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first,
     const Strip strip = strips[index];
     std::byte* to = out.at(strip.at[0], first, 0);
     std::byte* from = values.data + strip.at[1];
-    if (strip.width <= kFewColumns || across[0] != size) {
+    if (strip.width > 1 && strip.width <= kFewColumns) {
+      const auto gather = with_word(size, [&]<class Word>(Word) {
+        return std::array{&gather_narrow<Word, 2>, &gather_narrow<Word, 3>, &gather_narrow<Word, 4>}[strip.width - 2];
+      });
+      gather({to, across[0], out.per_list}, {from, across[1], 0}, offsets, count, job.fill);
+      continue;
+    }
+    if (strip.width == 1 || across[0] != size) {
       for (std::int64_t c = 0; c < strip.width; ++c)
         gather_column<true>(to + c * across[0], out.per_list, from + c * across[1], offsets, count, size, job.fill);
       continue;
