@@ -108,6 +108,8 @@ HWY_INLINE VectorOf<A> load_until(const std::byte* at, const std::byte* limit) {
 // For a loop that takes kBytes at a time.
 template <std::int64_t kBytes>
 HWY_INLINE void fetch_ahead(const std::byte* at, std::int64_t distance) {
+  // Asking for the very lines that are being read slows a loop over several of them by a fifth.
+  if (kBytes > kLine && distance == 0) return;
   for (std::int64_t byte = 0; byte < kBytes; byte += kLine) prefetch<kSecondCache>(at, distance + byte);
 }
 

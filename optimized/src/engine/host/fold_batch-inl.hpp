@@ -151,9 +151,8 @@ class WideFold {
                                     : batch.width <= 4 * kLanes  ? INT32_MAX
                                     : batch.width <= 16 * kLanes ? 4 * kFewRows
                                                                  : kFewRows;
-    // Rows that lie far apart are as many streams, each of which is fetched along itself.
-    const bool are_streams = rows.pitch > 4096 || rows.ahead != kFetchedAhead;
-    const std::int64_t ahead = are_streams ? rows.ahead : HWY_MAX(rows.ahead, HWY_MIN(group_rows, 16) * rows.pitch);
+    const bool fetches_groups = rows.pitch <= kFarApart && rows.ahead == kFetchedAhead;
+    const std::int64_t ahead = fetches_groups ? HWY_MAX(rows.ahead, HWY_MIN(group_rows, 16) * rows.pitch) : rows.ahead;
     const Workspace<RowTile<state_bytes_of_row<A>(kWidestFold, sizeof(State))>> room;
     const std::int64_t width = batch.width;
     Group group{.rows = rows, .held = results.is_partial ? results.to.data : room->bytes, .ahead = ahead};
@@ -191,7 +190,7 @@ class WideFold {
 
  private:
   using State = typename Fold::State;
-  static constexpr std::int64_t kLanes = kLanesOf<A>, kNoEnd = 0;
+  static constexpr std::int64_t kLanes = kLanesOf<A>, kNoEnd = 0, kFarApart = 4096;
   static constexpr bool kTakesPasses = TakesPasses<Fold>;
 
   // Some rows of one list.
@@ -230,6 +229,10 @@ class WideFold {
       if constexpr (kIsListed) {
         for (std::size_t byte = 0; byte < kVectors * kLanes * sizeof(T); byte += kLine)
           prefetch(group.x + column * sizeof(T) + byte, offsets[group.row + i + kRowsAhead / 2]);
+      } else if (group.rows.pitch > kFarApart) {
+        // Each row is a stream of its own. The hardware loses track of those, even in the caches.
+        for (std::size_t byte = 0; byte < kVectors * kLanes * sizeof(T); byte += kLine)
+          prefetch(x + column * sizeof(T) + byte, kFetchedAhead / 2);
       } else {
         fetch_ahead<kVectors * kLanes * sizeof(T)>(x + column * sizeof(T), group.ahead);
       }
