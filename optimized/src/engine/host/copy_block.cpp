@@ -88,6 +88,7 @@ struct Interleaver {
     for (const std::byte* end = from + rows * sizeof(T); from < end; from += kVector, to += kWidth * kVector) {
       const auto column = [&](int c) HWY_ATTR { return load_bytes(tag, from + c * pitch); };
       fetch_later_lines<kWidth * kVector>(to);
+      for (int c = 0; c < kWidth; ++c) fetch_later_lines<kVector>(from + c * pitch);
       T* out = reinterpret_cast<T*>(to);
       if constexpr (kWidth == 2) hn::StoreInterleaved2(column(0), column(1), tag, out);
       if constexpr (kWidth == 3) hn::StoreInterleaved3(column(0), column(1), column(2), tag, out);

@@ -84,15 +84,15 @@ class Stacked {
   template <class Pass, class... Own>
   HWY_INLINE void fold_lists(typename Pass::State* HWY_RESTRICT states, std::int64_t count, const Pass& pass,
                              Own... own) const {
-    const std::int64_t quick = HWY_MAX(HWY_MIN(count, leeway_.with_room - first_), 0);
+    std::int64_t quick = HWY_MAX(HWY_MIN(count, leeway_.with_room - first_), 0);
+    // To skip a long list and come back would leave the order of memory, in which the rows are fetched.
     const std::int64_t longest = kManyStacks * stack_.rows;
-    for (std::int64_t i = 0; i < quick; ++i)
-      states[i] = of_short_list(pass, first_ + i, batch_.length(first_ + i) > longest ? 0 : batch_.length(first_ + i),
-                                stack_.repeated(own, i)...);
-    for (std::int64_t i = batch_.longest > longest ? 0 : quick; i < count; ++i) {
-      if (i >= quick || batch_.length(first_ + i) > longest)
-        states[i] = of_any_list(pass, batch_, source_, first_ + i, stack_.repeated(own, i)...);
+    for (std::int64_t i = 0; i < quick && batch_.longest > longest; ++i) {
+      if (batch_.length(first_ + i) > longest) quick = i;
     }
+    for (std::int64_t i = 0; i < quick; ++i) states[i] = of_short_list(pass, first_ + i, stack_.repeated(own, i)...);
+    for (std::int64_t i = quick; i < count; ++i)
+      states[i] = of_any_list(pass, batch_, source_, first_ + i, stack_.repeated(own, i)...);
     join(pass, states, count);
   }
 
@@ -123,8 +123,8 @@ class Stacked {
   }
 
   template <class Pass, class... Own>
-  HWY_INLINE typename Pass::State of_short_list(const Pass& pass, std::int64_t list, std::int64_t length,
-                                                Own... own) const {
+  HWY_INLINE typename Pass::State of_short_list(const Pass& pass, std::int64_t list, Own... own) const {
+    const std::int64_t length = batch_.length(list);
     const std::byte* at = start_of(batch_, source_, list);
     const std::byte* const end = at + HWY_MAX(length, leeway_.least_rows) * source_.x.pitch;
     std::int64_t row = batch_.starts[list];

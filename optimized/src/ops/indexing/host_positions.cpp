@@ -18,7 +18,8 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ops/indexing/host_positions.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "engine/host/bytes-inl.hpp"
 
 #if SERRATE_IS_SIMD_TARGET
 HWY_BEFORE_NAMESPACE();
@@ -123,6 +124,10 @@ void take_batch(const OnePerList& job, const Strips& strips, std::int64_t first,
       // One row, or a run of missing ones.
       for (next = i + 1; next < count && offsets[i] < 0 && offsets[next] < 0;) ++next;
       if (next + 8 < count) __builtin_prefetch(from + std::max<std::int64_t>(offsets[next + 8], 0));
+      if (offsets[i] >= 0 && across[1] == size) {
+        move_bytes<kCopy>(to + i * out.per_list, from + offsets[i], strip.width * size);
+        continue;
+      }
       const Plane source =
           offsets[i] < 0 ? Plane{reinterpret_cast<std::byte*>(&fill), 0, 0} : Plane{from + offsets[i], across[1], 0};
       copy_block({to + i * out.per_list, size, out.per_list}, source, strip.width, next - i, size);

@@ -89,6 +89,11 @@ class Decider final : public ListFolder {
 
     HWY_INLINE const Byte* first_row(std::int64_t list) const { return x + (starts[list] * per_row + list * gap); }
     HWY_INLINE std::int64_t length(std::int64_t list) const { return starts[list + 1] - starts[list]; }
+
+    template <std::int64_t kBytes>
+    HWY_INLINE void fetch(const Byte* at) const {
+      fetch_ahead<kBytes>(reinterpret_cast<const std::byte*>(at), ahead);
+    }
   };
 
   // Any byte but 0 is true, and both keep that.
@@ -146,6 +151,7 @@ class Decider final : public ListFolder {
   template <int kLength>
   static HWY_NOINLINE void interleaved(const Run run, Byte* results) {
     for (std::int64_t first = 0; first < run.count; first += kVector) {
+      run.template fetch<kLength * kVector>(run.x + first * kLength);
       V elements[4];
       load_interleaved<kLength>(Bytes(), run.x + first * kLength, elements);
       for (int i = 1; i < kLength; ++i) elements[0] = joined(elements[0], elements[i]);
@@ -184,11 +190,11 @@ class Decider final : public ListFolder {
       std::int64_t left = HWY_MAX(run.length(list) * run.per_row - (run.per_row - 1), 0);
       std::uint64_t found = 0;
       for (; left > 4 * kVector && found == 0; left -= 4 * step, x += 4 * step) {
-        for (int byte = 0; byte < 4 * kVector; byte += kLine)
-          prefetch<kSecondCache>(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
+        run.template fetch<4 * kVector>(x);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         found = deciding(joined(joined(load(0), load(1)), joined(load(2), load(3)))) & own_lanes;
       }
+      run.template fetch<2 * kVector>(x);
       for (; left > kVector && found == 0; left -= step, x += step) found = deciding(load_lanes<Byte>(x)) & own_lanes;
       found |= deciding(load_first<Byte>(x, HWY_MIN(left, kVector), run.limit, Byte{kAll})) & own_lanes;
       results[list] = (found != 0) != kAll;
@@ -212,11 +218,11 @@ class Decider final : public ListFolder {
       std::int64_t left = run.length(list) * run.width;
       V so_far = splat<Byte>(kAll);
       for (; left > 4 * kVector; left -= 4 * step, x += 4 * step) {
-        for (int byte = 0; byte < 4 * kVector; byte += kLine)
-          prefetch(reinterpret_cast<const std::byte*>(x), run.ahead + byte);
+        run.template fetch<4 * kVector>(x);
         const auto load = [&](int i) HWY_ATTR { return load_lanes<Byte>(x + i * step); };
         so_far = joined(so_far, joined(joined(load(0), load(1)), joined(load(2), load(3))));
       }
+      run.template fetch<2 * kVector>(x);
       for (; left > kVector; left -= step, x += step) so_far = joined(so_far, load_lanes<Byte>(x));
       so_far = hn::IfThenElse(first_lanes<Byte>(step), so_far, splat<Byte>(kAll));
       for (; left > step; left -= step, x += step)
