@@ -136,7 +136,9 @@ bool can_hide_rows(const Array& form, const Layout& layout) {
   const Pieces pieces(form, layout);
   const double rows = static_cast<double>(layout.hidden->before) + static_cast<double>(form.shape[0]) +
                       static_cast<double>(layout.hidden->after);
-  return pieces.number <= kMostPieces && rows * static_cast<double>(pieces.number * pieces.row_bytes) <= most_bytes();
+  // The block leads with the rows before, and then has room for all rows of each piece.
+  const double mapped_rows = static_cast<double>(layout.hidden->before) + rows * static_cast<double>(pieces.number);
+  return pieces.number <= kMostPieces && mapped_rows * static_cast<double>(pieces.row_bytes) <= most_bytes();
 }
 
 std::shared_ptr<Block> block_with_hidden_rows(const Array& form, const Layout& layout) {
