@@ -394,7 +394,11 @@ MUTANTS: dict[str, list[tuple[str, str]]] = {
     "ops/indexing/host_scatter.cpp": [
         ("run added by two threads", "if ([[starts[list] < first => false]] || starts"),
         ("tail skipped", "for (std::int64_t c = [[whole => whole + (whole > 0)]]; c < width; ++c)"),
+        ("row added by two threads", "limit = [[own.last => own.last + 1]] * axis.stride"),
         ("column offset lost", "job.operand[1].at(at[1] + column * across[1], 0, [[rows.order[i] => i]])"),
+    ],
+    "ops/indexing/scatter.hpp": [
+        ("another thread's sum set aside", "if ([[job.cuts.targets[cut] < first => false]] ||"),
     ],
     "ops/indexing/list_entry.cpp": [
         ("strided halves paired", "| [[(run.stride[i] != size) => false]];"),

@@ -95,6 +95,7 @@
   X(add_to_float_copy, any)         \
   X(sums_set_aside, simd)           \
   X(runs_added, simd)               \
+  X(targets_shared_out, simd)       \
   X(range_mended, simd)             \
   X(pieces_in_a_tree, portable)     \
   X(packet_wide, portable)          \

@@ -3,12 +3,15 @@
 #include "engine/core/simd.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "engine/core/branches.hpp"
 #include "engine/core/scratch.hpp"
 #include "engine/device/elements.hpp"
 #include "engine/host/converter.hpp"
 #include "engine/lists/numbering.hpp"
 #include "engine/lists/split.hpp"
+#include "engine/lists/strips.hpp"
 #include "ops/indexing/scatter.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -54,32 +57,99 @@ void for_each_column_run(Exec exec, const char* op, const Loop& columns, int siz
                  });
 }
 
+// Some columns of rows [first, last) of the output.
+struct OwnRows {
+  Strip strip;
+  std::int64_t first, last;
+};
+
 // Adds contiguous rows of type Term to those of type T. Integers are unsigned here, so that they wrap.
 template <class T, class Term = T>
-void add_rows(const IndexAdd& job, const Steps& at, std::int64_t width, std::int64_t begin, std::int64_t end) {
-  constexpr std::int64_t kAhead = 8;
-  const Axis axis = job.axis;
-  const Entries indices = job.indices;
-  const std::int64_t count = job.lists.last;
-  const std::int64_t per_row = job.operand[1].per_row;
-  const Steps across = job.columns.dim[0].stride;
-  std::byte* out = job.operand[0].data + at[0];
-  const std::byte* values = job.operand[1].at(at[1], 0, begin);
-  const auto add = [](std::byte* to, const std::byte* from) {
-    *reinterpret_cast<T*>(to) += static_cast<T>(*reinterpret_cast<const Term*>(from));
-  };
-  const std::int64_t whole = width & -kLanesOf<T>;
-  const std::int64_t fetched = std::min<std::int64_t>(whole * sizeof(T), 8 * kLine);
-  for (std::int64_t i = begin; i < end; ++i, values += per_row) {
-    const std::int64_t later = axis.offset(indices[std::min(i + kAhead, count - 1)]);
-    for (std::int64_t byte = 0; byte < fetched; byte += kLine) prefetch(out, later + byte);
-    std::byte* row = out + axis.offset(indices[i]);
-    for (std::int64_t c = 0; c < whole; c += kLanesOf<T>) {
-      T* to = reinterpret_cast<T*>(row) + c;
-      store_lanes(hn::Add(load_lanes<T>(to), load_lanes<T>(reinterpret_cast<const Term*>(values) + c)), to);
-    }
-    for (std::int64_t c = whole; c < width; ++c) add(row + c * across[0], values + c * across[1]);
+struct WideRows {
+  static constexpr std::int64_t kAhead = 8;
+
+  static HWY_INLINE void add(std::byte* to, const std::byte* from, std::int64_t width) {
+    auto* sums = reinterpret_cast<T*>(to);
+    const auto* terms = reinterpret_cast<const Term*>(from);
+    const std::int64_t whole = width & -kLanesOf<T>;
+    for (std::int64_t c = 0; c < whole; c += kLanesOf<T>)
+      store_lanes(hn::Add(load_lanes<T>(sums + c), load_lanes<T>(terms + c)), sums + c);
+    for (std::int64_t c = whole; c < width; ++c) sums[c] += static_cast<T>(terms[c]);
   }
+
+  static HWY_INLINE void fetch(const std::byte* base, std::int64_t offset, std::int64_t width) {
+    const std::int64_t bytes = std::min<std::int64_t>((width & -kLanesOf<T>)*sizeof(T), 8 * kLine);
+    for (std::int64_t byte = 0; byte < bytes; byte += kLine) prefetch(base, offset + byte);
+  }
+
+  // Rows [begin, end) of the values.
+  static void add_all(const IndexAdd& job, const OwnRows& own, std::int64_t begin, std::int64_t end) {
+    const Axis axis = job.axis;
+    const Entries indices = job.indices;
+    const std::int64_t count = job.lists.last, width = own.strip.width, per_row = job.operand[1].per_row;
+    std::byte* out = job.operand[0].data + own.strip.at[0];
+    const std::byte* values = job.operand[1].at(own.strip.at[1], 0, begin);
+    for (std::int64_t i = begin; i < end; ++i, values += per_row) {
+      fetch(out, axis.offset(indices[std::min(i + kAhead, count - 1)]), width);
+      add(out + axis.offset(indices[i]), values, width);
+    }
+  }
+
+  // Those of them with an own target. They are picked first, as a mispredicted branch would load another thread's row.
+  static void add_own(const IndexAdd& job, const OwnRows& own, std::int64_t begin, std::int64_t end) {
+    constexpr std::int64_t kBatch = 512;
+    const Axis axis = job.axis;
+    const Entries indices = job.indices;
+    const std::int64_t width = own.strip.width, per_row = job.operand[1].per_row;
+    const std::int64_t lowest = own.first * axis.stride, limit = own.last * axis.stride;
+    std::byte* out = job.operand[0].data + own.strip.at[0];
+    const std::byte* values = job.operand[1].data + own.strip.at[1];
+    std::int64_t to[kBatch + kAhead], from[kBatch + kAhead];
+    for (; begin < end; begin += kBatch) {
+      std::int64_t count = 0;
+      for (std::int64_t i = begin, last = std::min(begin + kBatch, end); i < last; ++i) {
+        to[count] = axis.offset(indices[i]);
+        from[count] = i * per_row;
+        count += static_cast<std::uint64_t>(to[count] - lowest) < static_cast<std::uint64_t>(limit - lowest) ? 1 : 0;
+      }
+      std::fill_n(to + count, kAhead, lowest);
+      std::fill_n(from + count, kAhead, 0);
+      for (std::int64_t i = 0; i < count; ++i) {
+        fetch(out, to[i + kAhead], width);
+        fetch(values, from[i + kAhead], width);
+        add(out + to[i], values + from[i], width);
+      }
+    }
+  }
+};
+
+// Each thread owns some rows of the output. To share a row, they would keep taking its cache lines from each other.
+void add_wide_rows(Exec exec, const IndexAdd& job) {
+  constexpr std::int64_t kWidestStrip = 4096;
+  const auto kernels = with_Arithmetic(job.operand[1].dtype, []<class T>(T) {
+    if constexpr (std::is_integral_v<T>) {
+      return std::pair(&WideRows<std::make_unsigned_t<T>>::add_all, &WideRows<std::make_unsigned_t<T>>::add_own);
+    } else {
+      return std::pair(&WideRows<Computed<T>, T>::add_all, &WideRows<Computed<T>, T>::add_own);
+    }
+  });
+  const Strips strips(job.columns, kWidestStrip);
+  // Narrower rows take less time to add than to pick.
+  const bool shares_strips = strips.width() * size_of(job.operand[0].dtype) >= tuned_limit(4 * kLine, kVector);
+  const std::int64_t rows = job.axis.extent, parts = shares_strips ? rows : 1;
+  const std::int64_t cost = 1 + 16 * strips.width() * job.lists.last / parts;
+  for_each_chunk(exec, job.name, strips.size() * parts, cost, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t index = begin / parts; index * parts < end; ++index) {
+      const std::int64_t first = std::max<std::int64_t>(begin - index * parts, 0), last = end - index * parts;
+      const OwnRows own{strips[index], first, last < parts ? last : rows};
+      const bool owns_all = own.last - own.first == rows;
+      if (!owns_all) reach(Branch::targets_shared_out);
+      const auto add = owns_all ? kernels.first : kernels.second;
+      add_between_cuts(
+          job, own.strip.at, own.strip.width, [&](std::int64_t from, std::int64_t to) { add(job, own, from, to); },
+          own.first, own.last);
+    }
+  });
 }
 
 // The runs that start in rows [first, last) of the output.
@@ -207,18 +277,11 @@ void host_index_add(Exec exec, const IndexAdd& job) {
     return for_each_column_run(exec, job.name, job.columns, 2, 16 * count,
                                [&](const Steps& at, std::int64_t width) { add_groups(job, rows, at, width); });
   }
-  const auto add = with_Arithmetic(job.operand[1].dtype, []<class T>(T) {
-    if constexpr (std::is_integral_v<T>) {
-      return &add_rows<std::make_unsigned_t<T>>;
-    } else {
-      return &add_rows<Computed<T>, T>;
-    }
-  });
+  const Steps& step = job.columns.dim[0].stride;
+  if (step[0] == size_of(dtype) && step[1] == size_of(job.operand[1].dtype) &&
+      job.columns.dim[0].extent * step[0] >= kVector)
+    return add_wide_rows(exec, job);
   for_each_column_run(exec, job.name, job.columns, size_of(dtype), 16 * count, [&](Steps at, std::int64_t width) {
-    const Steps& step = job.columns.dim[0].stride;
-    if (step[0] == size_of(dtype) && step[1] == size_of(job.operand[1].dtype) && width * step[0] >= kVector)
-      return add_between_cuts(job, at, width,
-                              [&](std::int64_t begin, std::int64_t end) { add(job, at, width, begin, end); });
     if (across) return add_few_columns(job, at, width);
     for (; width > 0; width -= kColumnsAtOnce, at.advance(step, kColumnsAtOnce))
       add_few_columns(job, at, std::min(width, kColumnsAtOnce));

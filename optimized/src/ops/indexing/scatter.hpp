@@ -66,13 +66,17 @@ struct IndexAdd : ListJob {
 // Moves that cut's row of the output to operand 2.
 void set_aside(const IndexAdd& job, std::int64_t cut, const Steps& at, std::int64_t width);
 
-// Calls add(begin, end) on the rows of the values between the cuts, for `width` columns from `at` on.
+// Calls add(begin, end) on the rows of the values between the cuts, for `width` columns from `at` on, and for rows
+// [first, last) of the output.
 template <class Add>
-void add_between_cuts(const IndexAdd& job, const Steps& at, std::int64_t width, const Add& add) {
+void add_between_cuts(const IndexAdd& job, const Steps& at, std::int64_t width, const Add& add, std::int64_t first = 0,
+                      std::int64_t last = INT64_MAX) {
   std::int64_t begin = 0;
-  for (std::int64_t cut = 0; cut < job.cuts.count; begin = job.cuts.rows[cut++] + 1) {
+  for (std::int64_t cut = 0; cut < job.cuts.count; ++cut) {
+    if (job.cuts.targets[cut] < first || job.cuts.targets[cut] >= last) continue;
     add(begin, job.cuts.rows[cut] + 1);
     set_aside(job, cut, at, width);
+    begin = job.cuts.rows[cut] + 1;
   }
   add(begin, job.lists.last);
 }
