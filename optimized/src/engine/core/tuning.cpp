@@ -39,7 +39,8 @@ bool has_slow_streaming_stores() {
 #endif
 }
 
-// On a Zen 4, a prefetch for each line costs a fifth of the last cache's bandwidth. Beyond that cache it pays.
+// On a Zen 4, a prefetch for each line costs a fifth of the last cache's bandwidth. Beyond that cache it pays, but
+// on a Zen 5 not in place.
 bool has_slow_prefetches() {
 #ifdef __x86_64__
   __builtin_cpu_init();

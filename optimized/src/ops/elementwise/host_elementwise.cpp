@@ -18,7 +18,7 @@ void host_map(Exec exec, MapJob& job, const RunKernel& kernel) {
                      .stream = !in_place && should_stream(job.loop.size, bytes),
                      .inputs = job.inputs,
                      .operand = job.operand,
-                     .fetches = tuning().fetches_runs || outgrows_caches(job.loop.size, bytes)};
+                     .fetches = tuning().fetches_runs || (!in_place && outgrows_caches(job.loop.size, bytes))};
   if (job.loop.rank > 2) host.pair_dimensions(job.loop);
 
   const std::int64_t cost = bytes + std::int64_t{2} * std::max(size_of(job.dtype), 4) * host.kernel.cost;
