@@ -25,7 +25,7 @@ struct Tuning {
   Path path;
   std::int64_t cached_bytes;            // a call that moves more than this is bound by memory
   bool may_stream = true;               // whether such a call writes past the caches
-  bool fetches_runs = true;             // whether elementwise AVX-512 kernels prefetch within the caches too
+  bool fetches_runs = true;             // whether elementwise AVX-512 kernels prefetch in the caches or in place too
   int forced_chunks;                    // if not 0, host work of any size is split into this many chunks
   std::int64_t near_bytes = 384 << 10;  // what the second cache holds beside the streams that pass through it
   std::int64_t piece_rows = 1 << 20;    // tests lower this, which cuts short lists too and so changes their rounding

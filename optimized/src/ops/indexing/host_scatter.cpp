@@ -123,9 +123,10 @@ struct WideRows {
   }
 };
 
-// Each thread owns some rows of the output. To share a row, they would keep taking its cache lines from each other.
+// Threads share out strips of a page, and within those the rows of the output. With narrower parts of a row, they would
+// keep taking its cache lines from each other.
 void add_wide_rows(Exec exec, const IndexAdd& job) {
-  constexpr std::int64_t kWidestStrip = 4096;
+  constexpr std::int64_t kPage = 4096;
   const auto kernels = with_Arithmetic(job.operand[1].dtype, []<class T>(T) {
     if constexpr (std::is_integral_v<T>) {
       return std::pair(&WideRows<std::make_unsigned_t<T>>::add_all, &WideRows<std::make_unsigned_t<T>>::add_own);
@@ -133,11 +134,13 @@ void add_wide_rows(Exec exec, const IndexAdd& job) {
       return std::pair(&WideRows<Computed<T>, T>::add_all, &WideRows<Computed<T>, T>::add_own);
     }
   });
-  const Strips strips(job.columns, kWidestStrip);
+  const int size = size_of(job.operand[0].dtype);
+  const Strips strips(job.columns, kPage / size);
+  const std::int64_t cost_of_strip = 16 * strips.width() * job.lists.last;
   // Narrower rows take less time to add than to pick.
-  const bool shares_strips = strips.width() * size_of(job.operand[0].dtype) >= tuned_limit(4 * kLine, kVector);
-  const std::int64_t rows = job.axis.extent, parts = shares_strips ? rows : 1;
-  const std::int64_t cost = 1 + 16 * strips.width() * job.lists.last / parts;
+  const bool shares_strips = strips.width() * size >= tuned_limit(4 * kLine, kVector) &&
+                             chunk_count(exec, static_cast<double>(cost_of_strip)) > 1;
+  const std::int64_t rows = job.axis.extent, parts = shares_strips ? rows : 1, cost = 1 + cost_of_strip / parts;
   for_each_chunk(exec, job.name, strips.size() * parts, cost, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t index = begin / parts; index * parts < end; ++index) {
       const std::int64_t first = std::max<std::int64_t>(begin - index * parts, 0), last = end - index * parts;

@@ -66,8 +66,8 @@ struct IndexAdd : ListJob {
 // Moves that cut's row of the output to operand 2.
 void set_aside(const IndexAdd& job, std::int64_t cut, const Steps& at, std::int64_t width);
 
-// Calls add(begin, end) on the rows of the values between the cuts, for `width` columns from `at` on, and for rows
-// [first, last) of the output.
+// Calls add(begin, end) on the rows of the values between the cuts, for `width` columns from `at` on. A caller that
+// adds only to rows [first, last) of the output gets only their cuts.
 template <class Add>
 void add_between_cuts(const IndexAdd& job, const Steps& at, std::int64_t width, const Add& add, std::int64_t first = 0,
                       std::int64_t last = INT64_MAX) {
